@@ -1,0 +1,1 @@
+"""Facespan recognises a person from a set of images."""

@@ -1,0 +1,144 @@
+"""Every error that the API can answer with. The client raises the same classes."""
+
+from typing import Any, ClassVar
+
+
+class FacespanError(Exception):
+    """The server failed.
+
+    `detail` gives the rule, the value seen and the remedy, and never image or vector content.
+    `extra` becomes further members of the problem+json answer.
+    """
+
+    status: ClassVar[int] = 500
+    code: ClassVar[str] = "internal_error"
+
+    def __init__(self, detail: str, **extra: Any) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.extra = extra
+
+
+class BadRequest(FacespanError):
+    """The request could not be parsed."""
+
+    status, code = 400, "bad_request"
+
+
+class Unauthorized(FacespanError):
+    """The key is missing, wrong or revoked."""
+
+    status, code = 401, "unauthorized"
+
+
+class Forbidden(FacespanError):
+    """The key does not allow this."""
+
+    status, code = 403, "forbidden"
+
+
+class NotFound(FacespanError):
+    """There is no such thing."""
+
+    status, code = 404, "not_found"
+
+
+class MethodNotAllowed(FacespanError):
+    """The path does not take this method."""
+
+    status, code = 405, "method_not_allowed"
+
+
+class Conflict(FacespanError):
+    """The request conflicts with what is stored."""
+
+    status, code = 409, "conflict"
+
+
+class SpaceChanged(Conflict):
+    """The gallery was made with other models or preprocessing."""
+
+    code = "space_changed"
+
+
+class TooLarge(FacespanError):
+    """The input passes a limit."""
+
+    status, code = 413, "too_large"
+
+
+class Invalid(FacespanError):
+    """The request is not valid."""
+
+    status, code = 422, "invalid_request"
+
+
+class Unreadable(Invalid):
+    """A file is not an image or video that can be read."""
+
+    code = "unreadable"
+
+
+class NothingUsable(Invalid):
+    """No input of the set could be used."""
+
+    code = "nothing_usable"
+
+
+class MixedPeople(Invalid):
+    """The set shows several people, and none is in the majority."""
+
+    code = "mixed_people"
+
+
+class RankTooHigh(Invalid):
+    """The rank passes a quarter of the dimension."""
+
+    code = "rank_too_high"
+
+
+class BadLabels(Invalid):
+    """The training labels cannot be used."""
+
+    code = "bad_labels"
+
+
+class Unavailable(FacespanError):
+    """The server cannot do this now."""
+
+    status, code = 503, "unavailable"
+
+
+class ModelsUnavailable(Unavailable):
+    """The face models are missing."""
+
+    code = "models_unavailable"
+
+
+class DatabaseUnavailable(Unavailable):
+    """The database cannot be reached."""
+
+    code = "database_unavailable"
+
+
+class IndexUnavailable(Unavailable):
+    """A part of the index cannot be reached."""
+
+    code = "index_unavailable"
+
+
+class Overloaded(Unavailable):
+    """The work queue is full."""
+
+    code = "overloaded"
+
+
+class StorageFull(FacespanError):
+    """The disk is full."""
+
+    status, code = 507, "storage_full"
+
+
+def family(base: type[FacespanError] = FacespanError) -> list[type[FacespanError]]:
+    """An error class and all that descend from it, parents first."""
+    return [base, *(kind for child in base.__subclasses__() for kind in family(child))]

@@ -1,0 +1,1 @@
+"""The in-memory index of bases, kept in step with the store."""

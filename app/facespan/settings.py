@@ -1,0 +1,52 @@
+"""What an operator can set. Each field is the environment variable FACESPAN_<NAME>."""
+
+import os
+from pathlib import Path
+
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+KIB, MIB, GIB = 2**10, 2**20, 2**30
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Limits(BaseModel):
+    """Bounds on what one request may ask for."""
+
+    max_request_bytes: PositiveInt = 256 * MIB
+    max_files: PositiveInt = 1000
+    max_jpeg_megapixels: PositiveFloat = 210
+    max_image_megapixels: PositiveFloat = 64
+    max_video_seconds: PositiveFloat = 600
+    max_request_megapixels: PositiveFloat = 100_000
+    max_training_bytes: PositiveInt = 4 * GIB
+    max_training_files: PositiveInt = 100_000
+    max_samples: PositiveInt = 10_000
+    max_metadata_bytes: PositiveInt = 16 * KIB
+
+
+class Settings(BaseSettings, Limits):
+    model_config = SettingsConfigDict(env_prefix="FACESPAN_", env_ignore_empty=True, frozen=True)
+
+    data: Path = Field(default_factory=lambda: Path.home() / ".facespan")
+    database_url: SecretStr | None = None
+    models: Path | None = None
+    admin_key: SecretStr | None = None
+    workers: PositiveInt = Field(default_factory=_usable_cores)
+    max_queue: PositiveInt = 32
+    index_memory_bytes: PositiveInt = 4 * GIB
+    ray_address: str | None = None
+
+    @property
+    def admin_key_file(self) -> Path:
+        return self.data / "admin.key"
+
+    @property
+    def url_file(self) -> Path:
+        """Where a running server leaves its address for the command line."""
+        return self.data / "server.url"
