@@ -1,0 +1,125 @@
+"""From a set of sample vectors to the orthonormal basis of its subspace."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facespan.errors import Invalid, RankTooHigh
+
+Basis = NDArray[np.float32]
+"""(rank, dimension) with orthonormal rows, the strongest direction first."""
+
+# A weaker direction, as a share of the largest singular value, describes one photo rather than
+# the person, and gives a stranger one more way to come close.
+STRONG_SHARE = 0.6
+# A weaker direction is only the rounding of float32 samples that depend on each other.
+ROUNDING_SHARE = 1e-5
+# Light spans about 10 dimensions; 16 images and their mirrors is the paper's largest set.
+MAX_AUTO_RANK = 32
+
+
+@dataclass(frozen=True)
+class SampleSet:
+    """Vectors (samples, dimension) and the source of each: frames of one clip share a number."""
+
+    vectors: NDArray[np.float32]
+    sources: NDArray[np.integer]
+
+    @classmethod
+    def of(cls, vectors: NDArray[np.floating]) -> Self:
+        """A set in which every sample is its own source."""
+        return cls(np.asarray(vectors, np.float32), np.arange(len(vectors)))
+
+    def take(self, which: NDArray[np.integer] | NDArray[np.bool_]) -> Self:
+        return type(self)(self.vectors[which], self.sources[which])
+
+    def shares(self) -> NDArray[np.float64]:
+        """Each sample's part of its source, so that every source adds up to 1."""
+        ordered = np.sort(self.sources)
+        counts = ordered.searchsorted(self.sources, "right") - ordered.searchsorted(self.sources)
+        return 1 / counts
+
+
+@dataclass(frozen=True)
+class BasisRule:
+    """How a space turns samples into a basis."""
+
+    rank: Literal["auto", "full"] | int = "auto"
+    strong_only: bool = True
+    """Whether `auto` drops the weak directions."""
+    by_quality: bool = False
+    """Whether a vector's length is its weight. Otherwise only its direction counts."""
+    mirror: NDArray[np.intp] | None = None
+    """The permutation that mirrors a vector, to add each sample's mirror image."""
+
+
+@dataclass(frozen=True)
+class Subspace:
+    basis: Basis
+    size: int
+    """How many sources it was estimated from."""
+
+    @property
+    def rank(self) -> int:
+        return len(self.basis)
+
+
+def rank_limit(dimension: int) -> int:
+    """Subspaces whose ranks add up to the dimension always meet, so stay well below that."""
+    return max(1, dimension // 4)
+
+
+def unit(vectors: NDArray[np.floating]) -> NDArray[np.float64]:
+    """The vectors along the last axis scaled to length 1. Zero stays zero."""
+    wide = vectors.astype(np.float64)
+    lengths = np.sqrt(np.einsum("...i,...i", wide, wide))[..., None]
+    wide /= np.maximum(lengths, np.finfo(np.float64).tiny)
+    return wide
+
+
+def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
+    """The subspace of a set: the leading singular directions of its weighted samples.
+
+    The mean is not subtracted, since it is the direction that says most about the person.
+    """
+    samples = samples.take(_canonical_order(samples.vectors))
+    shares = samples.shares()
+    rows = samples.vectors.astype(np.float64) if rule.by_quality else unit(samples.vectors)
+    rows *= np.sqrt(shares)[:, None]
+    if rule.mirror is not None:
+        rows = np.concatenate([rows, rows[:, rule.mirror]])
+
+    # Decomposing the smaller Gram matrix is several times faster than an SVD, and in float64
+    # it resolves singular values far below ROUNDING_SHARE.
+    few = len(rows) < rows.shape[1]
+    energies, axes = np.linalg.eigh(rows @ rows.T if few else rows.T @ rows)
+    rank = _choose_rank(energies[::-1], rule, dimension=rows.shape[1])
+    leading = axes.T[: -rank - 1 : -1]
+    basis = unit(leading @ rows) if few else leading
+    return Subspace(np.ascontiguousarray(basis, np.float32), size=round(shares.sum()))
+
+
+def _canonical_order(vectors: NDArray[np.float32]) -> NDArray[np.intp]:
+    """An order that depends on content alone, so that ties between directions break alike."""
+    packed = np.ascontiguousarray(vectors)
+    return np.argsort(packed.view(f"V{packed[0].nbytes}")[:, 0])
+
+
+def _choose_rank(energies: NDArray[np.float64], rule: BasisRule, dimension: int) -> int:
+    """How many directions to keep, given the squared singular values, largest first."""
+    if not energies[0] > 0:
+        raise Invalid("A set needs a vector that is not zero, and this one has none.")
+    share = STRONG_SHARE if rule.rank == "auto" and rule.strong_only else ROUNDING_SHARE
+    spanned = int(np.count_nonzero(energies > share**2 * energies[0]))
+    limit = rank_limit(dimension)
+    if rule.rank == "auto":
+        return min(spanned, limit, MAX_AUTO_RANK)
+    wanted = spanned if rule.rank == "full" else rule.rank
+    if wanted > limit:
+        raise RankTooHigh(
+            f"The rank may be at most {limit}, a quarter of the dimension {dimension}, but would "
+            f'be {wanted}. Use rank "auto", a lower rank or fewer samples.'
+        )
+    return min(wanted, spanned)

@@ -1,0 +1,82 @@
+"""Where the research data sets are, and plain loaders for them.
+
+They are looked for in `shared/` beside the checkout, or in the folder `$FACESPAN_SHARED`.
+"""
+
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+SHARED = Path(os.environ.get("FACESPAN_SHARED") or Path(__file__).resolve().parents[2] / "shared")
+DATA = SHARED / "data"
+MODELS = SHARED / "models"
+
+People = dict[str, list[Path]]
+"""Each person's photos. People and photos are sorted by name."""
+
+
+def _by_folder(root: Path, pattern: str) -> People:
+    folders = sorted(folder for folder in root.iterdir() if folder.is_dir())
+    return {folder.name: sorted(folder.glob(pattern)) for folder in folders}
+
+
+def lfw_sets(data: Path = DATA) -> People:
+    """122 people with 7 or 8 photos each."""
+    return _by_folder(data / "lfw" / "sets", "*.jpg")
+
+
+def lfw_singles(data: Path = DATA) -> list[Path]:
+    """One photo each of 2,044 other people."""
+    return sorted((data / "lfw" / "singles").glob("*.jpg"))
+
+
+def cfp_frontals(data: Path = DATA) -> People:
+    """250 people with 10 frontal photos each."""
+    return _by_folder(data / "cfp", "frontal_*")
+
+
+def cfp_profiles(data: Path = DATA) -> People:
+    """The same people with 4 full profiles each."""
+    return _by_folder(data / "cfp", "profile_*")
+
+
+def yale(data: Path = DATA) -> People:
+    """38 people under up to 64 lights, cropped. The first 10 are Beveridge et al.'s YDB."""
+    return _by_folder(data / "yale", "*.png")
+
+
+def yale_light(photo: Path) -> tuple[int, int]:
+    """The light's azimuth and elevation in degrees."""
+    azimuth, elevation = re.findall(r"[+-]\d+", photo.stem)
+    return int(azimuth), int(elevation)
+
+
+def pointing(data: Path = DATA) -> People:
+    """15 people in 2 series of 13 pans and 3 tilts, uncropped."""
+    return _by_folder(data / "pointing04", "*.jpg")
+
+
+def pointing_pose(photo: Path) -> tuple[int, int]:
+    """The head's tilt and pan in degrees."""
+    tilt, pan = re.findall(r"[+-]\d+", photo.stem)
+    return int(tilt), int(pan)
+
+
+def pie_frontal(data: Path = DATA) -> dict[str, NDArray[np.uint8]]:
+    """`lights_off` and `lights_on`, each (68 people, 21 flashes, 32, 32)."""
+    with np.load(data / "pie" / "frontal.npz") as arrays:
+        return dict(arrays)
+
+
+def pie_five_pose(data: Path = DATA) -> dict[str, NDArray[np.generic]]:
+    """`images` (7077, 32, 32) and their `subject`, `camera` and `light`."""
+    with np.load(data / "pie" / "five_pose.npz") as arrays:
+        return dict(arrays)
+
+
+def grid_clips(data: Path = DATA) -> list[Path]:
+    """Six 3-second clips of a talking face."""
+    return sorted((data / "video").glob("grid_*.mpg"))
