@@ -1,0 +1,61 @@
+"""Keys, and the audit trail of what they did."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from facespan.schemas.base import Model, Name, Strict
+
+Scope = Literal["match", "enroll", "export", "admin"]
+
+
+class KeyRequest(Strict):
+    name: Name = Field("unnamed", examples=["front door"])
+    scopes: list[Scope] = Field(min_length=1, max_length=4, examples=[["match"]])
+    galleries: list[Name] | None = Field(None, min_length=1, max_length=1000)
+    """The only galleries that the key can reach; all of them if null."""
+
+
+class KeyInfo(Model):
+    id: str
+    name: str
+    scopes: list[Scope]
+    galleries: list[str] | None
+    created_at: datetime
+
+
+class NewKey(KeyInfo):
+    key: str
+    """The secret. It is shown only this once."""
+
+
+class KeyList(Model):
+    keys: list[KeyInfo]
+
+
+class AuditOptions(Strict):
+    gallery: Name | None = None
+    subject: Name | None = None
+    """An enrolled subject of `gallery`."""
+    before: int | None = Field(None, ge=1, le=2**53)
+    """The last page's `next`."""
+    limit: int = Field(100, ge=1, le=1000)
+
+
+class AuditEvent(Model):
+    id: int
+    at: datetime
+    action: str
+    key_id: str
+    key_name: str
+    request_id: str | None
+    gallery: str | None
+    subject_id: int | None
+    """A surrogate, so that the trail outlives an erasure without naming anyone."""
+
+
+class AuditPage(Model):
+    events: list[AuditEvent]
+    """Newest first."""
+    next: int | None

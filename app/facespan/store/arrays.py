@@ -1,0 +1,14 @@
+"""Matrices as they are stored: little-endian float32, row by row, with the row count beside."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+STORED = np.dtype("<f4")
+
+
+def pack(matrix: NDArray[np.float32]) -> bytes:
+    return matrix.astype(STORED, copy=False).tobytes()
+
+
+def unpack(blob: bytes, rows: int) -> NDArray[np.float32]:
+    return np.frombuffer(blob, STORED).reshape(rows, -1)

@@ -1,0 +1,164 @@
+"""Connections and transactions: all that differs between SQLite and Postgres."""
+
+import sqlite3
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+import orjson
+import sqlalchemy as sa
+
+from facespan.errors import Conflict, DatabaseUnavailable, Invalid, StorageFull
+from facespan.settings import Settings
+
+CONNECTIONS = 8  # Transactions are short, so a few connections serve many requests.
+PATIENCE = 30  # Seconds to wait for a connection or a lock.
+MIGRATION_LOCK = 0x66616365  # Any number that all replicas agree on.
+POSTGRES_DISK_FULL = "53100"
+
+
+class Database(ABC):
+    """Connections are in autocommit, so a single read costs one round trip."""
+
+    def __init__(self, url: sa.URL, connect_args: dict[str, Any], **options: Any) -> None:
+        self.engine = sa.create_engine(
+            url,
+            connect_args=connect_args,
+            pool_size=CONNECTIONS,
+            max_overflow=0,
+            pool_timeout=PATIENCE,
+            pool_use_lifo=True,
+            hide_parameters=True,
+            json_serializer=lambda value: orjson.dumps(value).decode(),
+            json_deserializer=orjson.loads,
+            **options,
+        )
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        """A connection on which each statement sees all that was committed before it."""
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
+            raise _outage(getattr(error, "orig", error)) from error
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sa.Connection]:
+        with self.read() as connection:
+            connection.exec_driver_sql(begin)
+            yield connection
+            connection.commit()
+
+    @abstractmethod
+    def snapshot(self) -> AbstractContextManager[sa.Connection]:
+        """A connection on which all statements see one state. Erasures wait, so keep it short."""
+
+    @abstractmethod
+    def write(self) -> AbstractContextManager[sa.Connection]:
+        """A transaction that is durable when the block ends."""
+
+    def write_alone(self) -> AbstractContextManager[sa.Connection]:
+        """A transaction that replicas take in turn."""
+        return self.write()
+
+    def scrub(self) -> None:  # noqa: B027
+        """Remove what was deleted from the files too, where the database allows it."""
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+class Sqlite(Database):
+    """One file, owned by one server.
+
+    SQLite before 3.51.3 can corrupt its log when connections write and checkpoint at once, so one
+    lock covers both, and a second server is turned away.
+    """
+
+    def __init__(self, url: sa.URL) -> None:
+        self._owner = filelock.FileLock(f"{url.database}.lock", thread_local=False)
+        try:
+            self._owner.acquire(blocking=False)
+        except filelock.Timeout:
+            raise Conflict(
+                f"Another Facespan server is using {url.database}. Stop it, choose another "
+                "FACESPAN_DATA, or use Postgres to run replicas."
+            ) from None
+        Path(str(url.database)).touch(mode=0o600)
+        self._writer = threading.Lock()
+        super().__init__(url, {"isolation_level": None, "timeout": PATIENCE})
+        sa.event.listen(self.engine, "connect", self._configure)
+
+    @staticmethod
+    def _configure(connection: sqlite3.Connection, _record: object) -> None:
+        connection.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+            "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
+        )
+
+    def snapshot(self) -> AbstractContextManager[sa.Connection]:
+        return self._transaction("BEGIN")
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        with self._writer, self._transaction("BEGIN IMMEDIATE") as connection:
+            yield connection
+
+    def scrub(self) -> None:
+        with self._writer, self.read() as connection:
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                raise DatabaseUnavailable(
+                    "The change is made, but a reader keeps the old bytes in SQLite's log. "
+                    "Send the request again to clear them."
+                )
+
+    def close(self) -> None:
+        super().close()
+        self._owner.release()
+
+
+class Postgres(Database):
+    def __init__(self, url: sa.URL) -> None:
+        # A host that falls silent must become a 503 within seconds, not after TCP's minutes.
+        timeouts = {"connect_timeout": 5, "keepalives_idle": 5, "tcp_user_timeout": 10_000}
+        unset = {name: value for name, value in timeouts.items() if name not in url.query}
+        url = url.set(drivername="postgresql+psycopg")
+        super().__init__(url, {"autocommit": True, **unset}, pool_pre_ping=True)
+
+    def snapshot(self) -> AbstractContextManager[sa.Connection]:
+        return self._transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    def write(self) -> AbstractContextManager[sa.Connection]:
+        return self._transaction("BEGIN ISOLATION LEVEL READ COMMITTED")
+
+    @contextmanager
+    def write_alone(self) -> Iterator[sa.Connection]:
+        with self.write() as connection:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+            yield connection
+
+
+def connect(settings: Settings) -> Database:
+    if settings.database_url is None:
+        settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return Sqlite(sa.URL.create("sqlite", database=str(settings.data / "facespan.db")))
+    text = settings.database_url.get_secret_value()
+    if text.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
+        return Postgres(sa.make_url(text))
+    if text.startswith("sqlite:///") and sa.make_url(text).database not in ("", ":memory:"):
+        return Sqlite(sa.make_url(text))
+    raise Invalid("FACESPAN_DATABASE_URL must be postgresql://USER@HOST/NAME or sqlite:///FILE.")
+
+
+def _outage(cause: BaseException) -> StorageFull | DatabaseUnavailable:
+    code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)
+    if code in ("SQLITE_FULL", POSTGRES_DISK_FULL):
+        return StorageFull("The database's disk is full. Free some space, then try again.")
+    return DatabaseUnavailable(
+        f"The database is not answering ({code or type(cause).__name__}). Try again shortly."
+    )

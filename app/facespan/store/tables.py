@@ -1,0 +1,117 @@
+"""The schema. Any change here needs a migration in migrations/versions."""
+
+import sqlalchemy as sa
+
+schema = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+# SQLite counts up only in an INTEGER key. With `sqlite_autoincrement` it never reuses an id, so
+# an index that lags cannot take a newcomer for someone who was erased.
+Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+# Names sort by code point in both databases, whatever the locale.
+Name = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+Seconds = sa.Double()  # Since 1970, UTC.
+
+mappers = sa.Table(
+    "mappers",
+    schema,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("name", Name, nullable=False, unique=True),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("progress", sa.Double, nullable=False),
+    sa.Column("settings", sa.JSON, nullable=False),
+    sa.Column("metrics", sa.JSON(none_as_null=True)),
+    sa.Column("error", sa.Text),
+    sa.Column("lease_until", Seconds),
+    sa.Column("created_at", Seconds, nullable=False),
+    sa.Column("digest", sa.Text),
+    sa.Column("file", sa.LargeBinary),
+    sqlite_autoincrement=True,
+)
+
+galleries = sa.Table(
+    "galleries",
+    schema,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("name", Name, nullable=False, unique=True),
+    sa.Column("settings", sa.JSON, nullable=False),
+    sa.Column("fingerprint", sa.Text, nullable=False),
+    sa.Column("mapper_id", Id, sa.ForeignKey("mappers.id")),
+    # Raised by every write, in its transaction. The row's lock makes versions commit in order,
+    # which ids and timestamps do not.
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("subjects", sa.BigInteger, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+subjects = sa.Table(
+    "subjects",
+    schema,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), nullable=False),
+    sa.Column("version", sa.BigInteger, nullable=False),  # The gallery's, at the last new basis.
+    sa.Column("draw", sa.Integer, nullable=False),  # Orders subjects for a stable random cohort.
+    sa.Column("enrolled_at", Seconds, nullable=False),
+    sa.Column("samples", sa.Integer, nullable=False),
+    sa.Column("size", sa.Integer, nullable=False),  # The number of sources.
+    sa.Column("rank", sa.Integer, nullable=False),
+    sa.Column("name", Name, nullable=False),
+    sa.Column("metadata", sa.JSON, nullable=False),
+    sa.Column("basis", sa.LargeBinary, nullable=False),  # (rank, dimension)
+    sa.UniqueConstraint("gallery_id", "name"),
+    sa.Index(None, "gallery_id", "version", "id"),
+    sa.Index(None, "gallery_id", "draw", "id"),
+    sa.Index(None, "gallery_id", "enrolled_at"),
+    sqlite_autoincrement=True,
+)
+
+# All of a subject's samples in one row, since a basis is always computed from all of them, and
+# apart from `subjects`, so that loading an index does not read them.
+samples = sa.Table(
+    "samples",
+    schema,
+    sa.Column("subject_id", Id, sa.ForeignKey("subjects.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("details", sa.JSON, nullable=False),  # [[id, source, name], ...]
+    sa.Column("vectors", sa.LargeBinary, nullable=False),  # (samples, dimension)
+)
+
+erasures = sa.Table(
+    "erasures",
+    schema,
+    sa.Column(
+        "gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), primary_key=True
+    ),
+    sa.Column("version", sa.BigInteger, primary_key=True),
+    sa.Column("subject_id", Id, primary_key=True),
+)
+
+keys = sa.Table(
+    "keys",
+    schema,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False, unique=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("scopes", sa.JSON, nullable=False),
+    sa.Column("galleries", sa.JSON(none_as_null=True)),
+    sa.Column("created_at", Seconds, nullable=False),
+)
+
+audit = sa.Table(
+    "audit",
+    schema,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("at", Seconds, nullable=False),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("key_id", sa.Text, nullable=False),
+    sa.Column("key_name", sa.Text, nullable=False),
+    sa.Column("request_id", sa.Text),
+    sa.Column("gallery", sa.Text),
+    sa.Column("subject_id", Id),
+    sqlite_autoincrement=True,
+)
