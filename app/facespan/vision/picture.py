@@ -1,0 +1,48 @@
+"""A decoded image or video frame."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+"""RGB, of shape (height, width, 3)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A picture as a viewer would show it.
+
+    `pixels` may be a reduced copy, since most faces need no more. `size` is the original width and
+    height, and `redecode` gives the pixels at no less than a given share of that size.
+    """
+
+    pixels: Pixels
+    size: tuple[int, int]
+    redecode: Callable[[float], Pixels] | None = None
+
+    @classmethod
+    def of(cls, pixels: Pixels) -> "Picture":
+        return cls(pixels, (pixels.shape[1], pixels.shape[0]))
+
+    @property
+    def scale(self) -> float:
+        """Held pixels per original pixel."""
+        return float(max(self.pixels.shape[:2]) / max(self.size))
+
+    def with_detail(self, scale: float) -> "Picture":
+        """The same picture at this scale or more, as far as the original allows."""
+        if self.redecode is None or self.scale >= min(scale, 1):
+            return self
+        return Picture(self.redecode(min(scale, 1)), self.size, self.redecode)
+
+
+def resize(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+    """Resize without aliasing. Halving first is several times faster than one area filter."""
+    while pixels.shape[1] >= 4 * size[0] and pixels.shape[0] >= 4 * size[1]:
+        half = pixels.shape[1] // 2, pixels.shape[0] // 2
+        pixels = np.asarray(cv2.resize(pixels, half, interpolation=cv2.INTER_LINEAR))
+    method = cv2.INTER_AREA if pixels.shape[1] > size[0] else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(pixels, size, interpolation=method))
