@@ -25,6 +25,14 @@ def _owned_by(table: str, column: str, owner: str) -> sa.ForeignKeyConstraint:
     return sa.ForeignKeyConstraint([column], [f"{owner}.id"], name=name, ondelete="CASCADE")
 
 
+def _spacer() -> list[sa.Column[Any]]:
+    """Pushes the columns behind it to SQLite's overflow pages; see facespan.store.tables."""
+    if op.get_bind().dialect.name != "sqlite":
+        return []
+    page = op.get_bind().exec_driver_sql("PRAGMA page_size").scalar_one()
+    return [sa.Column("spacer", sa.LargeBinary, server_default=sa.text(f"(zeroblob({page}))"))]
+
+
 def upgrade() -> None:
     op.create_table(
         "mappers",
@@ -40,7 +48,7 @@ def upgrade() -> None:
         "galleries",
         *_required(id=Id, name=Name, settings=sa.JSON, fingerprint=sa.Text),
         *_optional(mapper_id=Id),
-        *_required(version=sa.BigInteger, subjects=sa.BigInteger),
+        *_required(version=sa.BigInteger, subjects=sa.BigInteger, last_number=sa.BigInteger),
         sa.PrimaryKeyConstraint("id", name="pk_galleries"),
         sa.UniqueConstraint("name", name="uq_galleries_name"),
         sa.ForeignKeyConstraint(["mapper_id"], ["mappers.id"], name="fk_galleries_mapper_id"),
@@ -48,11 +56,14 @@ def upgrade() -> None:
     )
     op.create_table(
         "subjects",
-        *_required(id=Id, gallery_id=Id, version=sa.BigInteger, draw=sa.Integer),
+        *_required(
+            id=Id, gallery_id=Id, version=sa.BigInteger, number=sa.BigInteger, draw=sa.Integer
+        ),
         *_required(enrolled_at=sa.Double, samples=sa.Integer, size=sa.Integer, rank=sa.Integer),
-        *_required(name=Name, metadata=sa.JSON, basis=sa.LargeBinary),
+        *_spacer(),
+        *_required(name=sa.Text, metadata=sa.JSON, basis=sa.LargeBinary),
         sa.PrimaryKeyConstraint("id", name="pk_subjects"),
-        sa.UniqueConstraint("gallery_id", "name", name="uq_subjects_gallery_id_name"),
+        sa.Index("ix_subjects_gallery_id_number", "gallery_id", "number"),
         _owned_by("subjects", "gallery_id", "galleries"),
         sa.Index("ix_subjects_gallery_id_version_id", "gallery_id", "version", "id"),
         sa.Index("ix_subjects_gallery_id_draw_id", "gallery_id", "draw", "id"),
@@ -61,7 +72,9 @@ def upgrade() -> None:
     )
     op.create_table(
         "samples",
-        *_required(subject_id=Id, details=sa.JSON, vectors=sa.LargeBinary),
+        *_required(subject_id=Id),
+        *_spacer(),
+        *_required(details=sa.JSON, vectors=sa.LargeBinary),
         sa.PrimaryKeyConstraint("subject_id", name="pk_samples"),
         _owned_by("samples", "subject_id", "subjects"),
     )

@@ -66,14 +66,15 @@ class SubjectInfo(SubjectSummary):
 
 
 class PageOptions(Strict):
-    after: Name | None = None
-    """Start behind this name: the last page's `next`."""
+    after: int = Field(0, ge=0, le=2**53)
+    """The last page's `next`."""
     limit: int = Field(100, ge=1, le=1000)
 
 
 class SubjectPage(Model):
     subjects: list[SubjectSummary]
-    next: str | None
+    """In the order in which they were first enrolled."""
+    next: int | None
 
 
 class SubjectChange(Strict):

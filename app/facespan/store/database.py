@@ -96,7 +96,9 @@ class Sqlite(Database):
 
     @staticmethod
     def _configure(connection: sqlite3.Connection, _record: object) -> None:
+        # Small pages keep the spacer small; see tables.py.
         connection.executescript(
+            "PRAGMA page_size=1024; PRAGMA wal_autocheckpoint=4000;"
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
             "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
         )

@@ -19,7 +19,11 @@ _ADVANCE = (
 _RECOUNT = (
     sa.update(galleries)
     .where(galleries.c.id == sa.bindparam("gallery"))
-    .values(subjects=galleries.c.subjects + sa.bindparam("change"))
+    .values(
+        subjects=galleries.c.subjects + sa.bindparam("added") - sa.bindparam("erased"),
+        last_number=galleries.c.last_number + sa.bindparam("added"),
+    )
+    .returning(galleries.c.last_number)
 )
 
 
@@ -37,7 +41,16 @@ class Gallery:
 
 def _gallery(row: sa.Row[Any]) -> Gallery:
     settings = GallerySettings.model_validate(row.settings)
-    return Gallery(**row._asdict() | {"settings": settings, "dimension": settings.dimension})
+    return Gallery(
+        row.id,
+        row.name,
+        settings,
+        row.settings["dimension"],
+        row.fingerprint,
+        row.mapper_id,
+        row.version,
+        row.subjects,
+    )
 
 
 def _missing(name: str) -> NotFound:
@@ -74,6 +87,7 @@ def create(
         mapper_id=mapper_id,
         version=0,
         subjects=0,
+        last_number=0,
     )
     return _gallery(connection.execute(insert.returning(galleries)).one())
 
@@ -96,5 +110,8 @@ def advance(connection: sa.Connection, gallery: Gallery) -> int:
     return version
 
 
-def recount(connection: sa.Connection, gallery: Gallery, change: int) -> None:
-    connection.execute(_RECOUNT, {"gallery": gallery.id, "change": change})
+def recount(connection: sa.Connection, gallery: Gallery, added: int = 0, erased: int = 0) -> range:
+    """Keep the count of subjects right, and give out numbers for those that were added."""
+    change = {"gallery": gallery.id, "added": added, "erased": erased}
+    last: int = connection.execute(_RECOUNT, change).scalar_one()
+    return range(last - added + 1, last + 1)

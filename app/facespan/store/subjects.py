@@ -17,11 +17,13 @@ from facespan.subspace.basis import Subspace
 
 _IN_GALLERY = subjects.c.gallery_id == sa.bindparam("gallery")
 _BY_IDS = sa.select(subjects).where(subjects.c.id.in_(sa.bindparam("ids", expanding=True)))
-_BY_NAME = sa.select(subjects).where(_IN_GALLERY, subjects.c.name == sa.bindparam("name"))
-_IDS_BY_NAME = sa.select(subjects.c.name, subjects.c.id).where(
-    _IN_GALLERY, subjects.c.name.in_(sa.bindparam("names", expanding=True))
+_BY_NAME = sa.select(subjects).where(
+    _IN_GALLERY, subjects.c.draw == sa.bindparam("draw"), subjects.c.name == sa.bindparam("name")
 )
-_INSERT = sa.insert(subjects).returning(subjects.c.name, subjects.c.id)
+_IDS_BY_NAME = sa.select(subjects.c.name, subjects.c.id).where(
+    _IN_GALLERY, subjects.c.draw.in_(sa.bindparam("draws", expanding=True))
+)
+_INSERT = sa.insert(subjects).returning(subjects.c.number, subjects.c.id)
 _UPDATE = sa.update(subjects).where(subjects.c.id == sa.bindparam("subject"))
 _UPDATE_SAMPLES = sa.update(samples).where(samples.c.subject_id == sa.bindparam("subject"))
 
@@ -53,10 +55,14 @@ class Draft:
             "samples": len(self.samples),
             "size": self.subspace.size,
             "rank": len(self.subspace.basis),
-            "name": self.name,
+            **_named(self.name),
             "metadata": self.metadata,
             "basis": pack(self.subspace.basis),
         }
+
+
+def _named(name: str) -> dict[str, Any]:
+    return {"name": name, "draw": zlib.crc32(name.encode()) >> 1}
 
 
 def _subject(row: sa.Row[Any]) -> Subject:
@@ -65,7 +71,7 @@ def _subject(row: sa.Row[Any]) -> Subject:
 
 
 def find(connection: sa.Connection, gallery: Gallery, name: str) -> Subject | None:
-    row = connection.execute(_BY_NAME, {"gallery": gallery.id, "name": name}).first()
+    row = connection.execute(_BY_NAME, {"gallery": gallery.id, **_named(name)}).first()
     return _subject(row) if row else None
 
 
@@ -82,18 +88,19 @@ def by_id(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Subject]:
 def ids_by_name(
     connection: sa.Connection, gallery: Gallery, names: Collection[str]
 ) -> dict[str, int]:
-    rows = connection.execute(_IDS_BY_NAME, {"gallery": gallery.id, "names": list(names)})
-    return {row.name: row.id for row in rows}
+    draws = [_named(name)["draw"] for name in names]
+    rows = connection.execute(_IDS_BY_NAME, {"gallery": gallery.id, "draws": draws})
+    return {row.name: row.id for row in rows if row.name in names}
 
 
 def page(
-    connection: sa.Connection, gallery: Gallery, after: str | None, limit: int
+    connection: sa.Connection, gallery: Gallery, after: int, limit: int
 ) -> Sequence[sa.Row[Any]]:
-    """Subjects in order of name, without their bases."""
+    """Subjects in the order of their first enrollment, without their bases."""
     query = (
-        sa.select(subjects.c["id", "name", "samples", "rank", "metadata", "enrolled_at"])
-        .where(subjects.c.gallery_id == gallery.id, subjects.c.name > (after or ""))
-        .order_by(subjects.c.name)
+        sa.select(subjects.c["id", "number", "name", "samples", "rank", "metadata", "enrolled_at"])
+        .where(subjects.c.gallery_id == gallery.id, subjects.c.number > after)
+        .order_by(subjects.c.number)
     )
     return connection.execute(query.limit(limit)).all()
 
@@ -117,19 +124,20 @@ def enrolled_before(
 def insert(
     connection: sa.Connection, gallery: Gallery, version: int, drafts: Sequence[Draft]
 ) -> list[int]:
-    # The draw comes from the name, so a restored gallery is calibrated on the same cohort.
+    numbered = dict(zip(galleries.recount(connection, gallery, len(drafts)), drafts, strict=True))
     rows = [
-        draft.columns(version)
-        | {"gallery_id": gallery.id, "draw": zlib.crc32(draft.name.encode()) >> 1}
-        for draft in drafts
+        draft.columns(version) | {"gallery_id": gallery.id, "number": number}
+        for number, draft in numbered.items()
     ]
-    ids: dict[str, int] = {row.name: row.id for row in connection.execute(_INSERT, rows)}
+    ids: dict[int, int] = {row.number: row.id for row in connection.execute(_INSERT, rows)}
     connection.execute(
         sa.insert(samples),
-        [draft.samples.columns() | {"subject_id": ids[draft.name]} for draft in drafts],
+        [
+            draft.samples.columns() | {"subject_id": ids[number]}
+            for number, draft in numbered.items()
+        ],
     )
-    galleries.recount(connection, gallery, len(drafts))
-    return [ids[draft.name] for draft in drafts]
+    return [ids[number] for number in numbered]
 
 
 def update(connection: sa.Connection, subject_id: int, version: int, draft: Draft) -> None:
@@ -140,7 +148,7 @@ def update(connection: sa.Connection, subject_id: int, version: int, draft: Draf
 def relabel(
     connection: sa.Connection, subject_id: int, name: str, metadata: dict[str, Any]
 ) -> None:
-    connection.execute(_UPDATE, {"subject": subject_id, "name": name, "metadata": metadata})
+    connection.execute(_UPDATE, {"subject": subject_id, "metadata": metadata, **_named(name)})
 
 
 def erase(connection: sa.Connection, gallery: Gallery, version: int, ids: Sequence[int]) -> None:
@@ -149,4 +157,4 @@ def erase(connection: sa.Connection, gallery: Gallery, version: int, ids: Sequen
         sa.insert(erasures),
         [{"gallery_id": gallery.id, "version": version, "subject_id": each} for each in ids],
     )
-    galleries.recount(connection, gallery, -len(ids))
+    galleries.recount(connection, gallery, erased=len(ids))

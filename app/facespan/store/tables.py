@@ -1,4 +1,9 @@
-"""The schema. Any change here needs a migration in migrations/versions."""
+"""The schema. Any change here needs a migration in migrations/versions.
+
+When SQLite rebalances a b-tree it can leave a stale copy of a row in a page, which `secure_delete`
+never clears. Overflow pages do not move, and are cleared. So on SQLite the migration puts a page of
+zeros, the column `spacer`, in front of all that is personal, and no index holds a subject's name.
+"""
 
 import sqlalchemy as sa
 
@@ -47,6 +52,7 @@ galleries = sa.Table(
     # which ids and timestamps do not.
     sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("subjects", sa.BigInteger, nullable=False),
+    sa.Column("last_number", sa.BigInteger, nullable=False),
     sqlite_autoincrement=True,
 )
 
@@ -56,15 +62,18 @@ subjects = sa.Table(
     sa.Column("id", Id, primary_key=True),
     sa.Column("gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), nullable=False),
     sa.Column("version", sa.BigInteger, nullable=False),  # The gallery's, at the last new basis.
-    sa.Column("draw", sa.Integer, nullable=False),  # Orders subjects for a stable random cohort.
+    sa.Column("number", sa.BigInteger, nullable=False),  # Counts within the gallery, for paging.
+    # A checksum of the name. It finds a subject, and orders subjects for a stable random draw.
+    # The gallery's lock keeps names unique.
+    sa.Column("draw", sa.Integer, nullable=False),
     sa.Column("enrolled_at", Seconds, nullable=False),
     sa.Column("samples", sa.Integer, nullable=False),
     sa.Column("size", sa.Integer, nullable=False),  # The number of sources.
     sa.Column("rank", sa.Integer, nullable=False),
-    sa.Column("name", Name, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
     sa.Column("metadata", sa.JSON, nullable=False),
     sa.Column("basis", sa.LargeBinary, nullable=False),  # (rank, dimension)
-    sa.UniqueConstraint("gallery_id", "name"),
+    sa.Index(None, "gallery_id", "number"),
     sa.Index(None, "gallery_id", "version", "id"),
     sa.Index(None, "gallery_id", "draw", "id"),
     sa.Index(None, "gallery_id", "enrolled_at"),
