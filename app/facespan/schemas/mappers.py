@@ -1,0 +1,111 @@
+"""Mappers, their training and the features that they give."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from facespan.schemas.base import Box, Crop, Model, Name, Strict
+from facespan.schemas.sets import InputReport
+
+BUILT_IN = "builtin"
+RENDER_TILE = 96
+"""A render is a grid of squares of this side: a row for each nuisance, a column for each value."""
+
+
+class TrainOptions(Strict):
+    name: Name
+    crop: Crop = "detect"
+    """`aligned` takes each whole image as the face."""
+    transform: Literal["linear", "rotation"] = "linear"
+    invariance: Literal["joint", "sequential"] = "joint"
+    """Remove all nuisances at once, or one after another in the order of their columns."""
+    discrete: list[str] = Field(default_factory=list)
+    """Columns whose numbers are names, such as a lamp's number, and not quantities."""
+
+
+class RenderOptions(Strict):
+    crop: Crop = "detect"
+    """`aligned` takes each whole image as the face, and needs no download."""
+    known: list[str] = Field(default_factory=list, examples=[["yaw=30"]])
+    """`NAME=VALUE` for each nuisance whose value is known, the same for all the inputs."""
+
+
+class FeatureOptions(RenderOptions):
+    mapper: Name = BUILT_IN
+
+
+class NuisanceInfo(Model):
+    name: str
+    kind: Literal["continuous", "discrete"]
+    values: list[float] | list[str]
+    """The centres of the bins, or the labels."""
+
+
+class BeforeAfter(Model):
+    before: float
+    """On the images' own pixels."""
+    after: float
+    """On the mapper's features."""
+
+
+class Metrics(Model):
+    """Measured on people who were held out of the fit and of the choice of its settings."""
+
+    discriminability: BeforeAfter
+    """D: the share of variance that lies between people, 0 to 1."""
+    rank1: BeforeAfter
+    """The share of images named rightly with one image of each person enrolled, 0 to 1."""
+    held_out_subjects: int
+    subjects: int
+    images: int
+
+
+class SkippedFile(Model):
+    name: str
+    reason: str
+
+
+class MapperInfo(Model):
+    mapper: str
+    status: Literal["training", "ready", "failed"]
+    progress: float
+    """From 0 to 1."""
+    transform: Literal["linear", "rotation"]
+    invariance: Literal["joint", "sequential"]
+    crop: Crop
+    """How the training images were cropped."""
+    created_at: datetime | None = None
+    """Null for the built-in mapper."""
+    error: str | None = None
+    """Why training failed."""
+    digest: str | None = None
+    """The SHA-256 of the mapper's file, by which galleries pin it."""
+    dimension: int | None = None
+    nuisances: list[NuisanceInfo] = Field(default_factory=list)
+    metrics: Metrics | None = None
+    skipped: int = 0
+    """How many files training left out."""
+    skipped_files: list[SkippedFile] = Field(default_factory=list)
+    """The first few of them, with the reasons."""
+
+
+class MapperList(Model):
+    mappers: list[MapperInfo]
+
+
+class Feature(Model):
+    index: int
+    """The input that the face came from."""
+    vector: list[float]
+    """Of unit length."""
+    nuisance: dict[str, float | str]
+    box: Box | None = None
+    time: float | None = None
+    """Seconds into a clip."""
+
+
+class Features(Model):
+    mapper: str
+    features: list[Feature]
+    inputs: list[InputReport]
