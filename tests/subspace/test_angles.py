@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.linalg import subspace_angles
 
-from facespan.subspace.angles import minimal_angles, principal_angles, principal_vectors
+from facespan.subspace.angles import Panel, principal_angles, principal_vectors
 
 RANKS = [(1, 1), (1, 5), (6, 2), (8, 8)]
 
@@ -49,4 +49,4 @@ def test_the_table_of_minimal_angles_agrees_pair_by_pair():
     rng = np.random.default_rng(0)
     lefts, rights = ([random_basis(rng, r) for r in rng.integers(1, 5, n)] for n in (7, 9))
     expected = [[principal_angles(left, right)[0] for right in rights] for left in lefts]
-    np.testing.assert_allclose(minimal_angles(lefts, rights), expected, atol=1e-5)
+    np.testing.assert_allclose(Panel(rights).minimal_angles(lefts), expected, atol=1e-5)

@@ -37,18 +37,25 @@ def principal_vectors(left: Basis, right: Basis) -> tuple[Angles, Vectors, Vecto
     return np.arctan2(sines, cosines), in_wide, in_narrow
 
 
-def minimal_angles(lefts: Sequence[Basis], rights: Sequence[Basis]) -> Angles:
-    """The smallest angle of every pair, (len(lefts), len(rights)), for statistics.
+class Panel:
+    """Bases that many others are compared with, stacked by rank."""
 
-    It works from float32 cosines, so angles under about 0.001 are not told apart.
-    """
-    squared_cosines = np.empty((len(lefts), len(rights)))
-    right_groups = list(_by_rank(rights))
-    for rows, left in _by_rank(lefts):
-        for columns, right in right_groups:
-            blocks = np.tensordot(left, right, axes=(2, 2)).transpose(0, 2, 1, 3)
-            squared_cosines[np.ix_(rows, columns)] = _largest_energy(blocks)
-    return np.arccos(np.sqrt(np.clip(squared_cosines, 0, 1)))
+    def __init__(self, bases: Sequence[Basis]) -> None:
+        self._count = len(bases)
+        self._stacks = list(_by_rank(bases))
+
+    def minimal_angles(self, others: Sequence[Basis]) -> Angles:
+        """The smallest angle of every pair, (len(others), len(bases)), for statistics.
+
+        It works from float32 cosines, so angles under about 0.001 are not told apart.
+        """
+        squared_cosines = np.empty((len(others), self._count))
+        for rows, other in _by_rank(others):
+            for columns, own in self._stacks:
+                product = np.inner(*(stack.reshape(-1, own.shape[2]) for stack in (other, own)))
+                blocks = product.reshape(*other.shape[:2], *own.shape[:2]).swapaxes(1, 2)
+                squared_cosines[rows[:, None], columns] = _largest_energy(blocks)
+        return np.arccos(np.sqrt(np.clip(squared_cosines, 0, 1)))
 
 
 def _polished(basis: Basis) -> NDArray[np.float64]:
@@ -60,7 +67,7 @@ def _polished(basis: Basis) -> NDArray[np.float64]:
 def _by_rank(bases: Sequence[Basis]) -> Iterator[tuple[NDArray[np.intp], NDArray[np.float32]]]:
     """The positions and the stack (count, rank, dimension) of the bases of each rank."""
     ranks = np.array([len(basis) for basis in bases])
-    for rank in np.unique(ranks):
+    for rank in set(ranks.tolist()):
         positions = np.flatnonzero(ranks == rank)
         yield positions, np.stack([bases[position] for position in positions.tolist()])
 
