@@ -1,0 +1,83 @@
+"""The bases of one gallery in memory, changed a subject at a time while scans go on."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
+
+import numpy as np
+
+from facespan.subspace.basis import Basis
+from facespan.subspace.scan_pages import Page
+
+# The most that a write ever copies. Large enough that a page's overhead in a scan is about 1%.
+PAGE_BYTES = 8 * 2**20
+# A page is repacked once this share of its columns is unowned, which bounds the memory wasted.
+MAX_UNOWNED = 1 / 8
+# What a subject takes besides its basis: its entries in a page and in the table of homes.
+SUBJECT_BYTES = 100
+
+
+class Index:
+    """One thread at a time may update. Any number may scan `pages` meanwhile, without a lock."""
+
+    def __init__(self, dimension: int, page_bytes: int = PAGE_BYTES) -> None:
+        self.pages: tuple[Page, ...] = ()
+        """A snapshot, which no later update alters."""
+        self.nbytes = 0
+        self.dimension = dimension
+        self._page_columns = page_bytes // (dimension * np.dtype(np.float32).itemsize)
+        self._numbered: dict[int, Page] = {}
+        self._homes: dict[int, int] = {}
+        """The number of the page that holds each subject."""
+
+    def __len__(self) -> int:
+        return len(self._homes)
+
+    def update(self, bases: Mapping[int, Basis], erased: Iterable[int] = ()) -> None:
+        """Add or replace some subjects and erase others. A scan sees all of it or none."""
+        for number in self._commit(bases, erased):
+            page = self._numbered.get(number)
+            if page and page.ranks.sum() < page.used * (1 - MAX_UNOWNED):
+                self._commit({id_: page.basis(slot) for slot, id_ in enumerate(page.ids.tolist())})
+
+    def _commit(self, bases: Mapping[int, Basis], erased: Iterable[int] = ()) -> list[int]:
+        """Make the change on a draft, then publish it. Returns the pages that lost subjects."""
+        draft = dict(self._numbered)
+        leaving = defaultdict(list)
+        for subject_id in {*bases, *erased} & self._homes.keys():
+            leaving[self._homes[subject_id]].append(subject_id)
+        for number, ids in leaving.items():
+            draft[number] = draft[number].without(ids)
+            if not len(draft[number].ids):
+                del draft[number]
+        homes = self._append(draft, list(bases), list(bases.values()))
+
+        for ids in leaving.values():
+            for subject_id in ids:
+                del self._homes[subject_id]
+        self._homes.update(homes)
+        self._numbered, self.pages = draft, tuple(draft.values())
+        self.nbytes = sum(page.tiles.nbytes for page in self.pages) + len(self) * SUBJECT_BYTES
+        return list(leaving)
+
+    def _append(self, draft: dict[int, Page], ids: list[int], bases: list[Basis]) -> dict[int, int]:
+        """Write subjects to the last page, and to new ones as it fills. Returns their homes."""
+        homes: dict[int, int] = {}
+        ends = list(accumulate(map(len, bases), initial=0))
+        number, done = next(reversed(draft), 0), 0
+        while done < len(ids):
+            page = draft.get(number) or Page.empty(self.dimension)
+            limit = max(self._page_columns, len(bases[done]))
+            stop = bisect_right(ends, ends[done] + limit - page.used) - 1
+            if stop > done:
+                needed = page.used + ends[stop] - ends[done]
+                if needed > page.capacity:
+                    # A lone page doubles, so that a small gallery stays small.
+                    wanted = limit if number else max(needed, 2 * page.capacity)
+                    page = page.grown(min(wanted, limit))
+                draft[number] = page.extended(ids[done:stop], bases[done:stop])
+                homes |= dict.fromkeys(ids[done:stop], number)
+                done = stop
+            number += 1
+        return homes

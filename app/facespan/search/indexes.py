@@ -1,0 +1,38 @@
+"""The nearest subjects of a gallery, from this process's memory or from shards on Ray."""
+
+from facespan.search.shard import Shard
+from facespan.settings import Settings
+from facespan.store.changes import Part
+from facespan.store.database import Database
+from facespan.store.galleries import Gallery
+from facespan.subspace.basis import Basis
+from facespan.subspace.scan import Hit
+
+__all__ = ["Hit", "Indexes"]
+
+
+class Indexes:
+    """Any thread may call it."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._source = Shard(database, settings, Part())
+
+    def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> list[Hit]:
+        """Smallest angle first, ties by id, in the gallery at `gallery.version` or later."""
+        answer = self._source.nearest(gallery, probe, top_k)
+        if answer.state.version == gallery.version and answer.state.subjects != gallery.subjects:
+            # The database was restored from a backup, and has been written to since.
+            self._source.drop(gallery.id)
+            answer = self._source.nearest(gallery, probe, top_k)
+        return answer.hits
+
+    def drop(self, gallery_id: int) -> None:
+        """Free the memory of a gallery."""
+        self._source.drop(gallery_id)
+
+    def held(self) -> dict[int, int]:
+        """The bytes that each loaded gallery takes, by id."""
+        return self._source.held()
+
+    def close(self) -> None:
+        self._source.close()

@@ -1,0 +1,102 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+from scipy.linalg import subspace_angles
+
+from facespan.subspace.angles import principal_angles
+from facespan.subspace.scan import Scanner
+from facespan.subspace.scan_pages import Page
+
+
+def span(rows):
+    return np.ascontiguousarray(np.linalg.qr(np.transpose(rows))[0].T, np.float32)
+
+
+def paged(bases, per_page=70):
+    """Pages in which a subject's id is its position in `bases`."""
+    pages = []
+    for first in range(0, len(bases), per_page):
+        some = bases[first : first + per_page]
+        page = Page.empty(some[0].shape[1]).grown(sum(map(len, some)))
+        pages.append(page.extended(range(first, first + len(some)), some))
+    return pages
+
+
+def assert_ranks_like(hits, angles, top_k, tolerance):
+    expected = np.argsort(angles, kind="stable")[:top_k]
+    assert [hit.subject_id for hit in hits] == expected.tolist()
+    assert [hit.angle for hit in hits] == pytest.approx(np.take(angles, expected), abs=tolerance)
+
+
+@pytest.fixture(params=[1, 3], ids="{} threads".format)
+def nearest(request):
+    with closing(Scanner(request.param)) as scanner:
+        yield scanner.nearest
+
+
+@pytest.mark.parametrize(
+    ("dimension", "top_rank", "shared"),
+    [(4, 1, 0), (32, 8, 0), (128, 5, 0), (128, 12, 1), (301, 20, 5)],
+    ids=["tiny", "crowded", "embeddings", "look-alikes", "pixels"],
+)
+def test_the_ranking_is_scipys(nearest, dimension, top_rank, shared):
+    rng = np.random.default_rng(dimension)
+    mean = shared * rng.standard_normal(dimension)
+
+    def draw(rank):
+        return span(mean + rng.standard_normal((rank, dimension)))
+
+    bases = [draw(rank) for rank in rng.integers(1, top_rank + 1, 400)]
+    for probe in draw(1), draw(top_rank):
+        angles = [
+            subspace_angles(basis.T.astype(float), probe.T.astype(float))[-1] for basis in bases
+        ]
+        for top_k in 1, 10, 100, 1000:
+            assert_ranks_like(nearest(paged(bases), probe, top_k), angles, top_k, 1e-6)
+
+
+@pytest.mark.parametrize("dimension", [128, 2016])
+def test_subjects_closer_than_float32_cosines_can_tell_are_still_in_order(nearest, dimension):
+    rng = np.random.default_rng(0)
+    first, second, third, away = span(1 + rng.standard_normal((4, dimension))).astype(float)
+    angles = 1e-6 * (1 + rng.permutation(200))
+    bases = [np.float32([np.cos(each) * first + np.sin(each) * away, third]) for each in angles]
+    hits = nearest(paged(bases), np.float32([second, first]), 10)
+    assert_ranks_like(hits, angles, 10, 2e-7)
+
+
+def test_much_energy_in_many_directions_does_not_hide_one_close_direction(nearest):
+    rng = np.random.default_rng(0)
+    axes = span(rng.standard_normal((64, 64)))
+    diffuse = [span(axes[:6] + 0.1 * rng.standard_normal((6, 64))) for _ in range(300)]
+    pointed = span(axes[:1] + 0.3 * axes[-1:])
+    (hit,) = nearest(paged([*diffuse, pointed], per_page=500), axes[:6], 1)
+    assert hit.subject_id == len(diffuse)
+
+
+def test_equal_subjects_tie_exactly_and_come_by_id(nearest):
+    rng = np.random.default_rng(0)
+    twin, probe = span(rng.standard_normal((3, 128))), span(rng.standard_normal((2, 128)))
+    hits = nearest(paged([twin] * 500)[::-1], probe, 80)
+    assert [hit.subject_id for hit in hits] == list(range(80))
+    assert len({hit.angle for hit in hits}) == 1
+    assert hits[0].angle == pytest.approx(principal_angles(twin, probe)[0], abs=1e-7)
+
+
+def test_subjects_at_right_angles_to_the_probe_are_still_listed(nearest):
+    axes = np.eye(64, dtype=np.float32)
+    hits = nearest(paged([axes[[row]] for row in range(2, 64)]), axes[:2], 3)
+    assert [(hit.subject_id, hit.angle) for hit in hits] == [(id_, np.pi / 2) for id_ in range(3)]
+
+
+def test_a_subject_that_has_left_its_page_is_not_found(nearest):
+    bases = [span(rows) for rows in np.random.default_rng(0).standard_normal((60, 2, 32))]
+    (page,) = paged(bases)
+    angles = [principal_angles(basis, bases[7])[0] for basis in bases]
+    angles[0] = angles[7] = np.inf
+    assert_ranks_like(nearest([page.without([0, 7])], bases[7], 5), angles, 5, 1e-6)
+
+
+def test_no_pages_give_no_hits(nearest):
+    assert nearest([], np.eye(1, 8, dtype=np.float32), 5) == []
