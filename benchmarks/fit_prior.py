@@ -53,7 +53,7 @@ def fit_centres(singles: Vectors, rng: np.random.Generator) -> Scores:
         for half in np.array_split(singles, 2)
     )
     centres = np.array([[scores(a, b).mean() for b in right] for a in left])
-    return np.asarray(centres + centres.T) / 2
+    return np.asarray((centres + centres.T) / 2)
 
 
 def fit_tail(populations: list[Scores], centre: float) -> Tail:

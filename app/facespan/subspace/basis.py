@@ -1,5 +1,6 @@
 """From a set of sample vectors to the orthonormal basis of its subspace."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -60,6 +61,8 @@ class Subspace:
     basis: Basis
     size: int
     """How many sources it was estimated from."""
+    quality: float = 1.0
+    """The root mean square of their qualities. 1 is good, and stands where none is known."""
 
     @property
     def rank(self) -> int:
@@ -88,6 +91,8 @@ def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
     shares = samples.shares()
     rows = samples.vectors.astype(np.float64) if rule.by_quality else unit(samples.vectors)
     rows *= np.sqrt(shares)[:, None]
+    size = round(shares.sum())
+    quality = math.sqrt(np.vdot(rows, rows) / size) if rule.by_quality else 1.0
     if rule.mirror is not None:
         rows = np.concatenate([rows, rows[:, rule.mirror]])
 
@@ -98,7 +103,7 @@ def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
     rank = _choose_rank(energies[::-1], rule, dimension=rows.shape[1])
     leading = axes.T[: -rank - 1 : -1]
     basis = unit(leading @ rows) if few else leading
-    return Subspace(np.ascontiguousarray(basis, np.float32), size=round(shares.sum()))
+    return Subspace(np.ascontiguousarray(basis, np.float32), size, quality)
 
 
 def _canonical_order(vectors: NDArray[np.float32]) -> NDArray[np.intp]:

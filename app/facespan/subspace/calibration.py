@@ -25,6 +25,8 @@ MIN_SUBJECTS_WITH_PRIOR = 5
 # pairs give an uncertain tail. The stretch is widened by this, divided by the subjects.
 SMALL_COHORT_MARGIN = 4.0
 SMALL_COHORT_MARGIN_WITH_PRIOR = 2.0
+# The stated rate is a promise and the models are estimates, so they aim this many times lower.
+HEADROOM = 1.5
 # Two scores closer than this are less apart than two probes of one person usually are.
 TIE_MARGIN = 0.05
 
@@ -41,7 +43,9 @@ class Cohort:
         scores = to_score(Panel(bases).minimal_angles(bases))
         likeness = _likeness(scores[:, :PANEL])
         self._typical = float(likeness.mean())
+        qualities = np.array([subject.quality for subject in subjects])
         excesses = scores - (likeness[:, None] + likeness - self._typical)
+        excesses /= tail.widening(qualities[:, None], qualities)
         stretch = tail.stretch(excesses[np.triu_indices(len(bases), 1)], len(bases))
         self._tail, self._stretch = tail, stretch * (1 + margin / len(bases))
         self._panel = Panel(bases[:PANEL])
@@ -54,8 +58,9 @@ class Cohort:
         new = np.isnan(likeness)
         bases = [each.basis for each, is_new in zip(sets, new, strict=True) if is_new]
         likeness[new] = _likeness(to_score(self._panel.minimal_angles(bases)))
-        excess = max(
-            self._stretch * float(self._tail.excess(share)),
+        widening = self._tail.widening(probe.quality, [subject.quality for subject in subjects])
+        excess = np.maximum(
+            self._stretch * widening * self._tail.excess(share),
             random_excess(share, dimension=probe.basis.shape[1]),
         )
         return np.asarray(likeness[0] + likeness[1:] - self._typical + excess)
@@ -74,7 +79,7 @@ class Strangers:
 
         A stranger who is compared with `comparisons` subjects passes any with chance `rate`.
         """
-        share = max(rate / max(comparisons, 1), np.finfo(float).tiny)
+        share = max(rate / HEADROOM / max(comparisons, 1), np.finfo(float).tiny)
         return to_angle(np.max([each.scores(probe, subjects, share) for each in self.models], 0))
 
 

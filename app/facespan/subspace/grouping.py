@@ -27,7 +27,7 @@ def group(vectors: NDArray[np.float32], scenes: NDArray[np.integer]) -> NDArray[
 
 
 def _bar(expected: Values, people: int) -> Values:
-    return np.maximum(EXPECTED_SHARE * expected, _nearest_stranger(people))
+    return np.asarray(np.maximum(EXPECTED_SHARE * expected, _nearest_stranger(people)))
 
 
 @lru_cache(maxsize=16)

@@ -26,7 +26,8 @@ class Prior:
         against_probe = [np.interp(probe.rank, self.ranks, row) for row in self.centres]
         centres = np.interp([subject.rank for subject in subjects], self.ranks, against_probe)
         averaged = averaging(probe) + np.array([averaging(subject) for subject in subjects])
-        gains = 1 + self.averaging_gain * averaged
+        widening = self.tail.widening(probe.quality, [subject.quality for subject in subjects])
+        gains = widening + self.averaging_gain * averaged
         return np.asarray((centres + self.tail.excess(share)) * gains)
 
 

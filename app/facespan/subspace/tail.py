@@ -37,6 +37,13 @@ class Tail:
     excesses: tuple[float, ...]
     scale: float
     """What the excess grows by when the share shrinks by a factor of e."""
+    poor_gain: float = 0.0
+    """How much wider the tail is between two sets of quality 0 than between good ones."""
+
+    def widening(self, quality: ArrayLike, other_quality: ArrayLike) -> Scores:
+        """Two poor faces resemble each other for being poor. A poor and a good one do not."""
+        lack = np.maximum(1 - np.maximum(quality, other_quality), 0)
+        return np.asarray(1 + self.poor_gain * lack)
 
     def excess(self, share: ArrayLike) -> Scores:
         rarity, known = -np.log(share), -np.log(self.shares)
