@@ -36,6 +36,11 @@ class SampleSet:
     def take(self, which: NDArray[np.integer] | NDArray[np.bool_]) -> Self:
         return type(self)(self.vectors[which], self.sources[which])
 
+    def shuffled_sources(self, rng: np.random.Generator) -> NDArray[np.int64]:
+        """For each sample, the place of its source in a random order of the sources."""
+        sources, which = np.unique(self.sources, return_inverse=True)
+        return rng.permutation(len(sources))[which]
+
     def shares(self) -> NDArray[np.float64]:
         """Each sample's part of its source, so that every source adds up to 1."""
         ordered = np.sort(self.sources)
