@@ -1,7 +1,10 @@
 import os
+import secrets
 from pathlib import Path
 
 import pytest
+
+from tests.live import Postgres, Server, postgres_programs
 
 SHARED = Path(os.environ.get("FACESPAN_SHARED", Path(__file__).parents[2] / "shared"))
 
@@ -22,3 +25,50 @@ def data():
 def models():
     require((SHARED / "models").is_dir(), "the model files in ../shared/models")
     return SHARED / "models"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    require(postgres_programs(), "Postgres's server programs (initdb)")
+    with Postgres() as cluster:
+        yield cluster
+
+
+def _server(tmp_path_factory, **settings):
+    return Server(tmp_path_factory.mktemp("server"), models=SHARED / "models", **settings)
+
+
+@pytest.fixture(scope="session")
+def sqlite_server(tmp_path_factory):
+    with _server(tmp_path_factory) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres_server(tmp_path_factory, postgres):
+    with _server(tmp_path_factory, database_url=postgres.new_database()) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def client(request):
+    """The admin's client of a shared server, once on each database."""
+    return request.getfixturevalue(f"{request.param}_server").client
+
+
+@pytest.fixture(scope="session")
+def sqlite_client(sqlite_server):
+    """For tests of image work, which is the same on either database."""
+    return sqlite_server.client
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    """An empty database of each kind, for a test that starts its own server."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres").new_database()
+    return None
+
+
+def new_gallery(client, **settings):
+    return client.gallery(f"g{secrets.token_hex(4)}").create(**settings)

@@ -38,9 +38,11 @@ class Settings(BaseSettings, Limits):
     models: Path | None = None
     admin_key: SecretStr | None = None
     workers: PositiveInt = Field(default_factory=_usable_cores)
-    max_queue: PositiveInt = 32
+    max_queue: PositiveInt = 64
     index_memory_bytes: PositiveInt = 4 * GIB
+    retention_sweep_seconds: PositiveFloat = 60
     ray_address: str | None = None
+    ray_shards: PositiveInt = 2
 
     @property
     def admin_key_file(self) -> Path:

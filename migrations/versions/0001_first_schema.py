@@ -59,7 +59,8 @@ def upgrade() -> None:
         *_required(
             id=Id, gallery_id=Id, version=sa.BigInteger, number=sa.BigInteger, draw=sa.Integer
         ),
-        *_required(enrolled_at=sa.Double, samples=sa.Integer, size=sa.Integer, rank=sa.Integer),
+        *_required(enrolled_at=sa.Double, samples=sa.Integer, size=sa.Integer),
+        *_required(quality=sa.Double, rank=sa.Integer),
         *_spacer(),
         *_required(name=sa.Text, metadata=sa.JSON, basis=sa.LargeBinary),
         sa.PrimaryKeyConstraint("id", name="pk_subjects"),

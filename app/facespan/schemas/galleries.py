@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from facespan.schemas.base import MAX_DIMENSION, Crop, Model, Name, Rate, Strict
 
@@ -28,9 +28,9 @@ class SpaceSettings(Strict):
 
 
 class GallerySettings(SpaceSettings):
-    model_config = {  # noqa: RUF012
-        "json_schema_extra": {"examples": [{"space": "pixels", "crop": "aligned"}]}
-    }
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"space": "pixels", "crop": "aligned"}]}
+    )
 
     false_match_rate: Rate | None = None
     """The default for this gallery's requests. Can change later."""
@@ -39,7 +39,7 @@ class GallerySettings(SpaceSettings):
 
 
 class GalleryInfo(GallerySettings):
-    model_config = {"extra": "ignore", "json_schema_extra": None}  # noqa: RUF012
+    model_config = ConfigDict(extra="ignore", json_schema_extra=None)
 
     gallery: str
     subjects: int

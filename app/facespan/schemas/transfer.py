@@ -2,7 +2,7 @@
 
 from typing import Final, Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, ConfigDict, Field
 
 from facespan.schemas.base import Model, Name, Strict
 from facespan.schemas.galleries import GallerySettings
@@ -13,11 +13,13 @@ OnConflict = Literal["fail", "skip", "replace"]
 
 
 class Header(Strict):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
     facespan_export: int
     """The version of the format."""
     settings: GallerySettings
     fingerprint: str
-    mapper: str | None = None
+    mapper: bytes | None = None
     """The file of the gallery's mapper, in base64."""
 
 

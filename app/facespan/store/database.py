@@ -46,6 +46,8 @@ class Database(ABC):
                 yield connection
         except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
             raise _outage(getattr(error, "orig", error)) from error
+        except sa.exc.IntegrityError as error:
+            raise Conflict("Another request changed the same thing just now. Try again.") from error
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sa.Connection]:
@@ -65,6 +67,10 @@ class Database(ABC):
     def write_alone(self) -> AbstractContextManager[sa.Connection]:
         """A transaction that replicas take in turn."""
         return self.write()
+
+    def ping(self) -> None:
+        with self.read() as connection:
+            connection.exec_driver_sql("SELECT 1")
 
     def scrub(self) -> None:  # noqa: B027
         """Remove what was deleted from the files too, where the database allows it."""

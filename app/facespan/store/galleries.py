@@ -1,5 +1,6 @@
 """Queries on galleries."""
 
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +11,13 @@ from facespan.schemas.galleries import GallerySettings
 from facespan.store.tables import galleries
 
 _BY_NAME = sa.select(galleries).where(galleries.c.name == sa.bindparam("name"))
+# Versions keep up with the clock, so that after a restore from backup none is given out again,
+# and an index cannot mistake another history for its own.
+_NOW = sa.bindparam("now", type_=sa.BigInteger)
 _ADVANCE = (
     sa.update(galleries)
     .where(galleries.c.id == sa.bindparam("gallery"))
-    .values(version=galleries.c.version + 1)
+    .values(version=sa.case((galleries.c.version < _NOW, _NOW), else_=galleries.c.version + 1))
     .returning(galleries.c.version)
 )
 _RECOUNT = (
@@ -68,6 +72,13 @@ def get(connection: sa.Connection, name: str) -> Gallery:
     raise _missing(name)
 
 
+def again(connection: sa.Connection, gallery: Gallery) -> Gallery:
+    """The gallery as it is now, and not another that has taken its name since."""
+    if (now := get(connection, gallery.name)).id != gallery.id:
+        raise _missing(gallery.name)
+    return now
+
+
 def every(connection: sa.Connection) -> list[Gallery]:
     rows = connection.execute(sa.select(galleries).order_by(galleries.c.name))
     return [_gallery(row) for row in rows]
@@ -104,7 +115,8 @@ def delete(connection: sa.Connection, gallery: Gallery) -> None:
 
 def advance(connection: sa.Connection, gallery: Gallery) -> int:
     """Take the gallery's next version, and with it its lock. Every write starts with this."""
-    version: int | None = connection.scalar(_ADVANCE, {"gallery": gallery.id})
+    microseconds = time.time_ns() // 1000
+    version: int | None = connection.scalar(_ADVANCE, {"gallery": gallery.id, "now": microseconds})
     if version is None:
         raise _missing(gallery.name)
     return version

@@ -54,6 +54,7 @@ class Draft:
             "enrolled_at": self.enrolled_at,
             "samples": len(self.samples),
             "size": self.subspace.size,
+            "quality": self.subspace.quality,
             "rank": len(self.subspace.basis),
             **_named(self.name),
             "metadata": self.metadata,
@@ -66,7 +67,7 @@ def _named(name: str) -> dict[str, Any]:
 
 
 def _subject(row: sa.Row[Any]) -> Subject:
-    subspace = Subspace(unpack(row.basis, row.rank), row.size)
+    subspace = Subspace(unpack(row.basis, row.rank), row.size, row.quality)
     return Subject(row.id, row.name, row.metadata, row.enrolled_at, row.samples, subspace)
 
 
@@ -98,16 +99,16 @@ def page(
 ) -> Sequence[sa.Row[Any]]:
     """Subjects in the order of their first enrollment, without their bases."""
     query = (
-        sa.select(subjects.c["id", "number", "name", "samples", "rank", "metadata", "enrolled_at"])
+        sa.select(*subjects.c["id", "number", "name", "samples", "rank", "metadata", "enrolled_at"])
         .where(subjects.c.gallery_id == gallery.id, subjects.c.number > after)
         .order_by(subjects.c.number)
     )
     return connection.execute(query.limit(limit)).all()
 
 
-def drawn(connection: sa.Connection, gallery: Gallery, count: int) -> list[tuple[int, int]]:
+def drawn(connection: sa.Connection, gallery_id: int, count: int) -> list[tuple[int, int]]:
     """Id and version of a random few subjects: the same few until the gallery changes."""
-    query = sa.select(subjects.c["id", "version"]).where(subjects.c.gallery_id == gallery.id)
+    query = sa.select(subjects.c.id, subjects.c.version).where(subjects.c.gallery_id == gallery_id)
     rows = connection.execute(query.order_by(subjects.c.draw, subjects.c.id).limit(count))
     return [(row.id, row.version) for row in rows]
 

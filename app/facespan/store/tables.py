@@ -69,6 +69,7 @@ subjects = sa.Table(
     sa.Column("enrolled_at", Seconds, nullable=False),
     sa.Column("samples", sa.Integer, nullable=False),
     sa.Column("size", sa.Integer, nullable=False),  # The number of sources.
+    sa.Column("quality", sa.Double, nullable=False),
     sa.Column("rank", sa.Integer, nullable=False),
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("metadata", sa.JSON, nullable=False),

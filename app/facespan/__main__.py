@@ -1,0 +1,3 @@
+from facespan.cli.main import main
+
+main()

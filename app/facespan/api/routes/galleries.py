@@ -1,0 +1,94 @@
+"""Galleries, and moving them in and out."""
+
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+from fastapi.responses import StreamingResponse
+
+from facespan.api import routing, uploads
+from facespan.api.routing import GALLERY, GalleryName, TheCaller, TheService, needs
+from facespan.errors import Conflict, RankTooHigh, SpaceChanged
+from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings
+from facespan.schemas.transfer import ImportOptions, ImportSummary
+from facespan.service import exporting, galleries, importing
+
+NDJSON = "application/x-ndjson"
+LINES = {
+    NDJSON: {
+        "schema": {"type": "string"},
+        "example": '{"subject": "Ada", "vectors": [[0.5, -0.1, 0.8, 0.3]]}\n',
+    }
+}
+
+router = routing.router("galleries")
+
+
+@router.get("/v1/galleries", openapi_extra=needs("any"))
+def list_galleries(service: TheService, caller: TheCaller) -> GalleryList:
+    """The galleries that the key can reach."""
+    return galleries.visible_to(service, caller)
+
+
+@router.put(
+    GALLERY,
+    status_code=201,
+    responses={200: {"model": GalleryInfo, "description": "The gallery existed."}},
+    openapi_extra=needs("admin", Conflict, RankTooHigh),
+)
+def put_gallery(
+    service: TheService,
+    caller: TheCaller,
+    gallery: GalleryName,
+    response: Response,
+    settings: GallerySettings | None = None,
+) -> GalleryInfo:
+    """Create a gallery. For one that exists, settings that are left out stay as they are."""
+    info, created = galleries.put(service, caller, gallery, settings or GallerySettings())
+    response.status_code = 201 if created else 200
+    return info
+
+
+@router.get(GALLERY, openapi_extra=needs("any"))
+def read_gallery(service: TheService, gallery: GalleryName) -> GalleryInfo:
+    """A gallery's settings, and how many subjects it has."""
+    return galleries.describe(service.gallery(gallery))
+
+
+@router.delete(GALLERY, status_code=204, openapi_extra=needs("admin"))
+def erase_gallery(service: TheService, caller: TheCaller, gallery: GalleryName) -> None:
+    """Erase a gallery with all its subjects."""
+    galleries.erase(service, caller, gallery)
+
+
+@router.get(
+    GALLERY + "/export",
+    response_class=StreamingResponse,
+    responses={200: {"content": LINES}},
+    openapi_extra=needs("export"),
+)
+def export_gallery(service: TheService, caller: TheCaller, gallery: GalleryName) -> Response:
+    """A backup: a header, one line for each subject, and a trailer with their count."""
+    return StreamingResponse(exporting.export(service, caller, gallery), media_type=NDJSON)
+
+
+@router.post(
+    GALLERY + "/import",
+    openapi_extra=needs(
+        "enroll",
+        Conflict,
+        SpaceChanged,
+        RankTooHigh,
+        body="stream",
+        request_body={"content": LINES},
+    ),
+)
+def import_gallery(
+    service: TheService,
+    caller: TheCaller,
+    gallery: GalleryName,
+    options: Annotated[ImportOptions, Query()],
+    request: Request,
+) -> ImportSummary:
+    """Restore an export, creating the gallery if need be, or load lines of subject and vectors."""
+    lines = uploads.lines(request)
+    return importing.import_lines(service, caller, gallery, lines, options.on_conflict)

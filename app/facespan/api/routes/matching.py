@@ -1,0 +1,65 @@
+"""Identify, verify and compare."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from facespan.api import routing
+from facespan.api.routing import GALLERY, SUBJECT, GalleryName, SubjectName, TheService
+from facespan.api.uploads import PAIR_BODY, OneSet, TwoSets, needs_set
+from facespan.schemas.matching import (
+    CompareOptions,
+    Comparison,
+    Crowd,
+    DecisionOptions,
+    Identification,
+    IdentifyOptions,
+    Verification,
+)
+from facespan.service.identify import identify, identify_all
+from facespan.service.verify import compare, verify
+
+router = routing.router("matching")
+
+
+@router.post(GALLERY + "/identify", openapi_extra=needs_set("match"))
+def identify_set(
+    service: TheService,
+    gallery: GalleryName,
+    options: Annotated[IdentifyOptions, Query()],
+    inputs: OneSet,
+) -> Identification:
+    """Rank subjects by their minimal principal angle to one person's set, and decide."""
+    return identify(service, gallery, inputs, options)
+
+
+@router.post(GALLERY + "/identify-all", openapi_extra=needs_set("match"))
+def identify_everyone(
+    service: TheService,
+    gallery: GalleryName,
+    options: Annotated[IdentifyOptions, Query()],
+    inputs: OneSet,
+) -> Crowd:
+    """Group the faces of photos and clips into people, and give each one decision."""
+    return identify_all(service, gallery, inputs, options)
+
+
+@router.post(SUBJECT + "/verify", openapi_extra=needs_set("match"))
+def verify_subject(
+    service: TheService,
+    gallery: GalleryName,
+    subject: SubjectName,
+    options: Annotated[DecisionOptions, Query()],
+    inputs: OneSet,
+) -> Verification:
+    """Decide whether a set shows this subject."""
+    return verify(service, gallery, subject, inputs, options)
+
+
+@router.post("/v1/compare", openapi_extra=needs_set("match", PAIR_BODY))
+def compare_sets(
+    service: TheService, options: Annotated[CompareOptions, Query()], sets: TwoSets
+) -> Comparison:
+    """All principal angles between two sets. Nothing is stored."""
+    left, right = sets
+    return compare(service, left, right, options)

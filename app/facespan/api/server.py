@@ -1,0 +1,73 @@
+"""Run the API until a signal stops it."""
+
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import uvicorn
+
+from facespan.api import logs
+from facespan.api.app import create_app
+from facespan.errors import Conflict
+from facespan.service import access, galleries
+from facespan.service.context import open_service
+from facespan.service.erase import enforcing_retention
+from facespan.settings import Settings
+
+DRAIN_SECONDS = 30  # How long requests in progress may take to finish after a signal.
+KEEP_ALIVE_SECONDS = 75  # Longer than a proxy's, so that the proxy is the one to hang up.
+
+
+def serve(settings: Settings, host: str, port: int, ready: Callable[[str, str], None]) -> None:
+    """`ready` is given the server's URL and the admin key. Port 0 picks a free one."""
+    logs.configure()
+    # uvicorn raises the signal again once it has drained, and the store has yet to be closed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with ExitStack() as stack:
+        service = stack.enter_context(open_service(settings))
+        admin_key = access.admin_key(settings, service.database)
+        galleries.ensure_default(service)
+        stack.enter_context(enforcing_retention(service))
+        config = uvicorn.Config(
+            create_app(service, admin_key),
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=DRAIN_SECONDS,
+        )
+        listener = stack.enter_context(_listen(host, port))
+        ready(stack.enter_context(_advertised(settings, listener)), admin_key)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise Conflict(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+@contextmanager
+def _advertised(settings: Settings, listener: socket.socket) -> Iterator[str]:
+    """The URL, left in the data folder, if there is one, for the command line to find."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    if not os.access(settings.data, os.W_OK):
+        yield url
+        return
+    settings.url_file.write_text(url)
+    try:
+        yield url
+    finally:
+        settings.url_file.unlink(missing_ok=True)

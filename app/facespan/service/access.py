@@ -1,0 +1,116 @@
+"""Who is calling, and what they may do."""
+
+import hashlib
+import hmac
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from facespan.errors import Forbidden, Invalid, NotFound, Unauthorized
+from facespan.schemas.keys import (
+    AuditOptions,
+    AuditPage,
+    KeyInfo,
+    KeyList,
+    KeyRequest,
+    NewKey,
+    Scope,
+)
+from facespan.service.context import Service
+from facespan.settings import Settings
+from facespan.store import audit, galleries, keys, subjects
+from facespan.store.audit import Actor
+from facespan.store.database import Database, Postgres
+
+
+@dataclass(frozen=True)
+class Caller(Actor):
+    scopes: frozenset[Scope]
+    galleries: frozenset[str] | None
+
+    def may(self, scope: Scope) -> bool:
+        return bool(self.scopes & {scope, "admin"})
+
+    def reaches(self, gallery: str) -> bool:
+        return self.galleries is None or gallery in self.galleries
+
+    def require(self, scope: Scope) -> None:
+        if not self.may(scope):
+            raise Forbidden(f"This call needs a key with the scope `{scope}`.")
+
+    def require_whole_server(self) -> None:
+        if self.galleries is not None:
+            raise Forbidden("This call needs a key that is not limited to galleries.")
+
+
+def admin_key(settings: Settings, database: Database) -> str:
+    """The configured admin key, or else the one in the data folder, made on first need."""
+    if settings.admin_key:
+        return settings.admin_key.get_secret_value().strip()
+    if isinstance(database, Postgres):
+        raise Invalid("With Postgres, set FACESPAN_ADMIN_KEY, to the same value on each replica.")
+    file = settings.admin_key_file
+    settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.touch(mode=0o600)
+    if not file.read_text().strip():
+        file.write_text(_new_secret() + "\n")
+    return file.read_text().strip()
+
+
+def as_admin(secret: str, admin_secret: str, request_id: str) -> Caller | None:
+    """Needs no database, so the admin key costs nothing and works through an outage."""
+    if not hmac.compare_digest(_digest(secret), _digest(admin_secret)):
+        return None
+    return Caller("admin", "admin", request_id, frozenset({"admin"}), None)
+
+
+def as_key_holder(service: Service, secret: str, request_id: str) -> Caller:
+    """Asks the database each time, so a revoked key stops working on all replicas at once."""
+    with service.database.read() as connection:
+        key = keys.find(connection, _digest(secret))
+    if key is None:
+        raise Unauthorized("The key is wrong or has been revoked.")
+    reach = None if key.galleries is None else frozenset(key.galleries)
+    return Caller(key.id, key.name, request_id, frozenset(key.scopes), reach)
+
+
+def create_key(service: Service, caller: Caller, request: KeyRequest) -> NewKey:
+    secret = _new_secret()
+    key = KeyInfo(id=secrets.token_hex(6), created_at=datetime.now(UTC), **request.model_dump())
+    with service.database.write() as connection:
+        keys.insert(connection, key, _digest(secret))
+        audit.record(connection, caller, "create_key")
+    return NewKey(key=secret, **key.model_dump())
+
+
+def list_keys(service: Service) -> KeyList:
+    with service.database.read() as connection:
+        return KeyList(keys=keys.every(connection))
+
+
+def revoke_key(service: Service, caller: Caller, key_id: str) -> None:
+    with service.database.write() as connection:
+        if not keys.delete(connection, key_id):
+            raise NotFound("No key has this id. GET /v1/keys lists them.")
+        audit.record(connection, caller, "revoke_key")
+
+
+def audit_trail(service: Service, options: AuditOptions) -> AuditPage:
+    with service.database.read() as connection:
+        subject_id = None
+        if options.subject is not None:
+            if options.gallery is None:
+                raise Invalid("`subject` needs `gallery` too.")
+            gallery = galleries.get(connection, options.gallery)
+            subject_id = subjects.get(connection, gallery, options.subject).id
+        events = audit.page(connection, options, subject_id)
+    return AuditPage(events=events, next=events[-1].id if len(events) == options.limit else None)
+
+
+def _new_secret() -> str:
+    return f"fs_{secrets.token_urlsafe(32)}"
+
+
+def _digest(secret: str) -> str:
+    """A key has 256 random bits, so a slow hash would add nothing."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,57 @@
+"""What the use cases share for the life of a server."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+from facespan.search.indexes import Indexes
+from facespan.service.thresholds import Thresholds
+from facespan.service.workers import Workers
+from facespan.settings import Settings
+from facespan.spaces.catalog import Spaces
+from facespan.spaces.space import Space
+from facespan.store import galleries
+from facespan.store.database import Database, connect
+from facespan.store.galleries import Gallery
+from facespan.store.migrate import migrate
+from facespan.vision.models import ModelFiles
+
+
+@dataclass(frozen=True)
+class Service:
+    settings: Settings
+    database: Database
+    spaces: Spaces
+    indexes: Indexes
+    thresholds: Thresholds
+    workers: Workers
+
+    def gallery(self, name: str) -> Gallery:
+        with self.database.read() as connection:
+            return galleries.get(connection, name)
+
+    def gallery_and_space(self, name: str) -> tuple[Gallery, Space]:
+        gallery = self.gallery(name)
+        return gallery, self.spaces.of(gallery)
+
+
+@contextmanager
+def open_service(settings: Settings) -> Iterator[Service]:
+    # Each worker has a core to itself; the libraries' own pools would only fight over them.
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+    with ExitStack() as stack:
+        database = stack.enter_context(closing(connect(settings)))
+        migrate(database)
+        database.scrub()  # In case the last server died between an erasure and its scrub.
+        yield Service(
+            settings,
+            database,
+            Spaces(ModelFiles(settings.models), database),
+            stack.enter_context(closing(Indexes(database, settings))),
+            Thresholds(database),
+            stack.enter_context(closing(Workers(settings.workers))),
+        )

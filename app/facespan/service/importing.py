@@ -1,0 +1,210 @@
+"""Read NDJSON into a gallery: an export, or bare lines of `subject` and `vectors`."""
+
+import codecs
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import orjson
+from pydantic import ValidationError
+
+from facespan.errors import Conflict, FacespanError, Invalid, SpaceChanged
+from facespan.schemas.base import invalid
+from facespan.schemas.galleries import GallerySettings, SpaceSettings
+from facespan.schemas.transfer import (
+    EXPORT_FORMAT,
+    Header,
+    ImportSummary,
+    OnConflict,
+    SubjectLine,
+    Trailer,
+)
+from facespan.service import galleries as gallery_service
+from facespan.service import mappers
+from facespan.service.access import Caller
+from facespan.service.context import Service
+from facespan.service.reading import as_matrix, has_direction
+from facespan.service.subjects import check_metadata
+from facespan.settings import MIB, Limits
+from facespan.spaces.space import Space
+from facespan.store import audit, galleries, subjects
+from facespan.store.galleries import Gallery
+from facespan.store.samples import Detail, Samples
+from facespan.store.subjects import Draft
+from facespan.subspace.basis import estimate
+
+# To a transaction: enough to spread the cost of a commit, and other writers still get their turn.
+BATCH_SUBJECTS = 500
+BATCH_BYTES = 4 * MIB
+
+
+def import_lines(
+    service: Service,
+    caller: Caller,
+    gallery_name: str,
+    lines: Iterable[bytes],
+    on_conflict: OnConflict,
+) -> ImportSummary:
+    """On an error the subjects before it stay, each whole, and the error counts them."""
+    run = _Import(service, caller, gallery_name, on_conflict)
+    try:
+        try:
+            for number, line in enumerate(lines, 1):
+                run.take(number, line.removeprefix(codecs.BOM_UTF8))
+        finally:
+            run.flush()
+        run.finish()
+    except FacespanError as error:
+        error.extra |= run.summary().model_dump()
+        raise
+    return run.summary()
+
+
+class _Import:
+    def __init__(self, service: Service, caller: Caller, name: str, on_conflict: OnConflict):
+        self._service, self._caller, self._name = service, caller, name
+        self._on_conflict = on_conflict
+        self._target: tuple[Gallery, Space] | None = None
+        self._batch: dict[str, Draft] = {}
+        self._batch_bytes = 0
+        self._expects_trailer = False
+        self._since_header = self._imported = self._replaced = self._skipped = 0
+
+    def take(self, number: int, line: bytes) -> None:
+        if line.isspace() or not line:
+            return
+        try:
+            draft = self._parse(orjson.loads(line))
+        except orjson.JSONDecodeError as error:
+            cause = "The export is cut off or damaged" if self._expects_trailer else "Not JSON"
+            rule = "each line must be one JSON object, in UTF-8"
+            raise Invalid(f"Line {number}: {cause}; {rule} ({error.msg}).", line=number) from None
+        except ValidationError as error:
+            raise Invalid(f"Line {number}: {invalid(error.errors())}", line=number) from None
+        except FacespanError as error:
+            raise type(error)(f"Line {number}: {error.detail}", line=number) from error
+        if draft:
+            full = len(self._batch) >= BATCH_SUBJECTS or self._batch_bytes >= BATCH_BYTES
+            if full or draft.name in self._batch:
+                self.flush()
+            self._batch[draft.name] = draft
+            self._batch_bytes += draft.samples.vectors.nbytes
+
+    def flush(self) -> None:
+        batch, self._batch, self._batch_bytes = self._batch, {}, 0
+        if not batch:
+            return
+        gallery, _ = self._open()
+        with self._service.database.write() as connection:
+            version = galleries.advance(connection, gallery)
+            taken = subjects.ids_by_name(connection, gallery, batch)
+            names = list(batch)
+            clash = next((name for name in names if name in taken), None)
+            if clash and self._on_conflict == "fail":
+                names = names[: names.index(clash)]
+            replaced = [name for name in taken if self._on_conflict == "replace"]
+            for name in replaced:
+                subjects.update(connection, taken[name], version, batch[name])
+            new = [batch[name] for name in names if name not in taken]
+            ids = subjects.insert(connection, gallery, version, new) if new else []
+            if ids := ids + [taken[name] for name in replaced]:
+                audit.record(connection, self._caller, "import", gallery.name, ids)
+        self._imported += len(ids)
+        self._replaced += len(replaced)
+        self._skipped += len(names) - len(ids)
+        if replaced:
+            self._service.database.scrub()
+        if clash and self._on_conflict == "fail":
+            raise Conflict(
+                f"The gallery has a subject '{clash}' already. "
+                "Send on_conflict=skip or on_conflict=replace."
+            )
+
+    def finish(self) -> None:
+        self._open()
+        self._require_trailer()
+
+    def summary(self) -> ImportSummary:
+        return ImportSummary(
+            imported=self._imported, replaced=self._replaced, skipped=self._skipped
+        )
+
+    def _open(self) -> tuple[Gallery, Space]:
+        if self._target is None:
+            self._target = self._service.gallery_and_space(self._name)
+        return self._target
+
+    def _parse(self, value: Any) -> Draft | None:
+        keys = value.keys() if isinstance(value, dict) else ()
+        if "facespan_export" in keys:
+            self._require_trailer()
+            _restore_gallery(self._service, self._caller, self._name, _header(value))
+            self._expects_trailer, self._since_header = True, 0
+            return None
+        if keys == {"count"}:
+            if (count := Trailer.model_validate(value).count) != self._since_header:
+                raise Invalid(f"The export had {count} subjects, but {self._since_header} came.")
+            self._expects_trailer = False
+            return None
+        self._since_header += 1
+        return _draft(SubjectLine.model_validate(value), self._open()[1], self._service.settings)
+
+    def _require_trailer(self) -> None:
+        if self._expects_trailer:
+            raise Invalid(
+                f"The export is cut off: it ends after {self._since_header} subjects, without its "
+                "last line. Import the whole file, with on_conflict=skip."
+            )
+
+
+def _header(value: dict[str, Any]) -> Header:
+    if value["facespan_export"] != EXPORT_FORMAT:
+        raise Invalid(f"This server reads exports of format {EXPORT_FORMAT} only; upgrade it.")
+    return Header.model_validate(value)
+
+
+def _restore_gallery(service: Service, caller: Caller, name: str, header: Header) -> None:
+    """Create the gallery that the header describes, or check the one that is there."""
+    with service.database.read() as connection:
+        gallery = galleries.find(connection, name)
+    if gallery is None:
+        caller.require("admin")
+        if header.mapper and header.settings.mapper:
+            caller.require_whole_server()
+            mappers.install(service, caller, header.settings.mapper, header.mapper)
+    fingerprint = (gallery or service.spaces.open(header.settings)).fingerprint
+    if header.fingerprint != fingerprint:
+        raise SpaceChanged(
+            f"The export's samples were made by {header.fingerprint}, but here they would be "
+            f"matched with {fingerprint}. Import it under a new gallery name, on a server with "
+            "the same models."
+        )
+    if gallery is None:
+        gallery_service.put(service, caller, name, header.settings)
+        return
+    # A restore must give the same angles, so the basis has to be estimated in the same way.
+    gallery_service.check_fixed(gallery, header.settings.model_dump(include={"rank", "mirror"}))
+    if gallery.subjects == 0 and caller.may("admin"):
+        policy = header.settings.model_dump(
+            exclude=set(SpaceSettings.model_fields), exclude_none=True
+        )
+        gallery_service.put(service, caller, name, GallerySettings(**policy))
+
+
+def _draft(line: SubjectLine, space: Space, limits: Limits) -> Draft:
+    check_metadata(line.metadata, limits)
+    vectors = as_matrix(line.vectors, space.dimension, limits.max_samples)
+    if not all(usable := has_direction(vectors)):
+        raise Invalid(f"Vector {usable.index(False)} is zero or not finite.")
+    if line.sample_details is None:
+        details = [Detail.new(source) for source in range(len(vectors))]
+    else:
+        details = [Detail(each.id, each.source, each.name) for each in line.sample_details]
+        if not len(vectors) == len(details) == len({detail.id for detail in details}):
+            raise Invalid("sample_details needs one entry for each vector, each with its own id.")
+    samples = Samples(vectors, details)
+    enrolled_at = (
+        min(line.enrolled_at.timestamp(), time.time()) if line.enrolled_at else time.time()
+    )
+    subspace = estimate(samples.as_set(), space.rule)
+    return Draft(line.subject, line.metadata, max(enrolled_at, 0), samples, subspace)

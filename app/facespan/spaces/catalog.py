@@ -1,0 +1,88 @@
+"""From settings to the space that they describe."""
+
+from facespan.errors import Invalid, RankTooHigh, SpaceChanged
+from facespan.schemas.galleries import SpaceSettings
+from facespan.spaces import pixels
+from facespan.spaces.embedding import EmbeddingEncoder
+from facespan.spaces.invariant import Mappers
+from facespan.spaces.space import Encoder, Space
+from facespan.store.database import Database
+from facespan.store.galleries import Gallery
+from facespan.subspace.basis import BasisRule, rank_limit
+from facespan.vision.faces import FaceFinder
+from facespan.vision.models import DETECTOR_FINGERPRINT, ModelFiles
+
+ONLY_IN = {"mirror": "pixels", "preprocess": "pixels", "mapper": "invariant"}
+
+
+class Spaces:
+    """Holds the models that the spaces share. None is loaded before an image needs it."""
+
+    def __init__(self, models: ModelFiles, database: Database) -> None:
+        self.finder = FaceFinder(models)
+        self.mappers = Mappers(database)
+        self._embedding = EmbeddingEncoder(models)
+
+    def of(self, gallery: Gallery) -> Space:
+        """The gallery's space, if this server still makes the vectors that it holds."""
+        space = self.open(gallery.settings)
+        if space.fingerprint != gallery.fingerprint:
+            raise SpaceChanged(
+                f"The gallery's samples were made by {gallery.fingerprint}, but this server has "
+                f"{space.fingerprint}. Enroll into a new gallery; export and erase still work."
+            )
+        return space
+
+    def open(self, asked: SpaceSettings) -> Space:
+        for field, home in ONLY_IN.items():
+            if getattr(asked, field) is not None and asked.space != home:
+                raise Invalid(f"`{field}` belongs to the space {home}, not to {asked.space}.")
+        space = self._build(asked)
+        if asked.dimension not in (None, space.dimension):
+            raise Invalid(
+                f"The space {asked.space} has dimension {space.dimension}, not {asked.dimension}. "
+                "Leave `dimension` out, or use the space vectors."
+            )
+        if isinstance(asked.rank, int) and asked.rank > rank_limit(space.dimension):
+            raise RankTooHigh(
+                f"The rank may be at most {rank_limit(space.dimension)}, a quarter of the "
+                f"dimension {space.dimension}, not {asked.rank}."
+            )
+        return space
+
+    def _build(self, asked: SpaceSettings) -> Space:
+        match asked.space:
+            case "embedding":
+                return _of_images(asked, self._embedding, BasisRule(asked.rank, by_quality=True))
+            case "pixels":
+                mirror, preprocess = asked.mirror is not False, asked.preprocess or "raw"
+                return _of_images(
+                    asked.model_copy(update={"mirror": mirror, "preprocess": preprocess}),
+                    pixels.PixelEncoder(preprocess),
+                    BasisRule(
+                        asked.rank, strong_only=False, mirror=pixels.MIRROR if mirror else None
+                    ),
+                )
+            case "invariant":
+                encoder = self.mappers.encoder(asked.mapper)
+                settings = asked.model_copy(update={"mapper": encoder.name})
+                return _of_images(settings, encoder, BasisRule(asked.rank), encoder.mapper_id)
+            case "vectors":
+                if asked.dimension is None:
+                    raise Invalid("The space vectors needs `dimension`, the length of a vector.")
+                fingerprint = f"vectors-{asked.dimension}"
+                return Space(asked, asked.dimension, fingerprint, BasisRule(asked.rank), None)
+
+
+def _of_images(
+    settings: SpaceSettings, encoder: Encoder, rule: BasisRule, mapper_id: int | None = None
+) -> Space:
+    crop = DETECTOR_FINGERPRINT if settings.crop == "detect" else "aligned"
+    return Space(
+        settings.model_copy(update={"dimension": encoder.dimension}),
+        encoder.dimension,
+        f"{crop}+{encoder.fingerprint}",
+        rule,
+        encoder,
+        mapper_id,
+    )

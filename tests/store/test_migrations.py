@@ -1,0 +1,31 @@
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from facespan.errors import Conflict
+from facespan.settings import Settings
+from facespan.store.database import connect
+from facespan.store.migrate import migrate
+from facespan.store.tables import schema
+
+
+@pytest.fixture
+def database(tmp_path, database_url):
+    with closing(connect(Settings(data=tmp_path, database_url=database_url))) as database:
+        migrate(database)
+        yield database
+
+
+def test_the_migrations_build_the_tables_that_the_code_expects(database):
+    options = {"include_name": lambda name, *_: name != "spacer"}
+    with database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), schema) == []
+
+
+def test_a_database_of_a_later_release_is_left_alone(database):
+    with database.write() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(Conflict, match="newer"):
+        migrate(database)
