@@ -21,7 +21,7 @@ schema = sa.MetaData(
 Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 # Names sort by code point in both databases, whatever the locale.
 Name = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
-Seconds = sa.Double()  # Since 1970, UTC.
+Seconds = sa.Double  # Since 1970, UTC.
 
 mappers = sa.Table(
     "mappers",

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: run test lint benchmark openapi constraints
+
+run: .venv/.run  ## Serve on SQLite. ARGS go to `facespan serve`.
+	$(BIN)/facespan serve $(ARGS)
+
+test: .venv/.test  ## ARGS go to pytest.
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/.test
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/.test  ## Time every feature; see docs/benchmarks.md.
+	$(INSTALL) --group benchmark
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+openapi: .venv/.test
+	$(BIN)/python -m tests.api.test_openapi
+
+constraints: .venv/.run  ## Pin what pyproject.toml asks for. ARGS=--upgrade moves the pins.
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
+		--group dev --group benchmark --no-header --no-annotate -o constraints.txt $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.test: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet "pip>=25.1"
+	$(INSTALL) --editable ".[heic,ray]" --group dev
+	touch $@ .venv/.run
