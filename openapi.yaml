@@ -2207,6 +2207,178 @@ paths:
                   - 0.1
       security:
       - key: []
+  /v1/galleries/{gallery}/evaluate:
+    post:
+      tags:
+      - evaluation
+      summary: Evaluate Gallery
+      description: Match disjoint random sets of the stored samples, and list likely labelling errors.
+      operationId: evaluate_gallery
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+      - name: enroll_size
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 32
+            minimum: 1
+          - type: 'null'
+          description: Images or clips in each enrolled set. By default half of what a typical subject
+            has.
+          title: Enroll Size
+        description: Images or clips in each enrolled set. By default half of what a typical subject has.
+      - name: probe_size
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 32
+            minimum: 1
+          - type: 'null'
+          description: The same for each probe set, which shares none with the enrolled one.
+          title: Probe Size
+        description: The same for each probe set, which shares none with the enrolled one.
+      - name: draws
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 20
+          minimum: 1
+          description: How often the sets are drawn anew.
+          default: 10
+          title: Draws
+        description: How often the sets are drawn anew.
+      - name: seed
+        in: query
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+          default: 0
+          title: Seed
+      - name: false_match_rate
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+          maxItems: 10
+          description: The rates at which to count misses. Repeat the parameter for several.
+          default:
+          - 0.01
+          - 0.001
+          - 0.0001
+          title: False Match Rate
+        description: The rates at which to count misses. Repeat the parameter for several.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: space_changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                space_changed:
+                  $ref: '#/components/examples/space_changed'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scope: export
+      x-whole-server: false
+      security:
+      - key: []
   /v1/keys:
     get:
       tags:
@@ -2910,6 +3082,96 @@ components:
       - inputs
       - also_matches
       title: Enrollment
+    ErrorRates:
+      properties:
+        false_match_rate:
+          type: number
+          title: False Match Rate
+        verify:
+          anyOf:
+          - $ref: '#/components/schemas/OperatingPoint'
+          - type: 'null'
+          description: The rate counts single comparisons.
+        identify:
+          anyOf:
+          - $ref: '#/components/schemas/OperatingPoint'
+          - type: 'null'
+          description: The rate counts searches of all evaluated subjects by someone who is not among
+            them.
+      type: object
+      required:
+      - false_match_rate
+      - verify
+      - identify
+      title: ErrorRates
+      description: Each point is null where the trial was too small to show the rate.
+    Evaluation:
+      properties:
+        subjects:
+          type: integer
+          title: Subjects
+          description: How many took part in the trial.
+        examined:
+          type: integer
+          title: Examined
+          description: 'How many were checked for duplicates and mislabels: all, unless the gallery is
+            large.'
+        enroll_size:
+          type: integer
+          title: Enroll Size
+        probe_size:
+          type: integer
+          title: Probe Size
+        draws:
+          type: integer
+          title: Draws
+        match:
+          $ref: '#/components/schemas/Spread'
+        non_match:
+          $ref: '#/components/schemas/Spread'
+        overlaps:
+          type: integer
+          title: Overlaps
+          description: Match angles that reach the smallest non-match angle. 0 is perfect separation.
+        rank1:
+          type: number
+          title: Rank1
+          description: The share of probes whose nearest subject is the right one.
+        error_rates:
+          items:
+            $ref: '#/components/schemas/ErrorRates'
+          type: array
+          title: Error Rates
+        duplicates:
+          items:
+            $ref: '#/components/schemas/SuspectedDuplicate'
+          type: array
+          title: Duplicates
+          description: Nearest first, at most 100.
+        mislabels:
+          items:
+            $ref: '#/components/schemas/SuspectedMislabel'
+          type: array
+          title: Mislabels
+          description: Most suspect first, at most 100.
+        plots:
+          $ref: '#/components/schemas/Plots'
+      type: object
+      required:
+      - subjects
+      - examined
+      - enroll_size
+      - probe_size
+      - draws
+      - match
+      - non_match
+      - overlaps
+      - rank1
+      - error_rates
+      - duplicates
+      - mislabels
+      - plots
+      title: Evaluation
     GalleryInfo:
       properties:
         space:
@@ -3394,6 +3656,20 @@ components:
       - created_at
       - key
       title: NewKey
+    OperatingPoint:
+      properties:
+        threshold:
+          type: number
+          title: Threshold
+          description: Angles under this count as a match.
+        miss_rate:
+          type: number
+          title: Miss Rate
+      type: object
+      required:
+      - threshold
+      - miss_rate
+      title: OperatingPoint
     PairInputs:
       properties:
         left:
@@ -3450,6 +3726,20 @@ components:
       - candidates
       - sightings
       title: Person
+    Plots:
+      properties:
+        box:
+          type: string
+          title: Box
+        det:
+          type: string
+          title: Det
+      type: object
+      required:
+      - box
+      - det
+      title: Plots
+      description: SVG documents.
     PrincipalPair:
       properties:
         angle:
@@ -3551,6 +3841,36 @@ components:
       - box
       - time
       title: Sighting
+    Spread:
+      properties:
+        count:
+          type: integer
+          title: Count
+        minimum:
+          type: number
+          title: Minimum
+        lower_quartile:
+          type: number
+          title: Lower Quartile
+        median:
+          type: number
+          title: Median
+        upper_quartile:
+          type: number
+          title: Upper Quartile
+        maximum:
+          type: number
+          title: Maximum
+      type: object
+      required:
+      - count
+      - minimum
+      - lower_quartile
+      - median
+      - upper_quartile
+      - maximum
+      title: Spread
+      description: Minimal angles in radians.
     SubjectChange:
       properties:
         subject:
@@ -3656,6 +3976,57 @@ components:
       - metadata
       - enrolled_at
       title: SubjectSummary
+    SuspectedDuplicate:
+      properties:
+        subjects:
+          prefixItems:
+          - type: string
+          - type: string
+          type: array
+          maxItems: 2
+          minItems: 2
+          title: Subjects
+        angle:
+          type: number
+          title: Angle
+      type: object
+      required:
+      - subjects
+      - angle
+      title: SuspectedDuplicate
+    SuspectedMislabel:
+      properties:
+        subject:
+          type: string
+          title: Subject
+        sample:
+          type: string
+          title: Sample
+          description: Its id, by which it can be removed.
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+          description: Of the file that it came from.
+        angle:
+          type: number
+          title: Angle
+          description: To the subject's other samples.
+        resembles:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Resembles
+          description: The subject that it seems to show instead.
+      type: object
+      required:
+      - subject
+      - sample
+      - name
+      - angle
+      - resembles
+      title: SuspectedMislabel
     Verification:
       properties:
         decision:

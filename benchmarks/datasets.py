@@ -3,12 +3,14 @@
 They are looked for in `shared/` beside the checkout, or in the folder `$FACESPAN_SHARED`.
 """
 
+import io
 import os
 import re
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 SHARED = Path(os.environ.get("FACESPAN_SHARED") or Path(__file__).resolve().parents[2] / "shared")
 DATA = SHARED / "data"
@@ -69,6 +71,13 @@ def pie_frontal(data: Path = DATA) -> dict[str, NDArray[np.uint8]]:
     """`lights_off` and `lights_on`, each (68 people, 21 flashes, 32, 32)."""
     with np.load(data / "pie" / "frontal.npz") as arrays:
         return dict(arrays)
+
+
+def png(pixels: NDArray[np.uint8]) -> bytes:
+    """One of PIE's arrays, or any other, as a file's content."""
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return file.getvalue()
 
 
 def pie_five_pose(data: Path = DATA) -> dict[str, NDArray[np.generic]]:

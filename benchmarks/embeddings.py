@@ -17,6 +17,7 @@ from facespan.vision.embed import DIMENSION, Embedder
 from facespan.vision.faces import FaceFinder
 from facespan.vision.models import DETECTOR_FINGERPRINT, EMBEDDER_FINGERPRINT, ModelFiles
 
+Photo = Path | bytes
 Vectors = NDArray[np.float32]
 
 CACHE = Path(os.environ.get("FACESPAN_EMBEDDINGS") or Path.home() / ".cache/facespan-benchmarks")
@@ -29,17 +30,17 @@ class Embeddings:
         self._pool = ThreadPoolExecutor(os.cpu_count())
         CACHE.mkdir(parents=True, exist_ok=True)
 
-    def of(self, photos: Sequence[Path]) -> Vectors:
+    def of(self, photos: Sequence[Photo]) -> Vectors:
         """(photos, 128). A photo with no face has a row of zeros, so that it still counts."""
         with threadpool_limits(1):
             return np.stack(list(self._pool.map(self._cached, photos)))
 
-    def of_people(self, people: Mapping[str, Sequence[Path]]) -> list[Vectors]:
+    def of_people(self, people: Mapping[str, Sequence[Photo]]) -> list[Vectors]:
         vectors = self.of([photo for photos in people.values() for photo in photos])
         return np.split(vectors, np.cumsum([len(photos) for photos in people.values()])[:-1])
 
-    def _cached(self, photo: Path) -> Vectors:
-        data = photo.read_bytes()
+    def _cached(self, photo: Photo) -> Vectors:
+        data = photo.read_bytes() if isinstance(photo, Path) else photo
         key = hashlib.sha256((DETECTOR_FINGERPRINT + EMBEDDER_FINGERPRINT).encode() + data)
         file = CACHE / key.hexdigest()
         if not file.exists() or not file.stat().st_size:

@@ -10,13 +10,14 @@ from starlette.exceptions import HTTPException
 from facespan.api import openapi, problems
 from facespan.api.bodies import Bodies
 from facespan.api.front import Front
-from facespan.api.routes import galleries, keys, matching, probes, subjects
+from facespan.api.routes import evaluation, galleries, keys, matching, probes, subjects
 from facespan.service.context import Service
 
 ROUTERS = (
     galleries.router,
     subjects.router,
     matching.router,
+    evaluation.router,
     keys.router,
     probes.router,
     probes.public,

@@ -128,7 +128,7 @@ def _entrants(examined: list[Examined], sizes: tuple[int, int]) -> list[SampleSe
             "a smaller enroll_size or probe_size."
         )
     ranks = np.cumsum([each.subject.subspace.rank for each in able])
-    return [each.samples for each in able[: max(2, np.count_nonzero(ranks <= MAX_TRIAL_RANKS))]]
+    return [each.samples for each in able[: max(2, int(np.sum(ranks <= MAX_TRIAL_RANKS)))]]
 
 
 def _duplicates(

@@ -8,7 +8,7 @@ import numpy as np
 from facespan.subspace.angles import Angles, Panel
 from facespan.subspace.basis import Subspace
 from facespan.subspace.prior import Prior, embedding_prior
-from facespan.subspace.tail import EXPONENTIAL, Scores, Tail, random_excess, to_angle, to_score
+from facespan.subspace.tail import Scores, Tail, random_excess, to_angle, to_score
 
 __all__ = ["COHORT", "MIN_SUBJECTS", "Strangers", "calibrate", "embedding_prior", "near_tie"]
 
@@ -19,12 +19,8 @@ COHORT_ROWS = 1000
 # How many of them a set is compared with to see how much it resembles people in general.
 PANEL = 40
 # The fewest subjects whose angles can set a threshold alone, and can tighten a prior's.
-MIN_SUBJECTS = 10
+MIN_SUBJECTS = 15
 MIN_SUBJECTS_WITH_PRIOR = 5
-# A fit looks narrower on the subjects that it was made from than it is on a new probe, and few
-# pairs give an uncertain tail. The stretch is widened by this, divided by the subjects.
-SMALL_COHORT_MARGIN = 4.0
-SMALL_COHORT_MARGIN_WITH_PRIOR = 2.0
 # The stated rate is a promise and the models are estimates, so they aim this many times lower.
 HEADROOM = 1.5
 # Two scores closer than this are less apart than two probes of one person usually are.
@@ -38,16 +34,19 @@ class Cohort:
     in their sizes, ranks and image quality without naming them. The tail gives the rest.
     """
 
-    def __init__(self, subjects: Sequence[Subspace], tail: Tail, margin: float) -> None:
+    def __init__(self, subjects: Sequence[Subspace], prior: Prior | None) -> None:
         bases = [subject.basis for subject in subjects]
         scores = to_score(Panel(bases).minimal_angles(bases))
         likeness = _likeness(scores[:, :PANEL])
         self._typical = float(likeness.mean())
-        qualities = np.array([subject.quality for subject in subjects])
         excesses = scores - (likeness[:, None] + likeness - self._typical)
-        excesses /= tail.widening(qualities[:, None], qualities)
-        stretch = tail.stretch(excesses[np.triu_indices(len(bases), 1)], len(bases))
-        self._tail, self._stretch = tail, stretch * (1 + margin / len(bases))
+        pairs = np.triu_indices(len(bases), 1)
+        if prior is None:
+            self._tail = Tail.learned(excesses[pairs], len(bases))
+        else:
+            qualities = np.array([subject.quality for subject in subjects])
+            excesses /= prior.tail.widening(qualities[:, None], qualities)
+            self._tail = prior.tail.stretched(excesses[pairs], len(bases))
         self._panel = Panel(bases[:PANEL])
         self._known = dict(zip(map(_key, subjects), likeness.tolist(), strict=True))
 
@@ -60,7 +59,7 @@ class Cohort:
         likeness[new] = _likeness(to_score(self._panel.minimal_angles(bases)))
         widening = self._tail.widening(probe.quality, [subject.quality for subject in subjects])
         excess = np.maximum(
-            self._stretch * widening * self._tail.excess(share),
+            widening * self._tail.excess(share),
             random_excess(share, dimension=probe.basis.shape[1]),
         )
         return np.asarray(likeness[0] + likeness[1:] - self._typical + excess)
@@ -87,13 +86,10 @@ def calibrate(cohort: Sequence[Subspace], prior: Prior | None) -> Strangers | No
     """The model for a gallery, given a random draw of its subjects. None if they are too few."""
     rows = np.cumsum([subject.rank for subject in cohort[:COHORT]])
     affordable = cohort[: max(MIN_SUBJECTS, int(np.count_nonzero(rows <= COHORT_ROWS)))]
-    if prior is None:
-        if len(cohort) < MIN_SUBJECTS:
-            return None
-        return Strangers([Cohort(affordable, EXPONENTIAL, SMALL_COHORT_MARGIN)])
-    if len(cohort) < MIN_SUBJECTS_WITH_PRIOR:
-        return Strangers([prior])
-    return Strangers([prior, Cohort(affordable, prior.tail, SMALL_COHORT_MARGIN_WITH_PRIOR)])
+    models: list[Prior | Cohort] = [prior] if prior else []
+    if len(cohort) >= (MIN_SUBJECTS_WITH_PRIOR if prior else MIN_SUBJECTS):
+        models.append(Cohort(affordable, prior))
+    return Strangers(models) if models else None
 
 
 def near_tie(best_angle: float, second_angle: float) -> bool:

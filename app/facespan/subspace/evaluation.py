@@ -24,7 +24,7 @@ class Trial:
     @classmethod
     def of(cls, tables: Angles) -> Self:
         """From (draws, probes, subjects), where probe i is of subject i."""
-        own = np.eye(*tables.shape[1:], dtype=bool)
+        own = np.eye(tables.shape[1], tables.shape[2], dtype=np.bool_)
         others = tables[:, ~own].reshape(*tables.shape[:2], -1)
         return cls(tables[:, own].ravel(), others.min(axis=2).ravel(), np.sort(others, axis=None))
 

@@ -5,7 +5,8 @@ or rank shifts strangers' scores but hardly widens them, and their tail is at wo
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +19,10 @@ SMALLEST_ANGLE = 1e-3
 FEWEST_TOP_PAIRS = 8
 # The chance that a gallery without duplicates has a pair that is taken for one.
 DUPLICATE_RISK = 0.003
+# A fit looks narrower on the subjects that it was made from than it is on a new probe, and few
+# pairs give an uncertain tail. These widen it, by less as the subjects grow in number.
+STRETCH_MARGIN = 2.0
+SCALE_MARGIN = 2.0
 
 
 def to_score(angles: ArrayLike) -> Scores:
@@ -50,25 +55,45 @@ class Tail:
         beyond = np.maximum(rarity - known[-1], 0)
         return np.asarray(np.interp(rarity, known, self.excesses) + self.scale * beyond)
 
-    def stretch(self, excesses: Scores, subjects: int) -> float:
-        """The factor that makes this tail cover the excesses of all pairs of some subjects.
+    def stretched(self, excesses: Scores, subjects: int) -> Self:
+        """This tail's shape, scaled to cover the excesses of all pairs of some subjects."""
+        top = _top(excesses, subjects, self, duplicates=subjects // 2)
+        expected = self.excess(_shares(len(top), len(excesses)))
+        stretch = _worst(np.cumsum(top) / np.cumsum(expected)) * (1 + STRETCH_MARGIN / subjects)
+        widened = tuple(stretch * excess for excess in self.excesses)
+        return replace(self, excesses=widened, scale=stretch * self.scale)
 
-        Pairs far beyond the rest, up to one for every two subjects, are one person under two
-        names and are left out.
-        """
-        pairs = len(excesses)
-        top, suspects = min(subjects, pairs // 3), subjects // 2
-        seen = np.sort(excesses)[::-1][: top + suspects]
-        expected = self.excess((np.arange(len(seen)) + 0.5) / pairs)
-        implausible = self.excess(DUPLICATE_RISK / pairs) * seen[suspects] / expected[suspects]
-        duplicates = np.count_nonzero(seen[:suspects] > implausible)
-        ratios = np.cumsum(seen[duplicates:][:top]) / np.cumsum(expected[:top])
-        return float(ratios[min(top, FEWEST_TOP_PAIRS) - 1 :].max())
+    @classmethod
+    def learned(cls, excesses: Scores, subjects: int) -> Self:
+        """An exponential tail from the excesses of all pairs alone (Hill 1975)."""
+        # With no prior to say what is too close for two people, few pairs are set aside.
+        shape = cls(shares=(1 / math.e,), excesses=(0.0,), scale=1.0)
+        top = _top(excesses, subjects, shape, duplicates=max(1, subjects // 10))
+        scales = np.cumsum(top[:-1]) / np.arange(1, len(top)) - top[1:]
+        scale = _worst(scales) * (1 + SCALE_MARGIN / math.sqrt(len(top)))
+        return cls((len(top) / len(excesses),), (float(top[-1]),), scale)
 
 
-# For spaces of which nothing is known. It is the tail of directions in very few dimensions, the
-# heaviest that a smooth distribution has, so it errs on the safe side in more.
-EXPONENTIAL = Tail(shares=(1 / math.e,), excesses=(0.0,), scale=1.0)
+def _top(excesses: Scores, subjects: int, shape: Tail, duplicates: int) -> Scores:
+    """The highest excesses, about one a subject, descending.
+
+    Up to `duplicates` that lie far beyond the rest are one person under two names, and left out.
+    """
+    pairs = len(excesses)
+    ranked = np.sort(excesses)[::-1]
+    stretch = ranked[duplicates] / shape.excess(_shares(duplicates + 1, pairs)[-1])
+    implausible = ranked[:duplicates] > stretch * shape.excess(DUPLICATE_RISK / pairs)
+    return ranked[np.count_nonzero(implausible) :][: min(subjects + FEWEST_TOP_PAIRS, pairs // 3)]
+
+
+def _shares(count: int, pairs: int) -> Scores:
+    """The share of strangers that each of the highest few of all pairs stands for."""
+    return (np.arange(count) + 0.5) / pairs
+
+
+def _worst(estimates: Scores) -> float:
+    """The largest of the estimates from the top 1, 2, 3... pairs that rests on enough of them."""
+    return float(estimates[min(len(estimates), FEWEST_TOP_PAIRS) - 1 :].max())
 
 
 def random_excess(share: float, dimension: int) -> float:
