@@ -15,6 +15,8 @@ Basis = NDArray[np.float32]
 # A weaker direction, as a share of the largest singular value, describes one photo rather than
 # the person, and gives a stranger one more way to come close.
 STRONG_SHARE = 0.6
+# One stranger among three face embeddings makes a direction of about 0.65, so those need more.
+STRONG_EMBEDDING_SHARE = 0.7
 # A weaker direction is only the rounding of float32 samples that depend on each other.
 ROUNDING_SHARE = 1e-5
 # Light spans about 10 dimensions; 16 images and their mirrors is the paper's largest set.
@@ -121,7 +123,8 @@ def _choose_rank(energies: NDArray[np.float64], rule: BasisRule, dimension: int)
     """How many directions to keep, given the squared singular values, largest first."""
     if not energies[0] > 0:
         raise Invalid("A set needs a vector that is not zero, and this one has none.")
-    share = STRONG_SHARE if rule.rank == "auto" and rule.strong_only else ROUNDING_SHARE
+    strong = STRONG_EMBEDDING_SHARE if rule.by_quality else STRONG_SHARE
+    share = strong if rule.rank == "auto" and rule.strong_only else ROUNDING_SHARE
     spanned = int(np.count_nonzero(energies > share**2 * energies[0]))
     limit = rank_limit(dimension)
     if rule.rank == "auto":

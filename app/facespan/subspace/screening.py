@@ -7,10 +7,11 @@ from facespan.errors import MixedPeople
 from facespan.subspace.basis import SampleSet
 from facespan.subspace.clusters import Values, cluster, compare, tally
 
-# The caller says that the faces are one person, so the bar is lower than in a crowd: about
-# halfway from a stranger's cosine to the expected one. Portraits need 0.33, a profile about 0.2.
-BAR_SLOPE = 0.55
-BAR_OFFSET = -0.04
+# The cosine needed, by the one expected of the same person. The caller says that the faces are
+# one person, so it is lower than in a crowd: about halfway from a stranger's. Two very poor faces
+# can be neither told apart nor together, so they stay.
+EXPECTED = (0.2, 0.33, 0.9)
+NEEDED = (-0.15, 0.14, 0.455)
 # By how much cosine a face of a group photo must lead the next to be clearly the one.
 CLEAR_LEAD = 0.1
 # Shares of a clip are fractions, and their sum must not win a tie by rounding.
@@ -59,4 +60,4 @@ def _people(tallies: Values) -> NDArray[np.intp]:
 
 
 def _bar(expected: Values) -> Values:
-    return BAR_SLOPE * expected + BAR_OFFSET
+    return np.interp(expected, EXPECTED, NEEDED)
