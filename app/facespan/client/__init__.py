@@ -2,5 +2,7 @@
 
 from facespan.client.api import Client
 from facespan.client.gallery import Gallery
+from facespan.client.mapper import Mapper, TrainingFailed
+from facespan.client.transport import Unreachable
 
-__all__ = ["Client", "Gallery"]
+__all__ = ["Client", "Gallery", "Mapper", "TrainingFailed", "Unreachable"]

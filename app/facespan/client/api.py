@@ -3,29 +3,31 @@
 from collections.abc import Sequence
 from typing import Self, Unpack
 
-import httpx
-
-from facespan.client.gallery import Gallery, SpaceOptions, Threshold
+from facespan.client.access import find_access
+from facespan.client.gallery import Gallery
+from facespan.client.mapper import Mapper
+from facespan.client.options import Comparing
 from facespan.client.sets import Set, body
-from facespan.client.transport import Transport, segment
+from facespan.client.transport import Transport, checked, segment
 from facespan.schemas.galleries import GalleryInfo, GalleryList
 from facespan.schemas.keys import AuditPage, KeyInfo, KeyList, NewKey, Scope
+from facespan.schemas.mappers import BUILT_IN, MapperInfo, MapperList
 from facespan.schemas.matching import Comparison
-
-TIMEOUT = httpx.Timeout(600, connect=5)  # Ten minutes of video take a while to look through.
-
-
-class Comparing(SpaceOptions, Threshold, total=False):
-    pictures: bool
 
 
 class Client:
-    """Safe to share between threads."""
+    """A connection to a server. Safe to share between threads.
 
-    def __init__(self, url: str, key: str) -> None:
-        headers = {"authorization": f"Bearer {key}"}
-        self.http = httpx.Client(base_url=url, headers=headers, timeout=TIMEOUT)
-        self._api = Transport(self.http)
+    `url` and `key` default to FACESPAN_URL and FACESPAN_KEY, and then to those of the server that
+    runs on this machine's data folder. `patience` is for how many seconds a call is tried again
+    while the server is overloaded.
+    """
+
+    def __init__(
+        self, url: str | None = None, key: str | None = None, *, patience: float = 60
+    ) -> None:
+        self._api = Transport(find_access(url, key), patience)
+        self.http = self._api.http
 
     def __enter__(self) -> Self:
         return self
@@ -42,6 +44,12 @@ class Client:
     def galleries(self) -> list[GalleryInfo]:
         return self._api.ask(GalleryList, "GET", "/v1/galleries").galleries
 
+    def mapper(self, name: str = BUILT_IN) -> Mapper:
+        return Mapper(self._api, name)
+
+    def mappers(self) -> list[MapperInfo]:
+        return self._api.ask(MapperList, "GET", "/v1/mappers").mappers
+
     def compare(self, left: Set, right: Set, **options: Unpack[Comparing]) -> Comparison:
         sets = body(left=left, right=right)
         return self._api.ask(Comparison, "POST", "/v1/compare", params=options, **sets)
@@ -49,7 +57,8 @@ class Client:
     def create_key(
         self, name: str, scopes: Sequence[Scope], galleries: Sequence[str] | None = None
     ) -> NewKey:
-        request = {"name": name, "scopes": scopes, "galleries": galleries}
+        reach = None if galleries is None else [checked(gallery) for gallery in galleries]
+        request = {"name": checked(name), "scopes": scopes, "galleries": reach}
         return self._api.ask(NewKey, "POST", "/v1/keys", json=request)
 
     def keys(self) -> list[KeyInfo]:

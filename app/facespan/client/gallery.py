@@ -1,39 +1,24 @@
 """The calls on one gallery."""
 
+import os
+import re
+import tempfile
 from collections.abc import Iterable, Iterator
-from typing import Any, Self, TypedDict, Unpack
+from pathlib import Path
+from typing import Any, Self, Unpack
 
-from facespan.client.sets import Set, body
-from facespan.client.transport import Transport, segment
-from facespan.schemas.base import Crop
-from facespan.schemas.galleries import GalleryInfo, Rank, SpaceName
+from facespan.client.options import Evaluating, GalleryOptions, Search, Threshold
+from facespan.client.sets import AnyPath, Set, body
+from facespan.client.transport import Transport, Unreachable, checked, segment
+from facespan.errors import Invalid
+from facespan.schemas.evaluation import Evaluation
+from facespan.schemas.galleries import GalleryInfo, SpaceSettings
 from facespan.schemas.matching import Crowd, Identification, Verification
 from facespan.schemas.subjects import Enrollment, SubjectInfo, SubjectPage, SubjectSummary
 from facespan.schemas.transfer import ImportSummary, OnConflict
 
-
-class SpaceOptions(TypedDict, total=False):
-    space: SpaceName | None
-    crop: Crop | None
-    rank: Rank | None
-    mirror: bool | None
-    preprocess: str | None
-    mapper: str | None
-    dimension: int | None
-
-
-class Settings(SpaceOptions, total=False):
-    false_match_rate: float | None
-    retention_days: float | None
-
-
-class Threshold(TypedDict, total=False):
-    false_match_rate: float | None
-    max_angle: float | None
-
-
-class Search(Threshold, total=False):
-    top_k: int | None
+TRAILER = re.compile(rb'\n\{"count":\d+\}\n\Z')
+TRAILER_BYTES = 64  # More than the longest.
 
 
 class Gallery:
@@ -42,9 +27,11 @@ class Gallery:
         self.path = f"/v1/galleries/{segment(name)}"
         self._api = transport
 
-    def create(self, **settings: Unpack[Settings]) -> Self:
+    def create(self, **settings: Unpack[GalleryOptions]) -> Self:
         """Create the gallery, or apply these settings to the one that exists."""
-        self._api.send("PUT", self.path, json=settings)
+        fixed = SpaceSettings.model_fields
+        given = {k: v for k, v in settings.items() if v is not None or k not in fixed}
+        self._api.send("PUT", self.path, json=given)
         return self
 
     def info(self) -> GalleryInfo:
@@ -69,6 +56,9 @@ class Gallery:
         path = f"{self._subject(subject)}/verify"
         return self._api.ask(Verification, "POST", path, params=options, **body(files=faces))
 
+    def evaluate(self, **options: Unpack[Evaluating]) -> Evaluation:
+        return self._api.ask(Evaluation, "POST", f"{self.path}/evaluate", params=options)
+
     def subjects(self) -> Iterator[SubjectSummary]:
         after: int | None = 0
         while after is not None:
@@ -81,7 +71,8 @@ class Gallery:
         return self._api.ask(SubjectInfo, "GET", self._subject(subject))
 
     def rename(self, subject: str, to: str) -> SubjectInfo:
-        return self._api.ask(SubjectInfo, "PATCH", self._subject(subject), json={"subject": to})
+        change = {"subject": checked(to)}
+        return self._api.ask(SubjectInfo, "PATCH", self._subject(subject), json=change)
 
     def set_metadata(self, subject: str, metadata: dict[str, Any]) -> SubjectInfo:
         change = {"metadata": metadata}
@@ -94,14 +85,37 @@ class Gallery:
         self._api.send("DELETE", f"{self._subject(subject)}/samples/{segment(sample_id)}")
 
     def export(self) -> Iterator[bytes]:
-        """The gallery's backup, in chunks."""
+        """The gallery's backup, in chunks. It raises at the end if the backup is not whole."""
+        tail = b""
         with self._api.stream("GET", f"{self.path}/export") as response:
-            yield from response.iter_bytes()
+            for chunk in response.iter_bytes():
+                tail = (tail + chunk[-TRAILER_BYTES:])[-TRAILER_BYTES:]
+                yield chunk
+        if not TRAILER.search(tail):  # A proxy can end a broken stream as if it were complete.
+            raise Unreachable("The export was cut off before its last line. Try again.")
+
+    def export_to(self, path: AnyPath) -> None:
+        """Save the backup in a file for its owner's eyes only, which appears whole or not at all."""
+        target = Path(path).resolve()
+        if (target.exists() and not target.is_file()) or not target.parent.is_dir():
+            raise Invalid(f"{path} must be an ordinary file, in a folder that exists.")
+        descriptor, partial = tempfile.mkstemp(".partial", ".facespan-", target.parent)
+        try:
+            with open(descriptor, "wb") as file:
+                file.writelines(self.export())
+                file.flush()
+                os.fsync(descriptor)
+            Path(partial).replace(target)
+        finally:
+            Path(partial).unlink(missing_ok=True)
 
     def import_(
-        self, ndjson: bytes | Iterable[bytes], on_conflict: OnConflict = "fail"
+        self, ndjson: AnyPath | bytes | Iterable[bytes], on_conflict: OnConflict = "fail"
     ) -> ImportSummary:
-        """Load an export, or lines of `subject` and `vectors`: bytes, chunks or a binary file."""
+        """Load an export, or lines of `subject` and `vectors`: a path, bytes, chunks or a file."""
+        if isinstance(ndjson, str | os.PathLike):
+            with Path(ndjson).open("rb") as file:
+                return self.import_(file, on_conflict)
         return self._api.ask(
             ImportSummary,
             "POST",

@@ -1,31 +1,32 @@
 """From what a caller has (paths, bytes, arrays) to the body of a request."""
 
-import io
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 import orjson
 
+from facespan.client import arrays, files
 from facespan.errors import Invalid
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-Item: TypeAlias = "str | os.PathLike[str] | bytes | NDArray[Any] | list[float]"
+AnyPath: TypeAlias = str | os.PathLike[str]
+Item: TypeAlias = "AnyPath | bytes | IO[bytes] | NDArray[Any] | list[float]"
 Set: TypeAlias = "Item | Iterable[Item]"
-"""Paths or bytes of images and clips, uint8 arrays (grey or RGB images), or float vectors."""
+"""Images and clips as paths, folders, bytes or open files; grey or RGB arrays; or vectors."""
 
 
 def body(**sets: Set) -> dict[str, Any]:
     """Arguments for httpx. Keywords are the form's fields; a lone `files` is the JSON itself."""
-    items = {field: _items(given) for field, given in sets.items()}
+    items = {field: list(_items(given)) for field, given in sets.items()}
     if not all(items.values()):
-        raise Invalid("A set needs at least one image, clip or vector.")
-    is_vector = [_is_vector(item) for each in items.values() for item in each]
+        raise Invalid("A set needs at least one image, clip or vector, and this one is empty.")
+    is_vector = [arrays.is_vector(item) for each in items.values() for item in each]
     if not any(is_vector):
-        return {"files": [(field, _file(item)) for field, each in items.items() for item in each]}
+        return {"files": [(field, part(item)) for field, each in items.items() for item in each]}
     if not all(is_vector):
         raise Invalid("A request has either images or vectors, not both.")
     document = {field: {"vectors": each} for field, each in items.items()}
@@ -37,33 +38,38 @@ def body(**sets: Set) -> dict[str, Any]:
     return {"content": content, "headers": {"content-type": "application/json"}}
 
 
-def _items(given: Any) -> list[Any]:
-    if isinstance(given, str | os.PathLike | bytes) or _is_vector(given):
-        return [given]
-    if _is_image(given) and (given.ndim == 2 or (given.ndim == 3 and given.shape[2] in (3, 4))):
-        return [given]
-    return list(given)
-
-
-def _is_image(item: Any) -> bool:
-    return hasattr(item, "dtype") and item.dtype.kind == "u"
-
-
-def _is_vector(item: Any) -> bool:
-    if isinstance(item, list | tuple):
-        return bool(item) and isinstance(item[0], int | float)
-    return getattr(item, "ndim", None) == 1
-
-
-def _file(item: Any) -> tuple[str, bytes]:
-    if isinstance(item, bytes):
-        return "upload", item
+def part(item: Any, name: str | None = None) -> tuple[str, Any, str]:
+    """One file of a form: its name, content and type."""
+    content: files.LazyFile | bytes
     if isinstance(item, str | os.PathLike):
-        return Path(item).name, Path(item).read_bytes()
-    if not _is_image(item):
-        raise Invalid("An image array must be uint8, and a vector must have one axis.")
-    from PIL import Image
+        path = Path(item)
+        name, content = name or files.upload_name(Path(path.name)), files.content(path)
+    elif isinstance(item, bytes | bytearray):
+        content = bytes(item)
+    elif hasattr(item, "read"):
+        content = item.read()
+    elif hasattr(item, "dtype"):
+        content = arrays.png(item)
+    else:
+        raise Invalid(f"An image is a path, bytes, a file or an array, not {type(item).__name__}.")
+    # The server goes by content, and guessing a type would make httpx load the system's table.
+    return name or "upload", content, "application/octet-stream"
 
-    file = io.BytesIO()
-    Image.fromarray(item).save(file, "PNG", compress_level=1)
-    return "array.png", file.getvalue()
+
+def _items(given: Any) -> Iterator[Any]:
+    for item in [given] if _is_single(given) else given:
+        if isinstance(item, str | os.PathLike) and Path(item).is_dir():
+            yield from files.files_in(Path(item))
+        else:
+            yield item
+
+
+def _is_single(given: Any) -> bool:
+    if hasattr(given, "dtype"):
+        return given.ndim == 1 or arrays.is_one_image(given)
+    return (
+        isinstance(given, str | bytes | bytearray)
+        or not isinstance(given, Iterable)
+        or hasattr(given, "read")
+        or arrays.is_vector(given)
+    )

@@ -1,0 +1,64 @@
+"""Find the photos in a folder, and upload files without holding them open or in memory."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+# What Windows, macOS's zip and Synology leave among photos. The rest of it starts with a dot.
+CLUTTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "@eadir", "icon\r"}
+CHUNK_BYTES = 2**20
+
+
+def entries(folder: Path) -> list[Path]:
+    """What is in a folder, by name and without clutter."""
+    return sorted(
+        path
+        for path in folder.iterdir()
+        if not path.name.startswith(".") and path.name.lower() not in CLUTTER
+    )
+
+
+def files_in(folder: Path, _parents: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """The files at any depth, whatever their extension: the server goes by content."""
+    if (real := folder.resolve()) in _parents:  # A link that leads back up.
+        return
+    for path in entries(folder):
+        if path.is_dir():
+            yield from files_in(path, _parents | {real})
+        elif path.is_file() or not path.exists():  # A broken link is worth an error.
+            yield path
+
+
+def upload_name(path: Path) -> str:
+    """A path as text that can be sent, though the file system's names need not be UTF-8."""
+    return os.fsencode(path.as_posix()).decode(errors="replace")
+
+
+def content(path: Path) -> "LazyFile | bytes":
+    """A pipe can be read only once, so it is read now."""
+    return LazyFile(path) if path.is_file() else path.read_bytes()
+
+
+class LazyFile:
+    """As much of a file as httpx needs. It is open only during each read."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._size = path.stat().st_size
+        self._position = 0
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._position = offset + (self._size if whence == os.SEEK_END else 0)
+        return self._position
+
+    def read(self, _suggested_size: int) -> bytes:
+        if self._position == self._size:
+            return b""
+        with self._path.open("rb", buffering=0) as file:
+            file.seek(self._position)
+            chunk = file.read(min(CHUNK_BYTES, self._size - self._position))
+        self._position += len(chunk)
+        return chunk
