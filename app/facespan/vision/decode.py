@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from typing import Any
 
 import cv2
 import numpy as np
@@ -141,14 +142,14 @@ def _pixels(image: ImageFile.ImageFile, data: bytes, scale: float) -> Pixels:
     return np.asarray(shown if turn is None else shown.transpose(turn))
 
 
-def _eight_bit(values: NDArray[np.generic]) -> NDArray[np.uint8]:
+def _eight_bit(values: NDArray[Any]) -> NDArray[np.uint8]:
     """Scale by the bits in use: sensors often fill only 10, 12 or 14 of the 16."""
     if values.dtype.kind == "f":
         values = np.nan_to_num(values, posinf=0, neginf=0)
     peak = float(values.max())
     unit_range = values.dtype.kind == "f" and peak <= 1
     white = 1 if unit_range else 2 ** max(8, int(peak).bit_length()) - 1
-    return np.asarray(cv2.convertScaleAbs(values, alpha=255 / white))
+    return cv2.convertScaleAbs(values, alpha=255 / white).astype(np.uint8, copy=False)
 
 
 def _flattened(image: Image.Image) -> Image.Image:

@@ -1,4 +1,4 @@
-"""Gamma correction for dark pictures, which both networks handle badly."""
+"""Correction of dark pictures, which both networks handle badly."""
 
 import math
 
@@ -7,20 +7,25 @@ import numpy as np
 
 from facespan.vision.picture import Pixels
 
-# The grey level, in 0..1, that a dark picture's typical pixel is lifted to.
-TARGET_LEVEL = 0.4
-# A stronger curve mostly lifts noise.
-MIN_GAMMA = 0.25
+# Underexposure is undone by a gain that brings the highlights up to this level, in 0..1.
+HIGHLIGHT_LEVEL, HIGHLIGHT_QUANTILE = 0.75, 0.98
+# Deep shadows are then opened by a gamma that brings the median up to this level.
+MEDIAN_LEVEL = 0.3
+# Stronger corrections mostly lift noise.
+MAX_GAIN, MIN_GAMMA = 24, 0.35
 
 
 def brighten(pixels: Pixels, sample: Pixels) -> Pixels:
-    """Apply the gamma that would lift `sample` to an ordinary level. Nothing is darkened."""
-    level = (float(np.median(sample[::2, ::2])) + 0.5) / 256
-    if level >= TARGET_LEVEL:
+    """Apply the curve that would bring `sample` to an ordinary exposure. Nothing is darkened."""
+    counts = np.bincount(sample.ravel()).cumsum()
+    ranks = np.array([0.5, HIGHLIGHT_QUANTILE]) * sample.size
+    median, highlight = (counts.searchsorted(ranks) + 0.5) / 256
+    gain = min(max(HIGHLIGHT_LEVEL / highlight, 1), MAX_GAIN)
+    gamma = min(max(math.log(MEDIAN_LEVEL) / math.log(median * gain), MIN_GAMMA), 1)
+    if gain == gamma == 1:
         return pixels
-    gamma = max(MIN_GAMMA, math.log(TARGET_LEVEL) / math.log(level))
-    curve = np.rint(255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)
-    return np.asarray(cv2.LUT(pixels, curve))
+    curve = np.linspace(0, gain, 256).clip(max=1) ** gamma
+    return np.asarray(cv2.LUT(pixels, np.rint(255 * curve).astype(np.uint8)))
 
 
 def middle(pixels: Pixels) -> Pixels:

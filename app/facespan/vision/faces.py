@@ -1,43 +1,47 @@
-"""Find the faces of a picture and align them.
+"""Find the faces of a picture and align them."""
 
-A small view of the whole picture proposes places. Each is then confirmed in a close-up of fixed
-size, so that the landmarks do not depend on how large the face was or which way up it lay.
-"""
-
-import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from facespan.vision import geometry
-from facespan.vision.exposure import brighten, middle
+from facespan.vision import closeups, geometry, views
+from facespan.vision.detection import Detection
 from facespan.vision.geometry import Points
 from facespan.vision.models import ModelFiles
 from facespan.vision.picture import Picture, Pixels
-from facespan.vision.yunet import Detection, YuNet
+from facespan.vision.yunet import YuNet
 
 CHIP_SIDE = 112
 # Where SFace expects the five landmarks in a chip (the ArcFace template).
 TEMPLATE = np.array(
-    [
-        [38.2946, 51.6963],
-        [73.5318, 51.5014],
-        [56.0252, 71.7366],
-        [41.5493, 92.3655],
-        [70.7299, 92.2041],
-    ]
+    [[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 92.37], [70.73, 92.20]]
 )
-VIEW_SIDES = (128, 320, 640)
-CLOSE_UP_SIDE = 128
-CLOSE_UP_FACE = 80
-ACCEPTED = 0.7
-DOMINANCE = 2.0
+# Quarter turns to try: upright, then the two ways in which a phone is held.
+ANY_WAY_UP = (0, 1, 3, 2)
+# Once a face is this large in a view, any rival half its size has been seen too.
+SETTLED_SIZE = 28
+# A face with fewer pixels than this is decoded again in more detail, if the file has it.
+DETAILED_SIZE = 80
+# Smaller faces, in original pixels, give vectors that say little about who they are.
+MIN_SIZE = 16
+# Bounds the work on a crowd: the proposals that are checked in one view.
+MAX_PROPOSALS = 256
+# Prominence falls to 1/e at this distance from the centre, in picture widths and heights.
+CENTRE_REACH = 0.35
+# A face stands out when it is this many times as prominent as the next.
+DOMINANCE = 1.8
 
 
 @dataclass(frozen=True, eq=False)
 class Face:
+    """An aligned face. `box` (x, y, width, height) and `landmarks` are in original pixels.
+
+    `prominence` grows with size and nearness to the centre; it compares faces of one picture.
+    `time` is the second of a video at which the face shows.
+    """
+
     box: tuple[int, int, int, int]
     score: float
     prominence: float
@@ -47,49 +51,68 @@ class Face:
 
 
 def is_dominant(faces: Sequence[Face]) -> bool:
-    """Whether the first face clearly stands out from the others."""
+    """Whether the first of a picture's faces clearly stands out from the others."""
     return len(faces) == 1 or faces[0].prominence >= DOMINANCE * faces[1].prominence
 
 
 class FaceFinder:
+    """Thread-safe."""
+
     def __init__(self, models: ModelFiles) -> None:
         self._detector = YuNet(models)
 
     def find(self, picture: Picture, *, everyone: bool = False) -> list[Face]:
-        for turn, side in self._views():
-            found = [self._close_up(picture, d, turn) for d in self._propose(picture, side, turn)]
-            faces = [self._face(picture, d) for d in found if d and d.score >= ACCEPTED]
-            if faces:
-                return sorted(faces, key=lambda face: -face.prominence)
-        return []
+        """The main faces or, with `everyone`, the small ones behind them too; most prominent first."""
+        found = self.locate(picture, views.sides(picture), ANY_WAY_UP, everyone=everyone)
+        if found:
+            picture = picture.with_detail(DETAILED_SIZE / min(face.size for face in found))
+        faces = [self.align(picture, face) for face in found]
+        return sorted(faces, key=lambda face: -face.prominence)
 
-    def _views(self) -> Iterator[tuple[complex, int]]:
-        for side in VIEW_SIDES:
-            for turn in (1, 1j, -1j, -1):
-                yield turn, side
+    def locate(
+        self, picture: Picture, sides: Sequence[int], turns: Sequence[int], *, everyone: bool
+    ) -> list[Detection]:
+        """Search ever larger views, each way up until a face shows which way is right."""
+        found: list[Detection] = []
+        for side in sides:
+            new: list[Detection] = []
+            for quarters in turns:
+                largest = _largest(found + new)
+                if largest is None or largest.quarters == quarters:
+                    # What the right way up shows replaces what was made out sideways.
+                    new = _distinct(self._scan(picture, side, quarters, found) + new)
+            found = _distinct(found + new)
+            largest = _largest(found)
+            if largest and not everyone and largest.size * side / max(picture.size) >= SETTLED_SIZE:
+                break
+        return found
 
-    def _propose(self, picture: Picture, side: int, turn: complex) -> list[Detection]:
-        factor = turn * 0.9 * side / max(picture.size)
-        view = geometry.similarity(factor, np.array(picture.size) / 2, np.full(2, side / 2))
-        pixels = geometry.warp(picture.pixels, picture.scale, view, side)
-        back = geometry.invert(view)
-        return [d.moved(back) for d in self._detector.detect(brighten(pixels, middle(pixels)))]
-
-    def _close_up(self, picture: Picture, near: Detection, turn: complex) -> Detection | None:
-        factor = cmath.rect(CLOSE_UP_FACE / near.size, cmath.phase(turn))
-        view = geometry.similarity(factor, near.centre, np.full(2, CLOSE_UP_SIDE / 2))
-        pixels = geometry.warp(picture.pixels, picture.scale, view, CLOSE_UP_SIDE)
-        back = geometry.invert(view)
-        found = (d.moved(back) for d in self._detector.detect(brighten(pixels, middle(pixels))))
-        return max(filter(near.covers, found), key=lambda d: d.score, default=None)
-
-    def _face(self, picture: Picture, found: Detection) -> Face:
+    def align(self, picture: Picture, found: Detection) -> Face:
+        found = closeups.refine(self._detector, picture, found)
         view = geometry.fit(found.landmarks, TEMPLATE)
-        picture = picture.with_detail(geometry.magnification(view))
         chip = geometry.warp(picture.pixels, picture.scale, view, CHIP_SIDE)
-        start = np.clip(found.corners.min(axis=0), 0, picture.size).round()
-        stop = np.clip(found.corners.max(axis=0), 0, picture.size).round()
-        x, y, width, height = (int(value) for value in (*start, *(stop - start)))
-        offset = math.hypot(*(found.centre / picture.size - 0.5))
-        prominence = found.size / max(picture.size) * math.exp(-((offset / 0.35) ** 2))
-        return Face((x, y, width, height), found.score, prominence, chip, found.landmarks)
+        return Face(
+            found.box(picture.size), found.score, prominence(picture, found), chip, found.landmarks
+        )
+
+    def _scan(
+        self, picture: Picture, side: int, quarters: int, known: list[Detection]
+    ) -> list[Detection]:
+        proposals = views.propose(self._detector, picture, side, quarters)[:MAX_PROPOSALS]
+        unknown = (near for near in _distinct(proposals) if not any(map(near.covers, known)))
+        faces = (closeups.confirm(self._detector, picture, near) for near in unknown)
+        return [face for face in faces if face and face.size >= MIN_SIZE]
+
+
+def prominence(picture: Picture, found: Detection) -> float:
+    offset = math.hypot(*(found.centre / picture.size - 0.5))
+    return found.size / max(picture.size) * math.exp(-((offset / CENTRE_REACH) ** 2))
+
+
+def _largest(found: list[Detection]) -> Detection | None:
+    return max(found, key=lambda face: face.size, default=None)
+
+
+def _distinct(found: list[Detection]) -> list[Detection]:
+    """The first detection of each face."""
+    return [face for index, face in enumerate(found) if not any(map(face.covers, found[:index]))]

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 """RGB, of shape (height, width, 3)."""
 
+# No face that can be found needs a longer side, and 200 megapixels in full would take a gigabyte.
+MAX_DETAIL_SIDE = 4000
+
 
 @dataclass(frozen=True, eq=False)
 class Picture:
@@ -34,9 +37,10 @@ class Picture:
 
     def with_detail(self, scale: float) -> "Picture":
         """The same picture at this scale or more, as far as the original allows."""
-        if self.redecode is None or self.scale >= min(scale, 1):
+        scale = min(scale, 1, MAX_DETAIL_SIDE / max(self.size))
+        if self.redecode is None or self.scale >= scale:
             return self
-        return Picture(self.redecode(min(scale, 1)), self.size, self.redecode)
+        return Picture(self.redecode(scale), self.size, self.redecode)
 
 
 def resize(pixels: Pixels, size: tuple[int, int]) -> Pixels:

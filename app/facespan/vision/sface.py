@@ -34,7 +34,8 @@ def rebuild(model_file: bytes) -> SFace:
         for node in graph.node
         if node.op_type == "BatchNormalization"
     }
-    nodes, constants, flow = [], {}, "data"
+    constants: dict[str, Array] = {}
+    nodes, flow = [], "data"
     for node in (node for node in graph.node if node.op_type == "Conv"):
         layer = node.output[0].removesuffix("_conv2d")
         gain, shift = norms[f"{layer}_batchnorm"]

@@ -1,0 +1,98 @@
+"""Second looks at a proposed face, each at a fixed size and upright.
+
+They reject false proposals, settle which way is up, and give landmarks that do not depend on how
+large the face was or how it lay.
+"""
+
+import cmath
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from facespan.vision import geometry
+from facespan.vision.detection import Detection
+from facespan.vision.exposure import brighten, middle
+from facespan.vision.picture import Picture
+from facespan.vision.yunet import YuNet
+
+SIDE = 128
+# The face's size in a look and in a mirrored look. The detector's errors differ with size and
+# side, so they partly cancel.
+PLAIN_SIZE, MIRRORED_SIZE = 104, 84
+
+# The least mean of a proposal's score and its look's. A picture that is all face lacks the head's
+# outline and scores low. Most pictures are upright, so another way up has to be convincing.
+MIN_SCORE, MIN_FRAME_FILLING_SCORE, MIN_TURNED_SCORE = 0.72, 0.6, 0.8
+FRAME_FILLING = 0.75
+# The detector also fires on a face that is upside down, with upright landmarks, and scores it up
+# to 0.90. Below this score the other ways up are tried.
+SURELY_UPRIGHT = 0.915
+# Another way up wins if it falls short of the best score that faces get by this many times less.
+TOP_SCORE, TURN_HANDICAP = 0.95, 1.5
+
+# A look that finds the face tilted by more than this, in radians, is followed by another.
+LEVEL = 0.12
+MAX_REFINING_LOOKS = 4
+# Looks are weighted by this power of the score: one at 0.8 counts a third of one at 0.92.
+SCORE_POWER = 8
+
+
+def confirm(detector: YuNet, picture: Picture, near: Detection) -> Detection | None:
+    """The face at a proposed place, the right way up, or None if there is none."""
+    looks = []
+    for quarters in range(4):
+        turned = replace(near, roll=near.roll + quarters * math.pi / 2)
+        if look := _look(detector, picture, turned):
+            looks.append(look)
+            if look.score >= SURELY_UPRIGHT:
+                break
+    best = min(looks, key=_shortfall, default=None)
+    if best is None or (near.score + best.score) / 2 < _score_needed(picture, best):
+        return None
+    return best
+
+
+def refine(detector: YuNet, picture: Picture, face: Detection) -> Detection:
+    """The same face, with its landmarks averaged over looks in which it stands level."""
+    looks = [face]
+    for attempt in range(MAX_REFINING_LOOKS):
+        previous = looks[-1]
+        if look := _look(detector, picture, previous, mirrored=attempt % 2 == 0):
+            looks.append(look)
+        if looks[-1].tilt_from(previous.roll) < LEVEL and attempt >= MINA:
+            break
+    looks = looks[-KEEP:]
+    weights = [look.score**SCORE_POWER for look in looks]
+    landmarks = np.average([look.landmarks for look in looks], axis=0, weights=weights)
+    return replace(face, landmarks=landmarks)
+
+
+MINA = 0
+KEEP = 2
+
+
+def _shortfall(look: Detection) -> float:
+    return (TOP_SCORE - look.score) * (TURN_HANDICAP if look.quarters else 1)
+
+
+def _score_needed(picture: Picture, face: Detection) -> float:
+    if face.quarters:
+        return MIN_TURNED_SCORE
+    return MIN_FRAME_FILLING_SCORE if face.size > FRAME_FILLING * max(picture.size) else MIN_SCORE
+
+
+def _look(
+    detector: YuNet, picture: Picture, near: Detection, *, mirrored: bool = False
+) -> Detection | None:
+    factor = cmath.rect((MIRRORED_SIZE if mirrored else PLAIN_SIZE) / near.size, -near.roll)
+    view = geometry.similarity(factor, near.centre, np.full(2, (SIDE - 1) / 2))
+    pixels = geometry.warp(picture.pixels, picture.scale, view, SIDE)
+    pixels = brighten(pixels, middle(pixels))
+    if mirrored:
+        seen = [found.mirrored(SIDE) for found in detector.detect(pixels[:, ::-1])]
+    else:
+        seen = detector.detect(pixels)
+    back = geometry.invert(view)
+    same_place = filter(near.covers, (found.moved(back) for found in seen))
+    return max(same_place, key=lambda found: found.score, default=None)
