@@ -52,7 +52,7 @@ class Stored:
     def assert_followed_by(self, indexes, gallery=None):
         """The index ranks every subject, and no other, as brute force does."""
         probe = self.draw()
-        hits = indexes.nearest(gallery or self.gallery, probe, top_k=len(self.bases) + 5)
+        hits = indexes.nearest(gallery or self.gallery, probe, top_k=1000)
         expected = {id_: principal_angles(basis, probe)[0] for id_, basis in self.bases.items()}
         assert [hit.subject_id for hit in hits] == sorted(expected, key=expected.get)
         assert [hit.angle for hit in hits] == pytest.approx(sorted(expected.values()), abs=1e-6)
