@@ -1,5 +1,9 @@
 """The nearest subjects of a gallery, from this process's memory or from shards on Ray."""
 
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from facespan.errors import Invalid
 from facespan.search.shard import Shard
 from facespan.settings import Settings
 from facespan.store.changes import Part
@@ -8,6 +12,9 @@ from facespan.store.galleries import Gallery
 from facespan.subspace.basis import Basis
 from facespan.subspace.scan import Hit
 
+if TYPE_CHECKING:
+    from facespan.search.cluster import Cluster
+
 __all__ = ["Hit", "Indexes"]
 
 
@@ -15,7 +22,11 @@ class Indexes:
     """Any thread may call it."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
-        self._source = Shard(database, settings, Part())
+        self._source: Shard | Cluster
+        if settings.ray_address:
+            self._source = _join_cluster(database, settings)
+        else:
+            self._source = Shard(database, settings, Part())
 
     def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> list[Hit]:
         """Smallest angle first, ties by id, in the gallery at `gallery.version` or later."""
@@ -36,3 +47,11 @@ class Indexes:
 
     def close(self) -> None:
         self._source.close()
+
+
+def _join_cluster(database: Database, settings: Settings) -> "Cluster":
+    if not find_spec("ray"):
+        raise Invalid("FACESPAN_RAY_ADDRESS is set, but Ray is missing. Install facespan[ray].")
+    from facespan.search.cluster import Cluster
+
+    return Cluster(database, settings)

@@ -1,0 +1,111 @@
+"""Shards as Ray actors, which all replicas share. Ray places them and restarts them."""
+
+import hashlib
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+import ray
+from ray.exceptions import RayError, RayTaskError
+from threadpoolctl import threadpool_limits
+
+from facespan.errors import IndexUnavailable, Invalid
+from facespan.search.shard import Answer, Shard, State
+from facespan.settings import Settings
+from facespan.store.changes import Part
+from facespan.store.database import CONNECTIONS, Database, Postgres, connect
+from facespan.store.galleries import Gallery
+from facespan.subspace.basis import Basis
+from facespan.subspace.scan import best
+
+# Seconds to wait for a shard that is starting or loading. It carries on after the 503.
+PATIENCE = 10
+
+
+class ShardActor(Shard):
+    def __init__(self, database_url: Any, budget: int, part: Part) -> None:
+        threadpool_limits(1)  # The scanner brings its own threads, one for each core of this node.
+        settings = Settings(database_url=database_url, index_memory_bytes=budget)
+        super().__init__(connect(settings), settings, part)
+
+
+class Cluster:
+    """Stands in for a `Shard` that holds every subject. It answers in full or not at all."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        if not isinstance(database, Postgres):
+            raise Invalid(
+                "FACESPAN_RAY_ADDRESS needs Postgres, from which the shards load, but the database "
+                "is SQLite. Set FACESPAN_DATABASE_URL."
+            )
+        self._settings = settings
+        # Replicas of one database find the same actors, and other deployments never do.
+        namespace = "facespan-" + hashlib.sha256(str(database.engine.url).encode()).hexdigest()[:16]
+        # On the main thread, Ray would take SIGTERM away from the server's graceful shutdown.
+        with ThreadPoolExecutor(1) as aside:
+            aside.submit(
+                ray.init,
+                settings.ray_address,
+                namespace=namespace,
+                log_to_driver=False,
+                configure_logging=False,
+            ).result()
+        self._actors = self._find_or_start()
+
+    def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> Answer:
+        answers: list[Answer] = self._ask("nearest", gallery, probe, top_k)
+        return Answer(
+            best((hit for answer in answers for hit in answer.hits), top_k),
+            State(
+                version=max(answer.state.version for answer in answers),
+                subjects=sum(answer.state.subjects for answer in answers),
+            ),
+        )
+
+    def drop(self, gallery_id: int) -> None:
+        with suppress(IndexUnavailable):  # A shard that was lost comes back empty.
+            self._ask("drop", gallery_id)
+
+    def held(self) -> dict[int, int]:
+        return sum(map(Counter[int], self._ask("held")), Counter[int]())
+
+    def close(self) -> None:
+        """Leave the cluster. The shards stay, for the other replicas and the next start."""
+        ray.shutdown()
+
+    def _find_or_start(self) -> list[Any]:
+        settings = self._settings
+        actor: Any = ray.remote(ShardActor)
+        return [
+            actor.options(
+                name=f"shard-{number}-of-{settings.ray_shards}",
+                get_if_exists=True,
+                lifetime="detached",
+                max_restarts=-1,
+                max_concurrency=CONNECTIONS,
+                scheduling_strategy="SPREAD",
+                num_cpus=1,
+                memory=settings.index_memory_bytes,
+            ).remote(
+                settings.database_url,
+                settings.index_memory_bytes,
+                Part(number, settings.ray_shards),
+            )
+            for number in range(settings.ray_shards)
+        ]
+
+    def _ask(self, method: str, *arguments: object) -> list[Any]:
+        calls = [getattr(actor, method).remote(*arguments) for actor in self._actors]
+        try:
+            return ray.get(calls, timeout=PATIENCE)
+        except RayTaskError as error:
+            raise error.cause from error
+        except RayError as error:
+            if isinstance(error, ray.exceptions.ActorDiedError):
+                self._actors = self._find_or_start()  # Ray does not restart what someone killed.
+            raise IndexUnavailable(
+                f"A shard of the index is lost, starting or loading ({type(error).__name__}). Try "
+                "again shortly. If this lasts, check that Ray has a CPU and "
+                "FACESPAN_INDEX_MEMORY_BYTES free for each of FACESPAN_RAY_SHARDS."
+            ) from error
