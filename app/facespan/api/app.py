@@ -10,7 +10,16 @@ from starlette.exceptions import HTTPException
 from facespan.api import openapi, problems
 from facespan.api.bodies import Bodies
 from facespan.api.front import Front
-from facespan.api.routes import evaluation, galleries, keys, matching, probes, subjects
+from facespan.api.routes import (
+    console,
+    evaluation,
+    galleries,
+    keys,
+    mappers,
+    matching,
+    probes,
+    subjects,
+)
 from facespan.service.context import Service
 
 ROUTERS = (
@@ -18,9 +27,11 @@ ROUTERS = (
     subjects.router,
     matching.router,
     evaluation.router,
+    mappers.router,
     keys.router,
     probes.router,
     probes.public,
+    console.router,
 )
 
 

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from facespan.search.indexes import Indexes
 from facespan.service.thresholds import Thresholds
+from facespan.service.train_jobs import Jobs
 from facespan.service.workers import Workers
 from facespan.settings import Settings
 from facespan.spaces.catalog import Spaces
@@ -28,6 +29,7 @@ class Service:
     indexes: Indexes
     thresholds: Thresholds
     workers: Workers
+    jobs: Jobs
 
     def gallery(self, name: str) -> Gallery:
         with self.database.read() as connection:
@@ -54,4 +56,5 @@ def open_service(settings: Settings) -> Iterator[Service]:
             stack.enter_context(closing(Indexes(database, settings))),
             Thresholds(database),
             stack.enter_context(closing(Workers(settings.workers))),
+            stack.enter_context(closing(Jobs(database))),
         )
