@@ -1,0 +1,51 @@
+"""ONNX Runtime, which runs both networks."""
+
+import os
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float32]
+Value = TypeVar("Value")
+
+ERRORS_ONLY = 3
+
+
+class Network:
+    """An ONNX model with one input and one output. Threads share it and its weights."""
+
+    def __init__(self, model: bytes) -> None:
+        # Its builds report to their maker unless this is set before they load.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the variable.
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = ERRORS_ONLY
+        # The caller runs one image on each core.
+        options.intra_op_num_threads = 1
+        cv2.setNumThreads(1)
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._input = self._session.get_inputs()[0].name
+
+    def __call__(self, values: Array) -> Array:
+        return np.asarray(self._session.run(None, {self._input: values})[0])
+
+
+class Lazy(Generic[Value]):
+    """A value that the first thread to need it makes. A failure is tried again next time."""
+
+    def __init__(self, make: Callable[[], Value]) -> None:
+        self._make = make
+        self._value: Value | None = None
+        self._lock = threading.Lock()
+
+    def get(self) -> Value:
+        with self._lock:
+            if self._value is None:
+                self._value = self._make()
+            return self._value
