@@ -1,7 +1,7 @@
 """Mappers, their training and the features that they give."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -11,6 +11,9 @@ from facespan.schemas.sets import InputReport
 BUILT_IN = "builtin"
 RENDER_TILE = 96
 """A render is a grid of squares of this side: a row for each nuisance, a column for each value."""
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class TrainOptions(Strict):
@@ -33,6 +36,8 @@ class RenderOptions(Strict):
 
 class FeatureOptions(RenderOptions):
     mapper: Name = BUILT_IN
+    everyone: bool = False
+    """Also the faces in the background, which are far less prominent than a photo's first."""
 
 
 class NuisanceInfo(Model):
@@ -43,9 +48,9 @@ class NuisanceInfo(Model):
 
 
 class BeforeAfter(Model):
-    before: float
+    before: Share
     """On the images' own pixels."""
-    after: float
+    after: Share
     """On the mapper's features."""
 
 
@@ -56,9 +61,9 @@ class Metrics(Model):
     """D: the share of variance that lies between people, 0 to 1."""
     rank1: BeforeAfter
     """The share of images named rightly with one image of each person enrolled, 0 to 1."""
-    held_out_subjects: int
-    subjects: int
-    images: int
+    held_out_subjects: Count
+    subjects: Count
+    images: Count
 
 
 class SkippedFile(Model):
@@ -66,28 +71,33 @@ class SkippedFile(Model):
     reason: str
 
 
-class MapperInfo(Model):
-    mapper: str
-    status: Literal["training", "ready", "failed"]
-    progress: float
-    """From 0 to 1."""
+class MapperFacts(Model):
+    """What a mapper's file says of it."""
+
     transform: Literal["linear", "rotation"]
     invariance: Literal["joint", "sequential"]
     crop: Crop
     """How the training images were cropped."""
+    dimension: int | None = None
+    nuisances: list[NuisanceInfo] = Field(default_factory=list)
+    metrics: Metrics | None = None
+    """Null until it is ready, and if there were too few people to hold any out."""
+
+
+class MapperInfo(MapperFacts):
+    mapper: str
+    status: Literal["training", "ready", "failed"]
+    progress: Share
     created_at: datetime | None = None
     """Null for the built-in mapper."""
     error: str | None = None
     """Why training failed."""
     digest: str | None = None
     """The SHA-256 of the mapper's file, by which galleries pin it."""
-    dimension: int | None = None
-    nuisances: list[NuisanceInfo] = Field(default_factory=list)
-    metrics: Metrics | None = None
     skipped: int = 0
     """How many files training left out."""
     skipped_files: list[SkippedFile] = Field(default_factory=list)
-    """The first few of them, with the reasons."""
+    """The first few of them, with the reasons. They may name people, so only admins see them."""
 
 
 class MapperList(Model):

@@ -1,0 +1,77 @@
+"""Section 3: from an image p to its initial feature vector x, and back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from facespan.errors import NothingUsable
+from facespan.invariance.photometric import Floats, oriented_gradients
+
+Descriptor = Literal["pixels", "gradients"]
+
+SIDE = 32  # The paper's. Faces are squeezed to this square.
+BATCH = 64  # Images whose gradient maps fit in a core's cache.
+NEGLIGIBLE = 1e-7  # A variance of unit rows that float32 cannot tell from zero.
+MIN_COMPONENTS = 4  # The smallest space in which a subspace of rank 1 is allowed.
+
+
+def unit(vectors: Floats) -> Floats:
+    """Rows scaled to length 1. A row of zeros stays so."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, np.finfo(np.float32).tiny))
+
+
+def standardise(images: Floats) -> Floats:
+    """Each image as a row with no mean and a fixed spread."""
+    rows = images.reshape(len(images), -1)
+    return unit(rows - rows.mean(axis=1, keepdims=True))
+
+
+def describe(images: Floats, descriptor: Descriptor) -> Floats:
+    """Standardised rows for (n, SIDE, SIDE) images in 0..1. The paper's are `pixels`."""
+    if descriptor == "pixels":
+        return standardise(images)
+    batches = np.split(images, range(BATCH, len(images), BATCH))
+    return np.concatenate([standardise(oriented_gradients(batch)) for batch in batches])
+
+
+@dataclass(frozen=True, eq=False)
+class Eigenfaces:
+    centre: Floats  # (descriptor length,)
+    axes: Floats  # (descriptor length, dimension), scaled so that x has a mean variance of 1
+    mean_picture: Floats  # (SIDE * SIDE,)
+    pictures: Floats  # (dimension, SIDE * SIDE)
+
+    def project(self, rows: Floats) -> Floats:
+        return (rows - self.centre) @ self.axes
+
+    def draw(self, features: Floats) -> Floats:
+        """The (n, SIDE, SIDE) standardised images that feature vectors stand for."""
+        return (features @ self.pictures + self.mean_picture).reshape(-1, SIDE, SIDE)
+
+
+def fit_eigenfaces(rows: Floats, images: Floats, components: int) -> Eigenfaces:
+    """At most `components` principal axes of the `rows` that describe `images`."""
+    centre = rows.mean(axis=0)
+    centred = rows - centre
+    variances, axes = _principal_axes(centred)
+    count = min(components, int(np.count_nonzero(variances > NEGLIGIBLE)))
+    if count < MIN_COMPONENTS:
+        raise NothingUsable(f"Training needs more than {MIN_COMPONENTS} different images.")
+    axes = axes[:, :count] / np.sqrt(variances[:count].mean())
+
+    # The features are uncorrelated, so regressing the pixels on them needs no solve. For the
+    # `pixels` descriptor this gives back the paper's eigenvectors.
+    features, pixels = centred @ axes, standardise(images)
+    pictures = (features / np.square(features).sum(axis=0)).T @ pixels
+    return Eigenfaces(centre, axes, pixels.mean(axis=0), pictures)
+
+
+def _principal_axes(centred: Floats) -> tuple[Floats, Floats]:
+    """Variances, largest first, and their axes as columns, by the cheaper decomposition."""
+    if 2 * len(centred) < centred.shape[1]:
+        axes, spreads, _ = np.linalg.svd(centred.T, full_matrices=False)
+        return np.square(spreads) / np.float32(len(centred)), axes
+    variances, axes = np.linalg.eigh(centred.T @ centred / np.float32(len(centred)))
+    return variances[::-1], axes[:, ::-1]

@@ -1,0 +1,59 @@
+"""Section 3.1: the face manifold as one Gaussian for each bin of the nuisance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facespan.invariance.nuisances import Bins
+from facespan.invariance.photometric import Floats
+
+CUES = 64  # The nuisance shows in the leading components; the rest would only add noise.
+POOLING = 0.5  # How far a bin's covariance moves towards the mean of all bins.
+RIDGE = 0.01  # Of the mean variance, so that a few images still give an invertible covariance.
+MIN_VARIANCE = 1e-4  # Where the features' is 1. Keeps whitening within the range of float16.
+
+
+@dataclass(frozen=True, eq=False)
+class Manifold:
+    means: Floats  # (bins, dimension): m(θ)
+    whiteners: Floats  # (bins, cues, cues): triangular square roots of the inverse of S(θ)
+
+    def log_likelihoods(self, features: Floats) -> Floats:
+        """Equation 1, up to a constant: (n, bins)."""
+        cues = self.whiteners.shape[1]
+        whitened = (features[:, :cues] - self.means[:, None, :cues]) @ self.whiteners
+        log_scales = np.log(self.whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        return np.asarray(log_scales - np.einsum("knc,knc->nk", whitened, whitened) / 2)
+
+
+def fit_manifold(features: Floats, bins: Bins) -> Manifold:
+    """Equation 2, and its like for the covariance."""
+    totals = bins.weights.sum(axis=1)
+    means = bins.weights @ features / totals[:, None]
+    offsets = (features - means[bins.own])[:, :CUES]
+    covariances = np.array([scatter(offsets, row) for row in bins.weights]) / totals[:, None, None]
+    pooled = covariances.mean(axis=0)
+    ridge = RIDGE * pooled.diagonal().mean() + MIN_VARIANCE
+    steadied = (1 - POOLING) * covariances + POOLING * pooled + ridge * np.eye(len(pooled))
+    whiteners = np.linalg.inv(np.linalg.cholesky(steadied)).mT
+    return Manifold(means, whiteners.astype(np.float32))
+
+
+def scatter(rows: Floats, weights: Floats) -> Floats:
+    """The weighted sum of the rows' outer products."""
+    used = weights > 0
+    scaled = rows[used] * np.sqrt(weights[used, None])
+    return np.asarray(scaled.T @ scaled)
+
+
+def posterior(log_likelihoods: Floats, temperature: float) -> Floats:
+    """Equation 7 with a flat prior: (n, bins).
+
+    A temperature of 0 puts all the weight on the MAP bin, as in the paper. One above 1 makes up
+    for the Gaussians being surer than they should be on people they have not seen.
+    """
+    if temperature == 0:
+        certain = np.eye(log_likelihoods.shape[1], dtype=np.float32)
+        return certain.take(log_likelihoods.argmax(axis=1), axis=0)
+    odds = np.exp((log_likelihoods - log_likelihoods.max(axis=1, keepdims=True)) / temperature)
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

@@ -1,0 +1,114 @@
+"""The `invariant` space: a face is what a mapper makes of its pixels."""
+
+import json
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from pydantic import ValidationError
+
+from facespan.errors import Conflict, Invalid
+from facespan.invariance import file
+from facespan.invariance.eigenfaces import SIDE
+from facespan.invariance.mapper import Mapper
+from facespan.schemas.mappers import BUILT_IN, MapperFacts, MapperInfo
+from facespan.spaces.space import Vector
+from facespan.store import mappers
+from facespan.store.database import Database
+from facespan.vision import crops
+from facespan.vision.faces import Face
+from facespan.vision.picture import Picture
+
+BUILT_IN_FILE = "builtin.npz"
+CACHED_MAPPERS = 4  # Each takes up to 25 MB.
+
+
+class Cropper:
+    """The encoder that stops at a mapper's input: the face as a small grey square."""
+
+    dimension = SIDE * SIDE
+    fingerprint = "square.1"
+
+    def from_face(self, face: Face) -> Vector | None:
+        return _unless_flat(crops.inner_face(face, (SIDE, SIDE)))
+
+    def from_picture(self, picture: Picture) -> Vector | None:
+        return _unless_flat(crops.whole(picture, (SIDE, SIDE)))
+
+
+CROPPER = Cropper()
+
+
+@dataclass(frozen=True)
+class InvariantEncoder:
+    name: str
+    mapper_id: int | None
+    """None for the built-in mapper."""
+    digest: str
+    mapper: Mapper
+
+    @property
+    def dimension(self) -> int:
+        return self.mapper.dimension
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{CROPPER.fingerprint}-mapper.{self.digest}"
+
+    def from_face(self, face: Face) -> Vector | None:
+        return self._map(CROPPER.from_face(face))
+
+    def from_picture(self, picture: Picture) -> Vector | None:
+        return self._map(CROPPER.from_picture(picture))
+
+    def _map(self, square: Vector | None) -> Vector | None:
+        return None if square is None else self.mapper.map(square[None])[0][0]
+
+
+class Mappers:
+    """Finds mappers by name. They never change, so those in use stay unpacked."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._unpacked = lru_cache(CACHED_MAPPERS)(self._unpack)
+
+    def encoder(self, name: str | None) -> InvariantEncoder:
+        if name is None or name == BUILT_IN:
+            return built_in()[0]
+        with self._database.read() as connection:
+            stored = mappers.get(connection, name)
+        if stored.info.digest is None:
+            advice = stored.info.error or f"Poll GET /v1/mappers/{name} until it is ready."
+            raise Conflict(f"The mapper '{name}' has the status {stored.info.status}. {advice}")
+        return self._unpacked(name, stored.id, stored.info.digest)
+
+    def _unpack(self, name: str, mapper_id: int, digest: str) -> InvariantEncoder:
+        with self._database.read() as connection:
+            data = mappers.file(connection, mapper_id)
+        return InvariantEncoder(name, mapper_id, digest, file.load(data)[0])
+
+
+@cache
+def built_in() -> tuple[InvariantEncoder, MapperInfo]:
+    data = files("facespan.invariance").joinpath(BUILT_IN_FILE).read_bytes()
+    (mapper, facts), digest = unpack(data), mappers.digest(data)
+    info = MapperInfo(mapper=BUILT_IN, status="ready", progress=1, digest=digest, **dict(facts))
+    return InvariantEncoder(BUILT_IN, None, digest, mapper), info
+
+
+def unpack(data: bytes) -> tuple[Mapper, MapperFacts]:
+    """A mapper's file, which need not be trusted, and what there is to tell of it."""
+    mapper, about = file.load(data)
+    nuisances = [
+        vars(each) | {"kind": "discrete" if each.discrete else "continuous"}
+        for each in mapper.nuisances
+    ]
+    facts = about | {"dimension": mapper.dimension, "nuisances": nuisances}
+    try:
+        return mapper, MapperFacts.model_validate_json(json.dumps(facts))
+    except ValidationError as error:
+        raise Invalid("The mapper's file is damaged: its description is not valid.") from error
+
+
+def _unless_flat(square: crops.Grey) -> Vector | None:
+    return None if crops.is_flat(square) else square
