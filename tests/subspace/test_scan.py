@@ -1,9 +1,12 @@
+import subprocess
+import sys
 from contextlib import closing
 
 import numpy as np
 import pytest
 from scipy.linalg import subspace_angles
 
+from facespan.subspace import scan, scan_products
 from facespan.subspace.angles import principal_angles
 from facespan.subspace.scan import Scanner
 from facespan.subspace.scan_pages import Page
@@ -29,9 +32,14 @@ def assert_ranks_like(hits, angles, top_k, tolerance):
     assert [hit.angle for hit in hits] == pytest.approx(np.take(angles, expected), abs=tolerance)
 
 
-@pytest.fixture(params=[1, 3], ids="{} threads".format)
-def nearest(request):
-    with closing(Scanner(request.param)) as scanner:
+@pytest.fixture(params=["small", "large"])
+def nearest(request, monkeypatch):
+    """A large gallery is scanned by the compiled loop, on several threads, in several rounds."""
+    if large := request.param == "large":
+        monkeypatch.setattr(scan_products, "MIN_COMPILED_VALUES", 0)
+        monkeypatch.setattr(scan_products, "MAX_COMPILED_RANK", 100)
+        monkeypatch.setattr(scan, "ROUND_VALUES", 5000)
+    with closing(Scanner(3 if large else 1)) as scanner:
         yield scanner.nearest
 
 
@@ -100,3 +108,22 @@ def test_a_subject_that_has_left_its_page_is_not_found(nearest):
 
 def test_no_pages_give_no_hits(nearest):
     assert nearest([], np.eye(1, 8, dtype=np.float32), 5) == []
+
+
+@pytest.mark.parametrize("rows", range(1, 10))
+def test_a_page_of_very_few_rows_is_scanned_whole(nearest, rows):
+    *bases, probe = map(span, np.random.default_rng(rows).standard_normal((rows + 1, 1, 300)))
+    angles = [principal_angles(basis, probe)[0] for basis in bases]
+    assert_ranks_like(nearest(paged(bases), probe, 3), angles, 3, 1e-6)
+
+
+def test_a_small_gallery_is_scanned_without_loading_the_compiler():
+    script = """
+import sys, numpy
+from facespan.search.index import Index
+from facespan.subspace.scan import Scanner
+index, basis = Index(128), numpy.eye(3, 128, dtype="f4")
+index.update(dict.fromkeys(range(5000), basis))
+print(Scanner(2).nearest(index.pages, basis, 1)[0].subject_id, "numba" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"0", b"False"]

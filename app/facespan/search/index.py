@@ -12,7 +12,7 @@ from facespan.subspace.scan_pages import Page
 
 # The most that a write ever copies. Large enough that a page's overhead in a scan is about 1%.
 PAGE_BYTES = 8 * 2**20
-# A page is repacked once this share of its columns is unowned, which bounds the memory wasted.
+# A page is repacked once this share of its rows is unowned, which bounds the memory wasted.
 MAX_UNOWNED = 1 / 8
 # What a subject takes besides its basis: its entries in a page and in the table of homes.
 SUBJECT_BYTES = 100
@@ -26,7 +26,7 @@ class Index:
         """A snapshot, which no later update alters."""
         self.nbytes = 0
         self.dimension = dimension
-        self._page_columns = page_bytes // (dimension * np.dtype(np.float32).itemsize)
+        self._page_rows = page_bytes // (dimension * np.dtype(np.float32).itemsize)
         self._numbered: dict[int, Page] = {}
         self._homes: dict[int, int] = {}
         """The number of the page that holds each subject."""
@@ -58,7 +58,7 @@ class Index:
                 del self._homes[subject_id]
         self._homes.update(homes)
         self._numbered, self.pages = draft, tuple(draft.values())
-        self.nbytes = sum(page.tiles.nbytes for page in self.pages) + len(self) * SUBJECT_BYTES
+        self.nbytes = sum(page.rows.nbytes for page in self.pages) + len(self) * SUBJECT_BYTES
         return list(leaving)
 
     def _append(self, draft: dict[int, Page], ids: list[int], bases: list[Basis]) -> dict[int, int]:
@@ -68,7 +68,7 @@ class Index:
         number, done = next(reversed(draft), 0), 0
         while done < len(ids):
             page = draft.get(number) or Page.empty(self.dimension)
-            limit = max(self._page_columns, len(bases[done]))
+            limit = max(self._page_rows, len(bases[done]))
             stop = bisect_right(ends, ends[done] + limit - page.used) - 1
             if stop > done:
                 needed = page.used + ends[stop] - ends[done]

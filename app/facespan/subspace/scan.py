@@ -12,6 +12,7 @@ from facespan.subspace.scan_angles import smallest_angles
 from facespan.subspace.scan_blocks import Blocks, Positions
 from facespan.subspace.scan_bounds import BATCH_VALUES, shortlist
 from facespan.subspace.scan_pages import Page
+from facespan.subspace.scan_products import fastest
 
 # The most products that a scan holds at once. A larger gallery is scanned in several rounds.
 ROUND_VALUES = 2**22
@@ -36,11 +37,12 @@ class Scanner:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="scan")
 
     def nearest(self, pages: Sequence[Page], probe: Basis, top_k: int) -> list[Hit]:
-        rounds = -(-sum(page.used for page in pages) * len(probe) // ROUND_VALUES)
+        rows = sum(page.used for page in pages)
+        multiply, rounds = fastest(rows, probe), -(-rows * len(probe) // ROUND_VALUES)
         hits: list[Hit] = []
         for first in range(min(rounds, len(pages))):
             some = pages[first::rounds]
-            blocks = Blocks(some, probe)
+            blocks = Blocks(some, probe, multiply)
             self._share(blocks.fill, len(some))
             hits += _refine(blocks, shortlist(blocks, top_k), probe)
         return best(hits, top_k)

@@ -1,4 +1,4 @@
-"""A probe multiplied with every basis of some pages: the one pass over memory in a scan."""
+"""A probe's products with the bases of some pages, subject by subject."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facespan.subspace.basis import Basis
-from facespan.subspace.scan_pages import LANES, Page, slab_shape
+from facespan.subspace.scan_pages import Page, aligned_rows
+from facespan.subspace.scan_products import Multiply, additions
 
 # The most by which float32 rounds one operation.
 ROUNDOFF = 2.0**-24
@@ -26,16 +27,15 @@ class Blocks:
     They are ready once `fill` has been called for each page, from any threads.
     """
 
-    def __init__(self, pages: Sequence[Page], probe: Basis) -> None:
-        self._pages, self._probe = pages, np.ascontiguousarray(probe)
+    def __init__(self, pages: Sequence[Page], probe: Basis, multiply: Multiply) -> None:
+        self._pages, self._multiply = pages, multiply
+        self._probe = aligned_rows(*probe.shape)
+        self._probe[:] = probe
         self._firsts = list(accumulate((len(page.ids) for page in pages), initial=0))
-        self._first_tiles = list(accumulate((page.used_tiles for page in pages), initial=0))
-        self._products = np.empty((self._first_tiles[-1], len(probe), LANES), np.float32)
+        self._first_rows = list(accumulate((page.used for page in pages), initial=0))
+        self._products = np.empty((self._first_rows[-1], len(probe)), np.float32)
         self._starts = np.concatenate(
-            [
-                page.starts + LANES * tile
-                for page, tile in zip(pages, self._first_tiles, strict=False)
-            ]
+            [page.starts + row for page, row in zip(pages, self._first_rows, strict=False)]
         )
         self.ranks = np.concatenate([page.ranks for page in pages])
         self.energies = np.empty(len(self.ranks), np.float32)
@@ -44,30 +44,26 @@ class Blocks:
 
     def fill(self, number: int) -> None:
         page = self._pages[number]
-        products = self._products[self._first_tiles[number] : self._first_tiles[number + 1]]
-        page.multiply(self._probe, out=products)
-        # Unowned columns count towards the subject before them, which only loosens its bound.
-        by_column = np.einsum("tpl,tpl->tl", products, products).ravel()
+        products = self._products[self._first_rows[number] : self._first_rows[number + 1]]
         energies = self.energies[self._firsts[number] : self._firsts[number + 1]]
-        np.add.reduceat(by_column, page.starts, out=energies)
+        self._multiply(page.rows[: page.used], page.starts, self._probe, products, energies)
 
     def rounding_error(self) -> float:
         """The most by which float32 can have moved a cosine, in the worst case.
 
-        Each addition adds a rounding to an entry of a block or to its energy, and a singular
-        value moves by at most the norm of the errors.
+        Each addition adds a rounding to an entry of a block, and a singular value moves by at
+        most the norm of the errors. Summing the squares adds one more for each value.
         """
-        rank, dimension = self._probe.shape
-        additions: int = sum(slab_shape(dimension)) + rank + self.largest // rank
-        return (additions + STORAGE_ROUNDINGS) * ROUNDOFF * sqrt(self.largest)
+        by_entry = additions(self._probe.shape[1]) + STORAGE_ROUNDINGS
+        return ROUNDOFF * (by_entry * sqrt(self.largest) + self.largest)
 
     def grams(self, positions: Positions) -> NDArray[np.float64]:
         """The Gram matrix of each block, on its shorter side. Zero rows pad lower ranks."""
         ranks = self.ranks[positions, None]
         steps = np.arange(ranks.max())
         owned = steps < ranks
-        tile, lane = np.divmod(self._starts[positions, None] + steps * owned, LANES)
-        blocks = self._products[tile, :, lane].astype(np.float64)
+        rows = self._starts[positions, None] + steps * owned
+        blocks = self._products.take(rows, axis=0).astype(np.float64)
         blocks[~owned] = 0
         return blocks @ blocks.mT if len(steps) < len(self._probe) else blocks.mT @ blocks
 
