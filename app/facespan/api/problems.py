@@ -15,6 +15,7 @@ from facespan.errors import (
     Invalid,
     MethodNotAllowed,
     NotFound,
+    Overloaded,
     StorageFull,
     Unauthorized,
     Unavailable,
@@ -68,7 +69,9 @@ def _translate(failure: Exception) -> FacespanError:
             return BadRequest(f"The body cannot be parsed: {failure.detail}")
         case ClientDisconnect():
             return BadRequest("The connection closed before the body ended.")
-        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
-            return StorageFull("The disk has no room for the upload. Free some space.")
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
+            return StorageFull("The disk has no room for the upload. Free some space in TMPDIR.")
+        case OSError(errno=errno.EMFILE):
+            return Overloaded("Too many files are open. Try again shortly, or raise `ulimit -n`.")
     log.error("unexpected error", exc_info=failure)
     return FacespanError("This is a fault in Facespan. Its log has the place.")

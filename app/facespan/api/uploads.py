@@ -2,25 +2,24 @@
 
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import anyio
 from fastapi import Depends, Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
 from facespan import errors
+from facespan.api import json_sets
 from facespan.api.routing import needs
 from facespan.errors import Invalid, TooLarge
-from facespan.schemas.base import MAX_DIMENSION, invalid
 from facespan.schemas.keys import Scope
 from facespan.schemas.sets import JsonPair, JsonSet
 from facespan.service.reading import Inputs, Upload
 from facespan.settings import KIB, Settings
 
-Body = TypeVar("Body", bound=BaseModel)
 QUICK_JSON = 64 * KIB  # Parsing less than this is quicker than handing it to a thread.
 
 
@@ -64,7 +63,7 @@ async def _one_set(request: Request) -> AsyncIterator[Inputs]:
         async with _form_sets(request, ["files"]) as (files,):
             yield files
     else:
-        yield _from_json(request, await _parse(request, JsonSet))
+        yield (await _json_sets(request, JsonSet))[0]
 
 
 async def _two_sets(request: Request) -> AsyncIterator[Sequence[Inputs]]:
@@ -72,8 +71,7 @@ async def _two_sets(request: Request) -> AsyncIterator[Sequence[Inputs]]:
         async with _form_sets(request, ["left", "right"]) as sets:
             yield sets
     else:
-        pair = await _parse(request, JsonPair)
-        yield _from_json(request, pair.left), _from_json(request, pair.right)
+        yield await _json_sets(request, JsonPair)
 
 
 # The scope "function" removes spooled uploads before the answer is sent.
@@ -111,20 +109,20 @@ def _is_multipart(request: Request) -> bool:
 
 @asynccontextmanager
 async def _form_sets(request: Request, fields: Sequence[str]) -> AsyncIterator[list[Inputs]]:
-    limit = _settings(request).max_files
+    limits = _settings(request)
     try:
-        form = await request.form(max_files=limit * len(fields))
+        form = await request.form(max_files=limits.max_files * len(fields))
     except HTTPException as error:
         if error.detail.startswith("Too many files"):
-            raise _too_many_files(limit) from error
+            raise json_sets.too_many_files(limits) from error
         raise
     try:
         if set(form) != set(fields):
             wanted = " and ".join(f"`{field}`" for field in fields)
             raise Invalid(f"The form needs {wanted} and no other field; it has {list(form)[:5]}.")
         sets = [[_upload(field, part) for part in form.getlist(field)] for field in fields]
-        if max(map(len, sets)) > limit:
-            raise _too_many_files(limit)
+        if max(map(len, sets)) > limits.max_files:
+            raise json_sets.too_many_files(limits)
         yield [Inputs(uploads) for uploads in sets]
     finally:
         await form.close()
@@ -136,32 +134,8 @@ def _upload(field: str, part: UploadFile | str) -> Upload:
     return Upload(part.filename, part.file.read)
 
 
-async def _parse(request: Request, model: type[Body]) -> Body:
+async def _json_sets(request: Request, model: type[JsonSet | JsonPair]) -> list[Inputs]:
     body = await request.body()
     if len(body) < QUICK_JSON:
-        return _validate(body, model, _settings(request))
-    return await run_in_threadpool(_validate, body, model, _settings(request))
-
-
-def _validate(body: bytes, model: type[Body], settings: Settings) -> Body:
-    # A parsed value takes many times the two bytes that it can be written in, so count first.
-    if body.count(b",") > settings.max_samples * MAX_DIMENSION or (
-        body.count(b"[") > 2 * settings.max_samples + 2
-    ):
-        raise TooLarge(f"A set may have {settings.max_samples} vectors (FACESPAN_MAX_SAMPLES).")
-    try:
-        return model.model_validate_json(body)
-    except ValidationError as error:
-        hint = "Send files as multipart/form-data, or JSON with `images` or `vectors`. "
-        raise invalid(error.errors(include_input=False), hint) from None
-
-
-def _from_json(request: Request, given: JsonSet) -> Inputs:
-    limit = _settings(request).max_files
-    if len(given.images or ()) > limit:
-        raise _too_many_files(limit)
-    return Inputs([Upload.from_base64(text) for text in given.images or ()], given.vectors or ())
-
-
-def _too_many_files(limit: int) -> TooLarge:
-    return TooLarge(f"A set may have {limit} files. Send fewer, or raise FACESPAN_MAX_FILES.")
+        return json_sets.parse(body, model, _settings(request))
+    return await run_in_threadpool(json_sets.parse_large, body, model, _settings(request))

@@ -9,12 +9,22 @@ from pydantic import AfterValidator, Field
 from facespan.schemas.base import Model, Name, Strict
 from facespan.schemas.sets import InputReport
 
+# Parsers give up at some depth, and one subject must not spoil every answer that lists it.
+MAX_METADATA_DEPTH = 32
+
+
+def _depth(value: Any) -> int:
+    inner = value.values() if isinstance(value, dict) else value
+    return 1 + max(map(_depth, inner), default=0) if isinstance(value, dict | list) else 0
+
 
 def _storable(metadata: dict[str, Any]) -> dict[str, Any]:
     try:
         orjson.dumps(metadata)
     except TypeError as error:
         raise ValueError(f"metadata must be plain JSON ({error})") from None
+    if _depth(metadata) > MAX_METADATA_DEPTH:
+        raise ValueError(f"metadata may be nested {MAX_METADATA_DEPTH} deep")
     return metadata
 
 

@@ -75,6 +75,8 @@ def enforcing_retention(service: Service) -> Iterator[None]:
                 _erase_expired(service, stopped)
             except FacespanError as error:
                 log.warning("retention sweep failed", extra={"fields": {"code": error.code}})
+            except Exception:  # Nobody would notice if this thread ended.
+                log.exception("retention sweep failed")
             if stopped.wait(service.settings.retention_sweep_seconds):
                 return
 
@@ -90,18 +92,22 @@ def enforcing_retention(service: Service) -> Iterator[None]:
 def _erase_expired(service: Service, stopped: threading.Event) -> None:
     with service.database.read() as connection:
         every = galleries.every(connection)
-    for gallery in every:
-        if gallery.settings.retention_days is None:
-            continue
-        deadline = time.time() - gallery.settings.retention_days * SECONDS_A_DAY
+        due = [gallery for gallery in every if _expired(connection, gallery)]
+    for gallery in due:
         while not stopped.is_set():
-            with service.database.read() as connection:
-                if not subjects.enrolled_before(connection, gallery, deadline, 1):
-                    break
             with scrubbing(service) as connection:
                 version = galleries.advance(connection, gallery)
-                if ids := subjects.enrolled_before(connection, gallery, deadline, BATCH):
-                    _erase(connection, RETENTION, gallery, version, list(ids))
+                # Read afresh, so that taking back a mistaken period saves those who are left.
+                if not (ids := _expired(connection, galleries.again(connection, gallery))):
+                    break
+                _erase(connection, RETENTION, gallery, version, ids)
+
+
+def _expired(connection: sa.Connection, gallery: Gallery) -> list[int]:
+    if (days := gallery.settings.retention_days) is None:
+        return []
+    deadline = time.time() - days * SECONDS_A_DAY
+    return list(subjects.enrolled_before(connection, gallery, deadline, BATCH))
 
 
 def _erase(

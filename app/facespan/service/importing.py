@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from pydantic import ValidationError
 
-from facespan.errors import Conflict, FacespanError, Invalid, SpaceChanged
+from facespan.errors import Conflict, FacespanError, Invalid, SpaceChanged, TooLarge
 from facespan.schemas.base import invalid
 from facespan.schemas.galleries import GallerySettings, SpaceSettings
 from facespan.schemas.transfer import (
@@ -36,6 +36,10 @@ from facespan.subspace.basis import estimate
 # To a transaction: enough to spread the cost of a commit, and other writers still get their turn.
 BATCH_SUBJECTS = 500
 BATCH_BYTES = 4 * MIB
+FORM = (
+    "Send one JSON object on each line, in UTF-8 and not compressed. With curl: --data-binary @FILE"
+)
+DETAIL_MARKS = 8  # Commas and brackets that a sample needs besides those between its values.
 
 
 def import_lines(
@@ -67,18 +71,19 @@ class _Import:
         self._target: tuple[Gallery, Space] | None = None
         self._batch: dict[str, Draft] = {}
         self._batch_bytes = 0
-        self._expects_trailer = False
+        self._is_empty, self._expects_trailer = True, False
         self._since_header = self._imported = self._replaced = self._skipped = 0
 
     def take(self, number: int, line: bytes) -> None:
         if line.isspace() or not line:
             return
+        self._is_empty = False
         try:
+            self._count_values(line)
             draft = self._parse(orjson.loads(line))
         except orjson.JSONDecodeError as error:
             cause = "The export is cut off or damaged" if self._expects_trailer else "Not JSON"
-            rule = "each line must be one JSON object, in UTF-8"
-            raise Invalid(f"Line {number}: {cause}; {rule} ({error.msg}).", line=number) from None
+            raise Invalid(f"Line {number}: {cause} ({error.msg}). {FORM}", line=number) from None
         except ValidationError as error:
             raise Invalid(f"Line {number}: {invalid(error.errors())}", line=number) from None
         except FacespanError as error:
@@ -121,6 +126,8 @@ class _Import:
             )
 
     def finish(self) -> None:
+        if self._is_empty:
+            raise Invalid(f"The body is empty. {FORM}")
         self._open()
         self._require_trailer()
 
@@ -133,6 +140,18 @@ class _Import:
         if self._target is None:
             self._target = self._service.gallery_and_space(self._name)
         return self._target
+
+    def _count_values(self, line: bytes) -> None:
+        """Before parsing, since a value then takes many times the bytes that it is written in."""
+        limits = self._service.settings
+        if len(line) < MIB:
+            return
+        marks = sum(map(line.count, (b",", b"[", b"{"))) - limits.max_metadata_bytes
+        if marks > 0 and marks > limits.max_samples * (self._open()[1].dimension + DETAIL_MARKS):
+            raise TooLarge(
+                f"A line holds one subject, with at most {limits.max_samples} vectors of the "
+                "gallery's dimension. Send fewer, or raise FACESPAN_MAX_SAMPLES."
+            )
 
     def _parse(self, value: Any) -> Draft | None:
         keys = value.keys() if isinstance(value, dict) else ()

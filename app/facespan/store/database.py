@@ -18,7 +18,18 @@ from facespan.settings import Settings
 CONNECTIONS = 8  # Transactions are short, so a few connections serve many requests.
 PATIENCE = 30  # Seconds to wait for a connection or a lock.
 MIGRATION_LOCK = 0x66616365  # Any number that all replicas agree on.
-POSTGRES_DISK_FULL = "53100"
+# Seconds of silence after which Postgres ends a transaction. A replica whose host has vanished
+# would otherwise keep a gallery locked for hours.
+ABANDONED = 120
+# Postgres's code, then SQLite's. A quota or a limit on file sizes reaches SQLite as a failed write.
+DISK_FULL = ("53100", "SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+# Postgres counts a read-only standby and an ended transaction among its internal errors.
+OUTAGES = (
+    sa.exc.OperationalError,
+    sa.exc.InterfaceError,
+    sa.exc.InternalError,
+    sa.exc.TimeoutError,
+)
 
 
 class Database(ABC):
@@ -44,7 +55,7 @@ class Database(ABC):
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
+        except OUTAGES as error:
             raise _outage(getattr(error, "orig", error)) from error
         except sa.exc.IntegrityError as error:
             raise Conflict("Another request changed the same thing just now. Try again.") from error
@@ -118,12 +129,14 @@ class Sqlite(Database):
             yield connection
 
     def scrub(self) -> None:
-        with self._writer, self.read() as connection:
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise DatabaseUnavailable(
-                    "The change is made, but a reader keeps the old bytes in SQLite's log. "
-                    "Send the request again to clear them."
-                )
+        unfinished = "The change is made, but its old bytes are still in SQLite's files"
+        try:
+            with self._writer, self.read() as connection:
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        except StorageFull as error:
+            raise StorageFull(f"{unfinished}. {error.detail}") from error
+        if busy:
+            raise DatabaseUnavailable(f"{unfinished}, held by a reader. Send the request again.")
 
     def close(self) -> None:
         super().close()
@@ -142,7 +155,10 @@ class Postgres(Database):
         return self._transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def write(self) -> AbstractContextManager[sa.Connection]:
-        return self._transaction("BEGIN ISOLATION LEVEL READ COMMITTED")
+        return self._transaction(
+            f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{PATIENCE}s';"
+            f"SET LOCAL idle_in_transaction_session_timeout = '{ABANDONED}s'"
+        )
 
     @contextmanager
     def write_alone(self) -> Iterator[sa.Connection]:
@@ -152,6 +168,20 @@ class Postgres(Database):
 
 
 def connect(settings: Settings) -> Database:
+    """The database of the settings. The operator, unlike a caller, is told why it will not open."""
+    try:
+        database = _choose(settings)
+    except OSError as error:
+        raise Invalid(f"Cannot use {error.filename}: {error.strerror}.") from error
+    try:
+        database.engine.connect().close()
+    except sa.exc.DBAPIError as error:
+        database.close()
+        raise DatabaseUnavailable(f"Cannot open the database: {error.orig}") from error
+    return database
+
+
+def _choose(settings: Settings) -> Database:
     if settings.database_url is None:
         settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
         return Sqlite(sa.URL.create("sqlite", database=str(settings.data / "facespan.db")))
@@ -165,8 +195,11 @@ def connect(settings: Settings) -> Database:
 
 def _outage(cause: BaseException) -> StorageFull | DatabaseUnavailable:
     code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)
-    if code in ("SQLITE_FULL", POSTGRES_DISK_FULL):
-        return StorageFull("The database's disk is full. Free some space, then try again.")
+    if code in DISK_FULL:
+        return StorageFull(
+            f"The database's disk is full or takes no writes ({code}). "
+            "Free some space, then try again."
+        )
     return DatabaseUnavailable(
         f"The database is not answering ({code or type(cause).__name__}). Try again shortly."
     )

@@ -79,7 +79,7 @@ def export_gallery(service: TheService, caller: TheCaller, gallery: GalleryName)
         SpaceChanged,
         RankTooHigh,
         body="stream",
-        request_body={"content": LINES},
+        request_body={"required": True, "content": LINES},
     ),
 )
 def import_gallery(
