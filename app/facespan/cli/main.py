@@ -1,23 +1,85 @@
-"""The facespan command."""
+"""The facespan command. Only the subcommand that is asked for is imported, so each starts fast."""
+
+import gc
+import sys
+from collections.abc import Collection
+from pkgutil import resolve_name
+from typing import Annotated
 
 import typer
 
-app = typer.Typer(no_args_is_help=True)
+from facespan.cli.failures import ReportingGroup
+
+COMMANDS = {
+    "serve": ("serve:serve", "Run the server."),
+    "demo": ("demo:demo", "See it work, with no setup and no download."),
+    "enroll": ("enroll:enroll", "Enroll a folder of people, or one subject."),
+    "identify": ("matching:identify", "Name the person in a set of photos or clips."),
+    "identify-all": ("matching:identify_all", "Name everyone who appears in photos or clips."),
+    "verify": ("matching:verify", "Check whether a set shows one subject."),
+    "compare": ("matching:compare", "Check whether two sets show the same person."),
+    "evaluate": ("evaluate:evaluate", "Measure accuracy on a gallery or a folder."),
+    "features": ("features:features", "Give each face's pose and light invariant vector."),
+    "render": ("features:render", "Draw a face under each pose and light."),
+    "gallery": ("galleries:app", "Create, list and erase galleries."),
+    "subject": ("subjects:app", "List, rename and erase subjects."),
+    "mapper": ("mappers:app", "Train, list and erase mappers."),
+    "keys": ("keys:app", "Create, list and revoke keys, and see what they did."),
+    "export": ("transfer:export", "Back up a gallery."),
+    "import": ("transfer:import_", "Restore a backup, or load vectors."),
+    "models": ("models:app", "Download the face models."),
+}
+EPILOG = """On the server's machine, commands find its URL and key by themselves. Elsewhere, set
+FACESPAN_URL and FACESPAN_KEY.
+
+Exit codes: 0 done, or a match; 1 no match, or someone not enrolled; 2 bad input; 3 server
+unavailable; 4 key refused; 5 not found, or a conflict."""
 
 
-@app.callback()
-def facespan() -> None:
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("facespan", version("facespan"))
+        raise typer.Exit
+
+
+def _root(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
     """Recognise a person from a set of images."""
 
 
-@app.command()
-def serve(host: str = "127.0.0.1", port: int = 8000) -> None:
-    """Run the server."""
-    from facespan.api import server
-    from facespan.settings import Settings
-
-    server.serve(Settings(), host, port, lambda url, _key: print(f"Serving on {url}", flush=True))
+def build(wanted: Collection[str]) -> typer.Typer:
+    """The commands that are not `wanted` are there to be listed, and do nothing."""
+    app = typer.Typer(
+        cls=ReportingGroup,
+        callback=_root,
+        epilog=EPILOG,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, (place, summary) in COMMANDS.items():
+        command = resolve_name(f"facespan.cli.{place}") if name in wanted else lambda: None
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, help=summary, no_args_is_help=True)
+        else:
+            app.command(name, short_help=summary)(command)
+    return app
 
 
 def main() -> None:
-    app()
+    # httpx imports its own command line if it can, which takes longer than most calls.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    # Imports leave no garbage, and looking for it, now and at exit, is a fifth of a short command.
+    gc.disable()
+    app = build([word for word in sys.argv[1:] if not word.startswith("-")][:1])
+    gc.freeze()
+    gc.enable()
+    app(prog_name="facespan")

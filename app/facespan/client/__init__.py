@@ -1,8 +1,9 @@
 """A typed client for the API. It raises the errors of `facespan.errors`."""
 
+from facespan.client.access import NoServer
 from facespan.client.api import Client
 from facespan.client.gallery import Gallery
 from facespan.client.mapper import Mapper, TrainingFailed
 from facespan.client.transport import Unreachable
 
-__all__ = ["Client", "Gallery", "Mapper", "TrainingFailed", "Unreachable"]
+__all__ = ["Client", "Gallery", "Mapper", "NoServer", "TrainingFailed", "Unreachable"]

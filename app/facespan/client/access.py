@@ -9,6 +9,14 @@ import httpx
 
 from facespan.errors import Invalid, Unauthorized, Unavailable
 
+DEFAULT_URL = "http://127.0.0.1:8000"
+
+
+class NoServer(Unavailable):
+    """No server was named, and none runs on this machine's data folder."""
+
+    code = "no_server"
+
 
 @dataclass(frozen=True)
 class Access:
@@ -30,8 +38,9 @@ def find_access(url: str | None = None, key: str | None = None) -> Access:
 
     settings = Settings()
     advertised = _read(settings.url_file)
-    if not (url := url or advertised):
-        raise Unavailable(
+    has_key = key or settings.admin_key  # A server on Postgres may have no data folder.
+    if not (url := url or advertised or (DEFAULT_URL if has_key else None)):
+        raise NoServer(
             f"No server is running on the data folder {settings.data} (FACESPAN_DATA). Start one "
             "with `facespan serve`, or set FACESPAN_URL and FACESPAN_KEY."
         )
@@ -45,7 +54,7 @@ def find_access(url: str | None = None, key: str | None = None) -> Access:
     if not key:
         raise Unauthorized(
             f"Set FACESPAN_KEY to a key for {address.netloc.decode()}. The admin key in "
-            f"{settings.data}, if there is one, is sent only to the server that runs on that folder."
+            f"{settings.data} is sent only to the server that runs on that folder."
         )
     return Access(address, _clean(key), is_local)
 

@@ -17,7 +17,7 @@ from facespan.schemas.matching import Crowd, Identification, Verification
 from facespan.schemas.subjects import Enrollment, SubjectInfo, SubjectPage, SubjectSummary
 from facespan.schemas.transfer import ImportSummary, OnConflict
 
-TRAILER = re.compile(rb'\n\{"count":\d+\}\n\Z')
+TRAILER = re.compile(rb'\n\{"count":(\d+)\}\n\Z')
 TRAILER_BYTES = 64  # More than the longest.
 
 
@@ -91,23 +91,25 @@ class Gallery:
             for chunk in response.iter_bytes():
                 tail = (tail + chunk[-TRAILER_BYTES:])[-TRAILER_BYTES:]
                 yield chunk
-        if not TRAILER.search(tail):  # A proxy can end a broken stream as if it were complete.
-            raise Unreachable("The export was cut off before its last line. Try again.")
+        _count_in(tail)  # A proxy can end a broken stream as if it were complete.
 
-    def export_to(self, path: AnyPath) -> None:
-        """Save the backup in a file for its owner's eyes only, which appears whole or not at all."""
+    def export_to(self, path: AnyPath) -> int:
+        """Save the backup, whole or not at all, for its owner's eyes only. Counts its subjects."""
         target = Path(path).resolve()
-        if (target.exists() and not target.is_file()) or not target.parent.is_dir():
-            raise Invalid(f"{path} must be an ordinary file, in a folder that exists.")
+        if (target.exists() and not target.is_file()) or not os.access(target.parent, os.W_OK):
+            raise Invalid(f"{path} must be an ordinary file, in a folder that you can write to.")
         descriptor, partial = tempfile.mkstemp(".partial", ".facespan-", target.parent)
         try:
-            with open(descriptor, "wb") as file:
+            with os.fdopen(descriptor, "w+b") as file:
                 file.writelines(self.export())
+                file.seek(max(file.tell() - TRAILER_BYTES, 0))
+                subjects = _count_in(file.read())
                 file.flush()
                 os.fsync(descriptor)
             Path(partial).replace(target)
         finally:
             Path(partial).unlink(missing_ok=True)
+        return subjects
 
     def import_(
         self, ndjson: AnyPath | bytes | Iterable[bytes], on_conflict: OnConflict = "fail"
@@ -127,3 +129,9 @@ class Gallery:
 
     def _subject(self, name: str) -> str:
         return f"{self.path}/subjects/{segment(name)}"
+
+
+def _count_in(tail: bytes) -> int:
+    if not (trailer := TRAILER.search(tail)):
+        raise Unreachable("The export was cut off before its last line. Try again.")
+    return int(trailer[1])

@@ -67,10 +67,15 @@ class Mapper:
         self._api.send("DELETE", self.path)
 
     def features(
-        self, faces: Set, *, crop: Crop | None = None, known: Known | None = None
+        self,
+        faces: Set,
+        *,
+        crop: Crop | None = None,
+        known: Known | None = None,
+        everyone: bool = False,
     ) -> Features:
         """The invariant vector of each face. Nuisances that are not `known` are estimated."""
-        params = {"mapper": self.name, **_viewing(crop, known)}
+        params = {"mapper": self.name, "everyone": everyone or None, **_viewing(crop, known)}
         return self._api.ask(Features, "POST", "/v1/features", params=params, **body(files=faces))
 
     def render(self, face: Set, *, crop: Crop | None = None, known: Known | None = None) -> bytes:

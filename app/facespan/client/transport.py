@@ -77,6 +77,9 @@ class Transport:
                 if not isinstance(error, errors.Overloaded) or time.monotonic() + pause > deadline:
                     raise error
                 time.sleep(pause)
+        except httpx.ConnectError as cause:
+            advice = "Is `facespan serve` running, and is FACESPAN_URL right?"
+            raise Unreachable(f"Cannot connect to {self._server}: {cause}. {advice}") from cause
         except httpx.RequestError as cause:
             raise Unreachable(f"The connection to {self._server} failed: {cause}") from cause
 

@@ -1,0 +1,135 @@
+"""Enroll many people at once, in requests that fit the server's limits."""
+
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+
+from facespan import errors
+from facespan.cli.failures import describe_os_error
+from facespan.cli.output import progress
+from facespan.cli.people import People, Skipped, skip
+from facespan.client import Gallery
+from facespan.client.transport import checked
+from facespan.schemas.sets import InputReport
+
+JOBS = 6  # People in flight: enough that the image workers never wait for an upload or a commit.
+# Well under the default limits, so that JOBS requests fit in a small server's memory.
+BATCH_FILES = 250
+BATCH_BYTES = 96 * 2**20
+
+
+@dataclass
+class Outcome:
+    """What became of one person's files."""
+
+    subject: str
+    added: int = 0
+    already_enrolled: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    also_matches: list[str] = field(default_factory=list)
+    error: str | None = None
+    """Why the person was not enrolled, or not in full."""
+
+
+def enroll_people(
+    gallery: Gallery, people: People, *, force: bool = False, jobs: int = JOBS
+) -> Iterator[Outcome]:
+    """In the order in which they finish. An error that would befall everyone is raised."""
+    total, done, lock = sum(map(len, people.files.values())), 0, threading.Lock()
+    # Its threads are daemons, so unlike an executor's they do not hold up Ctrl-C.
+    with progress("Enrolling", total) as show, ThreadPool(jobs) as pool:
+
+        def advance(files: int) -> None:
+            nonlocal done
+            with lock:
+                done += files
+                show(done)
+
+        def enroll(subject: str) -> Outcome:
+            return _Person(gallery, subject, force, advance).enroll(people.files[subject])
+
+        yield from pool.imap_unordered(enroll, people.files)
+
+
+class _Person:
+    def __init__(
+        self, gallery: Gallery, subject: str, force: bool, advance: Callable[[int], None]
+    ) -> None:
+        self._gallery, self._force, self._advance = gallery, force, advance
+        self._outcome = Outcome(subject.encode(errors="replace").decode())
+        self._subject = subject
+        self._sizes: dict[Path, int] = {}
+
+    def enroll(self, files: list[Path]) -> Outcome:
+        outcome = self._outcome
+        try:
+            checked(self._subject)
+        except errors.Invalid as error:
+            outcome.error = error.detail
+            return outcome
+        try:
+            if readable := [file for file in files if self._measure(file)]:
+                self._send(readable)
+        except (errors.MixedPeople, errors.RankTooHigh, errors.TooLarge) as error:
+            outcome.error = error.detail
+        except OSError as error:
+            outcome.error = describe_os_error(error)
+        if not (outcome.error or outcome.added or outcome.already_enrolled):
+            outcome.error = "No file could be used."
+        return outcome
+
+    def _measure(self, file: Path) -> bool:
+        try:
+            if file.is_file():  # Opening a pipe would use it up.
+                file.open("rb").close()
+            self._sizes[file] = file.stat().st_size
+        except OSError as error:
+            self._skip(file, "unreadable", f"{error.strerror}.")
+        return file in self._sizes
+
+    def _send(self, files: list[Path]) -> None:
+        if len(files) > BATCH_FILES or (len(files) > 1 and self._bytes(files) > BATCH_BYTES):
+            self._send_in_two(files)
+            return
+        try:
+            enrollment = self._gallery.enroll(self._subject, files, force=self._force)
+        except errors.NothingUsable as error:
+            self._record(files, [InputReport(**report) for report in error.extra["inputs"]])
+        except errors.TooLarge as error:
+            if "FACESPAN_MAX_SAMPLES" in error.detail:  # The subject is full, however they come.
+                raise
+            if len(files) > 1:
+                self._send_in_two(files, error.extra.get("input"))
+            else:
+                self._skip(files[0], error.code, error.detail.removeprefix("Input 0: "))
+        else:
+            self._record(files, enrollment.inputs)
+            self._outcome.also_matches = [other.subject for other in enrollment.also_matches]
+
+    def _send_in_two(self, files: list[Path], culprit: int | None = None) -> None:
+        """The first request settles who the subject is, so it must stand for the whole folder."""
+        odd = max(files, key=self._sizes.__getitem__) if culprit is None else files[culprit]
+        if culprit is not None or self._sizes[odd] > self._bytes(files) / 2:
+            parts = [file for file in files if file != odd], [odd]
+        else:
+            parts = files[::2], files[1::2]
+        for part in filter(None, parts):
+            self._send(part)
+
+    def _bytes(self, files: list[Path]) -> int:
+        return sum(self._sizes[file] for file in files)
+
+    def _record(self, files: list[Path], reports: list[InputReport]) -> None:
+        for report in reports:
+            if report.status in ("used", "duplicate"):
+                self._outcome.added += report.status == "used"
+                self._outcome.already_enrolled += report.status == "duplicate"
+                self._advance(1)
+            else:
+                self._skip(files[report.index], report.status, report.detail or report.status)
+
+    def _skip(self, file: Path, status: str, reason: str) -> None:
+        self._outcome.skipped.append(skip(file, status, reason))
+        self._advance(1)

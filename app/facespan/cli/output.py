@@ -1,0 +1,122 @@
+"""Results go to standard output, and all else to standard error. No text is read as markup."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TextIO
+
+import typer
+
+# What a terminal would obey: controls, line breaks and changes of writing direction.
+OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+API_WORDS = {
+    "force=true": "--force",
+    "on_conflict=": "--on-conflict ",
+    "false_match_rate": "--false-match-rate",
+    "max_angle": "--max-angle",
+    "top_k": "--top-k",
+    "enroll_size": "--enroll-size",
+    "probe_size": "--probe-size",
+    "GET /v1/keys": "`facespan keys list`",
+    "GET /v1/galleries": "`facespan gallery list`",
+    "GET /v1/mappers": "`facespan mapper list`",
+}
+
+
+def plain(text: str) -> str:
+    return OBEYED.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def in_cli_words(message: str) -> str:
+    """The server's advice names parameters, and here they are options."""
+    for parameter, option in API_WORDS.items():
+        message = message.replace(parameter, option)
+    return message
+
+
+def say(*lines: str, bold: bool = False) -> None:
+    _write(sys.stdout, lines, bold)
+
+
+def note(*lines: str, bold: bool = False) -> None:
+    _write(sys.stderr, lines, bold)
+
+
+def _write(stream: TextIO, lines: Iterable[str], bold: bool) -> None:
+    text = "".join(f"{plain(line)}\n" for line in lines)
+    # Under a narrow locale, a name is better spelled out in escapes than lost to an error.
+    text = text.encode(stream.encoding, "backslashreplace").decode(stream.encoding)
+    stream.write(typer.style(text, bold=True) if bold and stream.isatty() else text)
+    stream.flush()
+
+
+def print_json(value: object) -> None:
+    from pydantic_core import to_json
+
+    print(to_json(value, ensure_ascii=True).decode())
+
+
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], write: Callable[..., None] = say
+) -> None:
+    """Rich's tables would wrap and cut names, and take a minute for a large gallery."""
+    from rich.cells import cell_len
+
+    cells = [list(header), *([plain(cell(value)) for value in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    lines = [
+        "  ".join(
+            text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in cells
+    ]
+    write(lines[0], bold=True)
+    write(*lines[1:])
+
+
+def facts(values: Mapping[str, object]) -> None:
+    """A label and a value on each line. Those without a value are left out."""
+    shown = {label: cell(value) for label, value in values.items() if value is not None}
+    width = max(map(len, shown))
+    say(*(f"{label:{width}}  {text}" for label, text in shown.items()))
+
+
+def cell(value: object) -> str:
+    match value:
+        case None:
+            return "-"
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{value:g}"
+        case datetime():
+            return f"{value.astimezone():%Y-%m-%d %H:%M}"
+        case list() | tuple():
+            return ", ".join(map(cell, value))
+        case dict():
+            return ", ".join(f"{key}={cell(each)}" for key, each in value.items())
+    return str(value)
+
+
+def angle(radians: float | None) -> str:
+    return "-" if radians is None else f"{radians:.4f}"
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@contextmanager
+def progress(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal, and nothing elsewhere. It yields a function to tell how much is done."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done: bar.update(task, completed=done)

@@ -1,0 +1,46 @@
+"""Read a folder that has a folder for each person."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from facespan.client.files import entries, files_in, upload_name
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    status: str
+    """The status that the API gave it, or the code of its error."""
+    reason: str
+
+
+def skip(path: Path, status: str, reason: str) -> Skipped:
+    return Skipped(upload_name(path), status, reason)
+
+
+@dataclass
+class People:
+    files: dict[str, list[Path]] = field(default_factory=dict)
+    """By subject."""
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def add(self, subject: str, paths: Iterable[Path]) -> None:
+        """Folders stand for all the files in them."""
+        files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
+        if files:
+            self.files.setdefault(unicodedata.normalize("NFC", subject), []).extend(files)
+
+
+def people_in(folders: Iterable[Path]) -> People:
+    people = People()
+    for path in (path for folder in folders for path in entries(folder)):
+        try:
+            if path.is_dir():
+                people.add(path.name, [path])
+            else:
+                people.skipped.append(skip(path, "no_subject", "It is in no person's folder."))
+        except OSError as error:
+            people.skipped.append(skip(path, "unreadable", f"{error.strerror}."))
+    return people

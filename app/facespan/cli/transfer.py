@@ -1,0 +1,78 @@
+"""facespan export and import"""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+from typer import Argument, Option
+
+from facespan.cli.options import AsJson, InGallery
+from facespan.cli.output import count, print_json, progress, say
+from facespan.client import Client
+from facespan.client.files import CHUNK_BYTES
+from facespan.errors import Invalid
+from facespan.schemas.transfer import OnConflict
+
+STREAM = Path("-")
+
+
+def export(
+    file: Annotated[Path, Argument(allow_dash=True, help="Where to, or - for standard output.")],
+    gallery: InGallery = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Back up a gallery as NDJSON. It holds biometric data, so only you can read the file.
+
+    A file that exists is replaced only once the new one is whole.
+    """
+    if file == STREAM and sys.stdout.isatty():
+        raise Invalid("An export is not for reading on a terminal. Name a file, or use a pipe.")
+    with Client() as client:
+        if file == STREAM:
+            sys.stdout.buffer.writelines(client.gallery(gallery).export())
+            return
+        with progress("Exporting", None):
+            subjects = client.gallery(gallery).export_to(file)
+    if as_json:
+        print_json({"exported": subjects})
+    else:
+        say(f"Exported {count(subjects, 'subject')} to {file}.")
+
+
+def import_(
+    file: Annotated[
+        Path,
+        Argument(exists=True, dir_okay=False, allow_dash=True, help="Or - for standard input."),
+    ],
+    gallery: InGallery = "default",
+    on_conflict: Annotated[
+        OnConflict, Option(help="What to do with a subject that is there already.")
+    ] = "fail",
+    as_json: AsJson = False,
+) -> None:
+    """Restore an export, which creates the gallery if need be.
+
+    A gallery that exists also takes lines like {"subject": "Ada", "vectors": [[0.1, ...], ...]}.
+    """
+    size = None if file == STREAM else file.stat().st_size or None
+    with (
+        sys.stdin.buffer if file == STREAM else file.open("rb") as source,
+        Client() as client,
+        progress("Importing", size) as show,
+    ):
+        summary = client.gallery(gallery).import_(_chunks(source, show), on_conflict)
+    if as_json:
+        print_json(summary)
+    else:
+        say(
+            f"Imported {count(summary.imported, 'subject')} into {gallery} "
+            f"({summary.replaced:,} replaced, {summary.skipped:,} skipped)."
+        )
+
+
+def _chunks(source: BinaryIO, show: Callable[[float], None]) -> Iterator[bytes]:
+    sent = 0
+    while chunk := source.read(CHUNK_BYTES):
+        yield chunk
+        show(sent := sent + len(chunk))
