@@ -1,18 +1,13 @@
 import random
-import re
 import secrets
-import time
 
-import numpy as np
 import pytest
 
-from tests.api.vectors import DIMENSION, angles, lines, person
+from tests.api.vectors import DIMENSION, angles, person
 from tests.conftest import new_gallery
 from tests.live import Server
-
-
-def on_disk(server):
-    return b"".join(path.read_bytes() for path in server.data.rglob("*") if path.is_file())
+from tests.operations.ledger import wait_for
+from tests.operations.residue import assert_only, marked, on_disk
 
 
 @pytest.mark.parametrize("whole_gallery", [False, True])
@@ -38,8 +33,7 @@ def test_on_sqlite_rebalanced_pages_keep_no_copies(tmp_path):
 
     def subjects(numbers, expired):
         for number in numbers:
-            marks = np.frombuffer(b"V%07d" % number * 2 * chance.randint(1, 9), "<f4")
-            line = lines({f"{number * 7919 % 10007}N{number:07d}": marks.reshape(-1, 4)})
+            line = marked(number, chance)
             yield long_ago + line[1:] if number in expired else line
 
     everyone = range(4000)
@@ -49,13 +43,9 @@ def test_on_sqlite_rebalanced_pages_keep_no_copies(tmp_path):
         gallery.import_(b"".join(subjects(everyone, expired)))
         gallery.import_(b"".join(subjects(chance.sample(everyone, 2000), expired)), "replace")
         gallery.create(retention_days=365)
-        deadline = time.monotonic() + 60
-        while gallery.info().subjects > 1000 and time.monotonic() < deadline:
-            time.sleep(0.1)
+        wait_for(lambda: gallery.info().subjects == 1000)
         assert server.client.audit(gallery.name).events[0].key_name == "retention"
-    for mark in (b"N", b"V"):
-        found = {int(number) for number in re.findall(mark + rb"(\d{7})", on_disk(server))}
-        assert found == set(everyone) - expired
+    assert_only(set(everyone) - expired, server)
 
 
 def test_an_erased_subject_is_no_candidate_and_its_name_starts_afresh(vectors):

@@ -13,12 +13,8 @@ from facespan.schemas.transfer import ImportOptions, ImportSummary
 from facespan.service import exporting, galleries, importing
 
 NDJSON = "application/x-ndjson"
-LINES = {
-    NDJSON: {
-        "schema": {"type": "string"},
-        "example": '{"subject": "Ada", "vectors": [[0.5, -0.1, 0.8, 0.3]]}\n',
-    }
-}
+TEXT = {"schema": {"type": "string"}}
+LINES = TEXT | {"example": '{"subject": "Ada", "vectors": [[0.5, -0.1, 0.8, 0.3]]}\n'}
 
 router = routing.router("galleries")
 
@@ -63,7 +59,7 @@ def erase_gallery(service: TheService, caller: TheCaller, gallery: GalleryName) 
 @router.get(
     GALLERY + "/export",
     response_class=StreamingResponse,
-    responses={200: {"content": LINES}},
+    responses={200: {"content": {NDJSON: LINES}}},
     openapi_extra=needs("export"),
 )
 def export_gallery(service: TheService, caller: TheCaller, gallery: GalleryName) -> Response:
@@ -79,7 +75,8 @@ def export_gallery(service: TheService, caller: TheCaller, gallery: GalleryName)
         SpaceChanged,
         RankTooHigh,
         body="stream",
-        request_body={"required": True, "content": LINES},
+        # The stated type is ignored, and few tools can write NDJSON under its own name.
+        request_body={"required": True, "content": {NDJSON: TEXT, "text/plain": LINES}},
     ),
 )
 def import_gallery(
