@@ -93,5 +93,6 @@ def _identify(gallery: Gallery, cast: Cast) -> None:
 
 def _map(client: Client, cast: Cast, crop: Crop | None) -> None:
     say("", "3. Features: a vector for each face, with pose and light taken out.", bold=True)
-    files = [files[0] for files in cast.probes.files.values()]
-    show_features(client.mapper().features(files[:3], crop=crop))
+    name, files = next(iter(cast.probes.files.items()))
+    say(f"These are of {name}.")
+    show_features(client.mapper().features(files, crop=crop))

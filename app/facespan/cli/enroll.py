@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from facespan.cli.advice import in_cli_words
 from facespan.cli.bulk import JOBS, Outcome, enroll_people
 from facespan.cli.failures import Code
 from facespan.cli.options import AsJson, Cropping, InGallery, Space
-from facespan.cli.output import count, in_cli_words, note, print_json, say, table
+from facespan.cli.output import count, note, print_json, say, table
 from facespan.cli.people import People, people_in
 from facespan.client import Client, Gallery
 from facespan.client.transport import checked

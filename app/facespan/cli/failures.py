@@ -10,7 +10,8 @@ import typer
 from typer.core import TyperGroup
 
 from facespan import errors
-from facespan.cli.output import count, in_cli_words, note
+from facespan.cli.advice import in_cli_words
+from facespan.cli.output import count, note
 
 
 class Code(IntEnum):
@@ -20,7 +21,8 @@ class Code(IntEnum):
     UNAVAILABLE = 3
     KEY_REFUSED = 4
     NOT_FOUND_OR_CONFLICT = 5
-    CLOSED_PIPE = 141  # As a shell reports SIGPIPE.
+    INTERRUPTED = 130  # As a shell reports SIGINT and SIGPIPE.
+    CLOSED_PIPE = 141
 
 
 MAX_INPUTS_SHOWN = 20
@@ -28,8 +30,7 @@ MAX_INPUTS_SHOWN = 20
 
 class ReportingGroup(TyperGroup):
     def invoke(self, ctx: Any) -> None:
-        # So that temporary files, galleries and servers go on `kill` as they do on Ctrl-C.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        _clean_up_on_signals()
         try:
             try:
                 super().invoke(ctx)
@@ -57,14 +58,22 @@ def describe_os_error(error: OSError) -> str:
     return f"{where}{error.strerror or error}."
 
 
+def _clean_up_on_signals() -> None:
+    """Temporary files, galleries and servers should go as they do on Ctrl-C."""
+    for each in signal.Signals:
+        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) == signal.SIG_DFL:
+            signal.signal(each, lambda number, _: sys.exit(128 + number))
+
+
 def _drop_output() -> None:
     """What could not be written is still buffered, and Python would try again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _report(error: errors.FacespanError) -> None:
-    note(f"Error: {in_cli_words(error.detail)}")
     inputs = [each for each in error.extra.get("inputs", []) if each["detail"]]
+    is_all_in_list = inputs and isinstance(error, errors.NothingUsable)
+    note("Error: " + ("No file could be used." if is_all_in_list else in_cli_words(error.detail)))
     note(*(f"  {each['name']}: {each['detail']}" for each in inputs[:MAX_INPUTS_SHOWN]))
     if imported := error.extra.get("imported"):
         note(f"Imported before the error, and kept: {count(imported, 'subject')}.")

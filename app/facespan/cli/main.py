@@ -1,6 +1,7 @@
 """The facespan command. Only the subcommand that is asked for is imported, so each starts fast."""
 
 import gc
+import os
 import sys
 from collections.abc import Collection
 from pkgutil import resolve_name
@@ -8,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from facespan.cli.failures import ReportingGroup
+from facespan.cli.failures import Code, ReportingGroup
 
 COMMANDS = {
     "serve": ("serve:serve", "Run the server."),
@@ -77,9 +78,14 @@ def build(wanted: Collection[str]) -> typer.Typer:
 def main() -> None:
     # httpx imports its own command line if it can, which takes longer than most calls.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    # Pydantic would read every installed package's metadata, to look for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Imports leave no garbage, and looking for it, now and at exit, is a fifth of a short command.
     gc.disable()
-    app = build([word for word in sys.argv[1:] if not word.startswith("-")][:1])
-    gc.freeze()
-    gc.enable()
-    app(prog_name="facespan")
+    try:
+        app = build([word for word in sys.argv[1:] if not word.startswith("-")][:1])
+        gc.freeze()
+        gc.enable()
+        app(prog_name="facespan")
+    except KeyboardInterrupt:
+        sys.exit(Code.INTERRUPTED)

@@ -10,9 +10,10 @@ import typer
 from typer import Argument, Option
 
 from facespan.cli import options
+from facespan.cli.advice import in_cli_words
 from facespan.cli.failures import Code
 from facespan.cli.options import AsJson, Faces, FalseMatchRate, InGallery, MaxAngle, Subject
-from facespan.cli.output import angle, in_cli_words, note, print_json, say, table
+from facespan.cli.output import angle, note, print_json, say, table
 from facespan.client import Client
 from facespan.schemas.matching import Decision, Ranking, Sighting
 from facespan.schemas.sets import InputReport
@@ -25,6 +26,8 @@ VERDICTS: dict[Decision, str] = {
     "unknown": "No match",
     "uncalibrated": "No decision",
 }
+DECIDED = ("Decision", "Subject", "Angle", "Threshold")
+PLACES_SHOWN = 2
 
 
 def identify(
@@ -146,9 +149,6 @@ def compare(
     _exit_unless_match([answer.decision])
 
 
-DECIDED = ("Decision", "Subject", "Angle", "Threshold")
-
-
 def decided(ranking: Ranking) -> tuple[str, str | None, str, str]:
     """The cells of DECIDED. Unless it is a match, the nearest subject goes unnamed."""
     best = next(iter(ranking.candidates), None)
@@ -182,7 +182,8 @@ def _seen(sightings: Sequence[Sighting]) -> list[str]:
             places.append(
                 f"{name} at x={first.box[0]} y={first.box[1]}" if first.box else f"{name}"
             )
-    return places
+    more = len(places) - PLACES_SHOWN
+    return [*places[:PLACES_SHOWN], f"and {more} more"] if more > 1 else places
 
 
 def _exit_unless_match(decisions: Iterable[Decision]) -> None:

@@ -11,29 +11,10 @@ import typer
 
 # What a terminal would obey: controls, line breaks and changes of writing direction.
 OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-API_WORDS = {
-    "force=true": "--force",
-    "on_conflict=": "--on-conflict ",
-    "false_match_rate": "--false-match-rate",
-    "max_angle": "--max-angle",
-    "top_k": "--top-k",
-    "enroll_size": "--enroll-size",
-    "probe_size": "--probe-size",
-    "GET /v1/keys": "`facespan keys list`",
-    "GET /v1/galleries": "`facespan gallery list`",
-    "GET /v1/mappers": "`facespan mapper list`",
-}
 
 
 def plain(text: str) -> str:
     return OBEYED.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def in_cli_words(message: str) -> str:
-    """The server's advice names parameters, and here they are options."""
-    for parameter, option in API_WORDS.items():
-        message = message.replace(parameter, option)
-    return message
 
 
 def say(*lines: str, bold: bool = False) -> None:

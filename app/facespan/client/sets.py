@@ -24,12 +24,12 @@ def body(**sets: Set) -> dict[str, Any]:
     items = {field: list(_items(given)) for field, given in sets.items()}
     if not all(items.values()):
         raise Invalid("A set needs at least one image, clip or vector, and this one is empty.")
-    is_vector = [arrays.is_vector(item) for each in items.values() for item in each]
+    is_vector = [arrays.is_vector(item) for each in items.values() for item, _ in each]
     if not any(is_vector):
-        return {"files": [(field, part(item)) for field, each in items.items() for item in each]}
+        return {"files": [(field, part(*named)) for field, each in items.items() for named in each]}
     if not all(is_vector):
         raise Invalid("A request has either images or vectors, not both.")
-    document = {field: {"vectors": each} for field, each in items.items()}
+    document = {field: {"vectors": [row for row, _ in each]} for field, each in items.items()}
     content = orjson.dumps(
         document.get("files", document),
         default=lambda array: array.tolist(),
@@ -56,12 +56,14 @@ def part(item: Any, name: str | None = None) -> tuple[str, Any, str]:
     return name or "upload", content, "application/octet-stream"
 
 
-def _items(given: Any) -> Iterator[Any]:
+def _items(given: Any) -> Iterator[tuple[Any, str | None]]:
+    """Each with a name, if it needs more than its own: two folders may both have a 1.jpg."""
     for item in [given] if _is_single(given) else given:
         if isinstance(item, str | os.PathLike) and Path(item).is_dir():
-            yield from files.files_in(Path(item))
+            for path in files.files_in(Path(item)):
+                yield path, files.upload_name(path.relative_to(item))
         else:
-            yield item
+            yield item, None
 
 
 def _is_single(given: Any) -> bool:

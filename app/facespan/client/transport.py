@@ -33,7 +33,10 @@ def segment(name: str) -> str:
 
 def checked(name: str) -> str:
     try:
+        name.encode()
         return clean_name(name)
+    except UnicodeEncodeError:
+        raise errors.Invalid(f"{name!r} cannot be used: it is not UTF-8. Rename it.") from None
     except ValueError as error:
         raise errors.Invalid(f"{name!r} cannot be used: {error}.") from None
 
