@@ -1,16 +1,16 @@
 """Run the API until a signal stops it."""
 
-import os
 import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import uvicorn
 
 from facespan.api import logs
 from facespan.api.app import create_app
+from facespan.api.heads import BoundedHeads
 from facespan.errors import Conflict
 from facespan.service import access, galleries
 from facespan.service.context import open_service
@@ -36,6 +36,7 @@ def serve(settings: Settings, host: str, port: int, ready: Callable[[str, str], 
             log_config=None,
             access_log=False,
             lifespan="off",
+            http=BoundedHeads,
             ws="none",
             proxy_headers=False,
             server_header=False,
@@ -63,11 +64,10 @@ def _advertised(settings: Settings, listener: socket.socket) -> Iterator[str]:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    if not os.access(settings.data, os.W_OK):
-        yield url
-        return
-    settings.url_file.write_text(url)
+    with suppress(OSError):  # A replica has no data folder, and a full disk must not stop matching.
+        settings.url_file.write_text(url)
     try:
         yield url
     finally:
-        settings.url_file.unlink(missing_ok=True)
+        with suppress(OSError):
+            settings.url_file.unlink()

@@ -1,12 +1,13 @@
 """What the use cases share for the life of a server."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 
 import cv2
 from threadpoolctl import threadpool_limits
 
+from facespan.errors import StorageFull
 from facespan.search.indexes import Indexes
 from facespan.service.thresholds import Thresholds
 from facespan.service.train_jobs import Jobs
@@ -48,7 +49,8 @@ def open_service(settings: Settings) -> Iterator[Service]:
     with ExitStack() as stack:
         database = stack.enter_context(closing(connect(settings)))
         migrate(database)
-        database.scrub()  # In case the last server died between an erasure and its scrub.
+        with suppress(StorageFull):
+            database.scrub()  # In case the last server died between an erasure and its scrub.
         yield Service(
             settings,
             database,

@@ -1,8 +1,13 @@
-"""Identify, verify and compare."""
+"""Identify, verify and compare.
+
+The routes are coroutines that go to a thread once. FastAPI would send a plain function to a thread
+twice, the second time to check its answer.
+"""
 
 from typing import Annotated
 
 from fastapi import Query
+from fastapi.concurrency import run_in_threadpool
 
 from facespan.api import routing
 from facespan.api.routing import GALLERY, SUBJECT, GalleryName, SubjectName, TheService
@@ -23,29 +28,29 @@ router = routing.router("matching")
 
 
 @router.post(GALLERY + "/identify", openapi_extra=needs_set("match"))
-def identify_set(
+async def identify_set(
     service: TheService,
     gallery: GalleryName,
     options: Annotated[IdentifyOptions, Query()],
     inputs: OneSet,
 ) -> Identification:
     """Rank subjects by their minimal principal angle to one person's set, and decide."""
-    return identify(service, gallery, inputs, options)
+    return await run_in_threadpool(identify, service, gallery, inputs, options)
 
 
 @router.post(GALLERY + "/identify-all", openapi_extra=needs_set("match"))
-def identify_everyone(
+async def identify_everyone(
     service: TheService,
     gallery: GalleryName,
     options: Annotated[IdentifyOptions, Query()],
     inputs: OneSet,
 ) -> Crowd:
     """Group the faces of photos and clips into people, and give each one decision."""
-    return identify_all(service, gallery, inputs, options)
+    return await run_in_threadpool(identify_all, service, gallery, inputs, options)
 
 
 @router.post(SUBJECT + "/verify", openapi_extra=needs_set("match"))
-def verify_subject(
+async def verify_subject(
     service: TheService,
     gallery: GalleryName,
     subject: SubjectName,
@@ -53,13 +58,13 @@ def verify_subject(
     inputs: OneSet,
 ) -> Verification:
     """Decide whether a set shows this subject."""
-    return verify(service, gallery, subject, inputs, options)
+    return await run_in_threadpool(verify, service, gallery, subject, inputs, options)
 
 
 @router.post("/v1/compare", openapi_extra=needs_set("match", PAIR_BODY))
-def compare_sets(
+async def compare_sets(
     service: TheService, options: Annotated[CompareOptions, Query()], sets: TwoSets
 ) -> Comparison:
     """All principal angles between two sets. Nothing is stored."""
     left, right = sets
-    return compare(service, left, right, options)
+    return await run_in_threadpool(compare, service, left, right, options)
