@@ -2,7 +2,7 @@
 
 import { hasKey, signIn, signOut } from "./core/api.js";
 import { fill } from "./core/dom.js";
-import { empty, failure, loading } from "./core/feedback.js";
+import { empty, failedView, loading } from "./core/feedback.js";
 import { leave, linkTo, refresh } from "./core/navigation.js";
 import { compareView } from "./views/compare.js";
 import { galleriesView } from "./views/galleries.js";
@@ -50,9 +50,10 @@ async function currentView() {
 async function show() {
   const left = leave();
   fill(main, loading());
-  const content = await currentView().catch(failure);
+  const content = await currentView().catch(failedView);
   if (left.aborted) return;
   fill(main, content);
+  document.title = [main.querySelector("h1")?.textContent, "Facespan"].filter(Boolean).join(" · ");
   (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
 }
 

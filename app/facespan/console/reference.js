@@ -35,13 +35,31 @@ function operationEntry(operation) {
   const query = parameters.filter((parameter) => parameter.in === "query");
   return entry(
     operation.operationId,
-    [badge(method.toUpperCase(), METHOD_TONES[method]), h("code", path)],
+    [badge(method.toUpperCase(), METHOD_TONES[method]), h("code", breakable(path))],
     operation.description,
     h("p", withCode(access(operation))),
+    h("pre", curl(operation)),
     query.length > 0 && fieldTable("Parameter", query),
     Object.entries(requestBody?.content ?? {}).map(requestEntry),
     table(["Answer", "Body"], Object.entries(responses).map(responseRow)),
   );
+}
+
+function breakable(path) {
+  return path.split(/(?=\/)/).map((segment) => [h("wbr"), segment]);
+}
+
+function curl({ method, path, requestBody, security }) {
+  const [mediaType, body] = Object.entries(requestBody?.content ?? {})[0] ?? [];
+  const url = new URL(".", location.href) + path.slice(1).replace(/{(\w+)}/g, (_, name) => name.toUpperCase());
+  const lines = [`curl -X ${method.toUpperCase()} ${url}`];
+  if (security) lines.push('-H "Authorization: Bearer $FACESPAN_KEY"');
+  if (mediaType === "multipart/form-data") {
+    lines.push(...Object.keys(body.schema.properties).map((name) => `-F ${name}=@FILE`));
+  } else if (mediaType) {
+    lines.push(`-H "Content-Type: ${mediaType}"`, "--data-binary @FILE");
+  }
+  return lines.join(" \\\n  ");
 }
 
 function access({ "x-scope": scope, "x-whole-server": wholeServer }) {

@@ -51,6 +51,11 @@ export function facts(values) {
   return h("dl.facts", known.map(([label, value]) => h("div", h("dt", label), h("dd", value))));
 }
 
+export function moment(iso) {
+  const text = new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return h("time", { datetime: iso }, text);
+}
+
 /** `tone` is "good", "warning", "bad" or nothing. */
 export function badge(text, tone) {
   return h("span.badge", { class: tone }, text);

@@ -1,7 +1,7 @@
 // Loading, empty and error states, and dialogs.
 
 import { h } from "./dom.js";
-import { onLeave } from "./navigation.js";
+import { onLeave, refresh } from "./navigation.js";
 
 // What to add to the server's remedy, which is written for callers of the API.
 const ADVICE = {
@@ -29,6 +29,14 @@ export function failure(error) {
     lines.map((line) => h("p", withCode(line))),
   );
   shown.role = "alert";
+  return shown;
+}
+
+/** A failure that stands in the place of a view. */
+export function failedView(error) {
+  const shown = failure(error);
+  const mayPass = !error.status || error.status >= 500;
+  if (mayPass) shown.append(h("button", { onclick: refresh }, "Try again"));
   return shown;
 }
 

@@ -1,4 +1,4 @@
-// Numbers and dates, as the console writes them.
+// Numbers, as the console writes them.
 
 export function angle(radians) {
   return radians.toFixed(3);
@@ -10,10 +10,6 @@ export function percent(share) {
 
 export function count(number, noun, plural = `${noun}s`) {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
-}
-
-export function moment(iso) {
-  return new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
 export function clipTime(seconds) {

@@ -43,10 +43,13 @@ export function outcomeArea(...placeholder) {
 
 /**
  * A form that hands its filled-in fields to `send`, and puts what that returns or throws in
- * `outcome`. Blank fields are left out, so that the server's defaults apply.
+ * `outcome`. Blank fields are left out, so that the server's defaults apply. An outcome
+ * goes when a picker's set changes, so that no name stands beside someone else's pictures.
  */
 export function form({ send, outcome, busy = "Working…" }, ...content) {
-  const element = h("form.stack", { onsubmit }, content);
+  const placeholder = [...outcome.children];
+  const onsetchange = () => fill(outcome, placeholder);
+  const element = h("form.stack", { onsubmit, onsetchange }, content);
 
   async function onsubmit(event) {
     event.preventDefault();

@@ -1,12 +1,12 @@
-// Gathers a set: by dropping files or folders, by choosing files, or from the camera.
+// Gathers a set: by dropping files or a folder, by choosing files, or from the camera.
 
 import { Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { failure } from "../core/feedback.js";
 import { count } from "../core/format.js";
 import { openCamera } from "./camera.js";
+import { droppedFiles } from "./dropped.js";
 import { Tile } from "./pictures.js";
-
-const CLUTTER = /^(\.|thumbs\.db$|desktop\.ini$)/i;
 
 export class Picker {
   tiles = [];
@@ -14,6 +14,7 @@ export class Picker {
   #label;
   #prompt = h("p");
   #total = h("div.row.between");
+  #trouble = h("div");
   #chooser = h("button", { type: "button" }, "Choose files");
   // Files that come after an answer are most likely of someone else, so they start a new set.
   #answered = false;
@@ -29,12 +30,16 @@ export class Picker {
     const useCamera = () => openCamera((files) => this.#add(files));
     const camera = h("button", { type: "button", onclick: useCamera }, "Use camera");
     const zone = h("div.drop-zone", this.#prompt, h("div.row", this.#chooser, camera), input);
-    this.element = h("fieldset.picker", h("legend", label), zone, this.list, this.#total);
+    const parts = [zone, this.#trouble, this.list, this.#total];
+    this.element = h("fieldset.picker", h("legend", label), parts);
     this.element.ondragover = () => zone.classList.add("over");
     this.element.ondragleave = () => zone.classList.remove("over");
     this.element.ondrop = async ({ dataTransfer }) => {
       zone.classList.remove("over");
-      this.#add(await droppedFiles(dataTransfer));
+      await droppedFiles(dataTransfer).then(
+        (files) => this.#add(files),
+        (problem) => fill(this.#trouble, failure(problem)),
+      );
     };
     this.#show([]);
   }
@@ -82,31 +87,15 @@ export class Picker {
   }
 
   #show(tiles, { answered = false } = {}) {
-    if (tiles !== this.tiles) fill(this.list, tiles.map((tile) => tile.element));
+    if (tiles !== this.tiles) {
+      fill(this.list, tiles.map((tile) => tile.element));
+      this.element.dispatchEvent(new Event("setchange", { bubbles: true }));
+    }
+    fill(this.#trouble);
     this.tiles = tiles;
     this.#answered = answered;
     const clear = h("button.quiet", { type: "button", onclick: () => this.#keep([]) }, "Clear");
     fill(this.#total, tiles.length > 0 && [h("small", count(tiles.length, "file")), clear]);
     fill(this.#prompt, answered ? "Drop a new set here" : "Drop photos, clips or a folder here");
   }
-}
-
-async function droppedFiles({ items }) {
-  const dropped = [...items].filter((item) => item.kind === "file");
-  const files = dropped.map((item) => {
-    const entry = item.webkitGetAsEntry();
-    return entry?.isDirectory ? filesUnder(entry) : item.getAsFile();
-  });
-  return (await Promise.all(files)).flat();
-}
-
-async function filesUnder(entry) {
-  if (entry.isFile) return [await new Promise((...settle) => entry.file(...settle))];
-  const reader = entry.createReader();
-  const nextBatch = () => new Promise((...settle) => reader.readEntries(...settle));
-  const entries = [];
-  for (let batch; (batch = await nextBatch()).length; ) entries.push(...batch);
-  const wanted = entries.filter(({ name }) => !CLUTTER.test(name));
-  wanted.sort((a, b) => a.name.localeCompare(b.name));
-  return (await Promise.all(wanted.map(filesUnder))).flat();
 }

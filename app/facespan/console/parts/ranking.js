@@ -34,12 +34,12 @@ export function candidateChart(gallery, candidates) {
 export function angleChart(rows) {
   const marks = rows.flatMap((row) => [row.angle, row.threshold ?? 0]);
   const end = AXIS_HEADROOM * Math.max(...marks) || 1;
-  const key = rows.some(hasThreshold) ? " The shaded part is within the threshold." : "";
-  return h(
-    "figure",
-    h("ol.angles", rows.map((row) => angleRow(row, end))),
-    h("figcaption", `Angles in radians: the smaller, the more alike.${key}`),
-  );
+  return h("ol.angles", rows.map((row) => angleRow(row, end)));
+}
+
+export function legend(decision) {
+  const shading = decision !== "uncalibrated" && " The shaded part is within the threshold.";
+  return h("small", "Angles in radians: the smaller, the more alike.", shading);
 }
 
 export function thresholdFields() {

@@ -11,10 +11,10 @@ const SPACES = {
   invariant: "For a fixed rig with a trained mapper.",
   vectors: "For your own model's vectors, sent through the API.",
 };
-const CROPS = { detect: "Find the face", aligned: "The whole image is the face" };
 
 export function cropField() {
-  return field("Crop", select("crop", CROPS));
+  const hint = "detect finds the face. aligned takes the whole image, already cropped.";
+  return field("Crop", select("crop", { detect: "detect", aligned: "aligned" }), hint);
 }
 
 /** A choice among the `offered` spaces, followed by the fields that belong to the chosen one. */

@@ -3,7 +3,7 @@ import { card, h, heading } from "../core/dom.js";
 import { angle } from "../core/format.js";
 import { form, moreOptions, outcomeArea, submitButton } from "../core/forms.js";
 import { Picker } from "../parts/picker.js";
-import { angleChart, decisionHeading, thresholdFields } from "../parts/ranking.js";
+import { angleChart, decisionHeading, legend, thresholdFields } from "../parts/ranking.js";
 import { rankField, spaceFields } from "../parts/space.js";
 
 const CHARTED_ANGLES = 6; // Only the first decides; a few more show how the sets part.
@@ -44,12 +44,13 @@ function result({ decision, angles, threshold, pictures }) {
     angle: radians,
     threshold: place ? null : threshold,
   }));
+  const verdict = decisionHeading(decision, ...VERDICTS[decision]);
   const explanation = pictures
-    ? "Each pair is the mixture of the first set and the mixture of the second that lie closest."
+    ? "The mixtures of the first set (above) and of the second (below) that lie closest."
     : "Compare in the space pixels to see them as pictures.";
   return h(
     "div.columns",
-    h("section.card.stack", decisionHeading(decision, ...VERDICTS[decision]), angleChart(rows)),
+    h("section.card.stack", verdict, angleChart(rows), legend(decision)),
     card("Principal vectors", h("p.muted", explanation), pictures && h("div.pairs", pictures.map(pair))),
   );
 }

@@ -1,7 +1,6 @@
 import { call } from "../core/api.js";
-import { card, fill, h } from "../core/dom.js";
+import { card, facts, fill, h } from "../core/dom.js";
 import { empty, notice } from "../core/feedback.js";
-import { count } from "../core/format.js";
 import {
   checkbox,
   field,
@@ -59,11 +58,7 @@ function result(gallery, { subject, samples, rank, inputs, also_matches }, nextB
   const title = added.length === samples ? "Enrolled" : added.length ? "Added to" : "Nothing new for";
   return card(
     `${title} ${subject}`,
-    h(
-      "p",
-      `The subject has ${count(samples, "sample")}, of rank ${rank}.`,
-      leftOut > 0 && ` ${count(leftOut, "file was", "files were")} left out.`,
-    ),
+    facts({ Samples: samples, Rank: rank, "Files left out": leftOut || null }),
     also_matches.length > 0 && [
       notice(
         "warning",

@@ -2,7 +2,7 @@
 
 import { call } from "../core/api.js";
 import { h, heading } from "../core/dom.js";
-import { empty, failure } from "../core/feedback.js";
+import { empty, failedView } from "../core/feedback.js";
 import { linkTo } from "../core/navigation.js";
 import { describeSpace } from "../parts/space.js";
 import { enrollView } from "./enroll.js";
@@ -30,7 +30,7 @@ export async function galleryView(name, path, subject) {
   return [
     heading(info.gallery, describeSpace(info)),
     h("nav.tabs", { "aria-label": "Gallery" }, tabs.map(link)),
-    await content(current, info, subject).catch(failure),
+    await content(current, info, subject).catch(failedView),
   ];
 }
 

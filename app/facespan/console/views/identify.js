@@ -4,9 +4,16 @@ import { empty } from "../core/feedback.js";
 import { clipTime, count } from "../core/format.js";
 import { field, form, moreOptions, numberInput, outcomeArea, submitButton } from "../core/forms.js";
 import { Picker } from "../parts/picker.js";
-import { candidateChart, decisionHeading, thresholdFields, toneOf } from "../parts/ranking.js";
+import {
+  candidateChart,
+  decisionHeading,
+  legend,
+  thresholdFields,
+  toneOf,
+} from "../parts/ranking.js";
 
 const CLOSE_UPS = 5; // Of each person: as many as fit in a row on a phone.
+const CROWD_CANDIDATES = 2; // The nearest and its rival, so that many people fit on a screen.
 
 export function identifyView({ gallery, space }) {
   const picker = new Picker("Pictures");
@@ -15,9 +22,10 @@ export function identifyView({ gallery, space }) {
   );
 
   async function send({ route = "identify", ...query }) {
+    if (route === "identify-all") query.top_k ??= CROWD_CANDIDATES;
     const path = ["galleries", gallery, route];
     const answer = await picker.send((files) => call("POST", path, { query, files: { files } }));
-    return answer.people ? crowd(gallery, answer.people, picker.tiles) : ranking(gallery, answer);
+    return answer.people ? crowd(gallery, answer.people, picker.tiles) : onePerson(gallery, answer);
   }
 
   const inputs = form(
@@ -26,7 +34,7 @@ export function identifyView({ gallery, space }) {
     picker.element,
     moreOptions(
       thresholdFields(),
-      field("Candidates", numberInput("top_k", { min: 1, step: 1, placeholder: 5 })),
+      field("Candidates", numberInput("top_k", { min: 1, step: 1, placeholder: "default" })),
     ),
     submitButton("Identify"),
   );
@@ -45,13 +53,18 @@ function routeChoice() {
 }
 
 function ranking(gallery, { decision, subject, reason, candidates }, number, sightings) {
-  const title = [number && h("span.number", { class: toneOf(decision) }, number), subject ?? "Not named"];
+  const tag = number && h("span.number", { class: toneOf(decision) }, number);
+  const advice = decision === "uncalibrated" ? `${reason} That is under Options.` : reason;
   return h(
     "section.card.stack",
-    decisionHeading(decision, title, reason),
+    decisionHeading(decision, [tag, subject ?? "Not named"], advice),
     sightings,
     candidateChart(gallery, candidates),
   );
+}
+
+function onePerson(gallery, answer) {
+  return [ranking(gallery, answer), legend(answer.decision)];
 }
 
 function crowd(gallery, people, tiles) {
@@ -63,7 +76,7 @@ function crowd(gallery, people, tiles) {
     return ranking(gallery, person, place + 1, closeUps(person.sightings, tiles));
   });
   const named = people.filter(({ subject }) => subject !== null).length;
-  return [h("p", `${count(people.length, "person", "people")} seen, ${named} named.`), cards];
+  return [h("p", `${count(people.length, "person", "people")} seen, ${named} named.`), cards, legend()];
 }
 
 function closeUps(sightings, tiles) {

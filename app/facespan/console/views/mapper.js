@@ -1,7 +1,7 @@
 import { call } from "../core/api.js";
-import { card, facts, fill, h, heading, table } from "../core/dom.js";
+import { card, facts, fill, h, heading, moment, table } from "../core/dom.js";
 import { empty, failure, notice } from "../core/feedback.js";
-import { count, moment, percent } from "../core/format.js";
+import { count, percent } from "../core/format.js";
 import { eraseButton, form, outcomeArea, submitButton } from "../core/forms.js";
 import { moveTo, onLeave, refresh } from "../core/navigation.js";
 import { Picker } from "../parts/picker.js";
@@ -22,7 +22,7 @@ export async function mapperView(name) {
   return [
     heading(
       info.mapper,
-      `${info.transform} · ${info.invariance} · ${isBuiltIn ? "built in" : moment(info.created_at)}`,
+      [`${info.transform} · ${info.invariance} · `, isBuiltIn ? "built in" : moment(info.created_at)],
       !isBuiltIn && eraseButton("Erase mapper", `Erase “${name}”?`, "Its training is lost.", erase),
     ),
     body[info.status](),

@@ -4,7 +4,9 @@ import { failure, withCode } from "../core/feedback.js";
 import { field, form, outcomeArea, submitButton } from "../core/forms.js";
 import { refresh } from "../core/navigation.js";
 
-const HINT = "`facespan serve` prints a link that signs you in. This tab keeps the key until it closes.";
+const HINT =
+  "Open the link that `facespan serve` prints, or give `FACESPAN_ADMIN_KEY` or a key from " +
+  "`facespan keys`. This tab keeps it until it closes.";
 
 export function signInView() {
   async function send({ key }) {
@@ -16,12 +18,13 @@ export function signInView() {
   const key = h("input", {
     name: "key",
     type: "password",
+    autocomplete: "current-password",
     required: true,
     autofocus: true,
     pattern: " *[!-~][ -~]*", // What a header can carry.
     title: "A key has only ASCII letters, digits and punctuation.",
   });
-  const outcome = outcomeArea(refusal && failure(refusal));
+  const outcome = outcomeArea(refusal && failure({ title: refusal.detail }));
   const fields = [field("Key", key, withCode(HINT)), outcome, submitButton("Sign in")];
   return h("section.card.stack.narrow", h("h1", "Sign in"), form({ send, outcome }, fields));
 }

@@ -1,7 +1,7 @@
 import { call, parseJson, Problem } from "../core/api.js";
-import { card, facts, h, table } from "../core/dom.js";
+import { card, facts, h, moment, table } from "../core/dom.js";
 import { notice } from "../core/feedback.js";
-import { count, moment } from "../core/format.js";
+import { count } from "../core/format.js";
 import {
   eraseButton,
   field,
@@ -49,7 +49,7 @@ export async function subjectView({ gallery, space }, name) {
   return h(
     "div.columns",
     h("div.stack", summary, metadataCard(path, subject.metadata)),
-    samplesCard(path, subject.sample_details, toList),
+    samplesCard(path, subject.sample_details, space, toList),
   );
 }
 
@@ -76,7 +76,7 @@ function objectIn(text) {
   }
 }
 
-function samplesCard(path, samples, toList) {
+function samplesCard(path, samples, space, toList) {
   const isLast = samples.length === 1;
   const consequence = isLast
     ? "It is the last one, so the subject goes too."
@@ -88,9 +88,10 @@ function samplesCard(path, samples, toList) {
     button.ariaLabel = `Erase sample ${id}`;
     return [name ?? h("span.muted", "unnamed"), h("code", id), button];
   };
+  const kept = space === "pixels" ? "a small grey picture of each face" : "a vector for each face";
   return card(
     "Samples",
-    h("p.muted", "The server keeps a vector for each face, not the picture."),
+    h("p.muted", `The server keeps ${kept}, and not the file.`),
     table(["File", "Id", ""], samples.map(row)),
   );
 }

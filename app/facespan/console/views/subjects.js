@@ -1,7 +1,7 @@
 import { call } from "../core/api.js";
-import { fill, h, table } from "../core/dom.js";
+import { fill, h, moment, table } from "../core/dom.js";
 import { empty, failure, loading } from "../core/feedback.js";
-import { count, moment } from "../core/format.js";
+import { count } from "../core/format.js";
 import { linkTo, onLeave, subjectPlace } from "../core/navigation.js";
 
 const PAGE = 50;
@@ -9,7 +9,7 @@ const SEARCH_PAGE = 1000; // The API has no search, so the console reads pages, 
 const TYPING_MS = 200;
 
 export async function subjectsView({ gallery, subjects: total }) {
-  const results = h("div.stack");
+  const results = h("div.stack.subjects", { tabindex: -1 });
   let search = new AbortController();
   let typing;
   onLeave(() => search.abort());
@@ -43,11 +43,11 @@ export async function subjectsView({ gallery, subjects: total }) {
     typing = setTimeout(() => turnTo(folded(target.value.trim()), [0]), TYPING_MS);
   }
 
-  results.tabIndex = -1;
   await showPage("", [0]);
   const label = "Find by name";
   const finder = h("input", { type: "search", placeholder: label, "aria-label": label, oninput });
-  return h("section.card.stack", h("div.row.between", h("h2", count(total, "subject")), finder), results);
+  const top = h("div.row.between", h("h2", count(total, "subject")), finder);
+  return h("section.card.stack", top, results);
 }
 
 /** Subjects after the cursor `after` whose names hold `text`: a page of them, or all there are. */

@@ -1,0 +1,61 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from facespan import synthetic
+from facespan.subspace.calibration import MIN_SUBJECTS
+from tests.conftest import new_gallery, require
+from tests.console.tab import Tab, scene
+
+PATIENCE_MS = 120_000  # Generous, for a busy machine.
+FLAGS = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--use-fake-device-for-media-stream",
+)
+
+
+@pytest.fixture(scope="package")  # Playwright holds the thread's event loop for as long as it runs.
+def window(tmp_path_factory):
+    """Its camera films the rendered person 0."""
+    program = shutil.which("chromium")
+    require(program, "chromium on the PATH")
+    film = tmp_path_factory.mktemp("camera") / "film.mjpeg"
+    film.write_bytes(b"".join(scene({0: (200, 70)}, (turn, 0)) for turn in range(-30, 31)))
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        flags = [*FLAGS, f"--use-file-for-fake-video-capture={film}"]
+        with playwright.chromium.launch(executable_path=program, args=flags) as chromium:
+            window = chromium.new_context(viewport={"width": 1200, "height": 800})
+            window.set_default_timeout(PATIENCE_MS)
+            window.new_page()  # Without a tab the window closes, and opening it again is slow.
+            yield window
+
+
+@pytest.fixture
+def tab(window, sqlite_server):
+    """Any test fails on an error in the page, or a request to another origin."""
+    window.clear_permissions()
+    with window.new_page() as page:
+        tab = Tab(page, sqlite_server.url)
+        yield tab
+    assert tab.faults == []
+
+
+@pytest.fixture
+def gallery(sqlite_client):
+    return new_gallery(sqlite_client, space="pixels", crop="aligned")
+
+
+@pytest.fixture(scope="package")
+def calibrated(sqlite_client):
+    """A gallery of the rendered people 1, 2 and so on. Tests leave it as they find it."""
+    gallery = new_gallery(sqlite_client, space="pixels", crop="aligned")
+    for person in range(1, MIN_SUBJECTS + 2):
+        gallery.enroll(f"person {person}", synthetic.photos(person, 8))
+    return gallery
