@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint benchmark openapi constraints
+.PHONY: run test test-install lint benchmark openapi constraints
 
 run: .venv/.run  ## Serve on SQLite. ARGS go to `facespan serve`.
 	$(BIN)/facespan serve $(ARGS)
@@ -10,13 +10,16 @@ run: .venv/.run  ## Serve on SQLite. ARGS go to `facespan serve`.
 test: .venv/.test  ## ARGS go to pytest.
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
+test-install: .venv/.test  ## Install the wheel, and the last commit, outside the checkout.
+	$(BIN)/pytest tests/installed.py
+
 lint: .venv/.test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: .venv/.test  ## Time every feature; see docs/benchmarks.md.
+benchmark: .venv/.test .venv-deepface/.ready  ## Time every feature; see docs/benchmarks.md.
 	$(INSTALL) --group benchmark
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
@@ -27,6 +30,11 @@ constraints: .venv/.run  ## Pin what pyproject.toml asks for. ARGS=--upgrade mov
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
 		--group dev --group benchmark --no-header --no-annotate -o constraints.txt $(ARGS)
+
+.venv-deepface/.ready:
+	$(PYTHON) -m venv .venv-deepface
+	.venv-deepface/bin/python -m pip install --quiet "deepface[api]==0.0.103"
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

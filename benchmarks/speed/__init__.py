@@ -1,0 +1,1 @@
+"""Time Facespan beside its peers, and each feature through each interface."""

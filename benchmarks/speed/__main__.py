@@ -1,0 +1,30 @@
+"""Print the tables of docs/benchmarks.md. Run nothing else on the machine meanwhile."""
+
+import argparse
+import compileall
+import tempfile
+from pathlib import Path
+
+import facespan
+from benchmarks.speed import galleries, interfaces, photos, report
+
+PARTS = {
+    "photos": lambda folder, seed: report.print_races(photos.races(folder, seed)),
+    "galleries": lambda folder, seed: report.print_races(galleries.races(folder, seed)),
+    "interfaces": interfaces.print_table,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append")
+    parser.add_argument("--seed", type=int, default=0, help="picks the people and the vectors")
+    options = parser.parse_args()
+    compileall.compile_dir(Path(facespan.__file__).parent, quiet=1)  # As installing would.
+    for part in options.only or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            PARTS[part](Path(folder), options.seed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""Identify photos over HTTP, beside DeepFace and the bare loop."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import orjson
+import psutil
+
+from benchmarks.datasets import MODELS
+from benchmarks.speed import inputs
+from benchmarks.speed.peers import BareLoop, DeepFace, prepare_models
+from benchmarks.speed.report import Race
+from benchmarks.speed.timing import Call, Wire, latency, median, under_load
+from facespan.client.sets import body
+from tests.live import Server
+
+PEOPLE, ENROLLED, PROBE, CLIENTS = 24, 2, 5, 4
+
+
+def races(folder: Path, seed: int) -> Iterator[Race]:
+    people = dict(list(inputs.people(seed).items())[:PEOPLE])
+    sets = [[photo.read_bytes() for photo in photos[-PROBE:]] for photos in people.values()]
+    large = [[inputs.phone_photo(photos[-1])] for photos in list(people.values())[:3]]
+    loop = BareLoop(prepare_models(folder))
+
+    with Server(folder, models=MODELS) as server, DeepFace(folder) as deepface:
+        gallery = server.client.gallery()
+        for name, photos in people.items():
+            known = [photo.read_bytes() for photo in photos[:ENROLLED]]
+            gallery.enroll(name, known, force=True)
+            under_load(deepface.port, deepface.register(name, known), 1)
+
+        def identify(photos: Sequence[bytes]) -> Call:
+            path = f"{gallery.path}/identify"
+            return Call.of(server.client.http, "POST", path, **body(files=photos))
+
+        def race(task: str, probes: Sequence[Sequence[bytes]]) -> Race:
+            answer = orjson.loads(Wire(server.port).send(identify(probes[0])))
+            assert answer["candidates"][0]["subject"] == next(iter(people)), answer
+            return Race(
+                task,
+                latency(server.port, [[identify(probe)] for probe in probes]),
+                {
+                    "DeepFace": latency(deepface.port, [deepface.search(p) for p in probes]),
+                    "bare OpenCV loop": median(
+                        lambda run: [loop.embed(photo) for photo in probes[run % len(probes)]]
+                    ),
+                },
+            )
+
+        yield race(f"identify {PROBE} LFW photos", sets)
+        yield race("identify a 12 MP JPEG", large)
+        singles = [photo for photos in sets for photo in photos]
+        yield Race(
+            f"{len(singles)} photos, one a call, from {CLIENTS} clients",
+            under_load(server.port, [identify([photo]) for photo in singles], CLIENTS),
+            {"DeepFace": under_load(deepface.port, deepface.search(singles), CLIENTS)},
+        )
+        yield Race(
+            "resident memory after all that",
+            _resident(server.process.pid),
+            {"DeepFace": _resident(deepface.process.pid)},
+            unit="MB",
+        )
+
+
+def _resident(pid: int) -> float:
+    process = psutil.Process(pid)
+    return max(each.memory_info().rss for each in [process, *process.children()])

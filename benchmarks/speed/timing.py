@@ -1,0 +1,79 @@
+"""Clocks, and a caller that adds almost nothing to what it times."""
+
+import http.client
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import httpx
+
+MIN_RUNS, MAX_RUNS, ENOUGH_SECONDS = 3, 500, 1.0
+
+
+def once(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def median(work: Callable[[int], object]) -> float:
+    """Seconds a run, after one to warm up. `work` is given the run's number."""
+    runs = count()
+    work(next(runs))
+    times: list[float] = []
+    while len(times) < MIN_RUNS or (sum(times) < ENOUGH_SECONDS and len(times) < MAX_RUNS):
+        times.append(once(lambda: work(next(runs))))
+    return statistics.median(times)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A request that is encoded before the clock starts."""
+
+    method: str
+    target: str
+    headers: dict[str, str]
+    body: bytes
+
+    @classmethod
+    def of(cls, client: httpx.Client, method: str, path: str, **request: Any) -> "Call":
+        built = client.build_request(method, path, **request)
+        return cls(method, built.url.raw_path.decode(), dict(built.headers), built.read())
+
+
+class Wire:
+    """One kept-alive connection."""
+
+    def __init__(self, port: int) -> None:
+        self._connection = http.client.HTTPConnection("127.0.0.1", port)
+
+    def send(self, call: Call) -> bytes:
+        self._connection.request(call.method, call.target, call.body, call.headers)
+        response = self._connection.getresponse()
+        answer = response.read()
+        if response.status >= 300:
+            raise RuntimeError(f"{call.target} answered {response.status}: {answer[:300]!r}")
+        return answer
+
+
+def latency(port: int, jobs: Sequence[Sequence[Call]]) -> float:
+    """The median seconds of a job, which is one or more calls in a row."""
+    wire = Wire(port)
+    return median(lambda run: [wire.send(call) for call in jobs[run % len(jobs)]])
+
+
+def under_load(port: int, calls: Sequence[Call], clients: int) -> float:
+    """The seconds that this many clients at once take to get through all calls."""
+    waiting = iter(calls)
+
+    def client(_: int) -> None:
+        wire = Wire(port)
+        for call in waiting:
+            wire.send(call)
+
+    with ThreadPoolExecutor(clients) as pool:
+        return once(lambda: list(pool.map(client, range(clients))))
