@@ -8,6 +8,7 @@ import pytest
 
 from facespan.search.index import Index
 from facespan.subspace.scan import Scanner
+from facespan.subspace.scan_halves import join, split
 from facespan.subspace.scan_pages import Page
 from tests.subspace.test_scan import span
 
@@ -26,7 +27,7 @@ def contents(pages):
 
 
 def expected(bases):
-    return sorted((id_, basis.tobytes()) for id_, basis in bases.items())
+    return sorted((id_, join(*split(basis)).tobytes()) for id_, basis in bases.items())
 
 
 def test_any_run_of_writes_leaves_exactly_the_subjects_written():
@@ -72,7 +73,7 @@ def test_a_write_that_fails_changes_nothing(monkeypatch):
 
 
 def test_churn_keeps_memory_near_the_size_of_the_bases_and_copies_little():
-    rng, index = np.random.default_rng(0), Index(128, page_bytes=2**18)
+    rng, index = np.random.default_rng(0), Index(128, page_bytes=2**16)
     bases = draw(rng, range(2000), 128)
     index.update(bases)
     size = sum(basis.nbytes for basis in bases.values())
@@ -93,7 +94,7 @@ def test_churn_keeps_memory_near_the_size_of_the_bases_and_copies_little():
 def test_a_small_gallery_takes_little_memory():
     index = Index(128)
     index.update(draw(np.random.default_rng(0), range(5), 128))
-    assert index.nbytes < 40_000
+    assert index.nbytes < 20_000
 
 
 def test_scans_beside_a_writer_see_every_subject_once():

@@ -150,7 +150,7 @@ def test_the_least_recently_used_gallery_makes_room(database):
     first, second, third, large = (Stored(database, name) for name in "abcd")
     for stored, count in (first, 5), (second, 5), (third, 5), (large, 150):
         stored.enroll(count)
-    with closing(Indexes(database, Settings(index_memory_bytes=20_000))) as indexes:
+    with closing(Indexes(database, Settings(index_memory_bytes=5000))) as indexes:
         for stored in first, second, first, third:
             stored.assert_followed_by(indexes)
         assert list(indexes.held()) == [first.id, third.id]

@@ -9,6 +9,7 @@ from scipy.linalg import subspace_angles
 from facespan.subspace import scan, scan_products
 from facespan.subspace.angles import principal_angles
 from facespan.subspace.scan import Scanner
+from facespan.subspace.scan_halves import ONE, join, split, stretch, turn
 from facespan.subspace.scan_pages import Page
 
 
@@ -37,7 +38,6 @@ def nearest(request, monkeypatch):
     """A large gallery is scanned by the compiled loop, on several threads, in several rounds."""
     if large := request.param == "large":
         monkeypatch.setattr(scan_products, "MIN_COMPILED_VALUES", 0)
-        monkeypatch.setattr(scan_products, "MAX_COMPILED_RANK", 100)
         monkeypatch.setattr(scan, "ROUND_VALUES", 5000)
     with closing(Scanner(3 if large else 1)) as scanner:
         yield scanner.nearest
@@ -72,6 +72,35 @@ def test_subjects_closer_than_float32_cosines_can_tell_are_still_in_order(neares
     bases = [np.float32([np.cos(each) * first + np.sin(each) * away, third]) for each in angles]
     hits = nearest(paged(bases), np.float32([second, first]), 10)
     assert_ranks_like(hits, angles, 10, 2e-7)
+
+
+@pytest.mark.parametrize("angle", [0.001, 0.05, 1, 1.57])
+@pytest.mark.parametrize("dimension", [4, 128])
+def test_subjects_that_high_halves_put_out_of_order_are_still_in_order(nearest, dimension, angle):
+    rng = np.random.default_rng(0)
+    probe = span(rng.standard_normal((1, dimension)))
+    angles = angle + 5e-7 * rng.permutation(200)
+    aways = [span([probe[0], each])[1] for each in rng.standard_normal((200, dimension))]
+    bases = [
+        np.cos(each) * probe + np.sin(each) * away for each, away in zip(angles, aways, strict=True)
+    ]
+    assert_ranks_like(nearest(paged(bases), probe, 10), angles, 10, 2e-7)
+
+
+@pytest.mark.parametrize(("rank", "dimension"), [(1, 4), (3, 128), (20, 1584)])
+def test_high_halves_distort_a_basis_by_no_more_than_is_allowed_for(rank, dimension):
+    for rows in np.random.default_rng(0).standard_normal((20, rank, dimension)):
+        high, _ = split(basis := span(rows))
+        assert subspace_angles(high.T / ONE, basis.T.astype(float))[0] <= turn(rank, dimension)
+        lengths = np.linalg.svd(high / ONE, compute_uv=False)
+        assert np.abs(lengths - 1).max() <= stretch(high[None]) + 1e-15
+
+
+def test_halves_join_to_the_values_that_were_split():
+    values = np.float32([[-1, 0, 1, 0.5 / ONE, *np.random.default_rng(0).uniform(-1, 1, 1000)]])
+    joined = join(*split(values))
+    assert np.abs(joined - values).max() < 3e-10
+    assert np.array_equal(split(joined), split(values))
 
 
 def test_much_energy_in_many_directions_does_not_hide_one_close_direction(nearest):
@@ -110,9 +139,9 @@ def test_no_pages_give_no_hits(nearest):
     assert nearest([], np.eye(1, 8, dtype=np.float32), 5) == []
 
 
-@pytest.mark.parametrize("rows", range(1, 10))
-def test_a_page_of_very_few_rows_is_scanned_whole(nearest, rows):
-    *bases, probe = map(span, np.random.default_rng(rows).standard_normal((rows + 1, 1, 300)))
+@pytest.mark.parametrize("rows", [1, 2, 33, 71])
+def test_the_last_subject_of_a_page_is_scanned_too(nearest, rows):
+    *bases, probe = map(span, np.random.default_rng(rows).standard_normal((rows + 1, 1, 32)))
     angles = [principal_angles(basis, probe)[0] for basis in bases]
     assert_ranks_like(nearest(paged(bases), probe, 3), angles, 3, 1e-6)
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from facespan.subspace.basis import Basis
+from facespan.subspace.scan_halves import Rows
 from facespan.subspace.scan_pages import Page
 
 # The most that a write ever copies. Large enough that a page's overhead in a scan is about 1%.
@@ -34,14 +34,14 @@ class Index:
     def __len__(self) -> int:
         return len(self._homes)
 
-    def update(self, bases: Mapping[int, Basis], erased: Iterable[int] = ()) -> None:
+    def update(self, bases: Mapping[int, Rows], erased: Iterable[int] = ()) -> None:
         """Add or replace some subjects and erase others. A scan sees all of it or none."""
         for number in self._commit(bases, erased):
             page = self._numbered.get(number)
             if page and page.ranks.sum() < page.used * (1 - MAX_UNOWNED):
                 self._commit({id_: page.basis(slot) for slot, id_ in enumerate(page.ids.tolist())})
 
-    def _commit(self, bases: Mapping[int, Basis], erased: Iterable[int] = ()) -> list[int]:
+    def _commit(self, bases: Mapping[int, Rows], erased: Iterable[int] = ()) -> list[int]:
         """Make the change on a draft, then publish it. Returns the pages that lost subjects."""
         draft = dict(self._numbered)
         leaving = defaultdict(list)
@@ -58,10 +58,10 @@ class Index:
                 del self._homes[subject_id]
         self._homes.update(homes)
         self._numbered, self.pages = draft, tuple(draft.values())
-        self.nbytes = sum(page.rows.nbytes for page in self.pages) + len(self) * SUBJECT_BYTES
+        self.nbytes = sum(page.nbytes for page in self.pages) + len(self) * SUBJECT_BYTES
         return list(leaving)
 
-    def _append(self, draft: dict[int, Page], ids: list[int], bases: list[Basis]) -> dict[int, int]:
+    def _append(self, draft: dict[int, Page], ids: list[int], bases: list[Rows]) -> dict[int, int]:
         """Write subjects to the last page, and to new ones as it fills. Returns their homes."""
         homes: dict[int, int] = {}
         ends = list(accumulate(map(len, bases), initial=0))

@@ -1,4 +1,4 @@
-"""The exact nearest subjects by minimal principal angle: bound in float32, refine in float64."""
+"""The exact nearest subjects by minimal principal angle: bound in 16 bits, refine in float64."""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -38,7 +38,7 @@ class Scanner:
 
     def nearest(self, pages: Sequence[Page], probe: Basis, top_k: int) -> list[Hit]:
         rows = sum(page.used for page in pages)
-        multiply, rounds = fastest(rows, probe), -(-rows * len(probe) // ROUND_VALUES)
+        multiply, rounds = fastest(rows, probe.shape[1]), -(-rows * len(probe) // ROUND_VALUES)
         hits: list[Hit] = []
         for first in range(min(rounds, len(pages))):
             some = pages[first::rounds]

@@ -7,13 +7,13 @@ from facespan.subspace.angles import Angles
 from facespan.subspace.basis import Basis
 
 
-def smallest_angles(stack: NDArray[np.float32], probe: Basis) -> Angles:
+def smallest_angles(stack: NDArray[np.float64], probe: Basis) -> Angles:
     """The angle to each basis of a stack (count, rank, dimension), good to about 1e-7.
 
     Like `principal_angles` it takes both the cosine and the sine, in float64. A basis gets the
     same angle, to the last bit, whatever else is in the stack.
     """
-    narrow, wide = probe.astype(np.float64)[None], stack.astype(np.float64)
+    narrow, wide = probe.astype(np.float64)[None], stack
     if narrow.shape[1] > wide.shape[1]:
         narrow, wide = wide, narrow
     product = narrow @ wide.mT

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from facespan.subspace.scan_blocks import Blocks, Positions
 
 # Solving this many eigenproblems takes no longer than another round of bounds.
-FEW = 16
+FEW = 32
 # Each batch is this much larger than the one before, since the bar rises ever more slowly.
-GROWTH = 16
+GROWTH = 8
 # G^64 tells cosines apart unless a subject's two best directions are within a few percent.
 SQUARINGS = 6
 # How many values of blocks to work on at once, so that they stay in the second-level cache.
@@ -21,13 +21,14 @@ BATCH_VALUES = 2**16
 
 
 def shortlist(blocks: Blocks, top_k: int) -> Positions:
-    """The `top_k` nearest subjects, and all that float32 cannot tell from them."""
+    """The `top_k` nearest subjects, and all that rounding cannot tell from them."""
     energies, leaders = blocks.energies, _Leaders(blocks, top_k)
     largest_batch = max(1, BATCH_VALUES // blocks.largest)
 
-    # 1. The subjects with the most energy are likely to be near, and set a first bar.
-    size = min(max(top_k, FEW), largest_batch, len(energies))
-    seeds = np.flatnonzero(energies >= np.partition(energies, -size)[-size])[:size]
+    # 1. The subject with the most energy in each section is likely to be near. They set a bar.
+    size = min(max(2 * top_k, FEW), largest_batch, len(energies))
+    length = len(energies) // size
+    seeds = energies[: size * length].reshape(size, length).argmax(1) + length * np.arange(size)
     leaders.consider(seeds)
 
     # 2. The others follow by energy, for as long as that reaches the rising bar.
@@ -59,8 +60,7 @@ class _Leaders:
         cosines = np.concatenate([self._cosines, np.sqrt(np.linalg.eigvalsh(grams[passed])[:, -1])])
         if len(cosines) >= self._top_k:
             last = float(np.partition(cosines, -self._top_k)[-self._top_k])
-            # Rounding may have flattered the last leader and also wronged a challenger.
-            self.bar = max(0.0, last - 2 * self._blocks.rounding_error())
+            self.bar = self._blocks.surely_behind(last)
         near = cosines >= self.bar
         self.positions, self._cosines = positions[near], cosines[near]
 

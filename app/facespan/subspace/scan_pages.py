@@ -7,17 +7,19 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.subspace.basis import Basis
+from facespan.subspace.scan_halves import Half, Rows, join, split, stretch
 
 CACHE_LINE_BYTES = 64
 
 
-def aligned_rows(count: int, dimension: int) -> NDArray[np.float32]:
-    """Unwritten rows that start on a cache line. A load that straddles two takes twice as long."""
-    size = count * dimension * np.dtype(np.float32).itemsize
+def aligned(rows: Half, capacity: int) -> Half:
+    """A copy with spare rows that starts on a cache line, as loads that straddle two are slow."""
+    size = capacity * rows.shape[1] * rows.itemsize
     memory = np.empty(size + CACHE_LINE_BYTES, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE_BYTES
-    return memory[start : start + size].view(np.float32).reshape(count, dimension)
+    copy = memory[start : start + size].view(np.int16).reshape(capacity, -1)
+    copy[: len(rows)] = rows
+    return copy
 
 
 @dataclass(frozen=True)
@@ -28,42 +30,55 @@ class Page:
     can go on reading a page while a writer makes its successor.
     """
 
-    rows: NDArray[np.float32]
+    high: Half
+    low: Half
     ids: NDArray[np.int64]
     starts: NDArray[np.int32]
     ranks: NDArray[np.int32]
-    used: int
+    used: int = 0
     """How many rows are written, counting those of subjects that have left."""
+    stretch: float = 0.0
+    """The largest of any basis that was written."""
 
     @classmethod
     def empty(cls, dimension: int) -> Self:
-        none = np.empty(0, np.int32)
-        return cls(aligned_rows(0, dimension), none.astype(np.int64), none, none, used=0)
+        rows, none = np.empty((0, dimension), np.int16), np.empty(0, np.int32)
+        return cls(rows, rows, ids=none.astype(np.int64), starts=none, ranks=none)
 
     @property
     def capacity(self) -> int:
-        return len(self.rows)
+        return len(self.high)
 
-    def basis(self, slot: int) -> Basis:
-        return self.rows[self.starts[slot] :][: self.ranks[slot]]
+    @property
+    def nbytes(self) -> int:
+        return self.high.nbytes + self.low.nbytes
+
+    def basis(self, slot: int) -> NDArray[np.float64]:
+        start = int(self.starts[slot])
+        rows = slice(start, start + int(self.ranks[slot]))
+        return join(self.high[rows], self.low[rows])
 
     def grown(self, capacity: int) -> Self:
         """A copy with room for this many rows in all."""
-        rows = aligned_rows(capacity, self.rows.shape[1])
-        rows[: self.used] = self.rows[: self.used]
-        return replace(self, rows=rows)
+        high, low = (aligned(half[: self.used], capacity) for half in (self.high, self.low))
+        return replace(self, high=high, low=low)
 
-    def extended(self, ids: Sequence[int], bases: Sequence[Basis]) -> Self:
+    def extended(self, ids: Sequence[int], bases: Sequence[Rows]) -> Self:
         """The page with more subjects, written to its spare rows."""
         ranks = np.array([len(basis) for basis in bases], np.int32)
         ends = self.used + np.cumsum(ranks, dtype=np.int32)
-        np.concatenate(bases, out=self.rows[self.used : ends[-1]])
+        starts, rows = ends - ranks, slice(self.used, ends[-1])
+        self.high[rows], self.low[rows] = split(np.concatenate(bases))
+        stacks = (
+            self.high[starts[ranks == rank, None] + np.arange(rank)] for rank in set(ranks.tolist())
+        )
         return replace(
             self,
             ids=np.append(self.ids, ids),
-            starts=np.append(self.starts, ends - ranks),
+            starts=np.append(self.starts, starts),
             ranks=np.append(self.ranks, ranks),
             used=int(ends[-1]),
+            stretch=max(self.stretch, *map(stretch, stacks)),
         )
 
     def without(self, ids: Sequence[int]) -> Self:

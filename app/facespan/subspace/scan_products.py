@@ -1,7 +1,7 @@
 """The one pass over memory in a scan: a probe times every row of a page.
 
-BLAS spends several times longer repacking the rows than reading them. That is repaid only by a
-probe of high rank, so large scans with other probes use a compiled loop instead.
+BLAS has no integers, and spends several times longer repacking the rows than reading them. So it
+serves small galleries, which should not wait for a compiler, and large ones get a compiled loop.
 """
 
 from collections.abc import Callable
@@ -10,79 +10,53 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.subspace.basis import Basis
+from facespan.subspace.scan_halves import ONE, Half
 
-Floats = NDArray[np.float32]
-Starts = NDArray[np.int32]
-Multiply = Callable[[Floats, Starts, Basis, Floats, Floats], None]
-"""Given rows, where each subject's start and a probe, fills in `products` and `energies`.
+Starts = Products = NDArray[np.int32]
+Energies = NDArray[np.float32]
+Multiply = Callable[[Half, Starts, Half, Products, Energies], None]
+"""Given the rows, where each subject starts and a probe, it fills in the products and energies.
 
 Unowned rows count towards the energy of the subject before them, which only loosens its bound.
 """
 
-# Long vectors are summed in slabs, which keeps the worst case of float32 rounding small.
-SLAB = 128
-# numba takes a second to compile and 130 MB. Below 32 MB of bases it would save under 3 ms a scan.
-MIN_COMPILED_VALUES = 2**23
-MAX_COMPILED_RANK = 16
+PRODUCT_UNIT = ONE**-2
+# numba takes a second and 130 MB. Below 8 MB of bases it would save a scan 2 ms at most.
+MIN_COMPILED_VALUES = 2**21
 
 
-def additions(dimension: int) -> int:
-    """The most additions that a term of a product goes through."""
-    return min(dimension, SLAB) + dimension // SLAB
-
-
-def fastest(rows: int, probe: Basis) -> Multiply:
-    rank, dimension = probe.shape
-    if rows * dimension >= MIN_COMPILED_VALUES and rank <= MAX_COMPILED_RANK:
-        return _compiled()
-    return _by_blas
+def fastest(rows: int, dimension: int) -> Multiply:
+    return _compiled(dimension) if rows * dimension >= MIN_COMPILED_VALUES else _by_blas
 
 
 def _by_blas(
-    rows: Floats, starts: Starts, probe: Basis, products: Floats, energies: Floats
+    rows: Half, starts: Starts, probe: Half, products: Products, energies: Energies
 ) -> None:
-    np.matmul(rows[:, :SLAB], probe[:, :SLAB].T, out=products)
-    for first in range(SLAB, rows.shape[1], SLAB):
-        products += rows[:, first : first + SLAB] @ probe[:, first : first + SLAB].T
-    np.add.reduceat(np.einsum("ij,ij->i", products, products), starts, out=energies)
+    products[:] = exact = rows.astype(np.float64) @ probe.T
+    energies[:] = np.add.reduceat(np.einsum("ij,ij->i", exact, exact), starts) * PRODUCT_UNIT**2
 
 
 @cache
-def _compiled() -> Multiply:
+def _compiled(dimension: int) -> Multiply:
+    """With the dimension as a constant, the innermost loop unrolls into a few instructions."""
     import numba
 
-    # Sums may be reordered, so that they run in vector registers.
-    return numba.njit(_by_loop, nogil=True, fastmath={"reassoc", "contract"})
+    # Left to itself numba sums in 64 bits, and loses the instructions that multiply 16-bit pairs.
+    @numba.njit(nogil=True, fastmath=True, locals={"total": numba.int32})
+    def by_loop(
+        rows: Half, starts: Starts, probe: Half, products: Products, energies: Energies
+    ) -> None:
+        for slot in range(len(starts)):
+            stop = starts[slot + 1] if slot + 1 < len(starts) else len(rows)
+            energy = np.float32(0)
+            # Unsigned, which spares a test for negative indices.
+            for row in range(np.uint64(starts[slot]), np.uint64(stop)):
+                for column in range(len(probe)):
+                    total = 0
+                    for at in range(dimension):
+                        total += np.int32(rows[row, at]) * np.int32(probe[column, at])
+                    products[row, column] = total
+                    energy += np.float32(total) * np.float32(total)
+            energies[slot] = energy * PRODUCT_UNIT**2
 
-
-def _by_loop(
-    rows: Floats, starts: Starts, probe: Basis, products: Floats, energies: Floats
-) -> None:
-    count, dimension = rows.shape
-    # Four rows at once, from far apart, so that the processor prefetches four streams.
-    apart, last = (count + 3) // 4, count - 1
-    for a in range(apart):
-        b, c, d = min(a + apart, last), min(a + 2 * apart, last), min(a + 3 * apart, last)
-        for first in range(0, dimension, SLAB):
-            for row in range(len(probe)):
-                sum_a = sum_b = sum_c = sum_d = np.float32(0)
-                # Unsigned, or a test for negative indices keeps the loop out of vector registers.
-                for at in range(np.uint64(first), np.uint64(min(first + SLAB, dimension))):
-                    sum_a += rows[a, at] * probe[row, at]
-                    sum_b += rows[b, at] * probe[row, at]
-                    sum_c += rows[c, at] * probe[row, at]
-                    sum_d += rows[d, at] * probe[row, at]
-                if first:
-                    sum_a, sum_b = sum_a + products[a, row], sum_b + products[b, row]
-                    sum_c, sum_d = sum_c + products[c, row], sum_d + products[d, row]
-                products[a, row], products[b, row] = sum_a, sum_b
-                products[c, row], products[d, row] = sum_c, sum_d
-
-    values = products.reshape(-1)
-    for slot in range(len(starts)):
-        stop = starts[slot + 1] if slot + 1 < len(starts) else count
-        energy = np.float32(0)
-        for at in range(np.uint64(starts[slot] * len(probe)), np.uint64(stop * len(probe))):
-            energy += values[at] * values[at]
-        energies[slot] = energy
+    return by_loop
