@@ -87,7 +87,6 @@ def test_a_long_clip_weighs_as_much_as_one_photo():
     with_clip = SampleSet(np.concatenate([photos, *[frame] * 50]), np.array([4, 9, 2] + [7] * 50))
     with_photo = SampleSet.of(np.concatenate([photos, frame]))
     clip, photo = (estimate(samples, BasisRule(1)) for samples in (with_clip, with_photo))
-    assert clip.size == photo.size == 4
     assert gap(clip.basis, photo.basis) < 1e-6
 
 

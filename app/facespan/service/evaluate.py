@@ -16,8 +16,8 @@ from facespan.schemas.evaluation import (
     SuspectedMislabel,
 )
 from facespan.schemas.matching import IdentifyOptions
+from facespan.service.candidates import LOOK_ALIKES, Search, passes
 from facespan.service.context import Service
-from facespan.service.identify import candidates, passes
 from facespan.service.plots import box_plot, det_plot
 from facespan.service.thresholds import ONE_AGAINST_MANY
 from facespan.spaces.space import Space
@@ -138,7 +138,8 @@ def _duplicates(
     options = IdentifyOptions(false_match_rate=ONE_AGAINST_MANY)
     angles: dict[tuple[str, str], float] = {}
     for subject in (each.subject for each in examined):
-        for other in candidates(service, gallery, space, subject.subspace, options):
+        search = Search(service, gallery, space, subject.subspace, LOOK_ALIKES + 1)
+        for other in search.candidates(options):
             near = other.angle <= typical if other.threshold is None else passes(other)
             if near and other.subject != subject.name:
                 first, second = sorted([subject.name, other.subject])

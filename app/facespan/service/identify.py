@@ -1,6 +1,9 @@
-"""One against many: rank a gallery's subjects for a probe, and decide."""
+"""One against many: rank a gallery's subjects for a probe, or for everyone in a crowd."""
+
+from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facespan.errors import Invalid
 from facespan.schemas.matching import (
@@ -13,16 +16,20 @@ from facespan.schemas.matching import (
     Sighting,
 )
 from facespan.schemas.subjects import Candidate
+from facespan.service.candidates import Search, passes
 from facespan.service.context import Service
 from facespan.service.reading import Inputs, read
-from facespan.service.sets import nothing_usable, read_probe
+from facespan.service.sets import as_probe, nothing_usable, read_probe
 from facespan.service.stages import stage
 from facespan.spaces.space import Space
-from facespan.store import galleries, subjects
 from facespan.store.galleries import Gallery
-from facespan.subspace.basis import SampleSet, Subspace, estimate
-from facespan.subspace.calibration import MIN_SUBJECTS, near_tie
+from facespan.subspace.basis import SampleSet, Subspace
+from facespan.subspace.calibration import near_tie
+from facespan.subspace.cohort import MIN_SUBJECTS
 from facespan.subspace.grouping import group
+
+Faces = NDArray[np.intp]
+"""The positions of one person's faces among those of a crowd, ascending."""
 
 
 def identify(
@@ -62,56 +69,41 @@ def identify_all(
         np.array([reading.index for reading, _ in faces]),
     )
     scenes = np.unique([(s.index, s.time or 0) for s in sightings], axis=0, return_inverse=True)[1]
-    labels = group(everyone.vectors, scenes)
-    people = []
-    for label in dict.fromkeys(labels.tolist()):
-        own = np.flatnonzero(labels == label)
-        ranking = _rank(service, gallery, space, estimate(everyone.take(own), space.rule), options)
-        people.append(Person(**dict(ranking), sightings=[sightings[face] for face in own]))
+
+    def rank(own: Faces) -> Ranking:
+        return _rank(service, gallery, space, as_probe(everyone.take(own), space, inputs), options)
+
+    with stage("group"):
+        labels = group(everyone.vectors, scenes)
+    people = [
+        Person(**dict(ranking), sightings=[sightings[face] for face in own])
+        for own, ranking in _rank_each(labels, scenes, rank)
+    ]
     return Crowd(people=people, inputs=[reading.report() for reading in readings])
 
 
-def candidates(
-    service: Service, gallery: Gallery, space: Space, probe: Subspace, options: IdentifyOptions
-) -> list[Candidate]:
-    """The nearest `top_k` subjects, and always a runner-up to judge the first against."""
-    while True:
-        with stage("scan"):
-            hits = service.indexes.nearest(gallery, probe.basis, max(options.top_k, 2))
-        with service.database.read() as connection:
-            found = subjects.by_id(connection, [hit.subject_id for hit in hits])
-            now = gallery if len(found) == len(hits) else galleries.again(connection, gallery)
-        if now.version == gallery.version:
-            break
-        gallery = now  # Someone was erased since the scan, which would leave the ranking short.
-    nearest = [found[hit.subject_id] for hit in hits]
-    thresholds = service.thresholds.between(
-        probe,
-        [subject.subspace for subject in nearest],
-        options,
-        space,
-        gallery,
-        searched=max(gallery.subjects, len(hits)),
-    )
-    return [
-        Candidate(
-            subject=subject.name,
-            angle=hit.angle,
-            threshold=thresholds[place] if thresholds else None,
-            metadata=subject.metadata,
-        )
-        for place, (hit, subject) in enumerate(zip(hits, nearest, strict=True))
-    ]
-
-
-def passes(candidate: Candidate) -> bool:
-    return candidate.threshold is not None and candidate.angle <= candidate.threshold
+def _rank_each(
+    labels: NDArray[np.intp], scenes: NDArray[np.intp], rank: Callable[[Faces], Ranking]
+) -> list[tuple[Faces, Ranking]]:
+    """Groups that match the same subject are one person, unless they are seen side by side."""
+    people: list[tuple[Faces, Ranking]] = []
+    places: dict[str, int] = {}
+    for own in np.split(np.argsort(labels, kind="stable"), np.bincount(labels).cumsum()[:-1]):
+        ranking = rank(own)
+        place = places.setdefault(ranking.subject, len(people)) if ranking.subject else len(people)
+        if place < len(people) and not np.isin(scenes[own], scenes[people[place][0]]).any():
+            joined = np.union1d(own, people[place][0])
+            people[place] = joined, rank(joined)
+        else:
+            people.append((own, ranking))
+    return people
 
 
 def _rank(
     service: Service, gallery: Gallery, space: Space, probe: Subspace, options: IdentifyOptions
 ) -> Ranking:
-    nearest = candidates(service, gallery, space, probe, options)
+    # There is always a runner-up to judge the first against.
+    nearest = Search(service, gallery, space, probe, max(options.top_k, 2)).candidates(options)
     decision, reason = _decide(nearest)
     return Ranking(
         decision=decision,
@@ -135,3 +127,7 @@ def _decide(nearest: list[Candidate]) -> tuple[Decision, str | None]:
     if any(passes(rival) and near_tie(best.angle, rival.angle) for rival in nearest[1:2]):
         return "unknown", "Two subjects are about equally near. They may be the same person."
     return "match", None
+
+
+def candidates(service, gallery, space, probe, options):  # TEMPORARY
+    return Search(service, gallery, space, probe, options.top_k).candidates(options)

@@ -1,6 +1,7 @@
 """From readings to the set of one person: no repeats, and no one else's face."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from facespan.service.group_photos import choose_faces
 from facespan.service.reading import Inputs, Reading, read
 from facespan.service.stages import stage
 from facespan.spaces.space import Space
-from facespan.subspace.basis import SampleSet, Subspace, estimate
+from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet, Subspace, estimate
 from facespan.subspace.repeats import is_new
 from facespan.subspace.screening import screen
 
@@ -29,7 +30,13 @@ def read_probe(
     choose_faces(service, space, readings)
     samples = sift(space, readings)
     with stage("basis"):
-        return estimate(samples, space.rule), [reading.report() for reading in readings]
+        return as_probe(samples, space, inputs), [reading.report() for reading in readings]
+
+
+def as_probe(samples: SampleSet, space: Space, inputs: Inputs) -> Subspace:
+    """A caller can give vectors any length, so theirs must not pass for the quality of a photo."""
+    probe = estimate(samples, space.rule)
+    return replace(probe, quality=UNKNOWN_QUALITY) if inputs.vectors else probe
 
 
 def sift(

@@ -1,6 +1,7 @@
 """The angle under which a subject counts as a match."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from facespan.schemas.matching import DecisionOptions
@@ -10,21 +11,24 @@ from facespan.store import subjects
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.subspace.basis import Subspace
-from facespan.subspace.calibration import COHORT, Strangers, calibrate, embedding_prior
+from facespan.subspace.calibration import Strangers, calibrate
+from facespan.subspace.cohort import COHORT
+from facespan.subspace.prior import Prior, embedding_prior
 
 # Default false match rates. One against one is often a lock, so it is stricter.
 ONE_AGAINST_MANY = 0.001
 ONE_AGAINST_ONE = 0.0001
-CACHED_GALLERIES = 256
+# A model takes under 1 MB in `embedding`, and 4 MB in `pixels`.
+CACHED_GALLERIES = 64
+# Subjects read at a time. At high ranks the first batch is all that is needed.
+BATCH = 50
 
 
 class Thresholds:
-    """Keeps each gallery's model of strangers until a subject of its cohort changes."""
+    """Keeps the model of strangers of each gallery in recent use. Any thread may call it."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
-        self._cohort = lru_cache(CACHED_GALLERIES)(self._draw_cohort)
-        self._strangers = lru_cache(CACHED_GALLERIES)(self._calibrate)
+        self._calibration = lru_cache(CACHED_GALLERIES)(lambda _id: _Calibration(database))
 
     def between(
         self,
@@ -35,31 +39,53 @@ class Thresholds:
         gallery: Gallery | None = None,
         *,
         searched: int | None = None,
+        prior_only: bool = False,
     ) -> list[float] | None:
         """One threshold for each of `others`, or None if the space is not calibrated yet.
 
-        `searched` is the number of subjects that `others` are the best of.
+        `searched` is the number of subjects that `others` are the best of. With `prior_only` the
+        gallery's own angles are left out, which costs nothing and is never stricter.
         """
         if options.max_angle is not None:
             return [options.max_angle] * len(others)
-        cohort = self._cohort(gallery.id, gallery.version) if gallery else ()
-        strangers = self._strangers(cohort, space.knows_people)
-        if strangers is None:
-            return None
+        prior = embedding_prior(space.settings.crop) if space.knows_people else None
+        if gallery and not prior_only:
+            strangers = self._calibration(gallery.id).current(gallery, prior)
+        else:
+            strangers = Strangers(prior)
         rate = (
             options.false_match_rate
             or (gallery.settings.false_match_rate if gallery else None)
             or (ONE_AGAINST_ONE if searched is None else ONE_AGAINST_MANY)
         )
-        return list(strangers.thresholds(probe, others, rate, searched or 1)) if others else []
+        angles = strangers.thresholds(probe, others, rate, searched or 1)
+        return None if angles is None else angles.tolist()
 
-    def _draw_cohort(self, gallery_id: int, _version: int) -> tuple[tuple[int, int], ...]:
-        with self._database.read() as connection:
-            return tuple(subjects.drawn(connection, gallery_id, COHORT))
 
-    def _calibrate(self, cohort: tuple[tuple[int, int], ...], has_prior: bool) -> Strangers | None:
-        with self._database.read() as connection:
-            found = subjects.by_id(connection, [subject_id for subject_id, _ in cohort])
-        members = [found[subject_id].subspace for subject_id, _ in cohort if subject_id in found]
-        with stage("calibrate"):
-            return calibrate(members, embedding_prior() if has_prior else None)
+class _Calibration:
+    """One gallery's model. It is fitted again when a subject that it was drawn from changes."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._version: int | None = None
+        self._drawn: list[tuple[int, int]] | None = None
+        self._strangers = Strangers(None)
+
+    def current(self, gallery: Gallery, prior: Prior | None) -> Strangers:
+        with self._lock:
+            if self._version != gallery.version:
+                with self._database.read() as connection:
+                    drawn = subjects.drawn(connection, gallery.id, COHORT)
+                if drawn != self._drawn:
+                    with stage("calibrate"):
+                        members = self._read([subject_id for subject_id, _ in drawn])
+                        self._strangers = calibrate(members, prior, self._strangers)
+                self._version, self._drawn = gallery.version, drawn
+            return self._strangers
+
+    def _read(self, ids: list[int]) -> Iterator[Subspace]:
+        for batch in (ids[start : start + BATCH] for start in range(0, len(ids), BATCH)):
+            with self._database.read() as connection:
+                found = subjects.by_id(connection, batch)
+            yield from (found[each].subspace for each in batch if each in found)

@@ -21,6 +21,11 @@ STRONG_EMBEDDING_SHARE = 0.7
 ROUNDING_SHARE = 1e-5
 # Light spans about 10 dimensions; 16 images and their mirrors is the paper's largest set.
 MAX_AUTO_RANK = 32
+# Where length is quality, a vector that is longer than the network makes them, or a set that is
+# all of length 1, was scaled by someone else and says nothing about its photos.
+MAX_QUALITY = 1.5
+UNIT_TOLERANCE = 1e-4
+UNKNOWN_QUALITY = 0.0
 
 
 @dataclass(frozen=True)
@@ -67,9 +72,9 @@ class BasisRule:
 class Subspace:
     basis: Basis
     size: int
-    """How many sources it was estimated from."""
+    """How many samples it was estimated from."""
     quality: float = 1.0
-    """The root mean square of their qualities. 1 is good, and stands where none is known."""
+    """The root mean square of their qualities, about 1 if good, or else UNKNOWN_QUALITY."""
 
     @property
     def rank(self) -> int:
@@ -96,10 +101,8 @@ def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
     """
     samples = samples.take(_canonical_order(samples.vectors))
     shares = samples.shares()
-    rows = samples.vectors.astype(np.float64) if rule.by_quality else unit(samples.vectors)
-    rows *= np.sqrt(shares)[:, None]
-    size = round(shares.sum())
-    quality = math.sqrt(np.vdot(rows, rows) / size) if rule.by_quality else 1.0
+    weights, quality = _weigh(samples.vectors, shares) if rule.by_quality else (shares, 1.0)
+    rows = unit(samples.vectors) * np.sqrt(weights)[:, None]
     if rule.mirror is not None:
         rows = np.concatenate([rows, rows[:, rule.mirror]])
 
@@ -110,7 +113,19 @@ def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
     rank = _choose_rank(energies[::-1], rule, dimension=rows.shape[1])
     leading = axes.T[: -rank - 1 : -1]
     basis = unit(leading @ rows) if few else leading
-    return Subspace(np.ascontiguousarray(basis, np.float32), size, quality)
+    return Subspace(np.ascontiguousarray(basis, np.float32), len(shares), quality)
+
+
+def _weigh(
+    vectors: NDArray[np.float32], shares: NDArray[np.float64]
+) -> tuple[NDArray[np.float64], float]:
+    """Each sample's weight, and the quality of the set."""
+    lengths = np.linalg.norm(vectors.astype(np.float64), axis=1)
+    foreign = lengths > MAX_QUALITY
+    weights = shares * np.where(foreign, 1, lengths) ** 2
+    if foreign.any() or (np.abs(lengths - 1) < UNIT_TOLERANCE).all():
+        return weights, UNKNOWN_QUALITY
+    return weights, math.sqrt(weights.sum() / shares.sum())
 
 
 def _canonical_order(vectors: NDArray[np.float32]) -> NDArray[np.intp]:

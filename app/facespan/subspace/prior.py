@@ -27,17 +27,22 @@ class Prior:
         centres = np.interp([subject.rank for subject in subjects], self.ranks, against_probe)
         averaged = averaging(probe) + np.array([averaging(subject) for subject in subjects])
         widening = self.tail.widening(probe.quality, [subject.quality for subject in subjects])
-        gains = widening + self.averaging_gain * averaged
+        gains = widening * (1 + self.averaging_gain * averaged)
         return np.asarray((centres + self.tail.excess(share)) * gains)
 
 
 def averaging(subspace: Subspace) -> float:
-    """0 for a basis with a direction for every source, towards 1 for few directions of many."""
+    """0 for a basis with a direction for every sample, towards 1 for few directions of many."""
     return max(0.0, 1 - subspace.rank / subspace.size)
 
 
 @cache
-def embedding_prior() -> Prior:
-    """The shipped prior, which `python -m benchmarks.fit_prior` makes."""
+def embedding_prior(crop: str = "detect") -> Prior:
+    """The shipped prior, which `python -m benchmarks.fit_prior` makes.
+
+    Faces that callers have cropped are often not aligned as the network expects, and those
+    resemble each other far more than other poor faces do.
+    """
     fitted = json.loads(files(__package__).joinpath("embedding_prior.json").read_bytes())
-    return Prior(**fitted["prior"] | {"tail": Tail(**fitted["prior"]["tail"])})
+    tail = Tail(**fitted["prior"]["tail"] | {"poor_power": fitted["poor_powers"][crop]})
+    return Prior(**fitted["prior"] | {"tail": tail})

@@ -11,6 +11,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facespan.subspace.basis import UNKNOWN_QUALITY
+
 Scores = NDArray[np.float64]
 
 # float32 cosines cannot tell smaller angles apart, and the score of 0 is infinite.
@@ -22,7 +24,10 @@ DUPLICATE_RISK = 0.003
 # A fit looks narrower on the subjects that it was made from than it is on a new probe, and few
 # pairs give an uncertain tail. These widen it, by less as the subjects grow in number.
 STRETCH_MARGIN = 2.0
-SCALE_MARGIN = 2.0
+SCALE_MARGIN = 1.0
+# Two sets of unknown quality count as a harshly lit face does. The poorest match next to nothing.
+ASSUMED_QUALITY = 0.8
+POOREST_QUALITY = 0.1
 
 
 def to_score(angles: ArrayLike) -> Scores:
@@ -42,13 +47,14 @@ class Tail:
     excesses: tuple[float, ...]
     scale: float
     """What the excess grows by when the share shrinks by a factor of e."""
-    poor_gain: float = 0.0
-    """How much wider the tail is between two sets of quality 0 than between good ones."""
+    poor_power: float = 0.0
+    """Between two poor sets the tail widens by this power of 1 / quality."""
 
     def widening(self, quality: ArrayLike, other_quality: ArrayLike) -> Scores:
         """Two poor faces resemble each other for being poor. A poor and a good one do not."""
-        lack = np.maximum(1 - np.maximum(quality, other_quality), 0)
-        return np.asarray(1 + self.poor_gain * lack)
+        better = np.maximum(quality, other_quality)
+        better = np.where(better == UNKNOWN_QUALITY, ASSUMED_QUALITY, better)
+        return np.asarray(better.clip(POOREST_QUALITY, 1) ** -self.poor_power)
 
     def excess(self, share: ArrayLike) -> Scores:
         rarity, known = -np.log(share), -np.log(self.shares)
@@ -66,9 +72,9 @@ class Tail:
     @classmethod
     def learned(cls, excesses: Scores, subjects: int) -> Self:
         """An exponential tail from the excesses of all pairs alone (Hill 1975)."""
-        # With no prior to say what is too close for two people, few pairs are set aside.
+        # With no prior to say what is too close for two people, fewer pairs are set aside.
         shape = cls(shares=(1 / math.e,), excesses=(0.0,), scale=1.0)
-        top = _top(excesses, subjects, shape, duplicates=max(1, subjects // 10))
+        top = _top(excesses, subjects, shape, duplicates=subjects // 4)
         scales = np.cumsum(top[:-1]) / np.arange(1, len(top)) - top[1:]
         scale = _worst(scales) * (1 + SCALE_MARGIN / math.sqrt(len(top)))
         return cls((len(top) / len(excesses),), (float(top[-1]),), scale)
