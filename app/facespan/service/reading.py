@@ -14,10 +14,10 @@ from facespan.service.context import Service
 from facespan.service.stages import stage
 from facespan.spaces.space import Encoder, Space, Vector
 from facespan.vision import clips
+from facespan.vision.containers import is_video
 from facespan.vision.decode import PixelBudget, decode
 from facespan.vision.faces import Face
 from facespan.vision.picture import Picture
-from facespan.vision.video import is_video
 
 MAX_FILE_NAME = 255
 
@@ -65,17 +65,21 @@ class Reading:
     index: int
     name: str | None
     samples: list[Sample] = field(default_factory=list)
-    is_clip: bool = False
     faces: int = 0
     status: Status = "used"
     detail: str | None = None
+
+    @property
+    def is_clip(self) -> bool:
+        """Whether the samples are of several moments. Those of one frame count as a photo's."""
+        return len({sample.time for sample in self.samples}) > 1
 
     def refuse(self, status: Status, detail: str) -> Self:
         self.status, self.detail = status, detail
         return self
 
     def report(self, sample_ids: Sequence[str] = ()) -> InputReport:
-        one = self.samples[0].face if len(self.samples) == 1 and not self.is_clip else None
+        one = self.samples[0].face if len(self.samples) == 1 else None
         return InputReport(
             index=self.index,
             name=self.name,
@@ -164,12 +168,11 @@ class _Reader:
         reading = Reading(index, upload.name[-MAX_FILE_NAME:] if upload.name else None)
         try:
             data = upload.read()
-            reading.is_clip = is_video(data)
-            reading.samples = self._clip(data) if reading.is_clip else self._photo(data)
+            reading.samples = self._clip(data) if is_video(data) else self._photo(data)
         except Unreadable as error:
             return reading.refuse("unreadable", error.detail)
         except TooLarge as error:
-            raise TooLarge(f"Input {index}: {error.detail}") from error
+            raise TooLarge(f"Input {index}: {error.detail}", input=index) from error
         reading.faces = len(reading.samples)
         return reading if reading.samples else reading.refuse("no_face", "No face was found.")
 
@@ -179,10 +182,8 @@ class _Reader:
         if self._finder is None:
             return self._whole(picture)
         with stage("detect"):
-            samples = [Sample(face) for face in self._finder.find(picture, everyone=self._everyone)]
-        if samples:
-            _encode(self._encoder, samples[0])
-        return samples
+            faces = self._finder.find(picture, everyone=self._everyone)
+        return self._samples(faces)
 
     def _clip(self, data: bytes) -> list[Sample]:
         with stage("video"):
@@ -192,7 +193,13 @@ class _Reader:
             faces = clips.sight(
                 data, self._limits, self._budget, self._finder, everyone=self._everyone
             )
-        return [Sample(face, time=face.time) for face in faces]
+        return self._samples(faces)
+
+    def _samples(self, faces: list[Face]) -> list[Sample]:
+        samples = [Sample(face, time=face.time) for face in faces]
+        if samples:
+            _encode(self._encoder, samples[0])
+        return samples
 
     def _whole(self, picture: Picture, time: float | None = None) -> list[Sample]:
         with stage("encode"):

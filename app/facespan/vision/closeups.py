@@ -6,6 +6,7 @@ large the face was or how it lay.
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,15 +15,15 @@ from facespan.vision import geometry
 from facespan.vision.detection import Detection
 from facespan.vision.exposure import brighten, middle
 from facespan.vision.picture import Picture
-from facespan.vision.yunet import YuNet
+from facespan.vision.yunet import SCORE_POWER, YuNet
 
 SIDE = 128
 # The face's size in a look and in a mirrored look. The detector's errors differ with size and
 # side, so they partly cancel.
 PLAIN_SIZE, MIRRORED_SIZE = 104, 84
 
-# The least mean of a proposal's score and its look's. A picture that is all face lacks the head's
-# outline and scores low. Most pictures are upright, so another way up has to be convincing.
+# The least geometric mean of a proposal's score and its look's. A picture that is all face lacks
+# the head's outline and scores low. Most pictures are upright, so another way up has to convince.
 MIN_SCORE, MIN_FRAME_FILLING_SCORE, MIN_TURNED_SCORE = 0.72, 0.6, 0.8
 FRAME_FILLING = 0.75
 # The detector also fires on a face that is upside down, with upright landmarks, and scores it up
@@ -34,23 +35,29 @@ TOP_SCORE, TURN_HANDICAP = 0.95, 1.5
 # A look that finds the face tilted by more than this, in radians, is followed by another.
 LEVEL = 0.12
 MAX_REFINING_LOOKS = 4
-# Looks are weighted by this power of the score: one at 0.8 counts a third of one at 0.92.
-SCORE_POWER = 8
 
 
-def confirm(detector: YuNet, picture: Picture, near: Detection) -> Detection | None:
-    """The face at a proposed place, the right way up, or None if there is none."""
+def confirm(
+    detector: YuNet, picture: Picture, near: Detection, others: Sequence[Detection]
+) -> Detection | None:
+    """The face at a proposed place, the right way up, or None if there is none.
+
+    Any of the picture's `others` that is sure of its way up settles it for this one too.
+    """
+    sure = [face.quarters - near.quarters for face in others if face.score >= SURELY_UPRIGHT]
     looks = []
-    for quarters in range(4):
+    for quarters in sure[:1] or range(4):
         turned = replace(near, roll=near.roll + quarters * math.pi / 2)
         if look := _look(detector, picture, turned):
             looks.append(look)
             if look.score >= SURELY_UPRIGHT:
                 break
     best = min(looks, key=_shortfall, default=None)
-    if best is None or (near.score + best.score) / 2 < _score_needed(picture, best):
-        return None
-    return best
+    if best and _convinces(picture, near, best):
+        return best
+    # The detector is less sure of a face that is turned or lit from one side than from the other.
+    second = _look(detector, picture, near, mirrored=True)
+    return second if second and _convinces(picture, near, second) else None
 
 
 def refine(detector: YuNet, picture: Picture, face: Detection) -> Detection:
@@ -60,26 +67,26 @@ def refine(detector: YuNet, picture: Picture, face: Detection) -> Detection:
         previous = looks[-1]
         if look := _look(detector, picture, previous, mirrored=attempt % 2 == 0):
             looks.append(look)
-        if looks[-1].tilt_from(previous.roll) < LEVEL and attempt >= MINA:
+        if looks[-1].tilt_from(previous.roll) < LEVEL:
             break
-    looks = looks[-KEEP:]
+    looks = looks[-2:]
     weights = [look.score**SCORE_POWER for look in looks]
     landmarks = np.average([look.landmarks for look in looks], axis=0, weights=weights)
     return replace(face, landmarks=landmarks)
-
-
-MINA = 0
-KEEP = 2
 
 
 def _shortfall(look: Detection) -> float:
     return (TOP_SCORE - look.score) * (TURN_HANDICAP if look.quarters else 1)
 
 
-def _score_needed(picture: Picture, face: Detection) -> float:
-    if face.quarters:
-        return MIN_TURNED_SCORE
-    return MIN_FRAME_FILLING_SCORE if face.size > FRAME_FILLING * max(picture.size) else MIN_SCORE
+def _convinces(picture: Picture, near: Detection, look: Detection) -> bool:
+    if look.quarters:
+        needed = MIN_TURNED_SCORE
+    elif look.size > FRAME_FILLING * max(picture.size):
+        needed = MIN_FRAME_FILLING_SCORE
+    else:
+        needed = MIN_SCORE
+    return math.sqrt(near.score * look.score) >= needed
 
 
 def _look(

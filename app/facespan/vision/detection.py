@@ -16,7 +16,7 @@ SAME_PLACE = 0.4
 
 @dataclass(frozen=True, eq=False)
 class Detection:
-    """`width`, `height` and the five `landmarks` (eyes, nose, ends of the mouth) are the face's own.
+    """`width`, `height` and the `landmarks` (eyes, nose, ends of the mouth) are the face's own.
 
     `roll` is its clockwise tilt from upright, in radians.
     """

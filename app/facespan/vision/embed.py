@@ -1,7 +1,5 @@
 """An aligned face becomes 128 numbers, by SFace (Zhong et al. 2021)."""
 
-from typing import TYPE_CHECKING
-
 import cv2
 import numpy as np
 
@@ -9,10 +7,7 @@ from facespan.vision.crops import INNER_FACE
 from facespan.vision.exposure import brighten
 from facespan.vision.models import EMBEDDER, ModelFiles
 from facespan.vision.picture import Pixels
-from facespan.vision.runtime import Array, Lazy
-
-if TYPE_CHECKING:
-    from facespan.vision.graphs import SFace
+from facespan.vision.runtime import Array, Lazy, Network
 
 DIMENSION = 128
 # The network's output for a sharp, frontal face is about this long, and shorter for a poor one.
@@ -23,20 +18,16 @@ class Embedder:
     """Thread-safe."""
 
     def __init__(self, models: ModelFiles) -> None:
-        self._model = Lazy(lambda: _rebuilt(models.load(EMBEDDER)))
+        self._network = Lazy(lambda: _rebuilt(models.load(EMBEDDER)))
 
     def embed(self, chip: Pixels) -> Array:
         """The vector's direction is the identity. Its length is the quality, about 1 if good."""
-        return self.raw(brighten(chip, chip[INNER_FACE]))
-
-    def raw(self, chip: Pixels) -> Array:
-        model = self._model.get()
-        blob = np.asarray(cv2.dnn.blobFromImage(chip, 1 / 128, mean=(127.5,) * 3), np.float32)
-        vector = model.weights @ model.convolutions(blob).ravel() + model.bias
-        return np.asarray(vector / GOOD_LENGTH, np.float32)
+        lit = brighten(chip, chip[INNER_FACE])
+        blob = np.asarray(cv2.dnn.blobFromImage(lit, 1 / 128, mean=(127.5,) * 3), np.float32)
+        return np.asarray(self._network.get()(blob)[0] / GOOD_LENGTH, np.float32)
 
 
-def _rebuilt(model_file: bytes) -> "SFace":
-    from facespan.vision import graphs  # onnx is slow to import
+def _rebuilt(model_file: bytes) -> Network:
+    from facespan.vision import sface  # onnx is slow to import
 
-    return graphs.sface(model_file)
+    return sface.rebuild(model_file)

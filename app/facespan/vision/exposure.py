@@ -17,7 +17,7 @@ MAX_GAIN, MIN_GAMMA = 24, 0.35
 
 def brighten(pixels: Pixels, sample: Pixels) -> Pixels:
     """Apply the curve that would bring `sample` to an ordinary exposure. Nothing is darkened."""
-    counts = np.bincount(sample.ravel()).cumsum()
+    counts = cv2.calcHist([sample.reshape(len(sample), -1)], [0], None, [256], [0, 256]).cumsum()
     ranks = np.array([0.5, HIGHLIGHT_QUANTILE]) * sample.size
     median, highlight = (counts.searchsorted(ranks) + 0.5) / 256
     gain = min(max(HIGHLIGHT_LEVEL / highlight, 1), MAX_GAIN)

@@ -62,12 +62,9 @@ class FaceFinder:
         self._detector = YuNet(models)
 
     def find(self, picture: Picture, *, everyone: bool = False) -> list[Face]:
-        """The main faces or, with `everyone`, the small ones behind them too; most prominent first."""
+        """The main faces, most prominent first. `everyone` adds the small ones behind them."""
         found = self.locate(picture, views.sides(picture), ANY_WAY_UP, everyone=everyone)
-        if found:
-            picture = picture.with_detail(DETAILED_SIZE / min(face.size for face in found))
-        faces = [self.align(picture, face) for face in found]
-        return sorted(faces, key=lambda face: -face.prominence)
+        return self.align(picture, found)
 
     def locate(
         self, picture: Picture, sides: Sequence[int], turns: Sequence[int], *, everyone: bool
@@ -87,7 +84,14 @@ class FaceFinder:
                 break
         return found
 
-    def align(self, picture: Picture, found: Detection) -> Face:
+    def align(self, picture: Picture, found: Sequence[Detection]) -> list[Face]:
+        """Most prominent first."""
+        if found:
+            picture = picture.with_detail(DETAILED_SIZE / min(face.size for face in found))
+        faces = [self._aligned(picture, face) for face in found]
+        return sorted(faces, key=lambda face: -face.prominence)
+
+    def _aligned(self, picture: Picture, found: Detection) -> Face:
         found = closeups.refine(self._detector, picture, found)
         view = geometry.fit(found.landmarks, TEMPLATE)
         chip = geometry.warp(picture.pixels, picture.scale, view, CHIP_SIDE)
@@ -99,9 +103,13 @@ class FaceFinder:
         self, picture: Picture, side: int, quarters: int, known: list[Detection]
     ) -> list[Detection]:
         proposals = views.propose(self._detector, picture, side, quarters)[:MAX_PROPOSALS]
-        unknown = (near for near in _distinct(proposals) if not any(map(near.covers, known)))
-        faces = (closeups.confirm(self._detector, picture, near) for near in unknown)
-        return [face for face in faces if face and face.size >= MIN_SIZE]
+        faces: list[Detection] = []
+        for near in _distinct(proposals):
+            if not any(map(near.covers, known)):
+                face = closeups.confirm(self._detector, picture, near, known + faces)
+                if face and face.size >= MIN_SIZE:
+                    faces.append(face)
+        return faces
 
 
 def prominence(picture: Picture, found: Detection) -> float:

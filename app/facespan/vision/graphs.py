@@ -1,9 +1,11 @@
-"""The two pinned networks, rebuilt into forms that compute the same values faster."""
+"""Putting ONNX graphs together. Imported on first use, since onnx is slow to load."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 from facespan.vision.runtime import Array, Network
@@ -11,106 +13,51 @@ from facespan.vision.runtime import Array, Network
 Stored = dict[str, Array]
 
 
-@dataclass(frozen=True)
-class SFace:
-    """The convolutions, and the linear layer that follows them.
+class Graph:
+    INPUT = "input"
+    EXTRAS = "com.microsoft"
+    """The domain of the runtime's own operators."""
 
-    That layer holds two thirds of the weights. It stays outside the runtime, which would copy it.
-    """
+    def __init__(
+        self, nodes: Iterable[onnx.NodeProto] = (), constants: Iterable[onnx.TensorProto] = ()
+    ) -> None:
+        versions = [helper.make_opsetid("", 11), helper.make_opsetid(self.EXTRAS, 1)]
+        graph = helper.make_graph(list(nodes), "rebuilt", [], [], list(constants))
+        self._model = helper.make_model(graph, opset_imports=versions, ir_version=6)
 
-    convolutions: Network
-    weights: Array
-    bias: Array
+    def add(self, operator: str, *inputs: str | NDArray[np.generic], **attributes: Any) -> str:
+        """Add a node on named values and constants, and give the name of its result."""
+        graph = self._model.graph
+        result = f"step{len(graph.node)}"
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        graph.node.append(helper.make_node(operator, names, [result], **attributes))
+        return result
+
+    def network(self, shape: Sequence[int | str]) -> Network:
+        """Takes an input of this shape, and gives the last node's result."""
+        graph, kind = self._model.graph, onnx.TensorProto.FLOAT
+        graph.input.append(helper.make_tensor_value_info(self.INPUT, kind, shape))
+        graph.output.append(helper.make_tensor_value_info(graph.node[-1].output[0], kind, None))
+        return Network(self._model.SerializeToString())
+
+    def _constant(self, values: NDArray[np.generic]) -> str:
+        constants = self._model.graph.initializer
+        constants.append(numpy_helper.from_array(values, f"constant{len(constants)}"))
+        return str(constants[-1].name)
 
 
-def yunet(model_file: bytes, strides: tuple[int, ...]) -> Network:
+def stored_arrays(source: onnx.GraphProto) -> Stored:
+    return {tensor.name: numpy_helper.to_array(tensor) for tensor in source.initializer}
+
+
+def yunet(model_file: bytes, strides: Sequence[int]) -> Network:
     """YuNet for any size of image, giving one row for each cell of each stride's grid.
 
     A row holds two scores, the box's centre and log size, and five landmarks.
     """
-    graph = onnx.load_from_string(model_file).graph
-    heads = {f"rows_{s}": [f"cls_{s}", f"obj_{s}", f"bbox_{s}", f"kps_{s}"] for s in strides}
-    nodes = [
-        *graph.node,
-        *(helper.make_node("Concat", parts, [rows], axis=2) for rows, parts in heads.items()),
-        helper.make_node("Concat", list(heads), ["rows"], axis=1),
-    ]
-    return _network(nodes, _stored(graph), [1, 3, "height", "width"])
-
-
-def sface(model_file: bytes) -> SFace:
-    """SFace with its block-quantised weights expanded, and its normalisations folded into them.
-
-    The runtime has no fast PReLU, and leaves its blocked memory layout for each one. So
-    prelu(y) = (1 - slope) * (relu(y) + slope / (1 - slope) * y) takes its place, with the first
-    factor carried into the next layer's weights. That makes the whole network three times as fast.
-    """
-    graph = onnx.load_from_string(model_file).graph
-    stored = _stored(graph)
-    norms = {
-        node.output[0]: _normalisation(node, stored)
-        for node in graph.node
-        if node.op_type == "BatchNormalization"
-    }
-    constants: Stored = {}
-    nodes, flow, carried = [], "input", np.ones(3, np.float32)
-    for node in (node for node in graph.node if node.op_type == "Conv"):
-        layer = node.output[0].removesuffix("_conv2d")
-        gain, shift = norms[f"{layer}_batchnorm"]
-        kernel = _expanded(f"{layer}_conv2d_weight", stored) * gain[:, None, None, None]
-        depthwise = kernel.shape[1] == 1
-        kernel *= carried.reshape((-1, 1, 1, 1) if depthwise else (1, -1, 1, 1))
-        slope = stored[f"{layer}_relu_gamma"].ravel()
-        carried = 1 - slope
-        leak = (slope / carried)[:, None, None, None]
-        constants |= {f"{layer}_kernel": kernel, f"{layer}_shift": shift, f"{layer}_leak": leak}
-        convolution = helper.make_node("Conv", [flow, f"{layer}_kernel", f"{layer}_shift"], [layer])
-        convolution.attribute.extend(node.attribute)
-        flow = f"{layer}_out"
-        nodes += [
-            convolution,
-            helper.make_node("Relu", [layer], [f"{layer}_relu"]),
-            helper.make_node("Conv", [layer, f"{layer}_leak"], [f"{layer}_rest"], group=len(leak)),
-            helper.make_node("Add", [f"{layer}_relu", f"{layer}_rest"], [flow]),
-        ]
-    convolutions = _network(nodes, constants, [1, 3, 112, 112])
-
-    weights = _expanded("pre_fc1_weight", stored)
-    cells = weights.shape[1] // len(carried)
-    (gain_in, shift_in), (gain_out, shift_out) = norms["bn1"], norms["fc1"]
-    bias = _expanded("pre_fc1_bias", stored) + weights @ np.repeat(shift_in, cells)
-    weights *= np.repeat(gain_in * carried, cells)
-    weights *= gain_out[:, None]
-    return SFace(convolutions, weights, bias * gain_out + shift_out)
-
-
-def _network(nodes: list[onnx.NodeProto], constants: Stored, shape: list[int | str]) -> Network:
-    """The nodes as a model that takes `input` of this shape, and gives the last one's output."""
-    graph = helper.make_graph(
-        nodes,
-        "rebuilt",
-        [helper.make_tensor_value_info("input", onnx.TensorProto.FLOAT, shape)],
-        [helper.make_tensor_value_info(nodes[-1].output[0], onnx.TensorProto.FLOAT, None)],
-        [numpy_helper.from_array(value, name) for name, value in constants.items()],
-    )
-    model = helper.make_model_gen_version(graph, opset_imports=[helper.make_opsetid("", 11)])
-    return Network(model.SerializeToString())
-
-
-def _stored(graph: onnx.GraphProto) -> Stored:
-    return {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-
-
-def _normalisation(node: onnx.NodeProto, stored: Stored) -> tuple[Array, Array]:
-    """A batch normalisation as a gain and a shift for each channel."""
-    gamma, beta, mean, variance = (stored[name] for name in node.input[1:])
-    gain = gamma / np.sqrt(variance + helper.get_node_attr_value(node, "epsilon"))
-    return gain, beta - gain * mean
-
-
-def _expanded(name: str, stored: Stored) -> Array:
-    levels, scales = stored[f"{name}_quantized"], stored[f"{name}_scales"]
-    blocks = levels.reshape(*scales.shape, -1).astype(np.float32)
-    blocks -= stored[f"{name}_zero_point"][..., None]
-    blocks *= scales[..., None]
-    return blocks.reshape(tuple(stored.get(f"{name}_shape", levels.shape)))
+    source = onnx.load_from_string(model_file).graph
+    graph = Graph(source.node, source.initializer)
+    heads = ("cls", "obj", "bbox", "kps")
+    grids = [graph.add("Concat", *(f"{head}_{s}" for head in heads), axis=2) for s in strides]
+    graph.add("Concat", *grids, axis=1)
+    return graph.network([1, 3, "height", "width"])

@@ -31,8 +31,8 @@ PINS = {
 
 # Raise the number after a name when a change moves that step's output, so that galleries made
 # before it are refused rather than matched badly.
-DETECTOR_FINGERPRINT = f"yunet.1-{PINS[DETECTOR].sha256[:12]}"
-EMBEDDER_FINGERPRINT = f"sface.1-{PINS[EMBEDDER].sha256[:12]}"
+DETECTOR_FINGERPRINT = f"yunet.2-{PINS[DETECTOR].sha256[:12]}"
+EMBEDDER_FINGERPRINT = f"sface.2-{PINS[EMBEDDER].sha256[:12]}"
 
 # A request is waiting, so a silent hub is given up on quickly.
 HUB_TIMEOUT_SECONDS = 3

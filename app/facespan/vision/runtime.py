@@ -29,6 +29,8 @@ class Network:
         # The caller runs one image on each core.
         options.intra_op_num_threads = 1
         cv2.setNumThreads(1)
+        # Without this, 8-bit products overflow on x86 processors that lack VNNI.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
 

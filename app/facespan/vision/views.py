@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
 
 from facespan.vision import geometry
@@ -24,9 +25,9 @@ OVERLAP = 48
 MAX_ZOOM = 1.5
 
 
-def sides(picture: Picture) -> list[int]:
+def sides(picture: Picture, zoom: float = MAX_ZOOM) -> list[int]:
     """The views that are worth making of this picture, smallest first."""
-    return [SIDES[0], *(side for side in SIDES[1:] if side <= MAX_ZOOM * max(picture.size))]
+    return [SIDES[0], *(side for side in SIDES[1:] if side <= zoom * max(picture.size))]
 
 
 def propose(detector: YuNet, picture: Picture, side: int, quarters: int) -> list[Detection]:
@@ -34,7 +35,9 @@ def propose(detector: YuNet, picture: Picture, side: int, quarters: int) -> list
     zoom = side / max(picture.size)
     width, height = (max(1, round(length * zoom)) for length in picture.size)
     view = resize(picture.pixels, (width, height))
-    view = np.pad(np.rot90(brighten(view, view), quarters), [(MARGIN,) * 2] * 2 + [(0, 0)])
+    view = cv2.copyMakeBorder(
+        np.rot90(brighten(view, view), quarters), *(MARGIN,) * 4, cv2.BORDER_CONSTANT
+    )
     view_centre = (np.array(view.shape[1::-1]) - 1) / 2
     centre = (np.array(picture.size) - 1) / 2
     found = []
