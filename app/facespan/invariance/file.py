@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from facespan.errors import Invalid
 from facespan.invariance.eigenfaces import MIN_COMPONENTS, SIDE, Descriptor, Eigenfaces, describe
-from facespan.invariance.manifold import CUES, Manifold
+from facespan.invariance.manifold import Manifold
 from facespan.invariance.mapper import Mapper, Stage
 from facespan.invariance.nuisances import MAX_BINS, MAX_NUISANCES, Nuisance
 from facespan.invariance.photometric import Floats
@@ -87,7 +87,8 @@ def _mapper(header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Mappe
     stages = []
     for number, entries in enumerate(header["stages"]):
         nuisances = tuple(_nuisance(**entry) for entry in entries)
-        bins, cues = len(arrays[f"{number}/cells"]), min(CUES, dimension)
+        bins, cues = len(arrays[f"{number}/cells"]), len(arrays[f"{number}/whiteners"][0])
+        _require(cues <= dimension, "it has more cues than components")
         _require(bins <= MAX_BINS and len(nuisances) <= MAX_NUISANCES, "it has too many bins")
         cells = read(f"{number}/cells", bins, len(nuisances)).astype(np.intp)
         counts = [len(nuisance.values) for nuisance in nuisances]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +13,16 @@ from facespan.invariance.manifold import MIN_VARIANCE, fit_manifold
 from facespan.invariance.mapper import BATCH, Mapper, Stage
 from facespan.invariance.nuisances import Indices, Labels, Nuisance, assign
 from facespan.invariance.photometric import Floats
-from facespan.invariance.transforms import Transform, learn_transforms, within_person_whitener
+from facespan.invariance.transforms import (
+    Moments,
+    learn_linear,
+    learn_rotations,
+    within_person_whitener,
+)
 
 # The values in all the transforms together. More bins mean fewer components, so that a file stays
 # near 10 MB and training under a minute. An SVD costs about as much as eight inverses.
-MAX_VALUES = {"linear": 4_000_000, "rotation": 1_500_000}
+MAX_VALUES, MAX_ROTATED_VALUES = 4_000_000, 1_500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +43,9 @@ class Faces:
 
 @dataclass(frozen=True)
 class Recipe:
-    transform: Transform = "linear"
+    transform: Literal["linear", "rotation"] = "linear"
+    from_rotations: bool = False
+    """Start linear transforms from the rotations: best if the nuisance moves features about."""
     joint: bool = True
     descriptor: Descriptor = "gradients"
     components: int = 400
@@ -49,11 +57,16 @@ class Recipe:
     temperature: float = 4.0
     mirror: bool = False
 
+    @property
+    def rotates(self) -> bool:
+        return self.transform == "rotation" or self.from_rotations
+
 
 def fit(faces: Faces, nuisances: Sequence[Nuisance], recipe: Recipe) -> Mapper:
     groups = [tuple(nuisances)] if recipe.joint else [(nuisance,) for nuisance in nuisances]
     binnings = [assign(group, faces.labels, recipe.smoothing) for group in groups]
-    affordable = math.isqrt(MAX_VALUES[recipe.transform] // sum(len(b.cells) for b in binnings))
+    budget = MAX_ROTATED_VALUES if recipe.rotates else MAX_VALUES
+    affordable = math.isqrt(budget // sum(len(bins.cells) for bins in binnings))
 
     rows = describe(faces.images, recipe.descriptor)
     eigenfaces = fit_eigenfaces(rows, faces.images, min(recipe.components, affordable))
@@ -63,9 +76,7 @@ def fit(faces: Faces, nuisances: Sequence[Nuisance], recipe: Recipe) -> Mapper:
     for group, bins in zip(groups, binnings, strict=True):
         manifold = fit_manifold(features, bins)
         offsets = features - manifold.means[bins.own]  # Equation 3.
-        transforms = learn_transforms(
-            offsets, faces.subjects, bins.weights, recipe.transform, recipe.ridge
-        )
+        transforms = _learn(Moments.of(offsets, faces.subjects, bins.weights), recipe)
         stage = Stage(group, bins.cells, manifold, transforms, offsets.var(axis=0) + MIN_VARIANCE)
         stages.append(stage)
         # What follows sees the features as it will in use, with the nuisance estimated.
@@ -76,3 +87,12 @@ def fit(faces: Faces, nuisances: Sequence[Nuisance], recipe: Recipe) -> Mapper:
         whitener = within_person_whitener(features, faces.subjects, recipe.whitening)
         stages[-1] = replace(stage, transforms=stage.transforms @ whitener)
     return Mapper(recipe.descriptor, eigenfaces, tuple(stages), recipe.temperature, recipe.mirror)
+
+
+def _learn(moments: Moments, recipe: Recipe) -> Floats:
+    if not recipe.rotates:
+        return learn_linear(moments, recipe.ridge)
+    rotations = learn_rotations(moments, recipe.ridge)
+    if recipe.transform == "rotation":
+        return rotations
+    return learn_linear(moments, recipe.ridge, rotations)

@@ -7,8 +7,8 @@ import numpy as np
 from facespan.invariance.nuisances import Bins
 from facespan.invariance.photometric import Floats
 
-CUES = 64  # The nuisance shows in the leading components; the rest would only add noise.
-POOLING = 0.5  # How far a bin's covariance moves towards the mean of all bins.
+CUES = 128  # The nuisance shows in the leading components; the rest would only add noise.
+POOLING = 0.9  # How far a bin's covariance moves towards the mean of all bins.
 RIDGE = 0.01  # Of the mean variance, so that a few images still give an invertible covariance.
 MIN_VARIANCE = 1e-4  # Where the features' is 1. Keeps whitening within the range of float16.
 

@@ -14,7 +14,7 @@ from facespan.invariance.photometric import Floats
 Known = Mapping[str, float | str]
 """The values of some nuisances, by name."""
 
-BATCH = 512  # Bounds the (bins, images, cues) array of the likelihoods to 16 MB.
+BATCH = 256  # Bounds the (bins, images, cues) array of the likelihoods to 16 MB.
 NEGLIGIBLE_BELIEF = 1e-3  # Bins less likely than this are not worth a matrix product.
 INVERSE_RIDGE = 0.02  # Of the mean variance of c: the noise that Algorithm 3 assumes in it.
 

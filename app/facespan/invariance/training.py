@@ -10,21 +10,23 @@ from facespan.invariance.eigenfaces import standardise
 from facespan.invariance.fitting import Faces, Recipe, fit
 from facespan.invariance.mapper import Mapper
 from facespan.invariance.nuisances import Nuisance, quantise
-from facespan.invariance.quality import discriminability, rank1
+from facespan.invariance.quality import clearance, discriminability, rank1
 
 # Each is tried in turn on the best recipe so far, and kept if it does better.
 TRIALS: tuple[dict[str, Any], ...] = (
-    {"descriptor": "pixels"},
+    {"from_rotations": True},
+    {"ridge": 0.3},
+    {"ridge": 0.05},
+    {"ridge": 10.0},
     {"smoothing": 0.5},
     {"smoothing": 2.0},
-    {"ridge": 0.3},
-    {"ridge": 10.0},
     {"mirror": True},
 )
+MIN_GAIN = 0.02  # In rank-1 and clearance together. A smaller gain is as likely to be luck.
 HELD_OUT_SHARE = 0.3
 MIN_SIDE = 2  # People on each side of a split: one alone cannot be mistaken for anyone.
 MIN_IMAGES = 8  # To fit on. Fewer are all spent on the means.
-MIN_PEOPLE_TO_CHOOSE = 10  # With fewer, luck would choose, and the defaults are the better bet.
+MIN_PEOPLE_TO_CHOOSE = 10  # With fewer, luck would choose.
 # Choosing and measuring use a sample of a large set, so only the last fit grows with it.
 SAMPLE_PEOPLE, SAMPLE_IMAGES = 300, 4000
 
@@ -60,9 +62,11 @@ def train(
     nuisances = quantise(faces.labels, joint=recipe.joint)
     steps, measurement = len(TRIALS) + 3, None
     seen, unseen = split(sample(faces))
+    if seen.people >= MIN_PEOPLE_TO_CHOOSE:
+        recipe = _choose(seen, nuisances, recipe, lambda done: progress(done / steps))
+    else:
+        recipe = replace(recipe, mirror=True)  # It helps with pose, and does no harm with light.
     if min(seen.people, unseen.people) >= MIN_SIDE and len(seen.images) >= MIN_IMAGES:
-        if seen.people >= MIN_PEOPLE_TO_CHOOSE:
-            recipe = _choose(seen, nuisances, recipe, lambda done: progress(done / steps))
         measurement = measure(fit(seen, nuisances, recipe), unseen)
     progress((steps - 1) / steps)
     return Trained(fit(faces, nuisances, recipe), recipe, measurement)
@@ -94,16 +98,17 @@ def _choose(
 ) -> Recipe:
     seen, unseen = split(faces)
 
-    def merit(recipe: Recipe) -> tuple[float, float]:
-        """D decides when rank-1 cannot, as when both recipes make no mistake."""
-        score = measure(fit(seen, nuisances, recipe), unseen).after
-        return score.rank1, score.discriminability
+    def merit(recipe: Recipe) -> float:
+        vectors, _ = fit(seen, nuisances, recipe).map(unseen.images)
+        return rank1(vectors, unseen.subjects) + clearance(vectors, unseen.subjects)
 
     record = merit(best)
     for done, change in enumerate(TRIALS, start=1):
         progress(done)
         if "smoothing" in change and all(nuisance.discrete for nuisance in nuisances):
             continue
-        if (result := merit(replace(best, **change))) > record:
+        if "from_rotations" in change and best.rotates:
+            continue
+        if (result := merit(replace(best, **change))) > record + MIN_GAIN:
             best, record = replace(best, **change), result
     return best

@@ -7,7 +7,6 @@ keeps every direction: a rotation towards the identity, a linear map towards one
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -15,8 +14,6 @@ from facespan.invariance.manifold import MIN_VARIANCE, scatter
 from facespan.invariance.nuisances import Indices
 from facespan.invariance.photometric import Floats
 from facespan.invariance.quality import group_means, group_sums
-
-Transform = Literal["linear", "rotation"]
 
 # Later rounds lower the training error a little, and raise it on people held out.
 MAX_ROUNDS = 3
@@ -26,44 +23,59 @@ ROTATION_PULL = 0.01  # Times the ridge. A rotation cannot shrink, so it needs f
 
 
 @dataclass(frozen=True, eq=False)
-class _Bin:
-    """All that the algorithm needs of one bin's images, so a round costs nothing per image."""
+class Moments:
+    """All that the algorithm needs of the images, so that a round costs nothing per image."""
 
-    people: Indices  # those who have some weight here
-    sums: Floats  # (people, dimension): T W_k Y
-    scatter: Floats  # (dimension, dimension): Y' W_k Y
+    people: list[Indices]  # for each bin, those who have some weight in it
+    sums: list[Floats]  # for each bin, (its people, dimension): T W_k Y
+    scatters: Floats  # (bins, dimension, dimension): Y' W_k Y
+    totals: Floats  # (people, 1): each one's weight in all the bins
+
+    @classmethod
+    def of(cls, offsets: Floats, subjects: Indices, weights: Floats) -> "Moments":
+        """From the (n, dimension) vectors y of equation 3 and their (bins, n) weights."""
+        used = weights > 0
+        return cls(
+            [np.unique(subjects[rows]) for rows in used],
+            [
+                group_sums(offsets[rows] * row[rows, None], subjects[rows])
+                for row, rows in zip(weights, used, strict=True)
+            ],
+            np.array([scatter(offsets, row) for row in weights]),
+            np.bincount(subjects, weights.sum(axis=0)).astype(np.float32)[:, None],
+        )
+
+    def crosses(self, invariants: Floats) -> Floats:
+        """Y' W_k T' C for each bin."""
+        pairs = zip(self.sums, self.people, strict=True)
+        return np.array([sums.T @ invariants[people] for sums, people in pairs])
+
+    def invariants(self, transforms: Floats) -> Floats:
+        """C: the weighted mean of each person's transformed images."""
+        found = np.zeros((len(self.totals), transforms.shape[-1]), np.float32)
+        for people, sums, matrix in zip(self.people, self.sums, transforms, strict=True):
+            found[people] += sums @ matrix
+        return found / self.totals
 
 
-def learn_transforms(
-    offsets: Floats, subjects: Indices, weights: Floats, transform: Transform, ridge: float
-) -> Floats:
-    """(bins, dimension, dimension), from the (n, dimension) vectors y of equation 3.
+def learn_rotations(moments: Moments, ridge: float) -> Floats:
+    """(bins, dimension, dimension). `ridge` is in units of the mean variance."""
+    pull = _pull(moments.scatters, ROTATION_PULL * ridge)
+    return _alternate(moments, lambda crosses: procrustes(crosses + pull), _identities(moments))
 
-    `subjects` numbers the people from 0, `weights` is (bins, n), and `ridge` is in units of the
-    mean variance.
-    """
-    bins = [_summarise(offsets, subjects, row) for row in weights]
-    totals = np.bincount(subjects, weights.sum(axis=0)).astype(np.float32)[:, None]
-    scatters = np.array([each.scatter for each in bins])
-    solve = (_linear_solver if transform == "linear" else _rotation_solver)(scatters, ridge)
 
-    # 1. Each person's vector starts as the mean of their images.
-    invariants = group_means(offsets, subjects)
-    size, error = np.linalg.norm(invariants), np.inf
-    for _ in range(MAX_ROUNDS):
-        # 2. Fit each bin's transform to the people's vectors.
-        transforms = solve(np.array([each.sums.T @ invariants[each.people] for each in bins]))
-        # 3. Each person's vector becomes the weighted mean of their transformed images.
-        invariants = np.zeros_like(invariants)
-        for each, matrix in zip(bins, transforms, strict=True):
-            invariants[each.people] += each.sums @ matrix / totals[each.people]
-        # 4. Equation 5, as a share of the whole, since linear maps lower it by shrinking alone.
-        spread = np.vdot(transforms, scatters @ transforms) + MIN_VARIANCE
-        previous, error = error, 1 - np.vdot(invariants, totals * invariants) / spread
-        if previous - error < TOLERANCE * error:
-            break
-        invariants *= size / (np.linalg.norm(invariants) + MIN_VARIANCE)
-    return transforms
+def learn_linear(moments: Moments, ridge: float, rotations: Floats | None = None) -> Floats:
+    """Section 4.4, by ridge regression. The shared map follows each bin's rotation, if given."""
+    start = _identities(moments) if rotations is None else rotations
+    total = (start.mT @ moments.scatters @ start).sum(axis=0)
+    pull, shared_pull = _pull(moments.scatters, ridge), _pull(total, SHARED_RIDGE)
+    inverses = np.array([np.linalg.inv(matrix + pull) for matrix in moments.scatters])
+
+    def solve(crosses: Floats) -> Floats:
+        shared = np.linalg.solve(total + shared_pull, (start.mT @ crosses).sum(0) + shared_pull)
+        return np.asarray(inverses @ (crosses + start @ (pull @ shared)))
+
+    return _alternate(moments, solve, start)
 
 
 def procrustes(cross: Floats) -> Floats:
@@ -80,32 +92,30 @@ def within_person_whitener(features: Floats, subjects: Indices, ridge: float) ->
     return np.asarray(axes / np.sqrt(variances / typical + ridge) @ axes.T)
 
 
-def _summarise(offsets: Floats, subjects: Indices, weights: Floats) -> _Bin:
-    used = weights > 0
-    people, numbers = np.unique(subjects[used], return_inverse=True)
-    sums = group_sums(offsets[used] * weights[used, None], numbers)
-    return _Bin(people, sums, scatter(offsets, weights))
+def _alternate(moments: Moments, solve: Callable[[Floats], Floats], start: Floats) -> Floats:
+    # 1. Each person's vector starts as the mean of their images.
+    invariants = moments.invariants(start)
+    size, error = np.linalg.norm(invariants), np.inf
+    for _ in range(MAX_ROUNDS):
+        # 2. Fit each bin's transform to the people's vectors.
+        transforms = solve(moments.crosses(invariants))
+        # 3. Each person's vector becomes the mean of their transformed images.
+        invariants = moments.invariants(transforms)
+        # 4. Equation 5, as a share of the whole, since linear maps lower it by shrinking alone.
+        spread = np.vdot(transforms, moments.scatters @ transforms) + MIN_VARIANCE
+        previous, error = error, 1 - np.vdot(invariants, moments.totals * invariants) / spread
+        if previous - error < TOLERANCE * error:
+            break
+        invariants *= size / (np.linalg.norm(invariants) + MIN_VARIANCE)
+    return transforms
+
+
+def _identities(moments: Moments) -> Floats:
+    shape = moments.scatters.shape
+    return np.broadcast_to(np.eye(shape[-1], dtype=np.float32), shape)
 
 
 def _pull(scatters: Floats, ridge: float) -> Floats:
     """A multiple of the identity: `ridge` times the mean variance of the scatter matrices."""
     strength = ridge * scatters.diagonal(axis1=-2, axis2=-1).mean() + MIN_VARIANCE
     return np.asarray(strength * np.eye(scatters.shape[-1]), dtype=np.float32)
-
-
-def _rotation_solver(scatters: Floats, ridge: float) -> Callable[[Floats], Floats]:
-    pull = _pull(scatters, ROTATION_PULL * ridge)
-    return lambda crosses: procrustes(crosses + pull)
-
-
-def _linear_solver(scatters: Floats, ridge: float) -> Callable[[Floats], Floats]:
-    """Section 4.4, by ridge regression."""
-    total = scatters.sum(axis=0)
-    pull, shared_pull = _pull(scatters, ridge), _pull(total, SHARED_RIDGE)
-    inverses = np.array([np.linalg.inv(matrix + pull) for matrix in scatters])
-
-    def solve(crosses: Floats) -> Floats:
-        shared = np.linalg.solve(total + shared_pull, crosses.sum(axis=0) + shared_pull)
-        return np.asarray(inverses @ (crosses + pull @ shared))
-
-    return solve
