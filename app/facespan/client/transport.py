@@ -4,7 +4,7 @@ import random
 import ssl
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from facespan import errors
 from facespan.client.access import Access
+from facespan.client.files import CHUNK_BYTES
 from facespan.schemas.base import Problem, clean_name
 
 Answer = TypeVar("Answer", bound=BaseModel)
@@ -71,7 +72,10 @@ class Transport:
         deadline = time.monotonic() + (self._patience if can_repeat else 0)
         try:
             while True:
-                with self.http.stream(method, path, params=params, **request) as response:
+                prepared = self.http.build_request(method, path, params=params, **request)
+                if "files" in request:
+                    prepared.stream = _Joined(prepared.stream)
+                with closing(self.http.send(prepared, stream=True)) as response:
                     if response.is_success:
                         yield response
                         return
@@ -107,6 +111,22 @@ class Transport:
         kinds = {each.code: each for each in errors.family()}
         extra = problem.model_extra or {}
         return kinds.get(problem.code, errors.FacespanError)(problem.detail, **extra)
+
+
+class _Joined(httpx.SyncByteStream):
+    """httpx sends a form in three pieces for each file, and each piece costs both sides a call."""
+
+    def __init__(self, pieces: Any) -> None:
+        self._pieces = pieces
+
+    def __iter__(self) -> Iterator[bytes]:
+        waiting = bytearray()
+        for piece in self._pieces:
+            waiting += piece
+            if len(waiting) >= CHUNK_BYTES:
+                yield bytes(waiting)
+                waiting.clear()
+        yield bytes(waiting)
 
 
 def _pause(response: httpx.Response) -> float:

@@ -1,0 +1,30 @@
+import signal
+
+import pytest
+
+from tests.cli.shell import Shell
+from tests.conftest import new_gallery
+from tests.live import KEY
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A shell's background job ignores it, and commands that are started here would too."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture
+def facespan(sqlite_server, tmp_path):
+    return Shell(tmp_path, url=sqlite_server.url, key=KEY)
+
+
+@pytest.fixture
+def gallery(sqlite_client):
+    return new_gallery(sqlite_client, space="pixels", crop="aligned")
+
+
+@pytest.fixture(scope="session")
+def faces(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("faces")
+    Shell(folder)("demo", "--save", "saved")
+    return folder / "saved"
