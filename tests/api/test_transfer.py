@@ -71,7 +71,12 @@ def test_by_default_a_conflict_stops_the_import_there(vectors):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (b"[1]", "dictionary"),
+        (b"1", "dictionary"),
+        (b"[\n", "JSON array"),
+        (b'{"subject": "\xc3\xa9", "vectors": [[NaN]]}', "NaN"),
+        (b'{"subject": "a", "vectors": [[-Infinity]]}', "Infinity"),
+        (lines({"a": person(1)}).decode().encode("utf-16"), "UTF-8"),
+        (b'{"facespan_export": 2}', "newer Facespan"),
         (b"{'subject': 1}", "JSON"),
         (lines({"a/b": person(1)}), "subject"),
         (lines({"short": [[1, 2]]}), "has 2 values"),
@@ -82,6 +87,11 @@ def test_a_bad_line_is_named_and_those_before_it_stay(vectors, line, cause):
     with pytest.raises(errors.Invalid, match=f"Line 4: .*{cause}"):
         vectors.import_(lines(PEOPLE) + line)
     assert vectors.info().subjects == 3
+
+
+def test_an_empty_file_is_no_successful_restore(vectors):
+    with pytest.raises(errors.Invalid, match="empty"):
+        vectors.import_(b"\r\n")
 
 
 @pytest.mark.parametrize("cut", [len(b'{"count":3}\n'), 100])

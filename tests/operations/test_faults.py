@@ -3,6 +3,7 @@
 import resource
 import socket
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psycopg
@@ -53,6 +54,21 @@ def test_a_write_that_postgres_refuses_at_its_end_leaves_nothing(postgres_server
         finally:
             database.execute("DROP FUNCTION refuse CASCADE")
     assert gallery.enroll("ada", person(1, 1, draw=1)).samples == gallery.info().subjects == 1
+
+
+def test_matching_goes_on_while_a_stuck_replica_holds_up_the_writers(postgres_server):
+    gallery = new_gallery(postgres_server.client, space="vectors", dimension=DIMENSION)
+    gallery.enroll("ada", person(1))
+    url = postgres_server.env["FACESPAN_DATABASE_URL"]
+    waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+    with ThreadPoolExecutor(12) as pool, psycopg.connect(url) as stuck:
+        stuck.execute("SELECT FROM galleries WHERE name = %s FOR UPDATE", [gallery.name])
+        writes = [pool.submit(gallery.enroll, str(n), person(n + 2)) for n in range(12)]
+        wait_for(lambda: stuck.execute(waiting).fetchone()[0] >= 6)
+        for _ in range(10):
+            assert gallery.identify(person(1), max_angle=0.1).subject == "ada"
+        assert not any(write.done() for write in writes)
+    assert gallery.info().subjects == 13
 
 
 def test_a_signal_lets_requests_finish_and_takes_no_new_ones(tmp_path):

@@ -1,5 +1,6 @@
 """What happens to every request before it is routed: an id, a place in the queue, its key."""
 
+import asyncio
 import logging
 import secrets
 import time
@@ -57,7 +58,7 @@ class Front:
                 await self._admit(scope, receive, stamped, request_id)
             else:
                 await self._app(scope, receive, stamped)
-        except Exception as failure:
+        except (Exception, asyncio.CancelledError) as failure:
             response = problems.answer(failure)
             if not status:  # Otherwise a stream has begun, and ends by being cut off.
                 await response(scope, receive, stamped)

@@ -1,5 +1,6 @@
 """Every failure becomes problem+json (RFC 9457) here."""
 
+import asyncio
 import errno
 import logging
 
@@ -35,7 +36,7 @@ def describe(error: FacespanError) -> Problem:
     )
 
 
-def answer(failure: Exception) -> Response:
+def answer(failure: BaseException) -> Response:
     error = _translate(failure)
     headers = dict(getattr(failure, "headers", None) or {})
     if isinstance(error, Unavailable):
@@ -51,7 +52,7 @@ async def handle(_request: Request, failure: Exception) -> Response:
     return answer(failure)
 
 
-def _translate(failure: Exception) -> FacespanError:
+def _translate(failure: BaseException) -> FacespanError:
     match failure:
         case FacespanError():
             return failure
@@ -67,6 +68,8 @@ def _translate(failure: Exception) -> FacespanError:
             return MethodNotAllowed("The Allow header lists the methods of this path.")
         case HTTPException():
             return BadRequest(f"The body cannot be parsed: {failure.detail}")
+        case asyncio.CancelledError():
+            return Unavailable("The server is stopping. A write may or may not have been made.")
         case ClientDisconnect():
             return BadRequest("The connection closed before the body ended.")
         case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):

@@ -16,7 +16,7 @@ RIGHT_ANGLE = 1.5708  # Rounded up, so that every spelling of pi/2 is within ran
 class Model(BaseModel):
     """An answer. Unknown fields are ignored, so a client outlives additions to the server."""
 
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, defer_build=True)
 
 
 class Strict(Model):

@@ -79,11 +79,13 @@ class _Import:
             return
         self._is_empty = False
         try:
+            if line.lstrip().startswith(b"["):
+                raise Invalid(f"This is a JSON array. {FORM}")
             self._count_values(line)
             draft = self._parse(orjson.loads(line))
         except orjson.JSONDecodeError as error:
-            cause = "The export is cut off or damaged" if self._expects_trailer else "Not JSON"
-            raise Invalid(f"Line {number}: {cause} ({error.msg}). {FORM}", line=number) from None
+            cause = self._cause(error)
+            raise Invalid(f"Line {number}: {cause}. {FORM}", line=number) from None
         except ValidationError as error:
             raise Invalid(f"Line {number}: {invalid(error.errors())}", line=number) from None
         except FacespanError as error:
@@ -141,6 +143,12 @@ class _Import:
             self._target = self._service.gallery_and_space(self._name)
         return self._target
 
+    def _cause(self, error: orjson.JSONDecodeError) -> str:
+        if error.doc.startswith(("NaN", "Infinity", "-Infinity"), error.pos):
+            return "NaN and Infinity are no numbers in JSON"
+        what = "The export is cut off or damaged" if self._expects_trailer else "Not JSON"
+        return f"{what} ({error.msg})"
+
     def _count_values(self, line: bytes) -> None:
         """Before parsing, since a value then takes many times the bytes that it is written in."""
         limits = self._service.settings
@@ -177,8 +185,11 @@ class _Import:
 
 
 def _header(value: dict[str, Any]) -> Header:
-    if value["facespan_export"] != EXPORT_FORMAT:
-        raise Invalid(f"This server reads exports of format {EXPORT_FORMAT} only; upgrade it.")
+    if (version := value["facespan_export"]) != EXPORT_FORMAT:
+        raise Invalid(
+            f"This server reads exports of format {EXPORT_FORMAT}, not {version!r:.20}. "
+            "A higher number needs a newer Facespan."
+        )
     return Header.model_validate(value)
 
 

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -149,16 +149,21 @@ class Postgres(Database):
         timeouts = {"connect_timeout": 5, "keepalives_idle": 5, "tcp_user_timeout": 10_000}
         unset = {name: value for name, value in timeouts.items() if name not in url.query}
         url = url.set(drivername="postgresql+psycopg")
+        # Writers that wait for a gallery's lock must leave connections for matching.
+        self._writers = threading.Semaphore(CONNECTIONS - 2)
         super().__init__(url, {"autocommit": True, **unset}, pool_pre_ping=True)
 
     def snapshot(self) -> AbstractContextManager[sa.Connection]:
         return self._transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
-    def write(self) -> AbstractContextManager[sa.Connection]:
-        return self._transaction(
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        begin = (
             f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{PATIENCE}s';"
             f"SET LOCAL idle_in_transaction_session_timeout = '{ABANDONED}s'"
         )
+        with self._writers, self._transaction(begin) as connection:
+            yield connection
 
     @contextmanager
     def write_alone(self) -> Iterator[sa.Connection]:
@@ -186,10 +191,11 @@ def _choose(settings: Settings) -> Database:
         settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
         return Sqlite(sa.URL.create("sqlite", database=str(settings.data / "facespan.db")))
     text = settings.database_url.get_secret_value()
-    if text.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
-        return Postgres(sa.make_url(text))
-    if text.startswith("sqlite:///") and sa.make_url(text).database not in ("", ":memory:"):
-        return Sqlite(sa.make_url(text))
+    with suppress(ValueError):  # Its message could quote a password.
+        if text.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
+            return Postgres(sa.make_url(text))
+        if text.startswith("sqlite:///") and sa.make_url(text).database not in ("", ":memory:"):
+            return Sqlite(sa.make_url(text))
     raise Invalid("FACESPAN_DATABASE_URL must be postgresql://USER@HOST/NAME or sqlite:///FILE.")
 
 
