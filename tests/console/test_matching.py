@@ -107,6 +107,7 @@ def test_boxes_lie_on_the_faces_of_a_photo_stored_sideways(tab, sqlite_client):
     expect(tab.decision).to_have_count(2)
     expect(tab.page.locator(".close-up img")).to_have_count(2)
 
+    expect(tab.page.locator(".tile .picture")).to_have_css("--across", str(SCENE[0]))
     picture = tab.page.locator(".tile img").bounding_box()
     scale = SCENE[0] / picture["width"]
     boxes = [box.bounding_box() for box in tab.page.locator(".box").all()]

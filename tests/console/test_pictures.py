@@ -35,7 +35,7 @@ def test_evaluate_shows_both_plots(tab, calibrated):
 
 def test_a_slider_redraws_the_face(tab, sqlite_client):
     tab.open("mappers")
-    tab.page.get_by_role("link", name="builtin").click()
+    tab.heading("builtin").click()
     tab.choose([synthetic.photo(0)])
     tab.field("Crop").select_option("aligned")
     tab.press("Render")
@@ -54,9 +54,9 @@ def test_a_mapper_is_followed_through_training_and_erased(tab, sqlite_client):
     rows = [f"{n}.png,{person},{light}" for n, (person, light) in enumerate(cases)]
     labels = "\n".join(["file,subject,<i>lamp", *rows]).encode()
     tab.open()
-    sqlite_client.mapper("a?b").train(images, labels, crop="aligned")
+    sqlite_client.mapper("lamps?").train(images, labels, crop="aligned")
     tab.link("Mappers").click()
-    tab.page.get_by_role("link", name="a?b").click()
+    tab.heading("lamps?").click()
     tab.choose([synthetic.photo(20)])
     tab.field("Crop").select_option("aligned")
     tab.press("Render")
@@ -64,4 +64,4 @@ def test_a_mapper_is_followed_through_training_and_erased(tab, sqlite_client):
     tab.press("Erase mapper")
     tab.confirm("Erase")
     expect(tab.heading("Mappers")).to_be_visible()
-    assert "a?b" not in [each.mapper for each in sqlite_client.mappers()]
+    assert "lamps?" not in [each.mapper for each in sqlite_client.mappers()]

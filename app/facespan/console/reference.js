@@ -26,7 +26,12 @@ function page({ info, paths, components }) {
 function entry(id, title, description = "", ...content) {
   const [first, ...rest] = description.split("\n\n").map(withCode);
   const summary = h("summary", h("span", title), h("span.muted", first));
-  const body = h("div.stack", { id }, rest.map((text) => h("p", text)), content);
+  const body = h(
+    "div.stack",
+    { id },
+    rest.map((text) => h("p", text)),
+    content,
+  );
   return h("details.entry", summary, body); // A link to the body's id opens the entry.
 }
 
@@ -51,8 +56,8 @@ function breakable(path) {
 
 function curl({ method, path, requestBody, security }) {
   const [mediaType, body] = Object.entries(requestBody?.content ?? {})[0] ?? [];
-  const url = new URL(".", location.href) + path.slice(1).replace(/{(\w+)}/g, (_, name) => name.toUpperCase());
-  const lines = [`curl -X ${method.toUpperCase()} ${url}`];
+  const example = path.replace(/{(\w+)}/g, (_, name) => name.toUpperCase());
+  const lines = [`curl -X ${method.toUpperCase()} ${new URL(`.${example}`, location.href)}`];
   if (security) lines.push('-H "Authorization: Bearer $FACESPAN_KEY"');
   if (mediaType === "multipart/form-data") {
     lines.push(...Object.keys(body.schema.properties).map((name) => `-F ${name}=@FILE`));
@@ -78,13 +83,19 @@ function requestEntry([mediaType, { schema, example }]) {
 
 function responseRow([status, { description, content = {} }]) {
   if (status >= 400) return [status, description];
-  const bodies = Object.entries(content).map(([type, { schema }]) => (schema?.$ref ? typeOf(schema) : type));
+  const body = ([mediaType, { schema }]) => (schema?.$ref ? typeOf(schema) : mediaType);
+  const bodies = Object.entries(content).map(body);
   return [status, bodies.length ? joined(bodies, ", ") : "none"];
 }
 
 function schemaEntry([name, schema]) {
-  const definition = schema.properties ? fieldTable("Field", fieldsOf(schema)) : h("p", typeOf(schema));
-  return entry(name, h("code", name), schema.description, definition, schema.examples?.map(exampleBlock));
+  return entry(
+    name,
+    h("code", name),
+    schema.description,
+    schema.properties ? fieldTable("Field", fieldsOf(schema)) : h("p", typeOf(schema)),
+    schema.examples?.map(exampleBlock),
+  );
 }
 
 function fieldsOf({ properties, required = [] }) {

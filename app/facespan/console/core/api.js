@@ -37,7 +37,8 @@ export async function call(method, path, { query = {}, json, files } = {}) {
   const headers = { authorization: `Bearer ${sessionStorage.getItem(KEY)}` };
   if (json) headers["content-type"] = "application/json";
   const body = files ? formOf(files) : JSON.stringify(json);
-  const response = await fetch(urlOf(path, query), { method, headers, body }).catch(unreachable);
+  const sent = fetch(urlOf(path, query), { method, headers, body });
+  const response = await sent.catch(() => unreachable(files));
   const isJson = response.headers.get("content-type")?.includes("json") && response.status !== 204;
   const answer = isJson ? parseJson(await response.text()) : await response.blob();
   if (response.ok) return answer;
@@ -77,10 +78,11 @@ function formOf(files) {
   return form;
 }
 
-function unreachable() {
+function unreachable(files) {
+  const andFiles = files ? " and that the files still exist" : ""; // To a page, both look alike.
   throw new Problem({
     title: "The server did not answer.",
-    detail: "Check that it is running and that any chosen files still exist, then try again.",
+    detail: `Check that it is running${andFiles}, then try again.`,
   });
 }
 

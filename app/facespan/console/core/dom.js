@@ -40,15 +40,32 @@ export function card(title, ...content) {
 }
 
 export function table(headings, rows) {
-  const head = h("thead", h("tr", headings.map((text) => h("th", { scope: "col" }, text))));
-  const body = h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell)))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      headings.map((text) => h("th", { scope: "col" }, text)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    rows.map((cells) =>
+      h(
+        "tr",
+        cells.map((cell) => h("td", cell)),
+      ),
+    ),
+  );
   return h("div.scroller", h("table", head, body));
 }
 
 /** Labelled values, without those that are null. */
 export function facts(values) {
   const known = Object.entries(values).filter(([, value]) => isPresent(value));
-  return h("dl.facts", known.map(([label, value]) => h("div", h("dt", label), h("dd", value))));
+  return h(
+    "dl.facts",
+    known.map(([label, value]) => h("div", h("dt", label), h("dd", value))),
+  );
 }
 
 export function moment(iso) {

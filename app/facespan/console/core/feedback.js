@@ -5,7 +5,7 @@ import { onLeave, refresh } from "./navigation.js";
 
 // What to add to the server's remedy, which is written for callers of the API.
 const ADVICE = {
-  forbidden: "Sign out to use another key. `facespan keys` makes one.",
+  forbidden: "Sign out to use another key. `facespan keys create` makes one.",
   mixed_people: "Remove the pictures of other people, and try again.",
 };
 
@@ -14,7 +14,11 @@ export function loading(text = "Loading…") {
 }
 
 export function empty(title, ...advice) {
-  return h("div.empty", h("h2", title), advice.map((line) => h("p", line)));
+  return h(
+    "div.empty",
+    h("h2", title),
+    advice.map((line) => h("p", line)),
+  );
 }
 
 export function notice(tone, title, ...content) {

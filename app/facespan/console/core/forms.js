@@ -71,12 +71,16 @@ export function formDialog(title, button, send, ...content) {
   const outcome = outcomeArea();
   const sendAndClose = (values) => send(values).then(() => dialog.close());
   const buttons = h("div.row.end", cancelButton(), button);
-  const dialog = openDialog(title, form({ send: sendAndClose, outcome }, content, outcome, buttons));
+  const dialog = openDialog(
+    title,
+    form({ send: sendAndClose, outcome }, content, outcome, buttons),
+  );
 }
 
 /** A button that asks before it calls `erase`. */
 export function eraseButton(label, question, consequence, erase) {
   const warning = `${consequence} This cannot be undone.`;
-  const ask = () => formDialog(question, h("button.danger.primary", "Erase"), erase, h("p", warning));
+  const ask = () =>
+    formDialog(question, h("button.danger.primary", "Erase"), erase, h("p", warning));
   return h("button.danger", { type: "button", onclick: ask }, label);
 }

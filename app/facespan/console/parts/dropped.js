@@ -27,7 +27,7 @@ async function filesUnder(entry, folder) {
   const reader = entry.createReader();
   const nextBatch = () => new Promise(reader.readEntries.bind(reader));
   const entries = [];
-  for (let batch; (batch = await nextBatch()).length; ) entries.push(...batch);
+  for (let batch; (batch = await nextBatch()).length;) entries.push(...batch);
   const wanted = entries.filter(({ name }) => !CLUTTER.test(name));
   wanted.sort((a, b) => a.name.localeCompare(b.name));
   return (await Promise.all(wanted.map((each) => filesUnder(each, entry.fullPath)))).flat();

@@ -88,7 +88,10 @@ export class Picker {
 
   #show(tiles, { answered = false } = {}) {
     if (tiles !== this.tiles) {
-      fill(this.list, tiles.map((tile) => tile.element));
+      fill(
+        this.list,
+        tiles.map((tile) => tile.element),
+      );
       this.element.dispatchEvent(new Event("setchange", { bubbles: true }));
     }
     fill(this.#trouble);

@@ -34,7 +34,10 @@ export function candidateChart(gallery, candidates) {
 export function angleChart(rows) {
   const marks = rows.flatMap((row) => [row.angle, row.threshold ?? 0]);
   const end = AXIS_HEADROOM * Math.max(...marks) || 1;
-  return h("ol.angles", rows.map((row) => angleRow(row, end)));
+  return h(
+    "ol.angles",
+    rows.map((row) => angleRow(row, end)),
+  );
 }
 
 export function legend(decision) {

@@ -51,7 +51,10 @@ async function fieldsOf(space) {
   switch (space) {
     case "pixels":
       return [
-        field("Lighting", select("preprocess", { raw: "As it is", tan_triggs: "Tan-Triggs filter" })),
+        field(
+          "Lighting",
+          select("preprocess", { raw: "As it is", tan_triggs: "Tan-Triggs filter" }),
+        ),
         field("Mirrors", select("mirror", { true: "Add each image's mirror", false: "None" })),
       ];
     case "invariant": {

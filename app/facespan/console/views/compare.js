@@ -51,7 +51,11 @@ function result({ decision, angles, threshold, pictures }) {
   return h(
     "div.columns",
     h("section.card.stack", verdict, angleChart(rows), legend(decision)),
-    card("Principal vectors", h("p.muted", explanation), pictures && h("div.pairs", pictures.map(pair))),
+    card(
+      "Principal vectors",
+      h("p.muted", explanation),
+      pictures && h("div.pairs", pictures.map(pair)),
+    ),
   );
 }
 

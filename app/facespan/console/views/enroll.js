@@ -45,7 +45,8 @@ export function enrollView({ gallery, space, crop }, knownName) {
         "If a subject has this name, the pictures are added to it.",
       ),
       picker.element,
-      space === "embedding" && moreOptions(checkbox("force", "Keep faces that seem to be someone else's")),
+      space === "embedding" &&
+        moreOptions(checkbox("force", "Keep faces that seem to be someone else's")),
       submitButton("Enroll"),
     ),
   );
@@ -55,7 +56,8 @@ export function enrollView({ gallery, space, crop }, knownName) {
 function result(gallery, { subject, samples, rank, inputs, also_matches }, nextButton) {
   const added = inputs.filter(({ status }) => status === "used").flatMap((input) => input.samples);
   const leftOut = inputs.filter(({ status }) => status !== "used").length;
-  const title = added.length === samples ? "Enrolled" : added.length ? "Added to" : "Nothing new for";
+  const title =
+    added.length === samples ? "Enrolled" : added.length ? "Added to" : "Nothing new for";
   return card(
     `${title} ${subject}`,
     facts({ Samples: samples, Rank: rank, "Files left out": leftOut || null }),
@@ -67,6 +69,10 @@ function result(gallery, { subject, samples, rank, inputs, also_matches }, nextB
       ),
       candidateChart(gallery, also_matches),
     ],
-    h("div.row", nextButton, linkTo(subjectPlace(gallery, subject), "Open subject", { class: "button" })),
+    h(
+      "div.row",
+      nextButton,
+      linkTo(subjectPlace(gallery, subject), "Open subject", { class: "button" }),
+    ),
   );
 }

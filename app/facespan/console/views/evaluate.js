@@ -34,7 +34,8 @@ export function evaluateView({ gallery }) {
 
 function summary({ subjects, enroll_size, probe_size, rank1, overlaps, match, non_match, plots }) {
   // As an image, an SVG runs no script.
-  const plot = (svg, alt) => h("img.plot", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt });
+  const plot = (svg, alt) =>
+    h("img.plot", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt });
   return card(
     `${count(subjects, "subject")}, sets of ${enroll_size} against ${probe_size}`,
     facts({
@@ -56,7 +57,11 @@ function errorRates({ error_rates }) {
     point
       ? [percent(point.miss_rate), h("small", ` at ${angle(point.threshold)}`)]
       : h("small", "too few trials");
-  const row = (rates) => [percent(rates.false_match_rate), misses(rates.verify), misses(rates.identify)];
+  const row = (rates) => [
+    percent(rates.false_match_rate),
+    misses(rates.verify),
+    misses(rates.identify),
+  ];
   return card(
     "Misses, and the threshold that gives them",
     table(["False matches", "Verifying", "Identifying"], error_rates.map(row)),
@@ -80,7 +85,9 @@ function mislabels({ mislabels: found, examined }, link) {
   ];
   return card(
     "Suspected mislabels",
-    found.length ? table(["Subject", "Sample", "Resembles", "Angle"], found.map(row)) : none(examined),
+    found.length
+      ? table(["Subject", "Sample", "Resembles", "Angle"], found.map(row))
+      : none(examined),
   );
 }
 

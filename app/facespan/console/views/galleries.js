@@ -46,7 +46,10 @@ function askForGallery() {
     spaceFields(),
     moreOptions(
       rankField(),
-      field("False match rate", numberInput("false_match_rate", { max: 1, placeholder: "default" })),
+      field(
+        "False match rate",
+        numberInput("false_match_rate", { max: 1, placeholder: "default" }),
+      ),
       field(
         "Retention in days",
         numberInput("retention_days", { placeholder: "for ever" }),

@@ -25,7 +25,8 @@ export function identifyView({ gallery, space }) {
     if (route === "identify-all") query.top_k ??= CROWD_CANDIDATES;
     const path = ["galleries", gallery, route];
     const answer = await picker.send((files) => call("POST", path, { query, files: { files } }));
-    return answer.people ? crowd(gallery, answer.people, picker.tiles) : onePerson(gallery, answer);
+    if (answer.people) return crowd(gallery, answer.people, picker.tiles);
+    return onePerson(gallery, space, answer);
   }
 
   const inputs = form(
@@ -54,7 +55,7 @@ function routeChoice() {
 
 function ranking(gallery, { decision, subject, reason, candidates }, number, sightings) {
   const tag = number && h("span.number", { class: toneOf(decision) }, number);
-  const advice = decision === "uncalibrated" ? `${reason} That is under Options.` : reason;
+  const advice = decision === "uncalibrated" ? `${reason} Its field is under Options.` : reason;
   return h(
     "section.card.stack",
     decisionHeading(decision, [tag, subject ?? "Not named"], advice),
@@ -63,8 +64,13 @@ function ranking(gallery, { decision, subject, reason, candidates }, number, sig
   );
 }
 
-function onePerson(gallery, answer) {
-  return [ranking(gallery, answer), legend(answer.decision)];
+function onePerson(gallery, space, answer) {
+  const isGroup = space === "embedding" && answer.inputs.some(({ box, faces }) => box && faces > 1);
+  return [
+    ranking(gallery, answer),
+    isGroup && h("p", "Only the boxed faces were used. “Everyone” identifies the others too."),
+    legend(answer.decision),
+  ];
 }
 
 function crowd(gallery, people, tiles) {
@@ -76,7 +82,11 @@ function crowd(gallery, people, tiles) {
     return ranking(gallery, person, place + 1, closeUps(person.sightings, tiles));
   });
   const named = people.filter(({ subject }) => subject !== null).length;
-  return [h("p", `${count(people.length, "person", "people")} seen, ${named} named.`), cards, legend()];
+  return [
+    h("p", `${count(people.length, "person", "people")} seen, ${named} named.`),
+    cards,
+    legend(),
+  ];
 }
 
 function closeUps(sightings, tiles) {

@@ -22,7 +22,10 @@ export async function mapperView(name) {
   return [
     heading(
       info.mapper,
-      [`${info.transform} · ${info.invariance} · `, isBuiltIn ? "built in" : moment(info.created_at)],
+      [
+        `${info.transform} · ${info.invariance} · `,
+        isBuiltIn ? "built in" : moment(info.created_at),
+      ],
       !isBuiltIn && eraseButton("Erase mapper", `Erase “${name}”?`, "Its training is lost.", erase),
     ),
     body[info.status](),
@@ -66,13 +69,22 @@ function renderer({ mapper, nuisances }) {
   }
 
   const fields = [picker.element, cropField(), submitButton("Render")];
-  return h("div.columns", h("section.card", form({ send, outcome, busy: "Rendering…" }, fields)), outcome);
+  return h(
+    "div.columns",
+    h("section.card", form({ send, outcome, busy: "Rendering…" }, fields)),
+    outcome,
+  );
 }
 
 /** A render is a grid of squares: a row for each nuisance, a column for each of its values. */
 function slider({ name, values }, grid, side, row) {
   const canvas = h("canvas", { width: side, height: side, role: "img" });
-  const range = h("input", { type: "range", max: values.length - 1, "aria-label": name, oninput: draw });
+  const range = h("input", {
+    type: "range",
+    max: values.length - 1,
+    "aria-label": name,
+    oninput: draw,
+  });
   const caption = h("figcaption");
 
   function draw() {

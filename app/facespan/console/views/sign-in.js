@@ -5,8 +5,8 @@ import { field, form, outcomeArea, submitButton } from "../core/forms.js";
 import { refresh } from "../core/navigation.js";
 
 const HINT =
-  "Open the link that `facespan serve` prints, or give `FACESPAN_ADMIN_KEY` or a key from " +
-  "`facespan keys`. This tab keeps it until it closes.";
+  "`facespan serve` prints a link that signs you in, and says where the admin key is. " +
+  "This tab keeps the key until it closes.";
 
 export function signInView() {
   async function send({ key }) {
@@ -18,7 +18,6 @@ export function signInView() {
   const key = h("input", {
     name: "key",
     type: "password",
-    autocomplete: "current-password",
     required: true,
     autofocus: true,
     pattern: " *[!-~][ -~]*", // What a header can carry.
