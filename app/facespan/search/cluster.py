@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 import ray
-from ray.exceptions import RayError, RayTaskError
+from pydantic import SecretStr
+from ray.exceptions import ActorDiedError, RayError, RayTaskError
 from threadpoolctl import threadpool_limits
 
 from facespan.errors import IndexUnavailable, Invalid
@@ -24,7 +25,7 @@ PATIENCE = 10
 
 
 class ShardActor(Shard):
-    def __init__(self, database_url: Any, budget: int, part: Part) -> None:
+    def __init__(self, database_url: SecretStr, budget: int, part: Part) -> None:
         threadpool_limits(1)  # The scanner brings its own threads, one for each core of this node.
         settings = Settings(database_url=database_url, index_memory_bytes=budget)
         super().__init__(connect(settings), settings, part)
@@ -40,17 +41,7 @@ class Cluster:
                 "is SQLite. Set FACESPAN_DATABASE_URL."
             )
         self._settings = settings
-        # Replicas of one database find the same actors, and other deployments never do.
-        namespace = "facespan-" + hashlib.sha256(str(database.engine.url).encode()).hexdigest()[:16]
-        # On the main thread, Ray would take SIGTERM away from the server's graceful shutdown.
-        with ThreadPoolExecutor(1) as aside:
-            aside.submit(
-                ray.init,
-                settings.ray_address,
-                namespace=namespace,
-                log_to_driver=False,
-                configure_logging=False,
-            ).result()
+        _join(settings, database)
         self._actors = self._find_or_start()
 
     def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> Answer:
@@ -102,10 +93,26 @@ class Cluster:
         except RayTaskError as error:
             raise error.cause from error
         except RayError as error:
-            if isinstance(error, ray.exceptions.ActorDiedError):
+            for call in calls:
+                ray.cancel(call)  # Or searches that nobody waits for pile up behind a long load.
+            if isinstance(error, ActorDiedError):
                 self._actors = self._find_or_start()  # Ray does not restart what someone killed.
             raise IndexUnavailable(
                 f"A shard of the index is lost, starting or loading ({type(error).__name__}). Try "
                 "again shortly. If this lasts, check that Ray has a CPU and "
                 "FACESPAN_INDEX_MEMORY_BYTES free for each of FACESPAN_RAY_SHARDS."
             ) from error
+
+
+def _join(settings: Settings, database: Database) -> None:
+    # Replicas of one database find the same actors, and other deployments never do.
+    namespace = "facespan-" + hashlib.sha256(str(database.engine.url).encode()).hexdigest()[:16]
+    quietly = {"log_to_driver": False, "configure_logging": False}
+    try:
+        # On the main thread, Ray would take SIGTERM away from the server's graceful shutdown.
+        with ThreadPoolExecutor(1) as aside:
+            aside.submit(ray.init, settings.ray_address, namespace=namespace, **quietly).result()
+    except (ConnectionError, RuntimeError, ValueError, RayError) as error:
+        raise IndexUnavailable(
+            f"Cannot join Ray at FACESPAN_RAY_ADDRESS={settings.ray_address}: {error}"
+        ) from error
