@@ -1,6 +1,6 @@
 """facespan gallery"""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 from typer import Argument, Option
@@ -36,8 +36,9 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Create a gallery, or change its false match rate or retention."""
-    fixed = options.space_options(space, crop, rank, mirror, preprocess, mapper)
-    settings = GalleryOptions(**fixed)
+    settings = cast(
+        GalleryOptions, options.space_options(space, crop, rank, mirror, preprocess, mapper)
+    )
     settings["dimension"] = dimension
     if false_match_rate is not None:
         settings["false_match_rate"] = false_match_rate or None

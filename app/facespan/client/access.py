@@ -7,6 +7,7 @@ from pathlib import Path
 
 import httpx
 
+from facespan.data_folder import ADMIN_KEY_FILE, URL_FILE, default_folder
 from facespan.errors import Invalid, Unauthorized, Unavailable
 
 DEFAULT_URL = "http://127.0.0.1:8000"
@@ -34,27 +35,26 @@ def find_access(url: str | None = None, key: str | None = None) -> Access:
         address = _parse(url)
         return Access(address, _clean(key), _is_loopback(address))
 
-    from facespan.settings import Settings  # Slow to import, and of use on the server's machine.
-
-    settings = Settings()
-    advertised = _read(settings.url_file)
-    has_key = key or settings.admin_key  # A server on Postgres may have no data folder.
-    if not (url := url or advertised or (DEFAULT_URL if has_key else None)):
+    folder = Path(os.environ.get("FACESPAN_DATA") or default_folder())
+    admin_key = os.environ.get("FACESPAN_ADMIN_KEY")
+    advertised = _read(folder / URL_FILE)
+    # A server on Postgres may have no data folder to leave its URL in.
+    if not (url := url or advertised or (DEFAULT_URL if key or admin_key else None)):
         raise NoServer(
-            f"No server is running on the data folder {settings.data} (FACESPAN_DATA). Start one "
-            "with `facespan serve`, or set FACESPAN_URL and FACESPAN_KEY."
+            f"No server is running on the data folder {folder} (FACESPAN_DATA). Start one with "
+            "`facespan serve`, or set FACESPAN_URL and FACESPAN_KEY."
         )
     address = _parse(url)
     is_advertised = bool(advertised) and _socket(address) == _socket(_parse(advertised))
     is_local = is_advertised or _is_loopback(address)
-    if not key and is_local and settings.admin_key:
-        key = settings.admin_key.get_secret_value()
+    if not key and is_local:
+        key = admin_key
     if not key and is_advertised:
-        key = _read(settings.admin_key_file)
+        key = _read(folder / ADMIN_KEY_FILE)
     if not key:
         raise Unauthorized(
-            f"Set FACESPAN_KEY to a key for {address.netloc.decode()}. The admin key in "
-            f"{settings.data} is sent only to the server that runs on that folder."
+            f"Set FACESPAN_KEY to a key for {address.netloc.decode()}. An admin key in {folder} "
+            "is sent only to the server that runs on that folder."
         )
     return Access(address, _clean(key), is_local)
 

@@ -29,9 +29,9 @@ def files_in(folder: Path, _parents: frozenset[Path] = frozenset()) -> Iterator[
             yield path
 
 
-def upload_name(path: Path) -> str:
+def upload_name(path: Path | str) -> str:
     """A path as text that can be sent, though the file system's names need not be UTF-8."""
-    return os.fsencode(path.as_posix()).decode(errors="replace")
+    return os.fsencode(path).decode(errors="replace").replace(os.sep, "/")
 
 
 def content(path: Path) -> "LazyFile | bytes":

@@ -41,9 +41,8 @@ def body(**sets: Set) -> dict[str, Any]:
 def part(item: Any, name: str | None = None) -> tuple[str, Any, str]:
     """One file of a form: its name, content and type."""
     content: files.LazyFile | bytes
-    if isinstance(item, str | os.PathLike):
-        path = Path(item)
-        name, content = name or files.upload_name(Path(path.name)), files.content(path)
+    if isinstance(item := _as_path(item), Path):
+        name, content = name or files.upload_name(item.name), files.content(item)
     elif isinstance(item, bytes | bytearray):
         content = bytes(item)
     elif hasattr(item, "read"):
@@ -58,12 +57,18 @@ def part(item: Any, name: str | None = None) -> tuple[str, Any, str]:
 
 def _items(given: Any) -> Iterator[tuple[Any, str | None]]:
     """Each with a name, if it needs more than its own: two folders may both have a 1.jpg."""
-    for item in [given] if _is_single(given) else given:
-        if isinstance(item, str | os.PathLike) and Path(item).is_dir():
-            for path in files.files_in(Path(item)):
+    for item in map(_as_path, [given] if _is_single(given) else given):
+        if isinstance(item, Path) and item.is_dir():
+            for path in files.files_in(item):
                 yield path, files.upload_name(path.relative_to(item))
         else:
             yield item, None
+
+
+def _as_path(item: Any) -> Any:
+    """Parsing a path again costs as much as reading a small file."""
+    is_unparsed = isinstance(item, str | os.PathLike) and not isinstance(item, Path)
+    return Path(item) if is_unparsed else item
 
 
 def _is_single(given: Any) -> bool:
