@@ -6,6 +6,8 @@ from pathlib import Path
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from facespan.data_folder import ADMIN_KEY_FILE, URL_FILE, default_folder
+
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 
@@ -33,7 +35,7 @@ class Limits(BaseModel):
 class Settings(BaseSettings, Limits):
     model_config = SettingsConfigDict(env_prefix="FACESPAN_", env_ignore_empty=True, frozen=True)
 
-    data: Path = Field(default_factory=lambda: Path.home() / ".facespan")
+    data: Path = Field(default_factory=default_folder)
     database_url: SecretStr | None = None
     models: Path | None = None
     admin_key: SecretStr | None = None
@@ -46,9 +48,9 @@ class Settings(BaseSettings, Limits):
 
     @property
     def admin_key_file(self) -> Path:
-        return self.data / "admin.key"
+        return self.data / ADMIN_KEY_FILE
 
     @property
     def url_file(self) -> Path:
         """Where a running server leaves its address for the command line."""
-        return self.data / "server.url"
+        return self.data / URL_FILE

@@ -3,14 +3,17 @@
 import argparse
 import compileall
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 import facespan
+from benchmarks import scan
 from benchmarks.speed import galleries, interfaces, photos, report
 
 PARTS = {
     "photos": lambda folder, seed: report.print_races(photos.races(folder, seed)),
-    "galleries": lambda folder, seed: report.print_races(galleries.races(folder, seed)),
+    "small": lambda folder, seed: report.print_races(galleries.races(folder, seed)),
+    "scan": lambda *_: report.print_races(chain(scan.in_process(), scan.over_http())),
     "interfaces": interfaces.print_table,
 }
 

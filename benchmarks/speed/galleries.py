@@ -1,4 +1,4 @@
-"""Start-up, search and enrollment over HTTP, in a small gallery and a large one."""
+"""Start-up and search in a small gallery, where only overheads count."""
 
 import statistics
 from collections.abc import Iterator
@@ -6,12 +6,12 @@ from pathlib import Path
 
 from benchmarks.speed import inputs
 from benchmarks.speed.report import Race
-from benchmarks.speed.timing import MAX_RUNS, Call, Wire, latency, once
+from benchmarks.speed.timing import Call, latency, once
 from facespan.client import Gallery
 from facespan.client.sets import body
 from tests.live import Server
 
-SMALL, LARGE, PROBE, STARTS = 100, 100_000, 5, 3
+SUBJECTS, PROBE, STARTS = 100, 5, 3
 
 
 def fill(server: Server, subjects: int, seed: int) -> Gallery:
@@ -23,33 +23,13 @@ def fill(server: Server, subjects: int, seed: int) -> Gallery:
 
 def races(folder: Path, seed: int) -> Iterator[Race]:
     with Server(folder) as server:
-        small, large = (fill(server, subjects, seed).path for subjects in (SMALL, LARGE))
-
-    def post(path: str, subject: int, count: int) -> Call:
-        vectors = inputs.vectors(seed, subject, count, draw=1)
-        return Call.of(server.client.http, "POST", path, **body(files=vectors))
-
-    def identify(gallery: str) -> float:
-        # Every other probe is a stranger's.
-        subjects = [subject + LARGE * (subject % 2) for subject in range(SMALL)]
-        return latency(server.port, [[post(f"{gallery}/identify", s, PROBE)] for s in subjects])
-
-    def enroll(gallery: str) -> float:
-        newcomers = range(2 * LARGE, 2 * LARGE + MAX_RUNS + 1)
-        calls = [post(f"{gallery}/subjects/s{s}/samples", s, inputs.PHOTOS) for s in newcomers]
-        return latency(server.port, [[call] for call in calls])
-
+        path, http = f"{fill(server, SUBJECTS, seed).path}/identify", server.client.http
+        # Half of the probes are strangers'.
+        probes = [inputs.vectors(seed, subject, PROBE, draw=1) for subject in range(2 * SUBJECTS)]
+        calls = [[Call.of(http, "POST", path, **body(files=probe))] for probe in probes]
+        yield Race(f"identify {PROBE} vectors among {SUBJECTS}", latency(server.port, calls))
     starts = []
     for _ in range(STARTS):
         starts.append(once(server.start))
         server.stop()
     yield Race("start until ready", statistics.median(starts))
-    with server:
-        first = post(f"{large}/identify", 0, PROBE)
-        yield Race(
-            f"first identify among {LARGE:,} subjects, which loads them",
-            once(lambda: Wire(server.port).send(first)),
-        )
-        yield Race(f"identify vectors among {SMALL}", identify(small))
-        yield Race(f"identify vectors among {LARGE:,}", identify(large))
-        yield Race(f"enroll among {LARGE:,}", enroll(large), {f"among {SMALL}": enroll(small)})

@@ -5,21 +5,19 @@ from collections import defaultdict
 
 import sqlalchemy as sa
 
-from facespan.schemas.matching import IdentifyOptions
-from facespan.schemas.subjects import Candidate, Enrollment, EnrollOptions
+from facespan.schemas.subjects import Enrollment, EnrollOptions
 from facespan.service.access import Caller
+from facespan.service.candidates import look_alikes
 from facespan.service.context import Service
 from facespan.service.group_photos import choose_faces
-from facespan.service.identify import candidates, passes
 from facespan.service.reading import Inputs, Reading, read, too_many_samples
 from facespan.service.sets import sift
 from facespan.service.stages import stage
-from facespan.spaces.space import Space
 from facespan.store import audit, galleries, samples, subjects
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Detail, Samples
 from facespan.store.subjects import Draft, Subject
-from facespan.subspace.basis import SampleSet, Subspace, estimate
+from facespan.subspace.basis import SampleSet, estimate
 
 
 def enroll(
@@ -70,7 +68,7 @@ def enroll(
         samples=len(merged),
         rank=subspace.rank,
         inputs=[reading.report(sample_ids[reading.index]) for reading in readings],
-        also_matches=_also_matches(service, gallery, space, name, subspace) if warn else [],
+        also_matches=look_alikes(service, gallery, space, name, subspace) if warn else [],
     )
     return enrollment, subject is None
 
@@ -89,10 +87,3 @@ def _as_samples(fresh: SampleSet, readings: list[Reading], known: Samples) -> Sa
         Detail.new(first_source + index, readings[index].name) for index in fresh.sources.tolist()
     ]
     return Samples(fresh.vectors, details)
-
-
-def _also_matches(
-    service: Service, gallery: Gallery, space: Space, name: str, subspace: Subspace
-) -> list[Candidate]:
-    nearest = candidates(service, gallery, space, subspace, IdentifyOptions())
-    return [each for each in nearest if each.subject != name and passes(each)]
