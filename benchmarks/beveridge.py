@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-import numpy as np
-
 from benchmarks import datasets
 from benchmarks.embeddings import Photo
 from benchmarks.harness import serving, table
@@ -24,9 +22,7 @@ def yale(count: int = 10) -> Mapping[str, Sequence[Photo]]:
 
 
 def pie(lights: str) -> Mapping[str, Sequence[Photo]]:
-    arrays = datasets.pie_frontal()
-    people = np.concatenate([arrays[name] for name in PIE_LIGHTS[lights]], axis=1)
-    return {f"p{number}": [*map(datasets.png, own)] for number, own in enumerate(people)}
+    return datasets.pie_people(*PIE_LIGHTS[lights])
 
 
 def enrolled(client: Client, people: Mapping[str, Sequence[Photo]], mirror: bool = True) -> Gallery:
@@ -65,7 +61,9 @@ def figure_4(client: Client) -> None:
         gallery = enrolled(client, pie(lights))
         for large in LARGE_SIZES:
             rows.append([lights, large, *(overlaps(gallery, large, k) for k in SMALL_SIZES)])
-    table("Figure 4: overlaps in PIE, by probe size", ["room lights", "enrolled", *SMALL_SIZES], rows)
+    table(
+        "Figure 4: overlaps in PIE, by probe size", ["room lights", "enrolled", *SMALL_SIZES], rows
+    )
 
 
 def main() -> None:

@@ -80,6 +80,12 @@ def png(pixels: NDArray[np.uint8]) -> bytes:
     return file.getvalue()
 
 
+def pie_people(*lights: str) -> dict[str, list[bytes]]:
+    """Each person's frontal photos as files, from these arrays of `pie_frontal`."""
+    people = np.concatenate([pie_frontal()[name] for name in lights], axis=1)
+    return {f"p{number}": [*map(png, own)] for number, own in enumerate(people)}
+
+
 def pie_five_pose(data: Path = DATA) -> dict[str, NDArray[np.generic]]:
     """`images` (7077, 32, 32) and their `subject`, `camera` and `light`."""
     with np.load(data / "pie" / "five_pose.npz") as arrays:

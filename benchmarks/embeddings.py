@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from benchmarks.datasets import MODELS
+from facespan.schemas.base import Crop
 from facespan.settings import Limits
+from facespan.spaces.embedding import EmbeddingEncoder
 from facespan.vision.decode import PixelBudget, decode
-from facespan.vision.embed import DIMENSION, Embedder
+from facespan.vision.embed import DIMENSION
 from facespan.vision.faces import FaceFinder
 from facespan.vision.models import DETECTOR_FINGERPRINT, EMBEDDER_FINGERPRINT, ModelFiles
 
@@ -24,11 +26,14 @@ CACHE = Path(os.environ.get("FACESPAN_EMBEDDINGS") or Path.home() / ".cache/face
 
 
 class Embeddings:
-    def __init__(self, models: Path = MODELS) -> None:
-        files = ModelFiles(models)
-        self._finder, self._embedder = FaceFinder(files), Embedder(files)
+    def __init__(self, crop: Crop = "detect", cache: Path = CACHE) -> None:
+        files = ModelFiles(MODELS)
+        self._finder = FaceFinder(files) if crop == "detect" else None
+        self._encoder = EmbeddingEncoder(files)
+        self._salt = f"{crop} {DETECTOR_FINGERPRINT} {EMBEDDER_FINGERPRINT}".encode()
         self._pool = ThreadPoolExecutor(os.cpu_count())
-        CACHE.mkdir(parents=True, exist_ok=True)
+        self._cache = cache
+        cache.mkdir(parents=True, exist_ok=True)
 
     def of(self, photos: Sequence[Photo]) -> Vectors:
         """(photos, 128). A photo with no face has a row of zeros, so that it still counts."""
@@ -39,18 +44,24 @@ class Embeddings:
         vectors = self.of([photo for photos in people.values() for photo in photos])
         return np.split(vectors, np.cumsum([len(photos) for photos in people.values()])[:-1])
 
+    def by_name(self, people: Mapping[str, Sequence[Photo]]) -> dict[str, Vectors]:
+        return dict(zip(people, self.of_people(people), strict=True))
+
     def _cached(self, photo: Photo) -> Vectors:
         data = photo.read_bytes() if isinstance(photo, Path) else photo
-        key = hashlib.sha256((DETECTOR_FINGERPRINT + EMBEDDER_FINGERPRINT).encode() + data)
-        file = CACHE / key.hexdigest()
+        file = self._cache / hashlib.sha256(self._salt + data).hexdigest()
         if not file.exists() or not file.stat().st_size:
             self._embed(data).tofile(file)
         return np.fromfile(file, np.float32)
 
     def _embed(self, data: bytes) -> Vectors:
         limits = Limits()
-        faces = self._finder.find(decode(data, limits, PixelBudget(limits)))
-        return self._embedder.embed(faces[0].chip) if faces else np.zeros(DIMENSION, np.float32)
+        picture = decode(data, limits, PixelBudget(limits))
+        if self._finder is None:
+            vector = self._encoder.from_picture(picture)
+        else:
+            vector = next(map(self._encoder.from_face, self._finder.find(picture)), None)
+        return np.zeros(DIMENSION, np.float32) if vector is None else vector
 
 
 def with_faces(vectors: Vectors) -> Vectors:

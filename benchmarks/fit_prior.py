@@ -1,22 +1,19 @@
-"""Fit the embedding space's prior: python -m benchmarks.fit_prior [DATA_FOLDER]"""
+"""Fit the embedding space's prior: python -m benchmarks.fit_prior"""
 
-import argparse
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import cycle
 from pathlib import Path
-from statistics import median
 
 import numpy as np
-from PIL import Image
 
 from benchmarks import datasets, people
-from benchmarks.datasets import DATA
+from benchmarks.datasets import People
 from benchmarks.embeddings import Embeddings, Photo, Vectors, with_faces
+from benchmarks.spoiling import CROPS, SPOILERS, cropped, spoiled
 from facespan.subspace import prior
 from facespan.subspace.angles import Panel
-from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate
+from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate, unit
 from facespan.subspace.tail import Scores, Tail, to_score
 from facespan.vision.models import DETECTOR_FINGERPRINT, EMBEDDER_FINGERPRINT
 
@@ -26,8 +23,9 @@ RANKS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 SHARES = (0.5, 0.3, 0.1, 0.03, 0.01, 0.001)
 DRAWS = 10
 SETS_A_SIDE = 60
-# LFW photos shrunk to these sides have faces of 12 to 22 pixels.
-TINY_SIDES = (28, 36, 48)
+POWERS = np.arange(61) / 10
+# The data sets share some celebrities. Two different people next to never reach this cosine.
+SAME_PERSON = 0.54
 DIGITS = 4
 
 
@@ -76,50 +74,71 @@ def fit_averaging_gain(sets: list[Vectors], rng: np.random.Generator) -> float:
     return float((averaged / single - 1) / (2 * prior.averaging(span(sets[0][:size], 1))))
 
 
-def fit_poor_gain(sets: list[Vectors], centre: float, tail: Tail) -> float:
-    """How far poor photos pass the good ones' rarest fitted score, for the quality they lack."""
+def fit_poor_power(sets: list[Vectors], centre: float, tail: Tail) -> float:
+    """The least widening that keeps poor photos to the rarest share that was fitted."""
     faces = [span(vector[None], 1) for own in sets for vector in own]
     owners = np.repeat(np.arange(len(sets)), [len(own) for own in sets])
-    rare = np.quantile(scores(faces, faces)[owners[:, None] != owners], 1 - SHARES[-1])
     qualities = np.array([face.quality for face in faces])
-    lack = replace(tail, poor_gain=1).widening(qualities[:, None], qualities).mean() - 1
-    return float((rare / (centre + tail.excess(SHARES[-1])) - 1) / lack)
+    table, bar = scores(faces, faces), centre + tail.excess(SHARES[-1])
+
+    def holds(power: float) -> bool:
+        widening = replace(tail, poor_power=power).widening(qualities[:, None], qualities)
+        return bool((table > bar * widening)[owners[:, None] != owners].mean() <= SHARES[-1])
+
+    return float(next(filter(holds, POWERS), POWERS[-1]))
 
 
-def tiny(photo: Path, side: int) -> bytes:
-    with Image.open(photo) as image:
-        return datasets.png(np.asarray(image.convert("L").resize((side, side)).resize(image.size)))
+def untested(fitted: Mapping[str, Vectors], tested: Vectors) -> list[str]:
+    """The people who are not also among those tested, under another name."""
+    alike = portraits(list(fitted.values())) @ tested.T > SAME_PERSON
+    return [name for name, row in zip(fitted, alike, strict=True) if not row.any()]
+
+
+def portraits(sets: Sequence[Vectors]) -> Vectors:
+    return unit(np.stack([own.sum(axis=0) for own in sets])).astype(np.float32)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="?", default=DATA)
-    data = parser.parse_args().data
-    embeddings, rng = Embeddings(), np.random.default_rng(0)
+    detected, aligned, rng = Embeddings(), Embeddings("aligned"), np.random.default_rng(0)
+    tested = (datasets.lfw_sets(), people.lfw_singles(fitted=False), people.cfp(fitted=False)[0])
+    tested_faces = portraits([own for each in tested for own in detected.of_people(each)])
 
-    def embedded(photos: Mapping[str, Sequence[Photo]]) -> list[Vectors]:
-        return [with_faces(own) for own in embeddings.of_people(photos) if own.any()]
+    def kept(photos: People) -> People:
+        return {name: photos[name] for name in untested(detected.by_name(photos), tested_faces)}
 
-    lfw = people.lfw_singles(data, fitted=True)
-    singles = embedded({photo.name: [photo] for photo in lfw})
-    frontals, profiles = map(embedded, people.cfp(data, fitted=True))
-    shrunk = embedded({p.name: [tiny(p, side)] for p, side in zip(lfw, cycle(TINY_SIDES))})
-    pie = datasets.pie_frontal(data)["lights_off"]
-    harsh = embedded({str(i): [*map(datasets.png, own[i % 3 :: 3])] for i, own in enumerate(pie)})
+    def embedded(photos: Mapping[str, Sequence[Photo]], by: Embeddings = detected) -> list[Vectors]:
+        return [with_faces(own) for own in by.of_people(photos) if own.any()]
 
+    lfw, cfp = kept(people.lfw_singles(fitted=True)), kept(people.cfp(fitted=True)[0])
+    singles, frontals = embedded(lfw), embedded(cfp)
+    profiles = embedded({name: people.cfp(fitted=True)[1][name] for name in cfp})
     centres = fit_centres(np.concatenate(singles), rng)
     tail = fit_tail([strangers(sets, 1, rng) for sets in (singles, frontals)], centres[0, 0])
-    # The median, since the worst kind of poor photo would set a bar that the others never reach.
-    poor_gain = median(fit_poor_gain(s, centres[0, 0], tail) for s in (profiles, shrunk, harsh))
+
+    half = {name: photos[0] for name, photos in list(lfw.items())[::2]}
+    poor = {
+        "detect": [profiles]
+        + [embedded({n: [spoiled(p, how)] for n, p in half.items()}) for how in SPOILERS],
+        "aligned": [embedded({name: photos[:3] for name, photos in cfp.items()}, aligned)]
+        + [embedded({n: [cropped(p, box)] for n, p in half.items()}, aligned) for box in CROPS],
+    }
+    powers = {
+        crop: [fit_poor_power(sets, centres[0, 0], tail) for sets in kinds]
+        for crop, kinds in poor.items()
+    }
     fitted = prior.Prior(
         ranks=RANKS,
         centres=centres.round(DIGITS).tolist(),
-        tail=replace(tail, poor_gain=round(poor_gain, DIGITS)),
+        tail=tail,
         averaging_gain=round(fit_averaging_gain(frontals, rng), DIGITS),
     )
-    made_with = {"detector": DETECTOR_FINGERPRINT, "embedder": EMBEDDER_FINGERPRINT}
-    OUTPUT.write_text(json.dumps({"made_with": made_with, "prior": asdict(fitted)}) + "\n")
-    print(f"Wrote {OUTPUT.name} from {len(singles) + len(frontals) + len(harsh)} people.")
+    document = {
+        "made_with": {"detector": DETECTOR_FINGERPRINT, "embedder": EMBEDDER_FINGERPRINT},
+        "prior": asdict(fitted),
+        "poor_powers": {crop: max(each) for crop, each in powers.items()},
+    }
+    OUTPUT.write_text(json.dumps(document) + "\n")
+    print(f"Wrote {OUTPUT.name} from {len(lfw)} LFW and {len(cfp)} CFP people. Powers: {powers}")
 
 
 if __name__ == "__main__":

@@ -51,6 +51,13 @@ SPOILERS: dict[str, Callable[[Image.Image], Image.Image]] = {
     "masked": lambda image: _covered(image, (88, 132, 162, 188), "lightblue"),
     "sunglasses": lambda image: _covered(image, (84, 101, 166, 126), "black"),
 }
+# Crops that a caller might send as aligned, from the inner face to the whole photo.
+CROPS = ((88, 100, 162, 178), (78, 75, 172, 185), (50, 50, 200, 200), (0, 0, 250, 250))
+
+
+def cropped(photo: Path, box: tuple[int, int, int, int]) -> bytes:
+    with Image.open(photo) as image:
+        return datasets.png(np.asarray(image.crop(box)))
 
 
 def spoiled(photo: Path, how: str) -> bytes:

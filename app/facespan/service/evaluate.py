@@ -33,6 +33,7 @@ from facespan.subspace.mislabels import find_mislabels
 # These bound time and memory in any gallery. Past them, a random part stands for the whole.
 MAX_EXAMINED = 2000
 MAX_SAMPLES_EACH = 256
+MAX_HELD_SAMPLES = 20_000
 MAX_HELD_VALUES = 2**24  # 64 MiB of samples
 MAX_SCANNED_VALUES = 2**34  # a few seconds of scanning for duplicates
 MAX_IN_TRIAL = 500
@@ -89,6 +90,7 @@ def _examine(service: Service, gallery: Gallery, rng: np.random.Generator) -> li
     with service.database.read() as connection:
         drawn = subjects.drawn(connection, gallery.id, MAX_EXAMINED)
     examined: list[Examined] = []
+    room = min(MAX_HELD_SAMPLES, MAX_HELD_VALUES // gallery.dimension)
     held = scanned = 0
     for subject_id, _ in drawn:
         # A snapshot each, since an erasure has to wait for an open one.
@@ -100,9 +102,9 @@ def _examine(service: Service, gallery: Gallery, rng: np.random.Generator) -> li
         kept = rng.permutation(len(stored))[:MAX_SAMPLES_EACH]
         details = [stored.details[position] for position in kept.tolist()]
         examined.append(Examined(subject, stored.as_set().take(kept), details))
-        held += len(kept) * gallery.dimension
+        held += len(kept)
         scanned += gallery.subjects * subject.subspace.basis.size
-        if held > MAX_HELD_VALUES or scanned > MAX_SCANNED_VALUES:
+        if held > room or scanned > MAX_SCANNED_VALUES:
             break
     return examined
 

@@ -127,7 +127,3 @@ def _decide(nearest: list[Candidate]) -> tuple[Decision, str | None]:
     if any(passes(rival) and near_tie(best.angle, rival.angle) for rival in nearest[1:2]):
         return "unknown", "Two subjects are about equally near. They may be the same person."
     return "match", None
-
-
-def candidates(service, gallery, space, probe, options):  # TEMPORARY
-    return Search(service, gallery, space, probe, options.top_k).candidates(options)

@@ -17,9 +17,9 @@ from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet, Subspace, estima
 from facespan.subspace.repeats import is_new
 from facespan.subspace.screening import screen
 
-# Vectors closer than this, in radians, are the same image. The network's output moves a little
-# from one CPU to another; elsewhere only rounding does.
-SAME_EMBEDDING = 0.03
+# Vectors closer than this, in radians, are the same image. The network's output moves by up to
+# 0.08 from one CPU to another; elsewhere only rounding does.
+SAME_EMBEDDING = 0.1
 SAME_VECTOR = 1e-5
 
 
@@ -64,7 +64,8 @@ def sift(
         same_person = screen(samples, known)
     except MixedPeople as error:
         raise MixedPeople(error.detail, inputs=_reports(readings)) from None
-    _keep(readings, same_person, "other_person", "This face does not agree with the others.")
+    others = "the subject's enrolled faces" if known else "the others"
+    _keep(readings, same_person, "other_person", f"This face does not agree with {others}.")
     if not same_person.any() and not any(each.status == "duplicate" for each in readings):
         raise nothing_usable(readings)
     return samples.take(same_person)
@@ -72,8 +73,7 @@ def sift(
 
 def nothing_usable(readings: Sequence[Reading]) -> NothingUsable:
     causes = list(dict.fromkeys(reading.detail or "" for reading in readings))
-    detail = " ".join(["No input could be used.", *causes[:3]])
-    return NothingUsable(detail, inputs=_reports(readings))
+    return NothingUsable(" ".join(causes[:3]), inputs=_reports(readings))
 
 
 def _reports(readings: Sequence[Reading]) -> list[dict[str, object]]:

@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 from facespan.subspace.basis import unit
 
 Values = NDArray[np.floating]
+Bar = Callable[[Values, Values, int], Values]
+"""The cosine that two clusters need, given the one expected of the same person, the quality of
+the better cluster, and the count of clusters."""
 
 # A face's fidelity is its embedding's cosine with the person's true direction. It rises about
 # linearly with the embedding's length, between these ends.
@@ -43,13 +46,8 @@ def compare(one: Values, others: Values) -> tuple[Values, Values]:
     return _compare(_describe(one), _describe(others))
 
 
-def cluster(
-    tallies: Values, scenes: NDArray[np.integer], bar: Callable[[Values, int], Values]
-) -> NDArray[np.intp]:
-    """A label for each tally. Two of one scene never share a label.
-
-    `bar` gives the cosine that two clusters need, from the expected one and the count of clusters.
-    """
+def cluster(tallies: Values, scenes: NDArray[np.integer], bar: Bar) -> NDArray[np.intp]:
+    """A label for each tally. Two of one scene never share a label."""
     labels = np.arange(len(tallies))
     seen_in = [{scene} for scene in scenes.tolist()]
     for margin in ROUND_MARGINS:
@@ -60,7 +58,9 @@ def cluster(
         homes, kept = np.zeros_like(order), 1
         for index in range(1, len(order)):
             cosines, expected = _compare(traits[index], traits[:kept])
-            spare = cosines - bar(expected, len(order)) - margin
+            better = np.maximum(traits[index, -3], traits[:kept, -3])
+            needed = bar(expected, np.interp(better, FIDELITIES, LENGTHS), len(order))
+            spare = cosines - needed - margin
             passing = sorted(np.flatnonzero(spare > 0), key=lambda other: -spare[other])
             home = next((h for h in passing if seen_in[h].isdisjoint(seen_in[index])), kept)
             if home == kept:
@@ -77,20 +77,22 @@ def cluster(
 
 
 def _describe(tallies: Values) -> NDArray[np.float32]:
-    """Along the last axis: the direction, its fidelity, the faces' mean fidelity and coherence."""
+    """Along the last axis: the direction, its fidelity, and of the faces: their mean fidelity,
+    their mean cosine with each other (0 for a lone face) and with the direction."""
     sums, (pull, squared_pull, signal) = tallies[..., :-3], np.split(tallies[..., -3:], 3, axis=-1)
     length = np.maximum(np.linalg.norm(sums, axis=-1, keepdims=True), TINY)
-    # The mean cosine between two different faces of the cluster, and 0 for a lone face.
     crossed = pull**2 - squared_pull
     coherence = np.where(crossed > TINY, (length**2 - squared_pull) / np.maximum(crossed, TINY), 0)
     fidelity = np.minimum(signal / length, MAX_FIDELITY)
-    traits = [sums / length, fidelity, signal / pull, np.minimum(coherence, MAX_COHERENCE)]
+    coherence = np.minimum(coherence, MAX_COHERENCE)
+    traits = [sums / length, fidelity, signal / pull, coherence, length / pull]
     return np.concatenate(traits, axis=-1, dtype=np.float32)
 
 
 def _compare(one: NDArray[np.float32], others: NDArray[np.float32]) -> tuple[Values, Values]:
-    fidelity, quality, coherence = one[-3:]
-    fidelities, qualities, coherences = others[:, -3:].T
+    fidelity, quality, coherence, focus = one[-4:]
+    fidelities, qualities, coherences, focuses = others[:, -4:].T
     likeness = np.minimum(quality, qualities) / np.maximum(quality, qualities)
-    expected = np.maximum(fidelity * fidelities, likeness * np.maximum(coherence, coherences))
-    return others[:, :-3] @ one[:-3], expected
+    by_coherence = likeness * np.maximum(coherence, coherences) / (focus * focuses)
+    expected = np.maximum(fidelity * fidelities, np.minimum(by_coherence, MAX_FIDELITY**2))
+    return others[:, :-4] @ one[:-4], expected

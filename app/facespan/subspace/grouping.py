@@ -11,7 +11,7 @@ from facespan.subspace.prior import embedding_prior
 # The chance that a person in a crowd is taken for any other in it.
 CONFUSION = 0.02
 # One person's faces reach this share of their expected cosine; look-alikes seldom do.
-EXPECTED_SHARE = 0.6
+EXPECTED_SHARE = 0.65
 
 
 def group(vectors: NDArray[np.float32], scenes: NDArray[np.integer]) -> NDArray[np.intp]:
@@ -26,12 +26,13 @@ def group(vectors: NDArray[np.float32], scenes: NDArray[np.integer]) -> NDArray[
     return np.argsort(np.argsort(first_seen))[labels]
 
 
-def _bar(expected: Values, people: int) -> Values:
-    return np.asarray(np.maximum(EXPECTED_SHARE * expected, _nearest_stranger(people)))
+def _bar(expected: Values, quality: Values, people: int) -> Values:
+    score = _nearest_stranger(people) * embedding_prior().tail.widening(quality, quality)
+    return np.asarray(np.maximum(EXPECTED_SHARE * expected, np.tanh(score)))
 
 
 @lru_cache(maxsize=16)
 def _nearest_stranger(people: int) -> float:
-    """The cosine that a stranger may reach: the larger the crowd, the closer one comes."""
+    """The score that a stranger may reach: the larger the crowd, the closer one comes."""
     prior = embedding_prior()
-    return float(np.tanh(prior.centres[0][0] + prior.tail.excess(CONFUSION / people)))
+    return float(prior.centres[0][0] + prior.tail.excess(CONFUSION / people))

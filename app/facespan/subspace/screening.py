@@ -56,7 +56,7 @@ def pick_face(candidates: NDArray[np.float32], others: NDArray[np.float32]) -> i
 
 
 def _people(tallies: Values) -> NDArray[np.intp]:
-    return cluster(tallies, np.arange(len(tallies)), lambda expected, _: _bar(expected))
+    return cluster(tallies, np.arange(len(tallies)), lambda expected, *_: _bar(expected))
 
 
 def _bar(expected: Values) -> Values:
