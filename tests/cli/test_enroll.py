@@ -24,6 +24,7 @@ def test_a_folder_is_enrolled_without_its_clutter_and_only_once(facespan, galler
         (photos / name).write_text("no image")
     (photos / "Ada" / "gone.png").symlink_to("nowhere")
 
+    facespan("enroll", photos / "Ada", photos / "empty", "-g", gallery.name, code=2)
     first = facespan("enroll", "photos", "-g", gallery.name).stdout
     assert "Enrolled 2 subjects: 12 files added, 0 there already, 3 skipped." in first
     assert "photos/Ada/notes.txt  The file is not an image" in first

@@ -35,7 +35,8 @@ def test_version(tmp_path):
 @pytest.mark.parametrize(
     ("words", "code", "message"),
     [
-        (["identify", "missing.jpg"], 2, "does not exist"),
+        (["identify", "missing.jpg"], 2, "missing.jpg: No such file"),
+        (["enroll", ""], 2, "A path is empty"),
         (["identify", "notes.txt", "-g", "missing"], 5, "`facespan gallery create`"),
         (["identify", "notes.txt", "--top-k", 0], 2, "Error: --top-k: "),
         (["features", "notes.txt", "--crop", "aligned"], 2, "notes.txt: The file is not an image"),

@@ -28,7 +28,7 @@ def rendered(folder: Path) -> Cast:
         _save(photos[:PROBE_EACH], folder / "probe" / name)
         if name != STRANGER:
             _save(photos[PROBE_EACH:], folder / "enroll" / name)
-    return Cast(people_in([folder / "enroll"]), people_in([folder / "probe"]))
+    return Cast(people_in(folder / "enroll"), people_in(folder / "probe"))
 
 
 def _save(photos: list[bytes], folder: Path) -> None:
@@ -39,7 +39,7 @@ def _save(photos: list[bytes], folder: Path) -> None:
 
 def drawn_from(folder: Path) -> Cast:
     """A third of each person's photos is kept back as their probe, and one person altogether."""
-    everyone = people_in([folder]).files
+    everyone = people_in(folder).files
     # Those with a single photo cannot be probed, so they come last.
     names = sorted(everyone, key=lambda name: len(everyone[name]) < 2)[: SUBJECTS + 1]
     if len(names) < 2 or len(everyone[names[0]]) < 2:

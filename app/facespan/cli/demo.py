@@ -8,15 +8,15 @@ from typer import Argument, Option
 
 from facespan.cli import cast as casting
 from facespan.cli.bulk import enroll_people
-from facespan.cli.cast import Cast
 from facespan.cli.enroll import report
 from facespan.cli.features import show_features
 from facespan.cli.matching import DECIDED, decided
 from facespan.cli.options import Cropping, Space
 from facespan.cli.output import count, say, table
+from facespan.cli.people import People
 from facespan.cli.scratch import scratch_server
 from facespan.client import Client, Gallery
-from facespan.errors import Invalid, MixedPeople, NothingUsable
+from facespan.errors import Invalid, MixedPeople, NothingUsable, TooLarge
 from facespan.schemas.base import Crop
 
 SYNTHETIC = "The faces are synthetic: rendered under varied light, and of no real person."
@@ -60,39 +60,41 @@ def demo(
             space, crop = space or "pixels", crop or "aligned"
         client = connect()
         gallery = client.gallery("demo").create(space=space, crop=crop)
-        _enroll(gallery, cast)
-        _identify(gallery, cast)
-        _map(client, cast, crop)
+        enrolled = _enroll(gallery, cast.enrolled)
+        if usable := _identify(gallery, cast.probes, enrolled):
+            _map(client, usable[0], cast.probes.files[usable[0]], crop)
     say("", *NEXT.splitlines())
 
 
-def _enroll(gallery: Gallery, cast: Cast) -> None:
+def _enroll(gallery: Gallery, people: People) -> set[str]:
     say("", "1. Enroll: each person's images become one subspace.", bold=True)
-    report(cast.enrolled, list(enroll_people(gallery, cast.enrolled)))
+    outcomes = list(enroll_people(gallery, people))
+    report(people, outcomes)
+    return {outcome.subject for outcome in outcomes if outcome.added}
 
 
-def _identify(gallery: Gallery, cast: Cast) -> None:
+def _identify(gallery: Gallery, probes: People, enrolled: set[str]) -> list[str]:
+    """Returns the people whose probes could be used."""
     say("", "2. Identify: other images of them, and a stranger's.", bold=True)
-    known, strangers = [], []
-    named = 0
-    for name, files in cast.probes.files.items():
+    known, strangers, usable, named = [], [], [], 0
+    for name, files in probes.files.items():
         try:
             answer = gallery.identify(files)
-        except (NothingUsable, MixedPeople) as error:
-            cells: tuple[str | None, ...] = (error.code, None, None, None)
+        except (NothingUsable, MixedPeople, TooLarge, OSError):
+            cells: tuple[str | None, ...] = ("unusable", None, None, None)
         else:
             cells, named = decided(answer), named + (answer.subject == name)
-        if name in cast.enrolled.files:
+            usable.append(name)
+        if name in enrolled:
             known.append((name, len(files), *cells))
         else:
             strangers.append((f"{name} (not enrolled)", len(files), *cells))
     table(["Probe", "Images", *DECIDED], [*known[:PROBES_SHOWN], *strangers])
     say(f"Named {named} of {count(len(known), 'probe set')} of enrolled people rightly.")
     say("A match is an angle, in radians, under the threshold.")
+    return usable
 
 
-def _map(client: Client, cast: Cast, crop: Crop | None) -> None:
-    say("", "3. Features: a vector for each face, with pose and light taken out.", bold=True)
-    name, files = next(iter(cast.probes.files.items()))
-    say(f"These are of {name}.")
+def _map(client: Client, name: str, files: list[Path], crop: Crop | None) -> None:
+    say("", f"3. Features: the faces of {name}, with pose and light taken out.", bold=True)
     show_features(client.mapper().features(files, crop=crop))

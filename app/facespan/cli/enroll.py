@@ -14,6 +14,7 @@ from facespan.cli.options import AsJson, Cropping, InGallery, Space
 from facespan.cli.output import count, note, print_json, say, table
 from facespan.cli.people import People, people_in
 from facespan.client import Client, Gallery
+from facespan.client.files import as_path
 from facespan.client.transport import checked
 from facespan.errors import Invalid, NotFound
 from facespan.schemas.base import Crop
@@ -24,7 +25,7 @@ ONE_PERSON = "For one person's photos: facespan enroll --subject NAME FILE..."
 
 def enroll(
     paths: Annotated[
-        list[Path],
+        list[str],
         Argument(help="A folder with a folder for each person; with --subject, photos or clips."),
     ],
     subject: Annotated[
@@ -42,7 +43,7 @@ def enroll(
     It is safe to run again: only new images are added. A gallery that does not exist is created,
     with --space and --crop. Exits with 1 if someone could not be enrolled.
     """
-    people = _people(paths, subject)
+    people = _people([as_path(path) for path in paths], subject)
     with Client() as client:
         target = client.gallery(gallery)
         _prepare(target, space, crop)
@@ -63,20 +64,23 @@ def enroll(
         raise typer.Exit(Code.NO)
 
 
-def find_people(folders: Sequence[Path], hint: str = "") -> People:
-    if not (people := people_in(folders)).files:
+def find_people(folder: Path, hint: str = "") -> People:
+    if not (people := people_in(folder)).files:
         raise Invalid(
-            f"{folders[0]} must have a folder for each person, with their photos in it, such as "
-            f"{folders[0] / 'Ada' / '1.jpg'}. {hint}".rstrip()
+            f"{folder} must have a folder for each person, with their photos in it, such as "
+            f"{folder / 'Ada' / '1.jpg'}. {hint}".rstrip()
         )
     return people
 
 
 def _people(paths: list[Path], subject: str | None) -> People:
     if subject is None:
-        if other := next((path for path in paths if not path.is_dir()), None):
-            raise Invalid(f"There is no folder {other}. {ONE_PERSON}")
-        return find_people(paths, ONE_PERSON)
+        # Given photos/*, Ada/2019 and Grace/2019 would become one subject.
+        if len(paths) > 1:
+            raise Invalid(f"Name just the folder that holds the people's folders. {ONE_PERSON}")
+        if not paths[0].is_dir():
+            raise Invalid(f"There is no folder {paths[0]}. {ONE_PERSON}")
+        return find_people(paths[0], ONE_PERSON)
     for path in paths:
         path.stat()  # A mistyped name should stop the command before anything is enrolled.
     people = People()

@@ -87,7 +87,7 @@ def evaluate(
 
 @contextmanager
 def _enrolled(folder: Path, settings: SpaceOptions) -> Iterator[Gallery]:
-    people = find_people([folder])
+    people = find_people(folder)
     with ExitStack() as stack:
         try:
             client = stack.enter_context(Client())

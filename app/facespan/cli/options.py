@@ -1,7 +1,6 @@
 """The arguments and options that several commands share."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -13,7 +12,8 @@ from facespan.errors import Invalid
 from facespan.schemas.base import Crop
 from facespan.schemas.galleries import Rank, SpaceName
 
-Faces = Annotated[list[Path], Argument(exists=True, help="Photos, clips, or folders of them.")]
+# Not list[Path], for which Typer builds a validator for each file.
+Faces = Annotated[list[str], Argument(help="Photos, clips, or folders of them.")]
 Subject = Annotated[str, Argument(help="The subject's name.")]
 InGallery = Annotated[str, Option("--gallery", "-g", metavar="NAME", help="The gallery to use.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, for scripts.")]

@@ -33,9 +33,9 @@ class People:
             self.files.setdefault(unicodedata.normalize("NFC", subject), []).extend(files)
 
 
-def people_in(folders: Iterable[Path]) -> People:
+def people_in(folder: Path) -> People:
     people = People()
-    for path in (path for folder in folders for path in entries(folder)):
+    for path in entries(folder):
         try:
             if path.is_dir():
                 people.add(path.name, [path])

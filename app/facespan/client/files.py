@@ -4,9 +4,17 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from facespan.errors import Invalid
+
 # What Windows, macOS's zip and Synology leave among photos. The rest of it starts with a dot.
 CLUTTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "@eadir", "icon\r"}
 CHUNK_BYTES = 2**20
+
+
+def as_path(given: str | os.PathLike[str]) -> Path:
+    if given == "":  # As from an unset variable. It would stand for the whole current folder.
+        raise Invalid("A path is empty.")
+    return given if isinstance(given, Path) else Path(given)
 
 
 def entries(folder: Path) -> list[Path]:

@@ -66,9 +66,7 @@ def _items(given: Any) -> Iterator[tuple[Any, str | None]]:
 
 
 def _as_path(item: Any) -> Any:
-    """Parsing a path again costs as much as reading a small file."""
-    is_unparsed = isinstance(item, str | os.PathLike) and not isinstance(item, Path)
-    return Path(item) if is_unparsed else item
+    return files.as_path(item) if isinstance(item, str | os.PathLike) else item
 
 
 def _is_single(given: Any) -> bool:
