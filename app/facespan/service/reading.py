@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
@@ -20,6 +21,8 @@ from facespan.vision.faces import Face
 from facespan.vision.picture import Picture
 
 MAX_FILE_NAME = 255
+# Faces beside the wanted ones that a request may hold while it is read, at 37 kB each.
+MAX_BYSTANDERS = 5000
 
 
 @dataclass(frozen=True)
@@ -163,6 +166,8 @@ class _Reader:
         self._finder = service.spaces.finder if detect else None
         self._encoder = encoder
         self._everyone = everyone
+        self._faces = 0
+        self._lock = threading.Lock()
 
     def read(self, index: int, upload: Upload) -> Reading:
         reading = Reading(index, upload.name[-MAX_FILE_NAME:] if upload.name else None)
@@ -174,7 +179,15 @@ class _Reader:
         except TooLarge as error:
             raise TooLarge(f"Input {index}: {error.detail}", input=index) from error
         reading.faces = len(reading.samples)
+        self._hold(reading.faces)
         return reading if reading.samples else reading.refuse("no_face", "No face was found.")
+
+    def _hold(self, faces: int) -> None:
+        """Stop a request full of crowds before its faces fill the memory."""
+        with self._lock:
+            self._faces += faces
+            if self._faces > self._limits.max_samples + (0 if self._everyone else MAX_BYSTANDERS):
+                raise too_many_samples(self._faces, self._limits.max_samples)
 
     def _photo(self, data: bytes) -> list[Sample]:
         with stage("decode"):

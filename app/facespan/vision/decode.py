@@ -2,6 +2,7 @@
 
 import io
 import math
+import struct
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -125,21 +126,37 @@ def _pixels(image: ImageFile.ImageFile, data: bytes, scale: float) -> Pixels:
     """Upright 8-bit RGB at `scale` or more of the stored size."""
     if scale < 1:
         image.draft("RGB", (math.ceil(image.width * scale), math.ceil(image.height * scale)))
-    deep_colour = image.mode in ("RGB", "RGBA") and any(";16" in str(t.args) for t in image.tile)
+    if _is_beyond_pillow(image):
+        flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_ANYDEPTH  # These obey the orientation tag.
+        return _eight_bit(np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), flags)))
     image.load()
-    if deep_colour and image.format in ("PNG", "TIFF"):
-        # Pillow keeps only the high byte, which is nearly empty in a 10-bit or 12-bit capture.
-        flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
-        values = np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), flags))
-        shown = Image.fromarray(_eight_bit(values))
-    elif image.mode.startswith(("I", "F")):
+    if image.mode.startswith(("I", "F")):
         shown = Image.fromarray(_eight_bit(np.asarray(image))).convert("RGB")
     elif image.has_transparency_data:
         shown = _flattened(image.convert("RGBA"))
     else:
         shown = image if image.mode == "RGB" else image.convert("RGB")
-    turn = UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    turn = _upright_turn(image)
     return np.asarray(shown if turn is None else shown.transpose(turn))
+
+
+def _is_beyond_pillow(image: ImageFile.ImageFile) -> bool:
+    """Whether Pillow would lose the picture, or take seconds over it.
+
+    It keeps only the high byte of 16-bit colour, which is nearly empty in a 10-bit capture. And it
+    reads a PNM of an unusual depth one value at a time, in Python.
+    """
+    if image.format == "PPM":
+        return any(tile.codec_name != "raw" for tile in image.tile)
+    colour = image.format in ("PNG", "TIFF") and image.mode in ("RGB", "RGBA")
+    return colour and any(";16" in str(tile.args) for tile in image.tile)
+
+
+def _upright_turn(image: Image.Image) -> Image.Transpose | None:
+    try:
+        return UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except (SyntaxError, ValueError, struct.error):  # Damaged metadata leaves the pixels of use.
+        return None
 
 
 def _eight_bit(values: NDArray[Any]) -> NDArray[np.uint8]:

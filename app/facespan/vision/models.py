@@ -1,6 +1,7 @@
 """The two pinned model files: where they come from, and proof that they are the right bytes."""
 
 import hashlib
+import os
 import threading
 import time
 from dataclasses import dataclass
@@ -76,6 +77,7 @@ class ModelFiles:
         return content
 
     def _fetch(self, name: str) -> Path:
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         import huggingface_hub as hub
 
         repository = PINS[name].repository

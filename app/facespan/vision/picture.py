@@ -12,6 +12,8 @@ Pixels = NDArray[np.uint8]
 
 # No face that can be found needs a longer side, and 200 megapixels in full would take a gigabyte.
 MAX_DETAIL_SIDE = 4000
+# The area filter is the finer one, but too slow for pictures of more values than this.
+AREA_VALUES = 350 * 350 * 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +46,13 @@ class Picture:
 
 
 def resize(pixels: Pixels, size: tuple[int, int]) -> Pixels:
-    """Resize without aliasing. Halving first is several times faster than one area filter."""
-    while pixels.shape[1] >= 4 * size[0] and pixels.shape[0] >= 4 * size[1]:
+    """Resize without aliasing: by halves, and then by a filter that covers what is left."""
+    while (
+        pixels.size > AREA_VALUES and pixels.shape[1] >= 2 * size[0] and len(pixels) >= 2 * size[1]
+    ):
         half = pixels.shape[1] // 2, pixels.shape[0] // 2
         pixels = np.asarray(cv2.resize(pixels, half, interpolation=cv2.INTER_LINEAR))
-    method = cv2.INTER_AREA if pixels.shape[1] > size[0] else cv2.INTER_LINEAR
+    ratio = max(pixels.shape[1] / size[0], pixels.shape[0] / size[1])
+    by_area = pixels.shape[1] > size[0] and (pixels.size <= AREA_VALUES or ratio >= 2)
+    method = cv2.INTER_AREA if by_area else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(pixels, size, interpolation=method))

@@ -80,7 +80,7 @@ class Video:
         decoder = stream.codec_context
         decoder.thread_type, decoder.thread_count = "AUTO", DECODING_THREADS
         decoder.options = self._decoder_options
-        waiting: list[tuple[float, av.Packet]] = []
+        waiting: list[tuple[float, av.Packet[av.VideoStream]]] = []
         reached = 0.0
         for time, packet in _packets(container, stream):
             if packet.is_keyframe and waiting and time <= self._wanted:
@@ -109,7 +109,7 @@ class Video:
         self, frame: av.VideoFrame, size: tuple[int, int], quarters: int, scale: float
     ) -> Pixels:
         width, height = (max(round(length * scale), 1) for length in size)
-        rgb = self._reformatter.reformat(frame, width, height, "rgb24").to_ndarray()
+        rgb = self._reformatter.reformat(frame, width, height, "rgb24", threads=1).to_ndarray()
         return np.ascontiguousarray(np.rot90(rgb, quarters), np.uint8)
 
     @property
@@ -141,7 +141,7 @@ class Video:
 
 def _packets(
     container: InputContainer, stream: av.VideoStream
-) -> Iterator[tuple[float, av.Packet]]:
+) -> Iterator[tuple[float, "av.Packet[av.VideoStream]"]]:
     """The stream's packets and their times, with missing and restarting stamps made good."""
     tick = float(stream.time_base or 1)
     step = 1 / float(stream.guessed_rate or USUAL_RATE)

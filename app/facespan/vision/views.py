@@ -35,9 +35,8 @@ def propose(detector: YuNet, picture: Picture, side: int, quarters: int) -> list
     zoom = side / max(picture.size)
     width, height = (max(1, round(length * zoom)) for length in picture.size)
     view = resize(picture.pixels, (width, height))
-    view = cv2.copyMakeBorder(
-        np.rot90(brighten(view, view), quarters), *(MARGIN,) * 4, cv2.BORDER_CONSTANT
-    )
+    view = np.rot90(brighten(view, view), quarters)
+    view = np.asarray(cv2.copyMakeBorder(view, *(MARGIN,) * 4, cv2.BORDER_CONSTANT))
     view_centre = (np.array(view.shape[1::-1]) - 1) / 2
     centre = (np.array(picture.size) - 1) / 2
     found = []
