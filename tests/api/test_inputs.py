@@ -190,8 +190,7 @@ def test_heic_without_the_extra_names_both(tmp_path, data):
     server = Server(tmp_path)
     server.env["PYTHONPATH"] = str(tmp_path)
     with server, pytest.raises(errors.NothingUsable, match=r"HEIC.*facespan\[heic\]"):
-        gallery = new_gallery(server.client, space="pixels", crop="aligned")
-        gallery.enroll("dog", data / "formats/heif/zPug_3.heic")
+        server.client.gallery().enroll("dog", data / "formats/heif/zPug_3.heic")
 
 
 def test_every_sample_file_is_read(sqlite_client, gallery, data):

@@ -1,18 +1,18 @@
 """A clip is a set."""
 
 import io
+import sys
 from fractions import Fraction
-from pathlib import Path
 
 import av
 import numpy as np
-import psutil
 import pytest
 from PIL import Image
 
 from facespan import errors
-from tests.conftest import new_gallery
+from tests.conftest import new_gallery, require
 from tests.live import Server
+from tests.operations.usage import spending
 from tests.vision.media import BACKDROP, centre, clip, frames_of, saved
 
 
@@ -195,6 +195,7 @@ def test_a_clip_over_ten_minutes_is_refused(gallery, frames, format, codec):
 
 
 def test_pixel_limits_hold_and_ten_minutes_take_little_memory(tmp_path, models, frames, empty):
+    require(sys.platform == "linux", "Linux, to read a peak of memory")
     limits = {"max_image_megapixels": 0.2, "max_request_megapixels": 400}
     with Server(tmp_path, models=models, **limits) as server:
         gallery = server.client.gallery()
@@ -202,19 +203,10 @@ def test_pixel_limits_hold_and_ten_minutes_take_little_memory(tmp_path, models, 
             gallery.identify(clip([frames[0].resize((640, 480))]))
 
         gallery.enroll("a", clip(frames))
-        process = psutil.Process(server.process.pid)
-        before = peak_megabytes(process)
         long = clip([empty] * 2400 + [frames[0]] * 600, rate=5, preset="ultrafast")
-        assert gallery.identify(long).subject == "a"
-        assert peak_megabytes(process) < before + 100  # The frames come to 930 MB.
+        with spending(server) as spent:
+            assert gallery.identify(long).subject == "a"
+        assert spent["peak_rise_mb"] < 100  # The frames come to 930 MB.
 
         with pytest.raises(errors.TooLarge, match="FACESPAN_MAX_REQUEST_MEGAPIXELS"):
             gallery.identify([long, long])
-
-
-def peak_megabytes(process):
-    """Linux records the peak. Elsewhere the present size stands in."""
-    status = Path(f"/proc/{process.pid}/status")
-    if not status.exists():
-        return process.memory_info().rss / 2**20
-    return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 2**10

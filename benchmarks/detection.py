@@ -1,0 +1,142 @@
+"""How often a face is found and named through the API, and what long clips cost.
+
+python -m benchmarks.detection [found] [named] [video]
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import datasets
+from benchmarks.harness import serving, table
+from facespan.client import Gallery
+from facespan.errors import MixedPeople, NothingUsable
+from facespan.settings import Limits
+from facespan.vision.decode import PixelBudget, decode
+from facespan.vision.faces import Face, FaceFinder
+from facespan.vision.models import ModelFiles
+from tests.conftest import new_gallery
+from tests.live import Server
+from tests.operations.usage import spending
+from tests.vision.media import clip, frames_of, opened, saved
+
+Row = Sequence[object]
+# A turned photo is the right way up if its chip differs by less than this, in 8-bit levels.
+SAME_CHIP = 20
+TURNED_PHOTOS = 200
+
+
+def found() -> None:
+    finder, limits = FaceFinder(ModelFiles(datasets.MODELS)), Limits()
+
+    def faces(data: bytes) -> list[Face]:
+        return finder.find(decode(data, limits, PixelBudget(limits)))
+
+    def survives_a_turn(photo: Path, quarters: int) -> bool:
+        turned = saved(opened(photo).rotate(90 * quarters, expand=True), "BMP")
+        chips = [each.chip for data in (photo.read_bytes(), turned) for each in faces(data)[:1]]
+        return len(chips) == 2 and np.abs(chips[0].astype(int) - chips[1]).mean() < SAME_CHIP
+
+    def row(name: str, people: datasets.People) -> Row:
+        photos = list(chain(*people.values()))
+        some = photos[:: len(photos) // TURNED_PHOTOS][:TURNED_PHOTOS]
+        return (
+            name,
+            len(photos),
+            np.mean([bool(faces(photo.read_bytes())) for photo in photos]),
+            np.mean([survives_a_turn(photo, 1 + n % 3) for n, photo in enumerate(some)]),
+        )
+
+    sets = {
+        "LFW sets": datasets.lfw_sets(),
+        "CFP frontal": datasets.cfp_frontals(),
+        "CFP profile": datasets.cfp_profiles(),
+        "Pointing'04": datasets.pointing(),
+        "Yale crops": datasets.yale(),
+    }
+    header = ("data", "photos", "yield a face", "the same face when turned with no tag")
+    table("Faces found", header, map(row, sets, sets.values()))
+    faceless = [path.read_bytes() for path in (datasets.DATA / "formats/pngsuite").glob("*.png")]
+    faceless += [saved(frame, "BMP") for frame in frames_of(datasets.DATA / "video/no_face.mp4")]
+    print(
+        f"\nOf {len(faceless)} faceless pictures, {sum(map(bool, map(faces, faceless)))} gave one."
+    )
+
+
+def named() -> None:
+    lfw, yale = datasets.lfw_sets(), datasets.yale()
+    frontal = {name: [p for p in own if "A+000E+00" in p.name] for name, own in yale.items()}
+    with serving() as client:
+        rows = [
+            _rank_one(
+                "LFW sets, 4 photos against 3",
+                new_gallery(client),
+                {name: own[:4] for name, own in lfw.items()},
+                [own[4:7] for own in lfw.values()],
+            ),
+            _rank_one(
+                "Yale, the frontal light against each other",
+                new_gallery(client),
+                frontal,
+                [[p] for name, own in yale.items() for p in own if p not in frontal[name]],
+            ),
+        ]
+    table("A refused probe is a miss", ("task", "people", "probes", "rank-1"), rows)
+
+
+def _rank_one(task: str, gallery: Gallery, known: datasets.People, probes: list[list[Path]]) -> Row:
+    def is_right(probe: list[Path]) -> bool:
+        try:
+            return gallery.identify(probe).candidates[0].subject == probe[0].parent.name
+        except (NothingUsable, MixedPeople):
+            return False
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(gallery.enroll, known, known.values()))
+        return task, len(known), len(probes), np.mean(list(pool.map(is_right, probes)))
+
+
+def video() -> None:
+    header = ("clip", "call", "answer", "seconds", "CPU seconds", "peak rise of memory, MB")
+    table("Video", header, _video_rows())
+
+
+def _video_rows() -> Iterator[Row]:
+    grid = datasets.grid_clips()[0]
+    frames = frames_of(grid)
+    full_hd = clip([frame.resize((1920, 1080)) for frame in frames], rate=25)
+    # Transport streams can be joined end to end.
+    long = clip([frame.resize((1280, 720)) for frame in frames], "mpegts", rate=25, crf="28") * 200
+    walk = datasets.DATA / "video/walk_past.mp4"
+    with (
+        tempfile.TemporaryDirectory() as path,
+        Server(Path(path), models=datasets.MODELS) as server,
+    ):
+        gallery = server.client.gallery()
+        gallery.enroll("speaker", grid)
+        calls = {
+            "identify": lambda file: gallery.identify(file).decision,
+            "identify-all": lambda file: f"{len(gallery.identify_all(file).people)} people",
+        }
+        for name, file, call in (
+            ("3 s, 360x288", grid, "identify"),
+            ("3 s, 1920x1080", full_hd, "identify"),
+            ("139 s, 768x432, passers-by", walk, "identify-all"),
+            ("10 min, 1280x720", long, "identify"),
+            ("10 min, 1280x720", long, "identify-all"),
+        ):
+            with spending(server) as spent:
+                answer = calls[call](file)
+            seconds = (f"{spent[kind]:.2f}" for kind in ("seconds", "cpu_seconds"))
+            yield name, call, answer, *seconds, round(spent["peak_rise_mb"])
+
+
+if __name__ == "__main__":
+    parts = {"found": found, "named": named, "video": video}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
