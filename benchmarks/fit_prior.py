@@ -23,7 +23,8 @@ RANKS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 SHARES = (0.5, 0.3, 0.1, 0.03, 0.01, 0.001)
 DRAWS = 10
 SETS_A_SIDE = 60
-POWERS = np.arange(61) / 10
+POOR_SHARE = 0.01
+POWERS = np.arange(101) / 10
 # The data sets share some celebrities. Two different people next to never reach this cosine.
 SAME_PERSON = 0.54
 DIGITS = 4
@@ -74,18 +75,21 @@ def fit_averaging_gain(sets: list[Vectors], rng: np.random.Generator) -> float:
     return float((averaged / single - 1) / (2 * prior.averaging(span(sets[0][:size], 1))))
 
 
-def fit_poor_power(sets: list[Vectors], centre: float, tail: Tail) -> float:
-    """The least widening that keeps poor photos to the rarest share that was fitted."""
-    faces = [span(vector[None], 1) for own in sets for vector in own]
-    owners = np.repeat(np.arange(len(sets)), [len(own) for own in sets])
-    qualities = np.array([face.quality for face in faces])
-    table, bar = scores(faces, faces), centre + tail.excess(SHARES[-1])
+def fit_poor_power(kinds: list[list[Vectors]], centre: float, tail: Tail) -> float:
+    """The least widening that keeps poor photos to POOR_SHARE, on average over their kinds."""
 
-    def holds(power: float) -> bool:
-        widening = replace(tail, poor_power=power).widening(qualities[:, None], qualities)
-        return bool((table > bar * widening)[owners[:, None] != owners].mean() <= SHARES[-1])
+    def passing(sets: list[Vectors]) -> list[float]:
+        faces = [span(vector[None], 1) for own in sets for vector in own]
+        owners = np.repeat(np.arange(len(sets)), [len(own) for own in sets])
+        qualities = np.array([face.quality for face in faces])
+        ratios = scores(faces, faces) / (centre + tail.excess(POOR_SHARE))
+        widenings = (
+            replace(tail, poor_power=power).widening(qualities[:, None], qualities)
+            for power in POWERS
+        )
+        return [(ratios > widening)[owners[:, None] != owners].mean() for widening in widenings]
 
-    return float(next(filter(holds, POWERS), POWERS[-1]))
+    return float(POWERS[np.mean([passing(sets) for sets in kinds], axis=0) <= POOR_SHARE][0])
 
 
 def untested(fitted: Mapping[str, Vectors], tested: Vectors) -> list[str]:
@@ -122,10 +126,7 @@ def main() -> None:
         "aligned": [embedded({name: photos[:3] for name, photos in cfp.items()}, aligned)]
         + [embedded({n: [cropped(p, box)] for n, p in half.items()}, aligned) for box in CROPS],
     }
-    powers = {
-        crop: [fit_poor_power(sets, centres[0, 0], tail) for sets in kinds]
-        for crop, kinds in poor.items()
-    }
+    powers = {crop: fit_poor_power(kinds, centres[0, 0], tail) for crop, kinds in poor.items()}
     fitted = prior.Prior(
         ranks=RANKS,
         centres=centres.round(DIGITS).tolist(),
@@ -135,7 +136,7 @@ def main() -> None:
     document = {
         "made_with": {"detector": DETECTOR_FINGERPRINT, "embedder": EMBEDDER_FINGERPRINT},
         "prior": asdict(fitted),
-        "poor_powers": {crop: max(each) for crop, each in powers.items()},
+        "poor_powers": powers,
     }
     OUTPUT.write_text(json.dumps(document) + "\n")
     print(f"Wrote {OUTPUT.name} from {len(lfw)} LFW and {len(cfp)} CFP people. Powers: {powers}")

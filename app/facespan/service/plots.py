@@ -1,6 +1,7 @@
 """An evaluation's two plots as SVG. They hold only numbers and fixed words."""
 
 from collections.abc import Sequence
+from functools import partial
 from statistics import NormalDist
 
 import numpy as np
@@ -14,7 +15,8 @@ INK, GRID, BLUE, ORANGE = "#222", "#ddd", "#1f6fb2", "#c4570a"
 BOX_HALF_WIDTH = 44
 # Tukey's rule, as in the paper: whiskers end at the last angle within this many box heights.
 WHISKER_REACH = 1.5
-DET_TICKS = (0.00001, 0.0001, 0.001, 0.01, 0.05, 0.2, 0.5)
+FALSE_MATCH_TICKS = (0.00001, 0.0001, 0.001, 0.01, 0.05, 0.2, 0.5)
+MISS_TICKS = (0.0001, 0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99)
 DET_POINTS = 120
 
 Ticks = Sequence[tuple[float, str]]
@@ -40,25 +42,26 @@ def box_plot(trial: Trial) -> str:
 
 def det_plot(trial: Trial) -> str:
     """Misses against false matches of single comparisons, both on a normal scale."""
-    rates = np.geomspace(DET_TICKS[0], DET_TICKS[-1], DET_POINTS)
+    across = partial(_along, FALSE_MATCH_TICKS, (LEFT, RIGHT))
+    up = partial(_along, MISS_TICKS, (BOTTOM, TOP))
     points = " ".join(
-        f"{_along(rate, LEFT, RIGHT):.1f},{_along(point[1], BOTTOM, TOP):.1f}"
-        for rate in rates
+        f"{across(rate):.1f},{up(point[1]):.1f}"
+        for rate in np.geomspace(FALSE_MATCH_TICKS[0], FALSE_MATCH_TICKS[-1], DET_POINTS)
         if (point := trial.verifying(rate))
     )
     return _figure(
         "Detection error trade-off" + ("" if trial.overlaps else ": no misses at any rate"),
-        ("false matches (%)", [(_along(t, LEFT, RIGHT), f"{100 * t:g}") for t in DET_TICKS]),
-        ("misses (%)", [(_along(t, BOTTOM, TOP), f"{100 * t:g}") for t in DET_TICKS]),
+        ("false matches (%)", [(across(tick), f"{100 * tick:g}") for tick in FALSE_MATCH_TICKS]),
+        ("misses (%)", [(up(tick), f"{100 * tick:g}") for tick in MISS_TICKS]),
         f'<polyline points="{points}" fill="none" stroke="{BLUE}" stroke-width="2.5"/>',
     )
 
 
-def _along(rate: float, start: float, end: float) -> float:
+def _along(ticks: Sequence[float], ends: tuple[int, int], rate: float) -> float:
     """Where a rate lies on a DET axis. Rates past its ends stay on the border."""
-    low, high, deviate = DET_TICKS[0], DET_TICKS[-1], NormalDist().inv_cdf
+    low, high, deviate = ticks[0], ticks[-1], NormalDist().inv_cdf
     inside = min(max(rate, low), high)
-    return float(np.interp(deviate(inside), (deviate(low), deviate(high)), (start, end)))
+    return float(np.interp(deviate(inside), (deviate(low), deviate(high)), ends))
 
 
 def _box(x: float, heights: Angles, colour: str) -> str:

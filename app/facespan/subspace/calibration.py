@@ -14,7 +14,7 @@ from facespan.subspace.tail import to_angle, to_score
 # The fewest subjects whose angles can tighten a prior's threshold.
 MIN_SUBJECTS_WITH_PRIOR = 5
 # The stated rate is a promise and the models are estimates, so they aim this many times lower.
-HEADROOM = 1.5
+HEADROOM = 2.5
 # Two scores closer than this are less apart than two probes of one person usually are.
 TIE_MARGIN = 0.05
 
