@@ -85,10 +85,13 @@ def all_methods(client: Client) -> dict[str, Method]:
 
 def main() -> None:
     embed = Embeddings().of_people
-    frontals, profiles = map(embed, people.cfp(fitted=False))
+    frontals, profiles = embed(datasets.cfp_frontals()), embed(datasets.cfp_profiles())
+    unfitted = slice(people.CFP_FITTED, None)
     yale = [with_faces(own) for own in embed(thinned(datasets.yale(), 3))]
     tasks = [
+        # Angles do not depend on the prior, so here the people that it was fitted on can count.
         ("CFP, frontal against profile", frontals, profiles, (5, 3)),
+        ("the same, without the prior's people", frontals[unfitted], profiles[unfitted], (5, 3)),
         ("CFP, frontal against profile", frontals, profiles, (5, 1)),
         ("LFW", embed(datasets.lfw_sets()), None, (4, 1)),
         ("Yale", yale, None, (4, 1)),

@@ -61,6 +61,12 @@ def test_auto_keeps_the_person_and_drops_what_varies():
     assert gap(basis, person) < 0.3
 
 
+def test_one_embedding_among_four_gets_no_direction_of_its_own():
+    samples = SampleSet.of(unit(np.vstack([noise(0, 1, 128) + 1.2 * noise(1, 3, 128), noise(2, 1, 128)])))
+    assert estimate(samples, BasisRule()).rank == 2
+    assert estimate(samples, BasisRule(by_quality=True)).rank == 1
+
+
 def test_auto_stops_at_the_limits():
     every = BasisRule(strong_only=False)
     assert estimate(SampleSet.of(noise(0, 50, 40)), every).rank == 10

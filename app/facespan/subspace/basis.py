@@ -15,8 +15,10 @@ Basis = NDArray[np.float32]
 # A weaker direction, as a share of the largest singular value, describes one photo rather than
 # the person, and gives a stranger one more way to come close.
 STRONG_SHARE = 0.6
-# One stranger among three face embeddings makes a direction of about 0.65, so those need more.
-STRONG_EMBEDDING_SHARE = 0.7
+# Among this many sources of embeddings, a direction must also outweigh the best of them by a
+# margin: what one photo alone shows may be a stranger who slipped through screening.
+CORROBORATING_SOURCES = 4
+CORROBORATING_MARGIN = 1.2
 # A weaker direction is only the rounding of float32 samples that depend on each other.
 ROUNDING_SHARE = 1e-5
 # Light spans about 10 dimensions; 16 images and their mirrors is the paper's largest set.
@@ -110,7 +112,9 @@ def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
     # it resolves singular values far below ROUNDING_SHARE.
     few = len(rows) < rows.shape[1]
     energies, axes = np.linalg.eigh(rows @ rows.T if few else rows.T @ rows)
-    rank = _choose_rank(energies[::-1], rule, dimension=rows.shape[1])
+    corroborated = rule.by_quality and round(shares.sum()) >= CORROBORATING_SOURCES
+    floor = CORROBORATING_MARGIN * (weights / shares).max() if corroborated else 0
+    rank = _choose_rank(energies[::-1], floor, rule, dimension=rows.shape[1])
     leading = axes.T[: -rank - 1 : -1]
     basis = unit(leading @ rows) if few else leading
     return Subspace(np.ascontiguousarray(basis, np.float32), len(shares), quality)
@@ -134,13 +138,19 @@ def _canonical_order(vectors: NDArray[np.float32]) -> NDArray[np.intp]:
     return np.argsort(packed.view(f"V{packed[0].nbytes}")[:, 0])
 
 
-def _choose_rank(energies: NDArray[np.float64], rule: BasisRule, dimension: int) -> int:
-    """How many directions to keep, given the squared singular values, largest first."""
+def _choose_rank(
+    energies: NDArray[np.float64], floor: float, rule: BasisRule, dimension: int
+) -> int:
+    """How many directions to keep, given the squared singular values, largest first.
+
+    A strong direction other than the first has to pass the `floor`.
+    """
     if not energies[0] > 0:
         raise Invalid("A set needs a vector that is not zero, and this one has none.")
-    strong = STRONG_EMBEDDING_SHARE if rule.by_quality else STRONG_SHARE
-    share = strong if rule.rank == "auto" and rule.strong_only else ROUNDING_SHARE
-    spanned = int(np.count_nonzero(energies > share**2 * energies[0]))
+    needed = ROUNDING_SHARE**2 * energies[0]
+    if rule.rank == "auto" and rule.strong_only:
+        needed = max(STRONG_SHARE**2 * energies[0], floor)
+    spanned = 1 + int(np.count_nonzero(energies[1:] > needed))
     limit = rank_limit(dimension)
     if rule.rank == "auto":
         return min(spanned, limit, MAX_AUTO_RANK)
