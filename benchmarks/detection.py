@@ -17,7 +17,9 @@ from benchmarks.harness import serving, table
 from facespan.client import Gallery
 from facespan.errors import MixedPeople, NothingUsable
 from facespan.settings import Limits
+from facespan.subspace.basis import unit
 from facespan.vision.decode import PixelBudget, decode
+from facespan.vision.embed import Embedder
 from facespan.vision.faces import Face, FaceFinder
 from facespan.vision.models import ModelFiles
 from tests.conftest import new_gallery
@@ -26,21 +28,23 @@ from tests.operations.usage import spending
 from tests.vision.media import clip, frames_of, opened, saved
 
 Row = Sequence[object]
-# A turned photo is the right way up if its chip differs by less than this, in 8-bit levels.
-SAME_CHIP = 20
+# A turned photo is the right way up if its vector keeps this cosine. Upside down it has about 0.1.
+SAME_FACE = 0.8
 TURNED_PHOTOS = 200
 
 
 def found() -> None:
-    finder, limits = FaceFinder(ModelFiles(datasets.MODELS)), Limits()
+    models = ModelFiles(datasets.MODELS)
+    finder, embedder, limits = FaceFinder(models), Embedder(models), Limits()
 
     def faces(data: bytes) -> list[Face]:
         return finder.find(decode(data, limits, PixelBudget(limits)))
 
     def survives_a_turn(photo: Path, quarters: int) -> bool:
         turned = saved(opened(photo).rotate(90 * quarters, expand=True), "BMP")
-        chips = [each.chip for data in (photo.read_bytes(), turned) for each in faces(data)[:1]]
-        return len(chips) == 2 and np.abs(chips[0].astype(int) - chips[1]).mean() < SAME_CHIP
+        both = [face for data in (photo.read_bytes(), turned) for face in faces(data)[:1]]
+        vectors = [unit(embedder.embed(face.chip)) for face in both]
+        return len(both) == 2 and vectors[0] @ vectors[1] > SAME_FACE
 
     def row(name: str, people: datasets.People) -> Row:
         photos = list(chain(*people.values()))

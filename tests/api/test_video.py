@@ -120,6 +120,15 @@ def test_a_face_that_appears_late_and_briefly_is_found(gallery, name, frames, em
     assert gallery.identify(clip([empty] * 300 + frames[:4] + [empty] * 5)).subject == name
 
 
+def test_a_distant_face_in_a_large_frame_is_followed(gallery, name, frames):
+    empty = Image.new("RGB", (1920, 1080), BACKDROP)
+    distant = empty.copy()
+    distant.paste(frames[3].resize((90, 72)), (1500, 300))
+    (person,) = gallery.identify_all(clip([empty] * 2 + [distant] * 10, rate=5)).people
+    assert person.candidates[0].subject == name
+    assert centre(person.sightings[0].box) == pytest.approx((1538, 344), abs=8)
+
+
 def test_a_clip_of_one_frame_is_a_photo(gallery, name, frames):
     assert gallery.identify(clip(frames[:1])).subject == name
 

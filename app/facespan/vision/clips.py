@@ -30,8 +30,11 @@ MAX_LOOKS = 1500
 # When everyone is wanted, each gives one face for a stretch of this many looks, or more in a long
 # clip, and may be out of sight for as many.
 LOOKS_IN_STRETCH, MAX_STRETCHES = 3, 100
-# One look in this many also tries the other ways up, for a clip that is turned with no tag.
-TURNING_PERIOD = 8
+# One look in this many is thorough: it adds the largest view, which costs twice the others
+# together, and tries the other ways up, for a clip that is turned with no tag.
+THOROUGH_PERIOD = 5
+# While a face is smaller than this share of the frame, every look has the largest view.
+SMALL_FACE = 0.04
 # Frames are compared at this size, in 8-bit levels. Noise changes no pixel by as much as STILL;
 # a cut changes the average one by more than CUT.
 THUMBNAIL, STILL, CUT = (96, 96), 12, 8
@@ -87,15 +90,18 @@ def _looks(video: "Video", finder: FaceFinder, step: float, everyone: bool) -> I
     seen: Pixels | None = None
     faces: list[Face] = []
     count = way_up = 0
+    thorough = False
     for time, picture in video.frames():
         video.skip(time, step)
         thumbnail = resize(picture.pixels, THUMBNAIL)
         change = cv2.absdiff(thumbnail, thumbnail if seen is None else seen)
-        if seen is not None and not faces and change.max() < STILL:
+        if thorough and not faces and change.max() < STILL:
             continue
-        sides = views.sides(picture, zoom=1)
+        thorough = count % THOROUGH_PERIOD == 0
+        small = any(max(face.box[2:]) < SMALL_FACE * max(picture.size) for face in faces)
+        sides = views.sides(picture, zoom=1)[: None if thorough or small else len(views.SIDES) - 1]
         found = finder.locate(picture, sides, (way_up,), everyone=everyone)
-        if not found and count % TURNING_PERIOD == 0:
+        if thorough and not found:
             turns = [quarters for quarters in ANY_WAY_UP if quarters != way_up]
             found = finder.locate(picture, sides[:2], turns, everyone=everyone)
         way_up = next((face.quarters for face in found if face.score >= SURELY_UPRIGHT), way_up)
