@@ -81,8 +81,9 @@ def schema(folder):
 
 
 def limits(folder):
-    with Server(folder) as server:
-        yield from try_limits(server, Limits(), Limits.model_fields, 2500, 120).items()
+    values = Limits(max_request_megapixels=1000)  # Only minutes of decoding reach the default.
+    with Server(folder, **values.model_dump()) as server:
+        yield from try_limits(server, values, Limits.model_fields, 2500, 60).items()
 
 
 def soak(folder):

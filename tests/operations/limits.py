@@ -72,7 +72,7 @@ def _video_seconds(client, seconds, past):
     with av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("mpeg4", rate=2, width=96, height=96)
         frame = av.VideoFrame.from_image(Image.open(io.BytesIO(photo(1))).convert("RGB"))
-        for frame.pts in range(int(2 * (seconds + past))):
+        for frame.pts in range(int(2 * (seconds + 2 * past))):  # There is a little grace.
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return _identify(client, file.getvalue())

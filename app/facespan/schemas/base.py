@@ -22,7 +22,8 @@ class Model(BaseModel):
 class Strict(Model):
     """A request. Unknown fields are refused, so a typing error cannot pass as a default."""
 
-    model_config = ConfigDict(extra="forbid")
+    # Answers are built on first use, for a quick command line; FastAPI warns if requests are.
+    model_config = ConfigDict(extra="forbid", defer_build=False)
 
 
 def clean_name(name: str) -> str:
