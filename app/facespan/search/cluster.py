@@ -1,9 +1,10 @@
 """Shards as Ray actors, which all replicas share. Ray places them and restarts them."""
 
 import hashlib
+import multiprocessing
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from multiprocessing.pool import ThreadPool
 from typing import Any
 
 import ray
@@ -22,6 +23,8 @@ from facespan.subspace.scan import best
 
 # Seconds to wait for a shard that is starting or loading. It carries on after the 503.
 PATIENCE = 10
+# Seconds to wait for the cluster at start. Ray itself would go on trying for minutes.
+JOIN_PATIENCE = 60
 
 
 class ShardActor(Shard):
@@ -107,12 +110,13 @@ class Cluster:
 def _join(settings: Settings, database: Database) -> None:
     # Replicas of one database find the same actors, and other deployments never do.
     namespace = "facespan-" + hashlib.sha256(str(database.engine.url).encode()).hexdigest()[:16]
-    quietly = {"log_to_driver": False, "configure_logging": False}
+    options = {"namespace": namespace, "log_to_driver": False, "configure_logging": False}
     try:
         # On the main thread, Ray would take SIGTERM away from the server's graceful shutdown.
-        with ThreadPoolExecutor(1) as aside:
-            aside.submit(ray.init, settings.ray_address, namespace=namespace, **quietly).result()
-    except (ConnectionError, RuntimeError, ValueError, RayError) as error:
+        with ThreadPool(1) as aside:
+            aside.apply_async(ray.init, [settings.ray_address], options).get(JOIN_PATIENCE)
+    except (multiprocessing.TimeoutError, OSError, RuntimeError, ValueError, RayError) as error:
         raise IndexUnavailable(
-            f"Cannot join Ray at FACESPAN_RAY_ADDRESS={settings.ray_address}: {error}"
+            f"Cannot join Ray at FACESPAN_RAY_ADDRESS={settings.ray_address}: "
+            f"{str(error) or f'no answer in {JOIN_PATIENCE} seconds'}"
         ) from error
