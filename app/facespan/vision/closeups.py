@@ -15,7 +15,7 @@ from facespan.vision import geometry
 from facespan.vision.detection import Detection
 from facespan.vision.exposure import brighten, middle
 from facespan.vision.picture import Picture
-from facespan.vision.yunet import SCORE_POWER, YuNet
+from facespan.vision.yunet import LEAST_SCORE, SCORE_POWER, YuNet
 
 SIDE = 128
 # The face's size in a look and in a mirrored look. The detector's errors differ with size and
@@ -52,9 +52,11 @@ def confirm(
             looks.append(look)
             if look.score >= SURELY_UPRIGHT:
                 break
-    best = min(looks, key=_shortfall, default=None)
+    best = _right_way_up(detector, picture, looks) if looks else None
     if best and _convinces(picture, near, best):
         return best
+    if best and best.quarters != near.quarters:
+        return None  # The view that is turned its way will tell.
     # The detector is less sure of a face that is turned or lit from one side than from the other.
     second = _look(detector, picture, near, mirrored=True)
     return second if second and _convinces(picture, near, second) else None
@@ -75,8 +77,21 @@ def refine(detector: YuNet, picture: Picture, face: Detection) -> Detection:
     return replace(face, landmarks=landmarks)
 
 
-def _shortfall(look: Detection) -> float:
-    return (TOP_SCORE - look.score) * (TURN_HANDICAP if look.quarters else 1)
+def _right_way_up(detector: YuNet, picture: Picture, looks: list[Detection]) -> Detection:
+    """The best of the looks at one place. A close call is settled by a mirrored look at each."""
+    rivals = [look for look in looks if look.score >= MIN_FRAME_FILLING_SCORE]
+    if len(rivals) < 2 or looks[-1].score >= SURELY_UPRIGHT:
+        return min(looks, key=lambda look: _shortfall(look, look.score))
+
+    def on_second_thought(look: Detection) -> float:
+        second = _look(detector, picture, look, mirrored=True)
+        return _shortfall(look, (look.score + (second.score if second else LEAST_SCORE)) / 2)
+
+    return min(rivals, key=on_second_thought)
+
+
+def _shortfall(look: Detection, score: float) -> float:
+    return (TOP_SCORE - score) * (TURN_HANDICAP if look.quarters else 1)
 
 
 def _convinces(picture: Picture, near: Detection, look: Detection) -> bool:

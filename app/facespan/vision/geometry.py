@@ -17,8 +17,8 @@ SHARP_SHRINK = 1.5
 
 def similarity(factor: complex, source: Points, target: Points) -> Transform:
     """Scale and turn by a complex factor, moving the point `source` to `target`."""
-    linear = np.array([[factor.real, -factor.imag], [factor.imag, factor.real]])
-    return np.column_stack([linear, target - linear @ source])
+    move = complex(*target) - factor * complex(*source)
+    return np.array([[factor.real, -factor.imag, move.real], [factor.imag, factor.real, move.imag]])
 
 
 def fit(source: Points, target: Points) -> Transform:

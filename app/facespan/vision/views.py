@@ -52,5 +52,6 @@ def _spans(length: int) -> Iterator[slice]:
     """Overlapping slices of one length that cover a side."""
     count = max(1, math.ceil((length - OVERLAP) / (TILE - OVERLAP)))
     span = math.ceil((length + (count - 1) * OVERLAP) / count)
-    for start in np.linspace(0, length - span, count).astype(int):
+    for index in range(count):
+        start = index * (length - span) // max(count - 1, 1)
         yield slice(start, start + span)

@@ -14,7 +14,7 @@ from facespan.vision.runtime import Lazy, Network
 # The network answers for every cell of three grids, whose cells have these sides.
 STRIDES = (8, 16, 32)
 # Low, since a weak detection is only a reason to look closer.
-MIN_SCORE = 0.4
+LEAST_SCORE = 0.4
 # Several cells see each face. They vote with this power of their score as the weight: one at 0.8
 # counts a third of one at 0.92.
 SCORE_POWER = 8
@@ -39,7 +39,7 @@ class YuNet:
         blob = np.zeros((1, 3, *padded), np.float32)
         blob[0, ::-1, :height, :width] = pixels.transpose(2, 0, 1)  # it takes BGR
         rows = self._network.get()(blob)[0]
-        firing = np.flatnonzero(rows[:, 0] * rows[:, 1] >= MIN_SCORE**2)
+        firing = np.flatnonzero(rows[:, 0] * rows[:, 1] >= LEAST_SCORE**2)
         if not len(firing):
             return []
         rows, cells = rows[firing].astype(np.float64), _cells(*padded)[firing, None]
