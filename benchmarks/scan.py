@@ -17,7 +17,13 @@ from scipy.linalg import subspace_angles
 from threadpoolctl import threadpool_limits
 
 from benchmarks import scan_served
-from benchmarks.scan_galleries import Gallery, embedding_gallery, pixel_gallery, random_gallery
+from benchmarks.scan_galleries import (
+    PHOTOS,
+    Gallery,
+    embedding_gallery,
+    pixel_gallery,
+    random_gallery,
+)
 from benchmarks.speed.report import Race, print_races
 from benchmarks.speed.timing import median
 from facespan.search.index import Index
@@ -39,6 +45,7 @@ def in_process() -> Iterator[Race]:
     yield Race("scan 100 subjects", scan_seconds(random_gallery(FEW, (3,))))
     yield beside_faiss("scan 100,000 subjects, rank 3 by 3", random_gallery(SUBJECTS, (3,)))
     yield beside_faiss("the same, ranks 1-5 by 5", random_gallery(SUBJECTS, MIXED_RANKS))
+    yield beside_faiss("the same, full rank, 10 by 5", random_gallery(SUBJECTS, (PHOTOS,)))
     real = embedding_gallery(SUBJECTS, MIXED_RANKS)
     yield beside_faiss("the same, blended from real faces, ranks 1-5 by 1-5", real)
     yield beside_scipy("scan 5,000 in `pixels`, rank 20 by 6", pixel_gallery(PIXEL_SUBJECTS))

@@ -34,12 +34,12 @@ class Gallery:
 def random_gallery(subjects: int, ranks: tuple[int, ...]) -> Gallery:
     """People are random directions, and their photos lie 45 degrees off.
 
-    Probes have the highest of the ranks.
+    Probes have the highest of the ranks that their photos allow.
     """
     rng = np.random.default_rng(0)
     photos = rng.standard_normal((subjects + PROBES, PHOTOS + PROBE_PHOTOS, DIMENSION), np.float32)
     photos += rng.standard_normal((len(photos), 1, DIMENSION), np.float32)
-    return _gallery(*_split(photos, PHOTOS), ranks, probe_ranks=(max(ranks),))
+    return _gallery(*_split(photos, PHOTOS), ranks, probe_ranks=(min(max(ranks), PROBE_PHOTOS),))
 
 
 def embedding_gallery(subjects: int, ranks: tuple[int, ...]) -> Gallery:

@@ -66,7 +66,7 @@ def races(server: Server, gallery: Gallery, copies: int) -> Iterator[Race]:
         searches = [post("large/identify?top_k=10", photos) for photos in gallery.probe_photos]
         restart += once(lambda: Wire(server.port).send(searches[0]))
         yield Race(f"identify among {count}", latency(server.port, [[call] for call in searches]))
-        yield Race("the same, with a write before each", seen("large"))
+        yield Race("a write and then that identify", seen("large"))
         yield Race(f"from a restart to the first answer among {count}", restart)
         yield Race(f"enroll among {count}", enroll("large"), {f"among {FEW}": enroll("small")})
         resident = psutil.Process(server.process.pid).memory_info().rss

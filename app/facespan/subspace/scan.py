@@ -14,7 +14,7 @@ from facespan.subspace.scan_bounds import BATCH_VALUES, shortlist
 from facespan.subspace.scan_pages import Page
 from facespan.subspace.scan_products import fastest
 
-# The most products that a scan holds at once. A larger gallery is scanned in several rounds.
+# The most products that a thread holds at once. A larger gallery is scanned in several rounds.
 ROUND_VALUES = 2**22
 
 
@@ -34,17 +34,20 @@ class Scanner:
 
     def __init__(self, threads: int) -> None:
         self._threads = threads
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="scan")
+        self._pool = ThreadPoolExecutor(max(1, threads - 1), thread_name_prefix="scan")
 
     def nearest(self, pages: Sequence[Page], probe: Basis, top_k: int) -> list[Hit]:
         rows = sum(page.used for page in pages)
         multiply, rounds = fastest(rows, probe.shape[1]), -(-rows * len(probe) // ROUND_VALUES)
         hits: list[Hit] = []
-        for first in range(min(rounds, len(pages))):
+
+        def scan(first: int) -> None:
             some = pages[first::rounds]
             blocks = Blocks(some, probe, multiply)
             self._share(blocks.fill, len(some))
-            hits += _refine(blocks, shortlist(blocks, top_k), probe)
+            hits.extend(best(_refine(blocks, shortlist(blocks, top_k), probe), top_k))
+
+        self._share(scan, min(rounds, len(pages)))
         return best(hits, top_k)
 
     def close(self) -> None:

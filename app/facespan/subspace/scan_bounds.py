@@ -71,7 +71,8 @@ def _sieve(grams: NDArray[np.float64], bar: float) -> Positions:
     for _ in range(SQUARINGS):
         if len(passed) <= FEW:
             break
-        grams, bar = grams @ grams, bar**2
-        reaches = np.einsum("nii->n", grams) >= bar
+        bar = bar**2
+        reaches = np.einsum("nij,nij->n", grams, grams) >= bar  # The trace of the square.
         grams, passed = grams[reaches], passed[reaches]
+        grams = grams @ grams
     return passed

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from facespan.subspace.scan_halves import ONE, Half
 
-Starts = Products = NDArray[np.int32]
+Starts = NDArray[np.int32]
+Products = NDArray[np.int32]
 Energies = NDArray[np.float32]
 Multiply = Callable[[Half, Starts, Half, Products, Energies], None]
 """Given the rows, where each subject starts and a probe, it fills in the products and energies.
@@ -52,7 +53,7 @@ def _compiled(dimension: int) -> Multiply:
             # Unsigned, which spares a test for negative indices.
             for row in range(np.uint64(starts[slot]), np.uint64(stop)):
                 for column in range(len(probe)):
-                    total = 0
+                    total = np.int32(0)
                     for at in range(dimension):
                         total += np.int32(rows[row, at]) * np.int32(probe[column, at])
                     products[row, column] = total
