@@ -15,7 +15,8 @@ TURNS = 3
 
 class Workers:
     def __init__(self, threads: int) -> None:
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="images")
+        # The spare thread fills the time in which the others wait for the interpreter's lock.
+        self._pool = ThreadPoolExecutor(threads + 1, thread_name_prefix="images")
         self._ahead = TURNS * threads
 
     def map(self, task: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
