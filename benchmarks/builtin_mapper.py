@@ -6,6 +6,7 @@ python -m benchmarks.builtin_mapper judge
 
 import argparse
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import cv2
 import numpy as np
 
 from benchmarks import datasets, mapper_data
+from benchmarks.mapper_data import HEAD_REACH, HEAD_SIDE, Detected
 from facespan import synthetic
 from facespan.invariance import file
 from facespan.invariance.cues import estimate_light
@@ -23,20 +25,23 @@ from facespan.invariance.nuisances import Nuisance
 from facespan.invariance.photometric import Floats
 from facespan.invariance.training import measure
 from facespan.service.train import metrics
-from facespan.spaces.invariant import BUILT_IN_FILE
+from facespan.spaces.invariant import BUILT_IN_FILE, built_in
 
 NUISANCES = (
     Nuisance("yaw", (-60.0, -40.0, -20.0, 0.0, 20.0, 40.0, 60.0)),
     Nuisance("light", (-50.0, 0.0, 50.0)),
 )
-# 21 bins of 288 components are what fits in 5 MB.
-RECIPE = Recipe(components=288, smoothing=0.6, ridge=0.3, whitening=0.5, mirror=True)
+# 21 bins of 252 components are what fits in 5 MB.
+RECIPE = Recipe(components=252, smoothing=0.45, ridge=0.3, whitening=0.5, mirror=True)
 
 # Each person is seen through several imaginary cameras, each with its own crop, and counts as a
 # new person in each: the mapper has to work for any crop, not across crops.
 IMAGES_PER_SET, IMAGES_PER_CAMERA = 12_000, 14
-CAMERA_ZOOM, CAMERA_STRETCH, CAMERA_SHIFT = 0.1, 0.04, 1.2  # Standard deviations; shifts in pixels.
-SHAKE_ZOOM, SHAKE_SHIFT = 0.015, 0.5  # The same, from one image to the next.
+CAMERA_ZOOM = -0.2, 0.35  # The range of the logarithm of a crop's extent.
+HAIR_SHIFT = 0.15  # A looser crop takes in more hair than neck.
+CAMERA_STRETCH, CAMERA_SHIFT = 0.04, 0.037  # Standard deviations, from one camera to the next.
+SHAKE_ZOOM, SHAKE_SHIFT = 0.015, 0.016  # The same, from one image to the next.
+WHOLE_HEAD = np.array([1.6, 1.7]), np.array([0, -0.15])  # Looser than any crop in training.
 RELIT_SHARE, LAMPS = 0.5, 400
 MAX_AZIMUTH, MAX_ELEVATION = 90, 45
 INNER_FACE = np.s_[12:88, 12:72]  # Of a rendered face.
@@ -53,32 +58,47 @@ def shadings(random: np.random.Generator) -> Floats:
     return np.array([lit(n, (a, e)) / lit(n, (0, 0)) for n, (a, e) in enumerate(lights)])
 
 
-def cameras(faces: Faces, lamps: Floats, random: np.random.Generator) -> Iterator[Faces]:
+def cameras(found: Detected, lamps: Floats, random: np.random.Generator) -> Iterator[Faces]:
     """One person at a time, with a new crop and some images mirrored or relit."""
+    faces = found.faces
     count = min(IMAGES_PER_CAMERA, len(faces.images) // faces.people)
     for camera in range(IMAGES_PER_SET // count):
-        own = np.flatnonzero(faces.subjects == camera % faces.people)
-        shots = faces.take(random.permutation(own)[:count])
-        zoom = random.normal(0, CAMERA_ZOOM) + random.normal(0, CAMERA_STRETCH, 2)
-        shift = random.normal(0, CAMERA_SHIFT, 2)
-        sides = random.choice([-1, 1], len(shots.images))
-        for image, side in zip(shots.images, sides, strict=True):
-            if random.random() < RELIT_SHARE:
-                image *= random.choice(lamps)
-            scale = np.exp(zoom + random.normal(0, SHAKE_ZOOM)) * (side, 1)
-            offset = (1 - scale) * (SIDE - 1) / 2 + shift + random.normal(0, SHAKE_SHIFT, 2)
-            view = np.column_stack([np.diag(scale), offset])
-            image[:] = cv2.warpAffine(
-                image, view, image.shape, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
-            ).clip(0, 1)
-        labels = {"yaw": sides * shots.labels["yaw"], "light": estimate_light(shots.images)}
-        yield Faces(shots.images, shots.subjects, labels)
+        own = random.permutation(np.flatnonzero(faces.subjects == camera % faces.people))[:count]
+        zoom = random.uniform(*CAMERA_ZOOM)
+        stretch = random.normal(0, CAMERA_STRETCH, 2)
+        shift = random.normal(0, CAMERA_SHIFT, 2) - (0, HAIR_SHIFT * max(zoom, 0))
+        sides = random.choice([-1, 1], len(own))
+        images = np.array(
+            [
+                cut(
+                    head,
+                    np.exp(zoom + stretch + random.normal(0, SHAKE_ZOOM)) * (side, 1),
+                    shift + random.normal(0, SHAKE_SHIFT, 2),
+                )
+                for head, side in zip(found.heads[own], sides, strict=True)
+            ]
+        )
+        relit = random.random(len(own)) < RELIT_SHARE
+        images[relit] = (images[relit] * random.choice(lamps, relit.sum())).clip(0, 1)
+        labels = {"yaw": sides * faces.labels["yaw"][own], "light": estimate_light(images)}
+        yield Faces(images, np.zeros(len(own), np.intp), labels)
 
 
-def build(sets: Sequence[Faces]) -> Mapper:
+def cut(head: Floats, extent: np.ndarray, shift: np.ndarray) -> Floats:
+    """A crop of a head. Its extent and its shift are in widths and heights of the inner face."""
+    fine, inner = 2 * SIDE, HEAD_SIDE / HEAD_REACH  # Sampled finely, so that it does not alias.
+    steps = extent * inner / fine
+    start = (HEAD_SIDE - 1) / 2 + shift * inner - steps * (fine - 1) / 2
+    view = np.column_stack([np.diag(steps), start])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    crop = cv2.warpAffine(head, view, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(crop, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+
+
+def build(sets: Sequence[Detected]) -> Mapper:
     random = np.random.default_rng(0)
     lamps = shadings(random)
-    people = [person for faces in sets for person in cameras(faces, lamps, random)]
+    people = [person for found in sets for person in cameras(found, lamps, random)]
     faces = Faces(
         np.concatenate([person.images for person in people]),
         np.concatenate([person.subjects + number for number, person in enumerate(people)]),
@@ -90,7 +110,7 @@ def build(sets: Sequence[Faces]) -> Mapper:
     return fit(faces, NUISANCES, RECIPE)
 
 
-def training_sets(data: Path, models: Path) -> dict[str, Faces]:
+def training_sets(data: Path, models: Path) -> dict[str, Detected]:
     return {
         "CFP": mapper_data.cfp(data, models),
         "LFW": mapper_data.lfw(data, models),
@@ -102,8 +122,8 @@ def write(data: Path, models: Path) -> None:
     sets = training_sets(data, models).values()
     mapper = build(list(sets))
     counts = {
-        "subjects": sum(faces.people for faces in sets),
-        "images": sum(len(faces.images) for faces in sets),
+        "subjects": sum(found.faces.people for found in sets),
+        "images": sum(len(found.photos) for found in sets),
     }
     unseen = mapper_data.pie(data)
     measured = metrics(measure(mapper, unseen), unseen)
@@ -119,23 +139,29 @@ def write(data: Path, models: Path) -> None:
 def judge(data: Path, models: Path) -> None:
     """The recipe was chosen on the first half of each set's people, so the second is shown too."""
     sets = training_sets(data, models)
-    shipped = build(list(sets.values()))
     print("| left out | people | rank-1 | on the second half | D |\n|---|---|---|---|---|")
-    for name, faces in {
-        **sets,
-        "PIE": mapper_data.pie(data),
-        "Yale": mapper_data.yale(data),
-    }.items():
-        others = [each for other, each in sets.items() if other != name]
-        mapper = build(others) if name in sets else shipped
-        whole = measure(mapper, faces)
-        half = measure(mapper, faces.take(faces.subjects > (faces.people - 1) // 2))
-        print(
-            f"| {name} | {whole.people} | {whole.before.rank1:.1%} → {whole.after.rank1:.1%} "
-            f"| {half.before.rank1:.1%} → {half.after.rank1:.1%} "
-            f"| {whole.before.discriminability:.2f} → {whole.after.discriminability:.2f} |",
-            flush=True,
-        )
+    for name, found in sets.items():
+        mapper = build([each for each in sets.values() if each is not found])
+        report(name, mapper, found.faces)
+        if name == "CFP":
+            frontal = np.array([photo.name.startswith("frontal") for photo in found.photos])
+            report("CFP, frontal photos", mapper, found.faces.take(frontal))
+        if name == "Pointing'04":
+            whole_heads = np.array([cut(head, *WHOLE_HEAD) for head in found.heads])
+            report(f"{name}, whole heads", mapper, replace(found.faces, images=whole_heads))
+    shipped = built_in()[0].mapper
+    report("PIE", shipped, mapper_data.pie(data))
+    report("Yale", shipped, mapper_data.yale(data))
+
+
+def report(name: str, mapper: Mapper, faces: Faces) -> None:
+    whole, half = measure(mapper, faces), measure(mapper, mapper_data.halves(faces)[1])
+    print(
+        f"| {name} | {whole.people} | {whole.before.rank1:.1%} → {whole.after.rank1:.1%} "
+        f"| {half.before.rank1:.1%} → {half.after.rank1:.1%} "
+        f"| {whole.before.discriminability:.2f} → {whole.after.discriminability:.2f} |",
+        flush=True,
+    )
 
 
 if __name__ == "__main__":

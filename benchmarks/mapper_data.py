@@ -1,64 +1,89 @@
 """The research data sets as a mapper sees them: small grey squares, with people and labels."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from benchmarks import datasets
 from benchmarks.datasets import DATA, MODELS, People
 from facespan.invariance.cues import estimate_yaw
+from facespan.invariance.eigenfaces import SIDE
 from facespan.invariance.fitting import Faces
+from facespan.invariance.photometric import Floats
 from facespan.settings import Limits
 from facespan.spaces.invariant import CROPPER
+from facespan.vision import crops, geometry
 from facespan.vision.decode import PixelBudget, decode
-from facespan.vision.faces import Face, FaceFinder
+from facespan.vision.faces import TEMPLATE, Face, FaceFinder
 from facespan.vision.models import ModelFiles
 from facespan.vision.picture import Picture
+
+HEAD_SIDE = 3 * SIDE
+HEAD_REACH = 2  # A head's picture is this many times as wide and high as the inner face.
+
+
+@dataclass(frozen=True)
+class Detected:
+    faces: Faces
+    """As with `crop=detect`, labelled with the yaw that the landmarks suggest."""
+    heads: Floats
+    """The same faces with hair and background, from which other crops can be cut."""
+    photos: list[Path]
 
 
 def picture(photo: Path) -> Picture:
     return decode(photo.read_bytes(), Limits(), PixelBudget(Limits()))
 
 
-def find_faces(people: People, models: Path = MODELS) -> Iterator[tuple[int, Path, Face]]:
+def find_faces(people: People, models: Path = MODELS) -> Iterator[tuple[int, Path, Picture, Face]]:
     """The person's number and the main face of each photo in which one is found."""
     finder = FaceFinder(ModelFiles(models))
     for number, photos in enumerate(people.values()):
         for photo in photos:
-            for face in finder.find(picture(photo))[:1]:
-                yield number, photo, face
+            for face in finder.find(seen := picture(photo))[:1]:
+                yield number, photo, seen, face
 
 
-def detected(people: People, models: Path) -> tuple[Faces, list[Path]]:
-    """As with `crop=detect`, labelled with the yaw that the landmarks suggest."""
+def head(seen: Picture, face: Face) -> Floats:
+    rows, columns = crops.INNER_FACE
+    corner = np.array([columns.start, rows.start])
+    size = np.array([columns.stop, rows.stop]) - corner
+    view = geometry.fit(
+        face.landmarks * seen.scale, TEMPLATE - corner + size * (HEAD_REACH - 1) / 2
+    )
+    pixels = cv2.warpAffine(seen.pixels, view, HEAD_REACH * size, borderMode=cv2.BORDER_REPLICATE)
+    return crops.whole(Picture.of(pixels), (HEAD_SIDE, HEAD_SIDE))
+
+
+def detect(people: People, models: Path) -> Detected:
     found = [
-        (CROPPER.from_face(face), face.landmarks, number, photo)
-        for number, photo, face in find_faces(people, models)
+        (CROPPER.from_face(face), head(seen, face), face.landmarks, number, photo)
+        for number, photo, seen, face in find_faces(people, models)
     ]
-    squares, landmarks, subjects, photos = zip(*found, strict=True)
+    squares, heads, landmarks, subjects, photos = zip(*found, strict=True)
     labels = {"yaw": estimate_yaw(np.array(landmarks))}
-    return Faces(np.array(squares), np.array(subjects), labels), list(photos)
+    faces = Faces(np.array(squares), np.array(subjects), labels)
+    return Detected(faces, np.array(heads), list(photos))
 
 
 @cache
-def cfp(data: Path = DATA, models: Path = MODELS) -> Faces:
+def cfp(data: Path = DATA, models: Path = MODELS) -> Detected:
     frontals, profiles = datasets.cfp_frontals(data), datasets.cfp_profiles(data)
-    return detected({name: frontals[name] + profiles[name] for name in frontals}, models)[0]
+    return detect({name: frontals[name] + profiles[name] for name in frontals}, models)
 
 
 @cache
-def lfw(data: Path = DATA, models: Path = MODELS) -> Faces:
-    return detected(datasets.lfw_sets(data), models)[0]
+def lfw(data: Path = DATA, models: Path = MODELS) -> Detected:
+    return detect(datasets.lfw_sets(data), models)
 
 
 @cache
-def pointing(data: Path = DATA, models: Path = MODELS) -> Faces:
-    """With the true `tilt` and `pan` beside the estimated `yaw`."""
-    faces, photos = detected(datasets.pointing(data), models)
-    tilt, pan = np.array([datasets.pointing_pose(photo) for photo in photos], float).T
-    return Faces(faces.images, faces.subjects, {**faces.labels, "pan": pan, "tilt": tilt})
+def pointing(data: Path = DATA, models: Path = MODELS) -> Detected:
+    return detect(datasets.pointing(data), models)
 
 
 @cache
@@ -82,3 +107,9 @@ def pie(data: Path = DATA) -> Faces:
     labels = {"camera": arrays["camera"], "light": arrays["light"].astype(str)}
     subjects = arrays["subject"].astype(np.intp) - 1
     return Faces(np.divide(arrays["images"], 255, dtype=np.float32), subjects, labels)
+
+
+def halves(faces: Faces) -> tuple[Faces, Faces]:
+    """The first half of the people, and the second."""
+    first = faces.subjects < (faces.people + 1) // 2
+    return faces.take(first), faces.take(~first)

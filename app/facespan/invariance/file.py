@@ -3,14 +3,13 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Mapping
 from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.errors import Invalid
+from facespan.errors import Invalid, TooLarge
 from facespan.invariance.eigenfaces import MIN_COMPONENTS, SIDE, Descriptor, Eigenfaces, describe
 from facespan.invariance.manifold import Manifold
 from facespan.invariance.mapper import Mapper, Stage
@@ -18,24 +17,20 @@ from facespan.invariance.nuisances import MAX_BINS, MAX_NUISANCES, Nuisance
 from facespan.invariance.photometric import Floats
 
 FORMAT = 1
-MAX_UNPACKED_BYTES = 32 * 2**20  # Over twice the largest file that training makes.
-DAMAGE = (
-    ValueError, TypeError, LookupError, EOFError, MemoryError, RuntimeError, OverflowError,
-    zipfile.BadZipFile, zlib.error,
-)  # fmt: skip
+MAX_BYTES = 32 * 2**20  # Over twice the largest file that training makes.
 
 
 def dump(mapper: Mapper, about: Mapping[str, Any]) -> bytes:
     """The same bytes for the same mapper. `about` is any JSON that should travel with it."""
     header = {
         "format": FORMAT,
-        "descriptor": mapper.descriptor,
+        "descriptor": mapper.eigenfaces.descriptor,
         "temperature": mapper.temperature,
         "mirror": mapper.mirror,
         "stages": [[vars(nuisance) for nuisance in stage.nuisances] for stage in mapper.stages],
         "about": about,
     }
-    arrays = dict(vars(mapper.eigenfaces))
+    arrays = {name: a for name, a in vars(mapper.eigenfaces).items() if name != "descriptor"}
     for number, stage in enumerate(mapper.stages):
         parts = {"cells": stage.cells, "transforms": stage.transforms, "variances": stage.variances}
         arrays |= {f"{number}/{name}": a for name, a in (parts | vars(stage.manifold)).items()}
@@ -48,20 +43,30 @@ def dump(mapper: Mapper, about: Mapping[str, Any]) -> bytes:
 
 def load(data: bytes) -> tuple[Mapper, dict[str, Any]]:
     """The mapper and its `about`, from bytes that need not be trusted."""
+    if len(data) > MAX_BYTES:
+        raise TooLarge(f"A mapper's file may have {MAX_BYTES} bytes, and this has {len(data)}.")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(entry.file_size for entry in archive.infolist())
-        _require(unpacked <= MAX_UNPACKED_BYTES, f"it unpacks to {unpacked} bytes")
+            kinds = {entry.compress_type for entry in archive.infolist()}
+        _require(kinds == {zipfile.ZIP_STORED}, "it is compressed, so its size is not bounded")
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].tobytes())
-            if header["format"] != FORMAT:
-                raise Invalid(
-                    f"The mapper's file has format {header['format']!r:.20}, and this version "
-                    f"reads {FORMAT}. Upgrade Facespan."
-                )
-            return _mapper(header, arrays), dict(header["about"])
-    except DAMAGE as error:
+            if header["format"] == FORMAT:
+                return _tried(_mapper(header, arrays)), dict(header["about"])
+    except Exception as error:  # zipfile, numpy and json raise a dozen kinds between them.
         raise Invalid(f"The mapper's file is damaged: {error!s:.200}.") from error
+    raise Invalid(
+        f"The mapper's file has format {header['format']!r:.20}, and this version reads {FORMAT}. "
+        "Upgrade Facespan."
+    )
+
+
+def _tried(mapper: Mapper) -> Mapper:
+    """Finite arrays can still be too large to multiply."""
+    with np.errstate(over="raise", invalid="raise"):
+        vectors, _ = mapper.map(np.eye(SIDE, dtype=np.float32)[None])
+    _require(np.isfinite(vectors).all() and vectors.any(), "it gives no features")
+    return mapper
 
 
 def _mapper(header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Mapper:
@@ -79,6 +84,7 @@ def _mapper(header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Mappe
     dimension = len(arrays["pictures"])
     _require(dimension >= MIN_COMPONENTS, "it has too few components")
     eigenfaces = Eigenfaces(
+        descriptor,
         read("centre", length),
         read("axes", length, dimension),
         read("mean_picture", SIDE * SIDE),
@@ -101,7 +107,7 @@ def _mapper(header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Mappe
         transforms = read(f"{number}/transforms", bins, dimension, dimension)
         _require(transforms.any(axis=(1, 2)).all(), "a transform is zero")
         stages.append(Stage(nuisances, cells, manifold, transforms, variances))
-    return Mapper(descriptor, eigenfaces, tuple(stages), temperature, bool(header["mirror"]))
+    return Mapper(eigenfaces, tuple(stages), temperature, bool(header["mirror"]))
 
 
 def _nuisance(name: str, values: list[Any]) -> Nuisance:

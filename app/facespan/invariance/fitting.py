@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.invariance.eigenfaces import Descriptor, describe, fit_eigenfaces
-from facespan.invariance.manifold import MIN_VARIANCE, fit_manifold
+from facespan.invariance.eigenfaces import Descriptor, Eigenfaces, fit_eigenfaces
+from facespan.invariance.manifold import MIN_VARIANCE, fit_manifold, posterior
 from facespan.invariance.mapper import BATCH, Mapper, Stage
 from facespan.invariance.nuisances import Indices, Labels, Nuisance, assign
 from facespan.invariance.photometric import Floats
@@ -47,7 +47,7 @@ class Recipe:
     from_rotations: bool = False
     """Start linear transforms from the rotations: best if the nuisance moves features about."""
     joint: bool = True
-    descriptor: Descriptor = "gradients"
+    descriptor: Descriptor = "edges"
     components: int = 400
     smoothing: float = 1.0
     """The standard deviation of equation 2's weights, in bins."""
@@ -62,15 +62,19 @@ class Recipe:
         return self.transform == "rotation" or self.from_rotations
 
 
-def fit(faces: Faces, nuisances: Sequence[Nuisance], recipe: Recipe) -> Mapper:
+def fit(
+    faces: Faces,
+    nuisances: Sequence[Nuisance],
+    recipe: Recipe,
+    eigenfaces: Eigenfaces | None = None,
+) -> Mapper:
+    """Pass `eigenfaces` to try several recipes on the same faces with one PCA."""
+    eigenfaces = eigenfaces or fit_eigenfaces(faces.images, recipe.descriptor, recipe.components)
     groups = [tuple(nuisances)] if recipe.joint else [(nuisance,) for nuisance in nuisances]
     binnings = [assign(group, faces.labels, recipe.smoothing) for group in groups]
     budget = MAX_ROTATED_VALUES if recipe.rotates else MAX_VALUES
-    affordable = math.isqrt(budget // sum(len(bins.cells) for bins in binnings))
-
-    rows = describe(faces.images, recipe.descriptor)
-    eigenfaces = fit_eigenfaces(rows, faces.images, min(recipe.components, affordable))
-    features = eigenfaces.project(rows)
+    eigenfaces = eigenfaces.leading(math.isqrt(budget // sum(len(b.cells) for b in binnings)))
+    features = eigenfaces.project(faces.images)
 
     stages = []
     for group, bins in zip(groups, binnings, strict=True):
@@ -81,12 +85,12 @@ def fit(faces: Faces, nuisances: Sequence[Nuisance], recipe: Recipe) -> Mapper:
         stages.append(stage)
         # What follows sees the features as it will in use, with the nuisance estimated.
         for batch in np.split(features, range(BATCH, len(features), BATCH)):
-            batch[:] = stage.forward(batch, stage.believe(batch, {}, recipe.temperature))
+            batch[:] = stage.forward(batch, posterior(stage.scores(batch, {}), recipe.temperature))
 
     if recipe.transform == "linear" and recipe.whitening is not None:
         whitener = within_person_whitener(features, faces.subjects, recipe.whitening)
         stages[-1] = replace(stage, transforms=stage.transforms @ whitener)
-    return Mapper(recipe.descriptor, eigenfaces, tuple(stages), recipe.temperature, recipe.mirror)
+    return Mapper(eigenfaces, tuple(stages), recipe.temperature, recipe.mirror)
 
 
 def _learn(moments: Moments, recipe: Recipe) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.invariance.eigenfaces import Descriptor, Eigenfaces, describe, unit
+from facespan.invariance.eigenfaces import Eigenfaces, unit
 from facespan.invariance.manifold import Manifold, posterior
 from facespan.invariance.nuisances import Indices, Labels, Nuisance
 from facespan.invariance.photometric import Floats
@@ -16,7 +16,7 @@ Known = Mapping[str, float | str]
 
 BATCH = 256  # Bounds the (bins, images, cues) array of the likelihoods to 16 MB.
 NEGLIGIBLE_BELIEF = 1e-3  # Bins less likely than this are not worth a matrix product.
-INVERSE_RIDGE = 0.02  # Of the mean variance of c: the noise that Algorithm 3 assumes in it.
+INVERSE_RIDGE = 0.1  # Of the mean variance of c: the noise that Algorithm 3 assumes in it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +27,11 @@ class Stage:
     transforms: Floats  # (bins, dimension, dimension)
     variances: Floats  # (dimension,): of y, over all bins
 
-    def believe(self, features: Floats, known: Known, temperature: float) -> Floats:
-        """The posterior over the bins that agree with what is known: (n, bins)."""
+    def scores(self, features: Floats, known: Known) -> Floats:
+        """(n, bins) log likelihoods, with the bins that disagree with what is known ruled out."""
         scores = self.manifold.log_likelihoods(features)
         scores[:, ~self.closest(known)] = -np.inf
-        return posterior(scores, temperature)
+        return scores
 
     def closest(self, known: Known) -> NDArray[np.bool]:
         """Which bins have the known values, or come closest if training saw no such image."""
@@ -74,7 +74,6 @@ class Stage:
 
 @dataclass(frozen=True, eq=False)
 class Mapper:
-    descriptor: Descriptor
     eigenfaces: Eigenfaces
     stages: tuple[Stage, ...]
     temperature: float
@@ -119,11 +118,13 @@ class Mapper:
 
     def _invariants(self, images: Floats, known: Known) -> tuple[Floats, Labels]:
         """Algorithm 2. Each stage works on the output of the last (section 5.3)."""
-        features = self.eigenfaces.project(describe(images, self.descriptor))
+        features = self.eigenfaces.project(images)
         estimates: Labels = {}
         for stage in self.stages:
-            beliefs = stage.believe(features, known, self.temperature)
-            features = stage.forward(features, beliefs)
+            scores = stage.scores(features, known)
+            features = stage.forward(features, posterior(scores, self.temperature))
+            # A tempered posterior would draw the estimates towards the middle of their range.
+            beliefs = posterior(scores, min(self.temperature, 1))
             estimates = {**estimates, **stage.estimates(beliefs)}
         return features, estimates
 

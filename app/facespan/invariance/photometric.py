@@ -15,9 +15,11 @@ CLIP = 10.0
 # A twentieth of one 8-bit grey level: weaker contrast is rounding error, and is not amplified.
 NOISE_FLOOR = 2e-4
 
-# Chosen on the first half of the people of PIE and of Yale, at 32x32. Blurs are in pixels.
-DIRECTIONS = 8
-GRAIN_BLUR, CONTRAST_BLUR, POOLING_BLUR = 0.4, 2.0, 1.5
+# Stored mappers were fitted to these values: to change one, add a descriptor with a new name.
+# They were chosen at 32x32, on the first half of each data set's people. Blurs are in pixels.
+STEPS = np.array([(0, 1), (1, 1), (1, 0), (1, -1)])
+GRAIN_BLUR, CONTRAST_BLUR, POOLING_BLUR = 0.4, 1.5, 1.5
+LINE_WEIGHT = 1.5  # Lines, such as brows and lips, outlast a change of light better than edges.
 GLOBAL_CONTRAST = 0.2  # Keeps the noise of a blank cheek from counting as much as an eye.
 POOLS = 11  # Along each side.
 ENERGY_POWER = 0.35  # Flattens the strongest edges, which are often cast shadows.
@@ -50,23 +52,33 @@ def tan_triggs(images: Floats) -> Floats:
     return np.asarray(CLIP * np.tanh(edges / CLIP), dtype=np.float32)
 
 
-def oriented_gradients(images: Floats) -> Floats:
-    """How strongly brightness rises in each direction around each place, for its local contrast.
+def edges_and_lines(images: Floats) -> Floats:
+    """How strongly brightness slopes and bends in each direction around each place.
 
-    Takes (n, height, width) in 0..1 to (n, DIRECTIONS, POOLS, POOLS). Pooling lets a feature
-    move by a pixel or two, which no linear map of the pixels themselves can allow.
+    Takes (n, height, width) in 0..1 to (n, 16, POOLS, POOLS). Pooling lets a feature move by a
+    pixel or two, which no linear map of the pixels themselves can allow.
     """
-    smooth = blur(_lift(images), GRAIN_BLUR)
-    slopes = np.stack([np.gradient(smooth, axis=axis) for axis in (1, 2)], axis=1)
-    energy = np.square(slopes).sum(axis=1, keepdims=True)
-    overall = np.sqrt(energy.mean(axis=(2, 3), keepdims=True))
-    slopes /= np.sqrt(blur(energy, CONTRAST_BLUR)) + GLOBAL_CONTRAST * overall + NOISE_FLOOR
+    height, width = images.shape[1:]
+    padded = np.pad(blur(_lift(images), GRAIN_BLUR), ((0, 0), (1, 1), (1, 1)), "edge")
 
-    turns = np.linspace(0, 2 * np.pi, DIRECTIONS, endpoint=False, dtype=np.float32)
-    directions = np.column_stack([np.sin(turns), np.cos(turns)])
-    rises = np.maximum(directions @ slopes.reshape(len(images), 2, -1), 0)
-    maps = np.square(rises).reshape(len(images), DIRECTIONS, *images.shape[1:])
-    return np.asarray(blur(maps, POOLING_BLUR, POOLS) ** ENERGY_POWER, dtype=np.float32)
+    def neighbours(down: int, across: int) -> Floats:
+        return padded[:, 1 + down : 1 + down + height, 1 + across : 1 + across + width]
+
+    ahead = np.stack([neighbours(*step) for step in STEPS], axis=1)
+    behind = np.stack([neighbours(*-step) for step in STEPS], axis=1)
+    lengths = np.linalg.norm(STEPS, axis=1).astype(np.float32)[:, None, None]
+    slopes = (ahead - behind) / lengths
+    bends = (ahead + behind - 2 * neighbours(0, 0)[:, None]) / lengths**2
+    return np.concatenate([_pool(slopes), LINE_WEIGHT * _pool(bends)], axis=1)
+
+
+def _pool(responses: Floats) -> Floats:
+    """The energy of each response's two signs around each place, for the local contrast."""
+    energy = np.square(responses).sum(axis=1, keepdims=True)
+    overall = np.sqrt(energy.mean(axis=(2, 3), keepdims=True))
+    responses /= np.sqrt(blur(energy, CONTRAST_BLUR)) + GLOBAL_CONTRAST * overall + NOISE_FLOOR
+    signed = np.concatenate([np.maximum(responses, 0), np.minimum(responses, 0)], axis=1)
+    return np.asarray(blur(np.square(signed), POOLING_BLUR, POOLS) ** ENERGY_POWER, np.float32)
 
 
 def _lift(images: Floats) -> Floats:

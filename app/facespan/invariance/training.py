@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from facespan.invariance.eigenfaces import standardise
+from facespan.invariance.eigenfaces import fit_eigenfaces, standardise
 from facespan.invariance.fitting import Faces, Recipe, fit
 from facespan.invariance.mapper import Mapper
 from facespan.invariance.nuisances import Nuisance, quantise
@@ -97,9 +97,10 @@ def _choose(
     faces: Faces, nuisances: Sequence[Nuisance], best: Recipe, progress: Callable[[int], None]
 ) -> Recipe:
     seen, unseen = split(faces)
+    eigenfaces = fit_eigenfaces(seen.images, best.descriptor, best.components)
 
     def merit(recipe: Recipe) -> float:
-        vectors, _ = fit(seen, nuisances, recipe).map(unseen.images)
+        vectors, _ = fit(seen, nuisances, recipe, eigenfaces).map(unseen.images)
         return rank1(vectors, unseen.subjects) + clearance(vectors, unseen.subjects)
 
     record = merit(best)

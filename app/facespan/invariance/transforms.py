@@ -19,7 +19,7 @@ from facespan.invariance.quality import group_means, group_sums
 MAX_ROUNDS = 3
 TOLERANCE = 0.01  # The paper's ΔE_tol, as a share of E.
 SHARED_RIDGE = 0.3  # Of the mean variance: the pull of the shared map towards the identity.
-ROTATION_PULL = 0.01  # Times the ridge. A rotation cannot shrink, so it needs far less.
+ROTATION_PULL = 0.002  # Times the ridge. A rotation cannot shrink, so it needs far less.
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,8 @@ from facespan.service.reading import MAX_FILE_NAME
 from facespan.settings import Limits
 
 ZIP_MAGIC = b"PK\x03\x04"
+ZIP_ENTRY = b"PK\x01\x02"  # Starts each entry of a zip's directory.
+ENTRIES_PER_FILE = 4  # At most: the file, its folder, and what macOS adds for each.
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}  # Besides the names that start with a dot.
 MAX_DEPTH = 16  # Folders further up say nothing about who is in a photo.
 # What zipfile raises for an archive that is damaged, encrypted or of an unknown kind.
@@ -51,12 +53,16 @@ class Spool:
         self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._lock = threading.Lock()
         self._starts: list[tuple[str, int]] = []
+        self._entries = 0
 
     def begin(self, name: str) -> None:
         self._starts.append((name, self._file.tell()))
         self._check_count(len(self._starts))
 
     def write(self, data: bytes) -> None:
+        # zipfile reads a whole directory into memory before its entries can be counted.
+        self._entries += data.count(ZIP_ENTRY)
+        self._check_count(self._entries // ENTRIES_PER_FILE)
         try:
             while data:
                 data = data[self._file.write(data) :]
@@ -78,9 +84,8 @@ class Spool:
         self._check_count(len(files))
         if not files:
             raise Invalid("No image was sent. With curl: -F files=@photos.zip")
-        if (
-            largest := max(files, key=lambda file: file.size)
-        ).size > self._limits.max_request_bytes:
+        largest = max(files, key=lambda file: file.size)
+        if largest.size > self._limits.max_request_bytes:
             raise TooLarge(
                 f"A file may have {self._limits.max_request_bytes} bytes, and {largest.name!r} has "
                 f"{largest.size}. Leave it out, or raise FACESPAN_MAX_REQUEST_BYTES."
