@@ -184,3 +184,20 @@ def test_ray_is_refused_on_sqlite(database):
     pytest.importorskip("ray")
     with pytest.raises(Invalid, match="needs Postgres"):
         Indexes(database, Settings(ray_address="127.0.0.1:1"))
+
+
+def test_postgres_does_not_sort_the_whole_gallery_for_each_batch(postgres):
+    plans = []
+
+    def explain(_connection, cursor, statement, parameters, *_):
+        if "ORDER BY" in statement:
+            plans.append(str(cursor.execute(f"EXPLAIN {statement}", parameters).fetchall()))
+
+    with closing(connect(Settings(database_url=postgres.new_database()))) as database:
+        migrate(database)
+        (stored := Stored(database)).enroll(35)
+        with database.read() as connection:
+            connection.exec_driver_sql("ANALYZE")
+        sa.event.listen(database.engine, "before_cursor_execute", explain)
+        changes.since(database, stored.gallery, changes.Part(), changes.Bookmark())
+    assert ["Sort" in plan for plan in plans] == [False]

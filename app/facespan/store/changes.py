@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from facespan.errors import NotFound
 from facespan.store.arrays import unpack
-from facespan.store.database import Database
+from facespan.store.database import Database, Postgres
 from facespan.store.galleries import Gallery
 from facespan.store.tables import erasures, galleries, subjects
 from facespan.subspace.basis import Basis
@@ -72,6 +72,9 @@ def since(database: Database, gallery: Gallery, part: Part, bookmark: Bookmark) 
         version = connection.scalar(_VERSION, where)
         if version is None:
             raise NotFound(f"The gallery '{gallery.name}' has just been erased.")
+        if isinstance(database, Postgres):
+            # It expects few rows in a part, and would sort all that remain for every batch.
+            connection.exec_driver_sql("SET LOCAL enable_sort = off")
         rows = connection.execute(_WRITTEN, where | after).all()
         # A reader that holds nothing yet has no use for past erasures.
         known = {"version": bookmark.version or version}

@@ -69,8 +69,8 @@ class Blocks:
         steps = np.arange(ranks.max())
         owned = steps < ranks
         rows = self._starts[positions, None] + steps * owned
-        weights = PRODUCT_UNIT * owned[..., None]
-        blocks: NDArray[np.float64] = self._products.take(rows, axis=0) * weights
+        blocks: NDArray[np.float64] = self._products.take(rows, axis=0) * PRODUCT_UNIT
+        blocks[~owned] = 0
         return blocks @ blocks.mT if len(steps) < len(self._probe) else blocks.mT @ blocks
 
     def subject(self, position: int) -> tuple[int, NDArray[np.float64]]:
