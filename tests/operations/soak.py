@@ -12,7 +12,7 @@ from facespan.synthetic import render
 from tests.conftest import new_gallery
 from tests.operations.usage import megabytes
 
-# Long side, format and share. The PNG is large enough to be spooled to disk.
+# Long side, format and share.
 KINDS = [
     (96, "PNG", 40),
     (400, "JPEG", 40),

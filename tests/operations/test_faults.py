@@ -31,7 +31,7 @@ def test_a_full_disk_is_a_clear_error_and_harms_nothing(tmp_path):
     with Server(tmp_path) as server:
         limit_files(500_000)
         with pytest.raises(errors.StorageFull, match="TMPDIR"):
-            server.client.gallery().identify([bytes(2_000_000)])
+            server.client.gallery().identify([bytes(40_000_000)])
         fill_up(server, make_room=lambda: limit_files(resource.RLIM_INFINITY))
     assert_intact(server.data)
 

@@ -10,6 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartParser
 
 from facespan import errors
 from facespan.api import json_sets
@@ -18,9 +19,11 @@ from facespan.errors import Invalid, TooLarge
 from facespan.schemas.keys import Scope
 from facespan.schemas.sets import JsonPair, JsonSet
 from facespan.service.reading import Inputs, Upload
-from facespan.settings import KIB, Settings
+from facespan.settings import KIB, MIB, Settings
 
 QUICK_JSON = 64 * KIB  # Parsing less than this is quicker than handing it to a thread.
+# Photos stay off the disk, and only long clips go there. `Bodies` bounds the sum of those waiting.
+MultiPartParser.spool_max_size = 32 * MIB
 
 
 def described(model: type[BaseModel], fields: Sequence[str], example: object) -> dict[str, Any]:
