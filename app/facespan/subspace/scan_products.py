@@ -22,7 +22,7 @@ Unowned rows count towards the energy of the subject before them, which only loo
 """
 
 PRODUCT_UNIT = ONE**-2
-# numba takes a second and 130 MB. Below 8 MB of bases it would save a scan 2 ms at most.
+# numba takes a second and 150 MB. Below 8 MB of bases it would save a scan 2 ms at most.
 MIN_COMPILED_VALUES = 2**21
 
 
