@@ -97,6 +97,11 @@ def test_a_face_in_12_megapixels_is_boxed_in_original_pixels(same, path, clean, 
     same(saved(picture, "JPEG", quality=90), tuple(box))
 
 
+def test_a_panorama_is_reduced_and_still_boxed_in_original_pixels(same, path, clean):
+    box = (np.array(clean.inputs[0].box) + np.array([30, 10, 0, 0])) * 3 + [6000, 0, 0, 0]
+    same(saved(scene((9000, 750), (path, 6000, 0, 750)), "BMP"), tuple(box))
+
+
 def test_a_face_that_fills_the_frame_is_found(gallery, photo, clean):
     x, y, width, height = clean.inputs[0].box
     close = photo.crop((x, y + height // 6, x + width, y + height)).resize((900, 1000))

@@ -16,7 +16,7 @@ from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from facespan.errors import FacespanError, TooLarge, Unreadable
 from facespan.settings import Limits
-from facespan.vision.picture import Picture, Pixels
+from facespan.vision.picture import MAX_DETAIL_SIDE, Picture, Pixels
 
 MEGAPIXEL = 1e6
 # Pillow knows many more, some of which start other programs. Its JPEG reader also opens MPO.
@@ -131,13 +131,16 @@ def _pixels(image: ImageFile.ImageFile, data: bytes, scale: float) -> Pixels:
         return _eight_bit(np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), flags)))
     image.load()
     if image.mode.startswith(("I", "F")):
-        shown = Image.fromarray(_eight_bit(np.asarray(image))).convert("RGB")
+        shown = Image.fromarray(_eight_bit(np.asarray(image)))
     elif image.has_transparency_data:
         shown = _flattened(image.convert("RGBA"))
     else:
-        shown = image if image.mode == "RGB" else image.convert("RGB")
-    turn = _upright_turn(image)
-    return np.asarray(shown if turn is None else shown.transpose(turn))
+        shown = image if image.mode in ("RGB", "L") else image.convert("RGB")
+    if (excess := max(shown.size) // MAX_DETAIL_SIDE) > 1:
+        shown = shown.reduce(excess)
+    if (turn := _upright_turn(image)) is not None:
+        shown = shown.transpose(turn)
+    return np.asarray(shown if shown.mode == "RGB" else shown.convert("RGB"))
 
 
 def _is_beyond_pillow(image: ImageFile.ImageFile) -> bool:

@@ -1,6 +1,8 @@
 """ONNX Runtime, which runs both networks."""
 
+import ctypes
 import os
+import platform
 import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -50,4 +52,11 @@ class Lazy(Generic[Value]):
         with self._lock:
             if self._value is None:
                 self._value = self._make()
+                _return_freed_memory()
             return self._value
+
+
+def _return_freed_memory() -> None:
+    """Rebuilding a network frees some 30 MB, which glibc would otherwise keep."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
