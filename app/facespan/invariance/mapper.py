@@ -16,7 +16,7 @@ Known = Mapping[str, float | str]
 
 BATCH = 256  # Bounds the (bins, images, cues) array of the likelihoods to 16 MB.
 NEGLIGIBLE_BELIEF = 1e-3  # Bins less likely than this are not worth a matrix product.
-INVERSE_RIDGE = 0.1  # Of the mean variance of c: the noise that Algorithm 3 assumes in it.
+INVERSE_RIDGE = 0.3  # Of the mean variance of c: the noise that Algorithm 3 assumes in it.
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from facespan.schemas.base import Crop
 from facespan.schemas.galleries import SpaceSettings
 from facespan.schemas.mappers import RENDER_TILE, Feature, FeatureOptions, Features, RenderOptions
 from facespan.service.context import Service
-from facespan.service.labels_csv import clean, number
+from facespan.service.labels_csv import label, number
 from facespan.service.reading import Inputs, Reading, encode, read
 from facespan.service.sets import nothing_usable
 from facespan.service.stages import stage
@@ -91,7 +91,7 @@ def _parse_known(mapper: Mapper, pairs: Sequence[str]) -> Known:
     nuisances = {nuisance.name.casefold(): nuisance for nuisance in mapper.nuisances}
     known: dict[str, float | str] = {}
     for pair in pairs:
-        name, _, text = (clean(part) for part in pair.partition("="))
+        name, _, text = (label(part) for part in pair.partition("="))
         nuisance = nuisances.get(name.casefold())
         if nuisance is None or nuisance.name in known:
             raise Invalid(

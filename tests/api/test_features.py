@@ -1,0 +1,86 @@
+"""The built-in mapper."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from facespan import synthetic
+from facespan.errors import Invalid, NothingUsable
+from facespan.invariance.quality import rank1
+from facespan.schemas.mappers import RENDER_TILE
+from tests.conftest import new_gallery
+
+
+def vectors(found):
+    return np.array([each.vector for each in found.features], np.float32)
+
+
+def flat():
+    Image.new("L", (84, 96), 90).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def test_each_face_gets_a_unit_vector_and_its_nuisances_in_order(sqlite_client):
+    files = [synthetic.photo(1, (-60, 0)), b"not an image", flat(), synthetic.photo(1, (60, 0))]
+    found = sqlite_client.mapper().features(files, crop="aligned")
+    assert [each.status for each in found.inputs] == ["used", "unreadable", "no_face", "used"]
+    left, right = found.features
+    assert (found.mapper, left.index, right.index) == ("builtin", 0, 3)
+    assert left.nuisance.keys() == {"yaw", "light"}
+    assert left.nuisance["light"] < 0 < right.nuisance["light"]
+    assert vectors(found).shape == (2, sqlite_client.mapper().info().dimension)
+    assert np.linalg.norm(vectors(found), axis=1) == pytest.approx(1)
+
+
+def test_a_known_value_is_used_in_place_of_the_estimate(sqlite_client):
+    mapper, face = sqlite_client.mapper(), synthetic.photo(1)
+    told = mapper.features([face], crop="aligned", known={"yaw": 60})
+    assert told.features[0].nuisance["yaw"] == 60
+    assert np.vdot(vectors(told), vectors(mapper.features([face], crop="aligned"))) < 0.99
+
+
+@pytest.mark.parametrize("known", [{"age": 3}, {"yaw": "left"}, {"yaw": "nan"}], ids=str)
+def test_a_wrong_known_value_is_refused(sqlite_client, known):
+    with pytest.raises(Invalid, match="`known`"):
+        sqlite_client.mapper().features([synthetic.photo(1)], crop="aligned", known=known)
+
+
+def test_a_set_with_no_face_is_refused(sqlite_client):
+    with pytest.raises(NothingUsable):
+        sqlite_client.mapper().features([flat()], crop="aligned")
+    answer = sqlite_client.http.post("/v1/features", json={"vectors": [[1, 2]]})
+    assert (answer.status_code, "not vectors" in answer.text) == (422, True)
+
+
+def test_a_render_has_a_row_for_each_nuisance_and_a_column_for_each_value(sqlite_client):
+    mapper = sqlite_client.mapper()
+    sheet = np.asarray(Image.open(io.BytesIO(mapper.render([synthetic.photo(1)], crop="aligned"))))
+    yaws, lights = (len(each.values) for each in mapper.info().nuisances)
+    assert sheet.shape == (2 * RENDER_TILE, yaws * RENDER_TILE)
+    halves = sheet[RENDER_TILE:, : lights * RENDER_TILE].reshape(RENDER_TILE, lights, 2, -1)
+    towards_the_right = np.diff(halves.mean(axis=(0, 3))).ravel()
+    assert towards_the_right[0] < 0 < towards_the_right[-1]
+
+
+def test_the_invariant_space_matches_by_the_angle_between_features(client):
+    gallery = new_gallery(client, space="invariant", crop="aligned")
+    enrolled, probe = [synthetic.photo(p, (-40, 0)) for p in range(5)], synthetic.photo(3, (30, 9))
+    for person, photo in enumerate(enrolled):
+        gallery.enroll(f"p{person}", [photo])
+    best = gallery.identify([probe]).candidates[0]
+    left, right = vectors(client.mapper().features([enrolled[3], probe], crop="aligned"))
+    assert (best.subject, best.angle) == ("p3", pytest.approx(np.arccos(left @ right), abs=1e-3))
+
+
+@pytest.mark.parametrize("crop", ["aligned", "detect"])
+def test_it_beats_pixels_on_a_camera_that_it_never_saw(sqlite_client, data, models, crop):
+    people = sorted((data / "yale").glob("yale*"))[19:]
+    photos = [photo for person in people for photo in sorted(person.glob("*.png"))[::8]]
+    found = sqlite_client.mapper().features(photos, crop=crop)
+    kept = [photos[each.index] for each in found.features]
+    subjects = np.array([people.index(photo.parent) for photo in kept])
+    pixels = np.array([np.ravel(Image.open(photo)) for photo in kept], np.float32)
+    pixels -= pixels.mean(axis=1, keepdims=True)
+    assert rank1(vectors(found), subjects) > rank1(pixels, subjects) + 0.1
