@@ -198,8 +198,8 @@ def main() -> None:
     with serving() as client:
         parts = {
             "lfw": lambda: report(client, lfw_cases(), strangers=600),
-            "others": lambda: report(client, other_cases(), strangers=300),
-            "spaces": lambda: report(client, space_cases(), strangers=300),
+            "others": lambda: report(client, other_cases(), strangers=200),
+            "spaces": lambda: report(client, space_cases(), strangers=200),
             "wrong-photo": lambda: report_wrong_photo(client),
         }
         for name in sys.argv[1:] or parts:

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.datasets import MODELS
@@ -19,6 +20,6 @@ def serving() -> Iterator[Client]:
 def table(title: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     """Floats are shares, and are shown as percentages."""
     print(f"\n{title}\n")
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         cells = (f"{cell:.1%}" if isinstance(cell, float) else str(cell) for cell in row)
         print(f"| {' | '.join(cells)} |", flush=True)

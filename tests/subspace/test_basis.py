@@ -62,7 +62,9 @@ def test_auto_keeps_the_person_and_drops_what_varies():
 
 
 def test_one_embedding_among_four_gets_no_direction_of_its_own():
-    samples = SampleSet.of(unit(np.vstack([noise(0, 1, 128) + 1.2 * noise(1, 3, 128), noise(2, 1, 128)])))
+    samples = SampleSet.of(
+        unit(np.vstack([noise(0, 1, 128) + 1.2 * noise(1, 3, 128), noise(2, 1, 128)]))
+    )
     assert estimate(samples, BasisRule()).rank == 2
     assert estimate(samples, BasisRule(by_quality=True)).rank == 1
 
