@@ -116,11 +116,13 @@ class _Import:
             ids = subjects.insert(connection, gallery, version, new) if new else []
             if ids := ids + [taken[name] for name in replaced]:
                 audit.record(connection, self._caller, "import", gallery.name, ids)
-        self._imported += len(ids)
+        before, self._imported = self._imported, self._imported + len(ids)
         self._replaced += len(replaced)
         self._skipped += len(names) - len(ids)
         if replaced:
             self._service.database.scrub()
+        if before >= BATCH_SUBJECTS and before.bit_length() < self._imported.bit_length():
+            self._service.database.note_growth()  # At each doubling.
         if clash and self._on_conflict == "fail":
             raise Conflict(
                 f"The gallery has a subject '{clash}' already. "

@@ -86,6 +86,9 @@ class Database(ABC):
     def scrub(self) -> None:  # noqa: B027
         """Remove what was deleted from the files too, where the database allows it."""
 
+    def note_growth(self) -> None:  # noqa: B027
+        """Tell the query planner that a gallery has many more subjects than it knew of."""
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -170,6 +173,13 @@ class Postgres(Database):
         with self.write() as connection:
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
             yield connection
+
+    def note_growth(self) -> None:
+        # While it takes a gallery for small, it reads all of it for each batch of an import.
+        with self.read() as connection:
+            connection.exec_driver_sql(
+                "ANALYZE (SKIP_LOCKED) subjects (gallery_id, number, version, draw, enrolled_at)"
+            )
 
 
 def connect(settings: Settings) -> Database:
