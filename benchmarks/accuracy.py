@@ -100,9 +100,8 @@ def main() -> None:
     with serving() as client:
         methods = all_methods(client)
         rows = (
-            [label, len(own), "{} : {}".format(*sizes)]
-            + [*misses(methods, own, others, sizes, DRAWS).values()]
-            for label, own, others, sizes in tasks
+            [label, len(own), f"{k} : {n}", *misses(methods, own, others, (k, n), DRAWS).values()]
+            for label, own, others, (k, n) in tasks
         )
         table(
             "Misses where 1% of strangers are named", ["data", "people", "photos", *methods], rows

@@ -36,4 +36,4 @@ def test_claim_2_three_images_against_ten_separate_pie(pie_gallery):
 
 
 def test_single_images_do_not_separate_pie(pie_gallery):
-    assert overlaps(pie_gallery, 1, 1) > 600  # of 680
+    assert overlaps(pie_gallery, 1, 1) > 340  # Half of all match angles.

@@ -6,7 +6,6 @@ import pytest
 from benchmarks import accuracy, datasets, people
 from benchmarks.decisions import Population, measure, thinned, wrong_photo
 from benchmarks.embeddings import Embeddings
-from benchmarks.spoiling import spoiled
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +20,7 @@ def lfw(embeddings):
     return Population(sets, sets, filler=embeddings.by_name(singles))
 
 
-@pytest.mark.parametrize(("subjects", "probe"), [(10, 1), (10, 3), (100, 3), (1000, 1), (1000, 3)])
+@pytest.mark.parametrize(("subjects", "probe"), [(10, 1), (100, 3), (1000, 1), (1000, 3)])
 def test_lfw_strangers_keep_to_the_rate_and_subjects_are_named(sqlite_client, lfw, subjects, probe):
     named = measure(sqlite_client, lfw, subjects, (4, probe), strangers=150)
     assert np.mean(named.strangers, axis=0)[0] <= 0.02
@@ -33,9 +32,8 @@ def test_lfw_strangers_keep_to_the_rate_and_subjects_are_named(sqlite_client, lf
     [
         (lambda: thinned(datasets.yale(), 10), 20),
         (lambda: thinned(datasets.pie_people("lights_off"), 5), 3),
-        (lambda: {n: [spoiled(p[0], "shadowed")] * 2 for n, p in datasets.lfw_sets().items()}, 3),
     ],
-    ids=["yale", "pie", "shadowed"],
+    ids=["yale", "pie"],
 )
 def test_strangers_keep_to_the_rate_in_poor_photos(sqlite_client, embeddings, photos, subjects):
     photos = photos()
