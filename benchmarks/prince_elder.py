@@ -96,12 +96,12 @@ def turned(photos: list[Path], turns: int, random: np.random.Generator) -> Faces
     return Faces(np.divide(images, 255, dtype=np.float32), subjects, {"angle": angles})
 
 
-def in_plane_faces(turns: int = TURNS) -> tuple[Faces, Faces]:
+def in_plane_faces() -> tuple[Faces, Faces]:
     """CFP's people to train on, and two images each of LFW's to test on."""
     random = np.random.default_rng(0)
     frontals = [photos[0] for photos in datasets.cfp_frontals().values()]
     singles = datasets.lfw_singles()
-    return turned(frontals[:PEOPLE], turns, random), turned(singles[:PEOPLE], 2, random)
+    return turned(frontals[:PEOPLE], TURNS, random), turned(singles[:PEOPLE], 2, random)
 
 
 def named(pairs: Floats) -> int:

@@ -33,7 +33,7 @@ class Faces:
 
     @property
     def people(self) -> int:
-        return int(self.subjects.max()) + 1
+        return int(self.subjects.max(initial=-1)) + 1
 
     def take(self, chosen: Indices | NDArray[np.bool]) -> "Faces":
         subjects = np.unique(self.subjects[chosen], return_inverse=True)[1]

@@ -54,6 +54,6 @@ def posterior(log_likelihoods: Floats, temperature: float) -> Floats:
     """
     if temperature == 0:
         certain = np.eye(log_likelihoods.shape[1], dtype=np.float32)
-        return certain.take(log_likelihoods.argmax(axis=1), axis=0)
+        return np.asarray(certain[log_likelihoods.argmax(axis=1)])
     odds = np.exp((log_likelihoods - log_likelihoods.max(axis=1, keepdims=True)) / temperature)
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))

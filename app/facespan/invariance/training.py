@@ -14,9 +14,8 @@ from facespan.invariance.quality import clearance, discriminability, rank1
 
 # Each is tried in turn on the best recipe so far, and kept if it does better.
 TRIALS: tuple[dict[str, Any], ...] = (
-    {"from_rotations": True},
+    {"from_rotations": True, "ridge": 0.05},  # A rotation is a good enough prior by itself.
     {"ridge": 0.3},
-    {"ridge": 0.05},
     {"ridge": 10.0},
     {"smoothing": 0.5},
     {"smoothing": 2.0},
@@ -107,8 +106,6 @@ def _choose(
     for done, change in enumerate(TRIALS, start=1):
         progress(done)
         if "smoothing" in change and all(nuisance.discrete for nuisance in nuisances):
-            continue
-        if "from_rotations" in change and best.rotates:
             continue
         if (result := merit(replace(best, **change))) > record + MIN_GAIN:
             best, record = replace(best, **change), result
