@@ -81,6 +81,12 @@ def test_training_that_fails_says_why_and_cannot_be_used(client):
     mapper.erase()
 
 
+def test_a_job_whose_mapper_is_erased_cannot_write_to_its_successor(client):
+    mapper = start(client, people=30)
+    mapper.erase()
+    assert mapper.train(images(), CSV, crop="aligned").wait().metrics.subjects == 6
+
+
 def test_a_folder_for_each_person_is_enough(sqlite_client, data, models):
     people = sorted((data / "pointing04").glob("Person*"))[:6]
     files = {f"{p.name}/{f.name}": f for p in people for f in sorted(p.glob("*.jpg"))[::5]}
