@@ -104,3 +104,6 @@ def upgrade() -> None:
         # Floats do not compress, so Postgres is told not to try.
         op.execute("ALTER TABLE subjects ALTER basis SET STORAGE EXTERNAL")
         op.execute("ALTER TABLE samples ALTER vectors SET STORAGE EXTERNAL")
+        # ANALYZE would copy sample values into pg_statistic, where they outlive an erasure.
+        op.execute("ALTER TABLE subjects ALTER name SET STATISTICS 0, ALTER basis SET STATISTICS 0")
+        op.execute("ALTER TABLE samples ALTER vectors SET STATISTICS 0")
