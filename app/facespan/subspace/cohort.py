@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import Subspace
@@ -59,7 +60,7 @@ class Cohort:
         )
         return np.asarray(likeness[0] + likeness[1:] - self._typical + excess)
 
-    def _find(self, sets: Sequence[Subspace]) -> np.ndarray:
+    def _find(self, sets: Sequence[Subspace]) -> NDArray[np.intp]:
         """The place of each set in the cohort, or -1."""
         return np.array([self._places.get(_key(each), -1) for each in sets])
 
@@ -80,7 +81,8 @@ def _all_pairs(subjects: Sequence[Subspace], earlier: Cohort | None) -> Scores:
     if earlier is None:
         return to_score(Panel(bases).minimal_angles(bases))
     places = earlier._find(subjects)
-    scores, new = earlier._scores[np.ix_(places, places)], np.flatnonzero(places < 0)
+    scores: Scores = earlier._scores[np.ix_(places, places)]
+    new = np.flatnonzero(places < 0)
     scores[new] = to_score(Panel(bases).minimal_angles([bases[place] for place in new]))
     scores[:, new] = scores[new].T
     return scores
@@ -93,4 +95,4 @@ def _likeness(scores: Scores) -> Scores:
 
 def _key(subspace: Subspace) -> bytes:
     """Tells bases apart without reading all of them."""
-    return subspace.basis[0].tobytes() + subspace.basis[-1].tobytes()
+    return subspace.basis[:1].tobytes() + subspace.basis[-1:].tobytes()
