@@ -626,8 +626,12 @@ paths:
       x-scope: enroll
       x-whole-server: false
       requestBody:
+        required: true
         content:
           application/x-ndjson:
+            schema:
+              type: string
+          text/plain:
             schema:
               type: string
             example: '{"subject": "Ada", "vectors": [[0.5, -0.1, 0.8, 0.3]]}
@@ -2379,6 +2383,836 @@ paths:
       x-whole-server: false
       security:
       - key: []
+  /v1/features:
+    post:
+      tags:
+      - mappers
+      summary: Map Faces
+      description: The invariant vector of each face, in order, with its estimated nuisance values.
+      operationId: map_faces
+      parameters:
+      - name: crop
+        in: query
+        required: false
+        schema:
+          enum:
+          - detect
+          - aligned
+          type: string
+          description: '`aligned` takes each whole image as the face, and needs no download.'
+          default: detect
+          title: Crop
+        description: '`aligned` takes each whole image as the face, and needs no download.'
+      - name: known
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: '`NAME=VALUE` for each nuisance whose value is known, the same for all the inputs.'
+          examples:
+          - - yaw=30
+          title: Known
+        description: '`NAME=VALUE` for each nuisance whose value is known, the same for all the inputs.'
+      - name: mapper
+        in: query
+        required: false
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          default: builtin
+          title: Mapper
+      - name: everyone
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also the faces in the background, which are far less prominent than a photo's first.
+          default: false
+          title: Everyone
+        description: Also the faces in the background, which are far less prominent than a photo's first.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Features'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict, space_changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+                space_changed:
+                  $ref: '#/components/examples/space_changed'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, nothing_usable, mixed_people, rank_too_high
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                nothing_usable:
+                  $ref: '#/components/examples/nothing_usable'
+                mixed_people:
+                  $ref: '#/components/examples/mixed_people'
+                rank_too_high:
+                  $ref: '#/components/examples/rank_too_high'
+        '503':
+          description: models_unavailable, database_unavailable, index_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                index_unavailable:
+                  $ref: '#/components/examples/index_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scope: match
+      x-whole-server: false
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - files
+              properties:
+                files:
+                  type: array
+                  minItems: 1
+                  items:
+                    type: string
+                    format: binary
+              additionalProperties: false
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JsonSet'
+            example:
+              vectors:
+              - - 0.5
+                - -0.1
+                - 0.8
+                - 0.3
+              - - 0.4
+                - -0.2
+                - 0.9
+                - 0.1
+      security:
+      - key: []
+  /v1/mappers:
+    post:
+      tags:
+      - mappers
+      summary: Train Mapper
+      description: 'Start training from `files` (images, or one zip) and `labels`, then poll the mapper.
+
+
+        `labels` is a CSV with the columns `file`, `subject` and one for each nuisance. With
+
+        `crop=detect`, a folder for each person is enough: yaw and light are then estimated.'
+      operationId: train_mapper
+      parameters:
+      - name: name
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Name
+      - name: crop
+        in: query
+        required: false
+        schema:
+          enum:
+          - detect
+          - aligned
+          type: string
+          description: '`aligned` takes each whole image as the face.'
+          default: detect
+          title: Crop
+        description: '`aligned` takes each whole image as the face.'
+      - name: transform
+        in: query
+        required: false
+        schema:
+          enum:
+          - linear
+          - rotation
+          type: string
+          default: linear
+          title: Transform
+      - name: invariance
+        in: query
+        required: false
+        schema:
+          enum:
+          - joint
+          - sequential
+          type: string
+          description: Remove all nuisances at once, or one after another in the order of their columns.
+          default: joint
+          title: Invariance
+        description: Remove all nuisances at once, or one after another in the order of their columns.
+      - name: discrete
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Columns whose numbers are names, such as a lamp's number, and not quantities.
+          title: Discrete
+        description: Columns whose numbers are names, such as a lamp's number, and not quantities.
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapperInfo'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, unreadable, bad_labels
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                unreadable:
+                  $ref: '#/components/examples/unreadable'
+                bad_labels:
+                  $ref: '#/components/examples/bad_labels'
+        '503':
+          description: models_unavailable, database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scope: admin
+      x-whole-server: true
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - files
+              properties:
+                files:
+                  type: array
+                  minItems: 1
+                  items:
+                    type: string
+                    format: binary
+                labels:
+                  type: string
+                  format: binary
+              additionalProperties: false
+      security:
+      - key: []
+    get:
+      tags:
+      - mappers
+      summary: List Mappers
+      description: All mappers, the built-in one first.
+      operationId: list_mappers
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapperList'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scope: any
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/mappers/{mapper}:
+    get:
+      tags:
+      - mappers
+      summary: Read Mapper
+      description: A mapper's status and progress and, once it is ready, how well it does.
+      operationId: read_mapper
+      parameters:
+      - name: mapper
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Mapper
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MapperInfo'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scope: any
+      x-whole-server: false
+      security:
+      - key: []
+    delete:
+      tags:
+      - mappers
+      summary: Erase Mapper
+      description: Erase a mapper that no gallery uses, or stop its training.
+      operationId: erase_mapper
+      parameters:
+      - name: mapper
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Mapper
+      responses:
+        '204':
+          description: Successful Response
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scope: admin
+      x-whole-server: true
+      security:
+      - key: []
+  /v1/mappers/{mapper}/render:
+    post:
+      tags:
+      - mappers
+      summary: Render Face
+      description: 'The set''s first face at every nuisance value: a row of 96-pixel squares for each
+        nuisance.'
+      operationId: render_face
+      parameters:
+      - name: mapper
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Mapper
+      - name: crop
+        in: query
+        required: false
+        schema:
+          enum:
+          - detect
+          - aligned
+          type: string
+          description: '`aligned` takes each whole image as the face, and needs no download.'
+          default: detect
+          title: Crop
+        description: '`aligned` takes each whole image as the face, and needs no download.'
+      - name: known
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: '`NAME=VALUE` for each nuisance whose value is known, the same for all the inputs.'
+          examples:
+          - - yaw=30
+          title: Known
+        description: '`NAME=VALUE` for each nuisance whose value is known, the same for all the inputs.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict, space_changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+                space_changed:
+                  $ref: '#/components/examples/space_changed'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, nothing_usable, mixed_people, rank_too_high
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                nothing_usable:
+                  $ref: '#/components/examples/nothing_usable'
+                mixed_people:
+                  $ref: '#/components/examples/mixed_people'
+                rank_too_high:
+                  $ref: '#/components/examples/rank_too_high'
+        '503':
+          description: models_unavailable, database_unavailable, index_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                index_unavailable:
+                  $ref: '#/components/examples/index_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scope: match
+      x-whole-server: false
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - files
+              properties:
+                files:
+                  type: array
+                  minItems: 1
+                  items:
+                    type: string
+                    format: binary
+              additionalProperties: false
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JsonSet'
+            example:
+              vectors:
+              - - 0.5
+                - -0.1
+                - 0.8
+                - 0.3
+              - - 0.4
+                - -0.2
+                - 0.9
+                - 0.1
+      security:
+      - key: []
   /v1/keys:
     get:
       tags:
@@ -2971,6 +3805,25 @@ components:
       - events
       - next
       title: AuditPage
+    BeforeAfter:
+      properties:
+        before:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: Before
+          description: On the images' own pixels.
+        after:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: After
+          description: On the mapper's features.
+      type: object
+      required:
+      - before
+      - after
+      title: BeforeAfter
     Candidate:
       properties:
         subject:
@@ -3172,6 +4025,70 @@ components:
       - mislabels
       - plots
       title: Evaluation
+    Feature:
+      properties:
+        index:
+          type: integer
+          title: Index
+          description: The input that the face came from.
+        vector:
+          items:
+            type: number
+          type: array
+          title: Vector
+          description: Of unit length.
+        nuisance:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+          type: object
+          title: Nuisance
+        box:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 4
+            minItems: 4
+          - type: 'null'
+          title: Box
+        time:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Time
+          description: Seconds into a clip.
+      type: object
+      required:
+      - index
+      - vector
+      - nuisance
+      title: Feature
+    Features:
+      properties:
+        mapper:
+          type: string
+          title: Mapper
+        features:
+          items:
+            $ref: '#/components/schemas/Feature'
+          type: array
+          title: Features
+        inputs:
+          items:
+            $ref: '#/components/schemas/InputReport'
+          type: array
+          title: Inputs
+      type: object
+      required:
+      - mapper
+      - features
+      - inputs
+      title: Features
     GalleryInfo:
       properties:
         space:
@@ -3614,6 +4531,141 @@ components:
       required:
       - scopes
       title: KeyRequest
+    MapperInfo:
+      properties:
+        transform:
+          type: string
+          enum:
+          - linear
+          - rotation
+          title: Transform
+        invariance:
+          type: string
+          enum:
+          - joint
+          - sequential
+          title: Invariance
+        crop:
+          type: string
+          enum:
+          - detect
+          - aligned
+          title: Crop
+          description: How the training images were cropped.
+        dimension:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Dimension
+        nuisances:
+          items:
+            $ref: '#/components/schemas/NuisanceInfo'
+          type: array
+          title: Nuisances
+        metrics:
+          anyOf:
+          - $ref: '#/components/schemas/Metrics'
+          - type: 'null'
+          description: Null until it is ready, and if there were too few people to hold any out.
+        mapper:
+          type: string
+          title: Mapper
+        status:
+          type: string
+          enum:
+          - training
+          - ready
+          - failed
+          title: Status
+        progress:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: Progress
+        created_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Created At
+          description: Null for the built-in mapper.
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Error
+          description: Why training failed.
+        digest:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Digest
+          description: The SHA-256 of the mapper's file, by which galleries pin it.
+        skipped:
+          type: integer
+          title: Skipped
+          description: How many files training left out.
+          default: 0
+        skipped_files:
+          items:
+            $ref: '#/components/schemas/SkippedFile'
+          type: array
+          title: Skipped Files
+          description: The first few of them, with the reasons. They may name people, so only admins see
+            them.
+      type: object
+      required:
+      - transform
+      - invariance
+      - crop
+      - mapper
+      - status
+      - progress
+      title: MapperInfo
+    MapperList:
+      properties:
+        mappers:
+          items:
+            $ref: '#/components/schemas/MapperInfo'
+          type: array
+          title: Mappers
+      type: object
+      required:
+      - mappers
+      title: MapperList
+    Metrics:
+      properties:
+        discriminability:
+          $ref: '#/components/schemas/BeforeAfter'
+          description: 'D: the share of variance that lies between people, 0 to 1.'
+        rank1:
+          $ref: '#/components/schemas/BeforeAfter'
+          description: The share of images named rightly with one image of each person enrolled, 0 to
+            1.
+        held_out_subjects:
+          type: integer
+          exclusiveMaximum: 2147483648.0
+          minimum: 0.0
+          title: Held Out Subjects
+        subjects:
+          type: integer
+          exclusiveMaximum: 2147483648.0
+          minimum: 0.0
+          title: Subjects
+        images:
+          type: integer
+          exclusiveMaximum: 2147483648.0
+          minimum: 0.0
+          title: Images
+      type: object
+      required:
+      - discriminability
+      - rank1
+      - held_out_subjects
+      - subjects
+      - images
+      title: Metrics
+      description: Measured on people who were held out of the fit and of the choice of its settings.
     NewKey:
       properties:
         id:
@@ -3656,6 +4708,33 @@ components:
       - created_at
       - key
       title: NewKey
+    NuisanceInfo:
+      properties:
+        name:
+          type: string
+          title: Name
+        kind:
+          type: string
+          enum:
+          - continuous
+          - discrete
+          title: Kind
+        values:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - items:
+              type: string
+            type: array
+          title: Values
+          description: The centres of the bins, or the labels.
+      type: object
+      required:
+      - name
+      - kind
+      - values
+      title: NuisanceInfo
     OperatingPoint:
       properties:
         threshold:
@@ -3841,6 +4920,19 @@ components:
       - box
       - time
       title: Sighting
+    SkippedFile:
+      properties:
+        name:
+          type: string
+          title: Name
+        reason:
+          type: string
+          title: Reason
+      type: object
+      required:
+      - name
+      - reason
+      title: SkippedFile
     Spread:
       properties:
         count:
