@@ -15,7 +15,7 @@ from benchmarks.speed.timing import MAX_RUNS, Call, Wire, latency, once
 from facespan.client.sets import body
 from facespan.settings import Settings
 from facespan.store import galleries, subjects
-from facespan.store.database import connect
+from facespan.store.connecting import connect
 from facespan.store.samples import Detail, Samples
 from facespan.subspace.basis import Subspace
 from tests.live import Postgres, Server

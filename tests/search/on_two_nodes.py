@@ -25,7 +25,7 @@ PROBE = person(7, draw=1)
 PRINT_HELD = """
 from facespan.search.indexes import Indexes
 from facespan.settings import Settings
-from facespan.store.database import connect
+from facespan.store.connecting import connect
 print(*Indexes(connect(Settings()), Settings()).held())
 """
 

@@ -9,7 +9,7 @@ from facespan.search.indexes import Indexes
 from facespan.search.shard import Shard
 from facespan.settings import Settings
 from facespan.store import changes, galleries, tables
-from facespan.store.database import connect
+from facespan.store.connecting import connect
 from facespan.store.migrate import migrate
 from facespan.subspace.scan import best
 from tests.search.stored import Stored

@@ -2,7 +2,7 @@ import pytest
 
 from facespan.errors import FacespanError
 from facespan.settings import Settings
-from facespan.store.database import connect
+from facespan.store.connecting import connect
 
 
 def refusal(**settings):

@@ -6,7 +6,7 @@ from alembic.migration import MigrationContext
 
 from facespan.errors import Conflict
 from facespan.settings import Settings
-from facespan.store.database import connect
+from facespan.store.connecting import connect
 from facespan.store.migrate import migrate
 from facespan.store.tables import schema
 

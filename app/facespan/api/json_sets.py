@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from facespan.errors import TooLarge
 from facespan.schemas.base import invalid
 from facespan.schemas.sets import JsonPair, JsonSet
-from facespan.service.reading import Inputs, Upload
+from facespan.service.inputs import Inputs, Upload
 from facespan.settings import Limits
 
 MAX_NUMBERS = 2**24  # About as many as fit in 256 MiB when they are written out in full.

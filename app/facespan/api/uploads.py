@@ -18,7 +18,7 @@ from facespan.api.routing import needs
 from facespan.errors import Invalid, TooLarge
 from facespan.schemas.keys import Scope
 from facespan.schemas.sets import JsonPair, JsonSet
-from facespan.service.reading import Inputs, Upload
+from facespan.service.inputs import Inputs, Upload
 from facespan.settings import KIB, MIB, Settings
 
 QUICK_JSON = 64 * KIB  # Parsing less than this is quicker than handing it to a thread.

@@ -16,8 +16,10 @@ from facespan.errors import IndexUnavailable, Invalid
 from facespan.search.shard import Answer, Shard, State
 from facespan.settings import Settings
 from facespan.store.changes import Part
-from facespan.store.database import CONNECTIONS, Database, Postgres, connect
+from facespan.store.connecting import connect
+from facespan.store.database import CONNECTIONS, Database
 from facespan.store.galleries import Gallery
+from facespan.store.postgres import Postgres
 from facespan.subspace.basis import Basis
 from facespan.subspace.scan import best
 

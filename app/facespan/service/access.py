@@ -20,7 +20,8 @@ from facespan.service.context import Service
 from facespan.settings import Settings
 from facespan.store import audit, galleries, keys, subjects
 from facespan.store.audit import Actor
-from facespan.store.database import Database, Postgres
+from facespan.store.database import Database
+from facespan.store.postgres import Postgres
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from facespan.settings import Settings
 from facespan.spaces.catalog import Spaces
 from facespan.spaces.space import Space
 from facespan.store import galleries
-from facespan.store.database import Database, connect
+from facespan.store.connecting import connect
+from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.store.migrate import migrate
 from facespan.vision.models import ModelFiles

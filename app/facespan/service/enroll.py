@@ -10,7 +10,8 @@ from facespan.service.access import Caller
 from facespan.service.candidates import look_alikes
 from facespan.service.context import Service
 from facespan.service.group_photos import choose_faces
-from facespan.service.reading import Inputs, Reading, read, too_many_samples
+from facespan.service.inputs import Inputs, Reading, too_many_samples
+from facespan.service.reading import read
 from facespan.service.sets import sift
 from facespan.service.stages import stage
 from facespan.store import audit, galleries, samples, subjects

@@ -11,8 +11,9 @@ from facespan.schemas.base import Crop
 from facespan.schemas.galleries import SpaceSettings
 from facespan.schemas.mappers import RENDER_TILE, Feature, FeatureOptions, Features, RenderOptions
 from facespan.service.context import Service
+from facespan.service.inputs import Inputs, Reading
 from facespan.service.labels_csv import label, number
-from facespan.service.reading import Inputs, Reading, encode, read
+from facespan.service.reading import encode, read
 from facespan.service.sets import nothing_usable
 from facespan.service.stages import stage
 from facespan.spaces.invariant import CROPPER

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from facespan.service.context import Service
-from facespan.service.reading import Reading, encode
+from facespan.service.inputs import Reading
+from facespan.service.reading import encode
 from facespan.spaces.space import Space, Vector
 from facespan.subspace.grouping import group
 from facespan.subspace.screening import agrees, pick_face

@@ -18,7 +18,8 @@ from facespan.schemas.matching import (
 from facespan.schemas.subjects import Candidate
 from facespan.service.candidates import Search, passes
 from facespan.service.context import Service
-from facespan.service.reading import Inputs, read
+from facespan.service.inputs import Inputs
+from facespan.service.reading import read
 from facespan.service.sets import as_probe, nothing_usable, read_probe
 from facespan.service.stages import stage
 from facespan.spaces.space import Space

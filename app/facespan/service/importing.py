@@ -1,37 +1,28 @@
 """Read NDJSON into a gallery: an export, or bare lines of `subject` and `vectors`."""
 
 import codecs
-import time
 from collections.abc import Iterable
 from typing import Any
 
 import orjson
 from pydantic import ValidationError
 
-from facespan.errors import Conflict, FacespanError, Invalid, SpaceChanged, TooLarge
+from facespan.errors import Conflict, FacespanError, Invalid, TooLarge
 from facespan.schemas.base import invalid
-from facespan.schemas.galleries import GallerySettings, SpaceSettings
 from facespan.schemas.transfer import (
-    EXPORT_FORMAT,
-    Header,
     ImportSummary,
     OnConflict,
     SubjectLine,
     Trailer,
 )
-from facespan.service import galleries as gallery_service
-from facespan.service import mappers
 from facespan.service.access import Caller
 from facespan.service.context import Service
-from facespan.service.reading import as_matrix, has_direction
-from facespan.service.subjects import check_metadata
-from facespan.settings import MIB, Limits
+from facespan.service.restoring import draft_subject, read_header, restore_gallery
+from facespan.settings import MIB
 from facespan.spaces.space import Space
 from facespan.store import audit, galleries, subjects
 from facespan.store.galleries import Gallery
-from facespan.store.samples import Detail, Samples
 from facespan.store.subjects import Draft
-from facespan.subspace.basis import estimate
 
 # To a transaction: enough to spread the cost of a commit, and other writers still get their turn.
 BATCH_SUBJECTS = 500
@@ -167,7 +158,7 @@ class _Import:
         keys = value.keys() if isinstance(value, dict) else ()
         if "facespan_export" in keys:
             self._require_trailer()
-            _restore_gallery(self._service, self._caller, self._name, _header(value))
+            restore_gallery(self._service, self._caller, self._name, read_header(value))
             self._expects_trailer, self._since_header = True, 0
             return None
         if keys == {"count"}:
@@ -176,7 +167,9 @@ class _Import:
             self._expects_trailer = False
             return None
         self._since_header += 1
-        return _draft(SubjectLine.model_validate(value), self._open()[1], self._service.settings)
+        return draft_subject(
+            SubjectLine.model_validate(value), self._open()[1], self._service.settings
+        )
 
     def _require_trailer(self) -> None:
         if self._expects_trailer:
@@ -184,59 +177,3 @@ class _Import:
                 f"The export is cut off: it ends after {self._since_header} subjects, without its "
                 "last line. Import the whole file, with on_conflict=skip."
             )
-
-
-def _header(value: dict[str, Any]) -> Header:
-    if (version := value["facespan_export"]) != EXPORT_FORMAT:
-        raise Invalid(
-            f"This server reads exports of format {EXPORT_FORMAT}, not {version!r:.20}. "
-            "A higher number needs a newer Facespan."
-        )
-    return Header.model_validate(value)
-
-
-def _restore_gallery(service: Service, caller: Caller, name: str, header: Header) -> None:
-    """Create the gallery that the header describes, or check the one that is there."""
-    with service.database.read() as connection:
-        gallery = galleries.find(connection, name)
-    if gallery is None:
-        caller.require("admin")
-        if header.mapper and header.settings.mapper:
-            caller.require_whole_server()
-            mappers.install(service, caller, header.settings.mapper, header.mapper)
-    fingerprint = (gallery or service.spaces.open(header.settings)).fingerprint
-    if header.fingerprint != fingerprint:
-        raise SpaceChanged(
-            f"The export's samples were made by {header.fingerprint}, but here they would be "
-            f"matched with {fingerprint}. Import it under a new gallery name, on a server with "
-            "the same models."
-        )
-    if gallery is None:
-        gallery_service.put(service, caller, name, header.settings)
-        return
-    # A restore must give the same angles, so the basis has to be estimated in the same way.
-    gallery_service.check_fixed(gallery, header.settings.model_dump(include={"rank", "mirror"}))
-    if gallery.subjects == 0 and caller.may("admin"):
-        policy = header.settings.model_dump(
-            exclude=set(SpaceSettings.model_fields), exclude_none=True
-        )
-        gallery_service.put(service, caller, name, GallerySettings(**policy))
-
-
-def _draft(line: SubjectLine, space: Space, limits: Limits) -> Draft:
-    check_metadata(line.metadata, limits)
-    vectors = as_matrix(line.vectors, space.dimension, limits.max_samples)
-    if not all(usable := has_direction(vectors)):
-        raise Invalid(f"Vector {usable.index(False)} is zero or not finite.")
-    if line.sample_details is None:
-        details = [Detail.new(source) for source in range(len(vectors))]
-    else:
-        details = [Detail(each.id, each.source, each.name) for each in line.sample_details]
-        if not len(vectors) == len(details) == len({detail.id for detail in details}):
-            raise Invalid("sample_details needs one entry for each vector, each with its own id.")
-    samples = Samples(vectors, details)
-    enrolled_at = (
-        min(line.enrolled_at.timestamp(), time.time()) if line.enrolled_at else time.time()
-    )
-    subspace = estimate(samples.as_set(), space.rule)
-    return Draft(line.subject, line.metadata, max(enrolled_at, 0), samples, subspace)

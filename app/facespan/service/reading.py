@@ -1,97 +1,30 @@
 """From a request's inputs to the faces and vectors in each."""
 
-import base64
-import binascii
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Self
-
-import numpy as np
+from collections.abc import Sequence
 
 from facespan.errors import Invalid, TooLarge, Unreadable
-from facespan.schemas.sets import InputReport, Status
 from facespan.service.context import Service
+from facespan.service.inputs import (
+    MAX_FILE_NAME,
+    Inputs,
+    Reading,
+    Sample,
+    Upload,
+    as_matrix,
+    has_direction,
+    too_many_samples,
+)
 from facespan.service.stages import stage
-from facespan.spaces.space import Encoder, Space, Vector
+from facespan.spaces.space import Encoder, Space
 from facespan.vision import clips
 from facespan.vision.containers import is_video
 from facespan.vision.decode import PixelBudget, decode
 from facespan.vision.faces import Face
 from facespan.vision.picture import Picture
 
-MAX_FILE_NAME = 255
 # Faces beside the wanted ones that a request may hold while it is read, at 37 kB each.
 MAX_BYSTANDERS = 5000
-
-
-@dataclass(frozen=True)
-class Upload:
-    """An image or a clip. It is read when its turn comes, so few are in memory at once."""
-
-    name: str | None
-    read: Callable[[], bytes]
-
-    @classmethod
-    def from_base64(cls, text: str) -> Self:
-        def read() -> bytes:
-            try:
-                # The URL-safe decoder takes both alphabets, and skips line breaks.
-                return base64.urlsafe_b64decode(text.rpartition(",")[2] + "==")
-            except (binascii.Error, ValueError) as error:
-                raise Unreadable("This is not base64.") from error
-
-        return cls(None, read)
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """A set as it arrives: uploads, or else vectors."""
-
-    uploads: Sequence[Upload] = ()
-    vectors: Sequence[Sequence[float]] = ()
-
-
-@dataclass
-class Sample:
-    face: Face | None
-    """None for a given vector, and for a picture that is all face."""
-    vector: Vector | None = None
-    """None until it is encoded, and if the face is blank."""
-    time: float | None = None
-
-
-@dataclass
-class Reading:
-    """One input. `samples` shrinks as faces are left out, and `status` says why if all are."""
-
-    index: int
-    name: str | None
-    samples: list[Sample] = field(default_factory=list)
-    faces: int = 0
-    status: Status = "used"
-    detail: str | None = None
-
-    @property
-    def is_clip(self) -> bool:
-        """Whether the samples are of several moments. Those of one frame count as a photo's."""
-        return len({sample.time for sample in self.samples}) > 1
-
-    def refuse(self, status: Status, detail: str) -> Self:
-        self.status, self.detail = status, detail
-        return self
-
-    def report(self, sample_ids: Sequence[str] = ()) -> InputReport:
-        one = self.samples[0].face if len(self.samples) == 1 else None
-        return InputReport(
-            index=self.index,
-            name=self.name,
-            status=self.status,
-            detail=self.detail,
-            box=one.box if one else None,
-            faces=self.faces,
-            samples=list(sample_ids),
-        )
 
 
 def read(service: Service, space: Space, inputs: Inputs, everyone: bool = False) -> list[Reading]:
@@ -117,28 +50,6 @@ def encode(service: Service, space: Space, readings: Sequence[Reading]) -> None:
     if encoder := space.encoder:
         waiting = [each for reading in readings for each in reading.samples if each.vector is None]
         service.workers.map(lambda sample: _encode(encoder, sample), waiting)
-
-
-def too_many_samples(count: int, limit: int) -> TooLarge:
-    return TooLarge(
-        f"A set or a subject may have {limit} samples, and this would have {count}. "
-        "Send fewer, or raise FACESPAN_MAX_SAMPLES."
-    )
-
-
-def as_matrix(vectors: Sequence[Sequence[float]], dimension: int, limit: int) -> Vector:
-    """Given vectors as float32 rows. What is too large for that becomes infinite."""
-    if len(vectors) > limit:
-        raise too_many_samples(len(vectors), limit)
-    for index, vector in enumerate(vectors):
-        if len(vector) != dimension:
-            raise Invalid(f"Vector {index} has {len(vector)} values; this space has {dimension}.")
-    with np.errstate(over="ignore"):
-        return np.array(vectors, np.float32)
-
-
-def has_direction(rows: Vector) -> list[bool]:
-    return list(np.asarray(np.isfinite(rows).all(axis=1) & rows.any(axis=1)))
 
 
 def _read_vectors(space: Space, vectors: Sequence[Sequence[float]], limit: int) -> list[Reading]:

@@ -10,7 +10,8 @@ from facespan.errors import MixedPeople, NothingUsable
 from facespan.schemas.sets import InputReport, Status
 from facespan.service.context import Service
 from facespan.service.group_photos import choose_faces
-from facespan.service.reading import Inputs, Reading, read
+from facespan.service.inputs import Inputs, Reading
+from facespan.service.reading import read
 from facespan.service.stages import stage
 from facespan.spaces.space import Space
 from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet, Subspace, estimate

@@ -11,8 +11,8 @@ from functools import partial
 
 from facespan.errors import Invalid, StorageFull, TooLarge, Unreadable
 from facespan.schemas.mappers import SkippedFile
+from facespan.service.inputs import MAX_FILE_NAME
 from facespan.service.labels_csv import clean
-from facespan.service.reading import MAX_FILE_NAME
 from facespan.settings import Limits
 
 ZIP_MAGIC = b"PK\x03\x04"

@@ -16,7 +16,7 @@ from facespan.schemas.matching import (
 )
 from facespan.schemas.sets import InputReport
 from facespan.service.context import Service
-from facespan.service.reading import Inputs
+from facespan.service.inputs import Inputs
 from facespan.service.sets import read_probe
 from facespan.spaces import pixels
 from facespan.spaces.space import Space

@@ -10,8 +10,9 @@ import sqlalchemy as sa
 
 from facespan.errors import NotFound
 from facespan.store.arrays import unpack
-from facespan.store.database import Database, Postgres
+from facespan.store.database import Database
 from facespan.store.galleries import Gallery
+from facespan.store.postgres import Postgres
 from facespan.store.tables import erasures, galleries, subjects
 from facespan.subspace.basis import Basis
 

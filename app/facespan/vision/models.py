@@ -101,7 +101,8 @@ class ModelFiles:
     def _unavailable(self, cause: str) -> ModelsUnavailable:
         folder = f"now {self._folder}" if self._folder else "now unset"
         return ModelsUnavailable(
-            f"This call needs the face models, but {cause}. Run `facespan models download` with "
-            f"network access, or put {DETECTOR} and {EMBEDDER} in the folder that FACESPAN_MODELS "
+            f"This call needs the face models, but {cause}. Where Hugging Face can be reached, "
+            "`facespan models download` fetches them. "
+            f"Or put {DETECTOR} and {EMBEDDER} in the folder that FACESPAN_MODELS "
             f'names ({folder}). A gallery with space "pixels" and crop "aligned" needs no models.'
         )
