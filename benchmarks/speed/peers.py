@@ -57,6 +57,7 @@ class BareLoop:
     """In process, on all of OpenCV's threads, with no search and no decision."""
 
     def __init__(self, models: Path) -> None:
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         self._detector = cv2.FaceDetectorYN.create(str(models / DETECTOR), "", (320, 320), 0.6)
         self._embedder = cv2.FaceRecognizerSF.create(str(models / PLAIN_EMBEDDER), "")
 

@@ -11,7 +11,9 @@ from benchmarks.speed import inputs
 from benchmarks.speed.peers import BareLoop, DeepFace, prepare_models
 from benchmarks.speed.report import Race
 from benchmarks.speed.timing import Call, Wire, latency, median, under_load
+from facespan.client import Gallery
 from facespan.client.sets import body
+from facespan.errors import NothingUsable
 from tests.live import Server
 
 PEOPLE, ENROLLED, PROBE, CLIENTS = 24, 2, 5, 4
@@ -50,11 +52,12 @@ def races(folder: Path, seed: int) -> Iterator[Race]:
 
         yield race(f"identify {PROBE} LFW photos", sets)
         yield race("identify a 12 MP JPEG", large)
-        singles = [photo for photos in sets for photo in photos]
+        singles = [photo for photos in sets for photo in photos if _is_usable(gallery, photo)]
+        ours, theirs = [identify([photo]) for photo in singles], deepface.search(singles)
         yield Race(
             f"{len(singles)} photos, one a call, from {CLIENTS} clients",
-            under_load(server.port, [identify([photo]) for photo in singles], CLIENTS),
-            {"DeepFace": under_load(deepface.port, deepface.search(singles), CLIENTS)},
+            median(lambda _: under_load(server.port, ours, CLIENTS)),
+            {"DeepFace": median(lambda _: under_load(deepface.port, theirs, CLIENTS))},
         )
         yield Race(
             "resident memory after all that",
@@ -62,6 +65,15 @@ def races(folder: Path, seed: int) -> Iterator[Race]:
             {"DeepFace": _resident(deepface.process.pid)},
             unit="MB",
         )
+
+
+def _is_usable(gallery: Gallery, photo: bytes) -> bool:
+    """A photo of two equally prominent people is refused when it comes alone."""
+    try:
+        gallery.identify(photo)
+    except NothingUsable:
+        return False
+    return True
 
 
 def _resident(pid: int) -> float:

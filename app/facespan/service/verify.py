@@ -1,6 +1,7 @@
 """One against one: a probe against a subject, or two sets against each other."""
 
 import base64
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -44,8 +45,10 @@ def compare(service: Service, left: Inputs, right: Inputs, options: CompareOptio
     space = _space_for(service, options, left)
     if options.pictures and space.settings.space != "pixels":
         raise Invalid("Only vectors of the space pixels are pictures. Add space=pixels.")
-    left_set, left_reports = _read_side(service, space, left, "left")
-    right_set, right_reports = _read_side(service, space, right, "right")
+    with ThreadPoolExecutor(1) as beside:  # One photo a side would otherwise use one core.
+        reading_right = beside.submit(_read_side, service, space, right, "right")
+        left_set, left_reports = _read_side(service, space, left, "left")
+        right_set, right_reports = reading_right.result()
     angles, in_left, in_right = principal_vectors(left_set.basis, right_set.basis)
     thresholds = service.thresholds.between(left_set, [right_set], options, space)
     decision, threshold = _decide(angles[0], thresholds)
