@@ -103,6 +103,7 @@ class ModelFiles:
         return ModelsUnavailable(
             f"This call needs the face models, but {cause}. Where Hugging Face can be reached, "
             "`facespan models download` fetches them. "
-            f"Or put {DETECTOR} and {EMBEDDER} in the folder that FACESPAN_MODELS "
-            f'names ({folder}). A gallery with space "pixels" and crop "aligned" needs no models.'
+            f"Or put {DETECTOR} and {EMBEDDER} in a folder, and start the server with "
+            f'FACESPAN_MODELS naming it ({folder}). A gallery with space "pixels" and crop '
+            '"aligned" needs no models.'
         )
