@@ -23,7 +23,7 @@ Positions = NDArray[np.intp]
 
 
 class Blocks:
-    """A subject's block is its basis times the probe's. Its energy is the block's sum of squares.
+    """A subject's block is its basis times the probe's. Its energy bounds its squared cosine.
 
     Both come from high halves. They are ready once `fill` has run for each page, on any threads.
     """

@@ -4,6 +4,7 @@ BLAS has no integers, and spends several times longer repacking the rows than re
 serves small galleries, which should not wait for a compiler, and large ones get a compiled loop.
 """
 
+import math
 from collections.abc import Callable
 from functools import cache
 
@@ -24,6 +25,9 @@ Unowned rows count towards the energy of the subject before them, which only loo
 PRODUCT_UNIT = ONE**-2
 # numba takes a second and 150 MB. Below 8 MB of bases it would save a scan 2 ms at most.
 MIN_COMPILED_VALUES = 2**21
+# In a block of this many values, the energy is spread over too many directions to rule anyone out.
+# The compiled loop puts a tighter bound in its place: the Frobenius norm of the Gram matrix.
+MIN_TIGHTENED_VALUES = 30
 
 
 def fastest(rows: int, dimension: int) -> Multiply:
@@ -42,6 +46,17 @@ def _compiled(dimension: int) -> Multiply:
     """With the dimension as a constant, the innermost loop unrolls into a few instructions."""
     import numba
 
+    @numba.njit(nogil=True, fastmath=True)
+    def gram_norm(block: Products) -> float:
+        squares = 0.0
+        for first in range(block.shape[1]):
+            for second in range(first + 1):
+                entry = 0.0
+                for row in range(len(block)):
+                    entry += float(block[row, first]) * float(block[row, second])
+                squares += entry * entry * (1 if first == second else 2)
+        return math.sqrt(squares)
+
     # Left to itself numba sums in 64 bits, and loses the instructions that multiply 16-bit pairs.
     @numba.njit(nogil=True, fastmath=True, locals={"total": numba.int32})
     def by_loop(
@@ -58,6 +73,8 @@ def _compiled(dimension: int) -> Multiply:
                         total += np.int32(rows[row, at]) * np.int32(probe[column, at])
                     products[row, column] = total
                     energy += np.float32(total) * np.float32(total)
+            if (stop - starts[slot]) * len(probe) >= MIN_TIGHTENED_VALUES:
+                energy = np.float32(gram_norm(products[starts[slot] : stop]))
             energies[slot] = energy * PRODUCT_UNIT**2
 
     return by_loop
