@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.speed import inputs
 from benchmarks.speed.report import Race
-from benchmarks.speed.timing import Call, latency, once
+from benchmarks.speed.timing import Call, in_turns, latency, once
 from facespan.client import Gallery
 from facespan.client.sets import body
 from tests.live import Server
@@ -27,7 +27,8 @@ def races(folder: Path, seed: int) -> Iterator[Race]:
         # Half of the probes are strangers'.
         probes = [inputs.vectors(seed, subject, PROBE, draw=1) for subject in range(2 * SUBJECTS)]
         calls = [[Call.of(http, "POST", path, **body(files=probe))] for probe in probes]
-        yield Race(f"identify {PROBE} vectors among {SUBJECTS}", latency(server.port, calls))
+        (seconds,) = in_turns(lambda: latency(server.port, calls))
+        yield Race(f"identify {PROBE} vectors among {SUBJECTS}", seconds)
     starts = []
     for _ in range(STARTS):
         starts.append(once(server.start))

@@ -10,7 +10,7 @@ from benchmarks.datasets import MODELS
 from benchmarks.speed import inputs
 from benchmarks.speed.peers import BareLoop, DeepFace, prepare_models
 from benchmarks.speed.report import Race
-from benchmarks.speed.timing import Call, Wire, latency, median, under_load
+from benchmarks.speed.timing import Call, Wire, in_turns, latency, median, under_load
 from facespan.client import Gallery
 from facespan.client.sets import body
 from facespan.errors import NothingUsable
@@ -39,26 +39,24 @@ def races(folder: Path, seed: int) -> Iterator[Race]:
         def race(task: str, probes: Sequence[Sequence[bytes]]) -> Race:
             answer = orjson.loads(Wire(server.port).send(identify(probes[0])))
             assert answer["candidates"][0]["subject"] == next(iter(people)), answer
-            return Race(
-                task,
-                latency(server.port, [[identify(probe)] for probe in probes]),
-                {
-                    "DeepFace": latency(deepface.port, [deepface.search(p) for p in probes]),
-                    "bare OpenCV loop": median(
-                        lambda run: [loop.embed(photo) for photo in probes[run % len(probes)]]
-                    ),
-                },
+            calls, searches = [[identify(p)] for p in probes], [deepface.search(p) for p in probes]
+            ours, theirs, bare = in_turns(
+                lambda: latency(server.port, calls),
+                lambda: latency(deepface.port, searches),
+                lambda: median(lambda run: [loop.embed(p) for p in probes[run % len(probes)]]),
             )
+            return Race(task, ours, {"DeepFace": theirs, "bare OpenCV loop": bare})
 
         yield race(f"identify {PROBE} LFW photos", sets)
         yield race("identify a 12 MP JPEG", large)
         singles = [photo for photos in sets for photo in photos if _is_usable(gallery, photo)]
-        ours, theirs = [identify([photo]) for photo in singles], deepface.search(singles)
-        yield Race(
-            f"{len(singles)} photos, one a call, from {CLIENTS} clients",
-            median(lambda _: under_load(server.port, ours, CLIENTS)),
-            {"DeepFace": median(lambda _: under_load(deepface.port, theirs, CLIENTS))},
+        calls, searches = [identify([photo]) for photo in singles], deepface.search(singles)
+        ours, theirs = in_turns(
+            lambda: under_load(server.port, calls, CLIENTS),
+            lambda: under_load(deepface.port, searches, CLIENTS),
         )
+        task = f"{len(singles)} photos, one a call, from {CLIENTS} clients"
+        yield Race(task, ours, {"DeepFace": theirs})
         yield Race(
             "resident memory after all that",
             _resident(server.process.pid),

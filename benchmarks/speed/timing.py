@@ -11,7 +11,7 @@ from typing import Any
 
 import httpx
 
-MIN_RUNS, MAX_RUNS, ENOUGH_SECONDS = 3, 500, 1.0
+MAX_RUNS, ENOUGH_SECONDS, ROUNDS = 500, 1.0, 5
 
 
 def once(work: Callable[[], object]) -> float:
@@ -25,9 +25,15 @@ def median(work: Callable[[int], object]) -> float:
     runs = count()
     work(next(runs))
     times: list[float] = []
-    while len(times) < MIN_RUNS or (sum(times) < ENOUGH_SECONDS and len(times) < MAX_RUNS):
+    while sum(times) < ENOUGH_SECONDS and len(times) < MAX_RUNS:
         times.append(once(lambda: work(next(runs))))
     return statistics.median(times)
+
+
+def in_turns(*timings: Callable[[], float]) -> list[float]:
+    """The median of each timing. They take turns, so that a machine's slow spell hits all alike."""
+    rounds = [[timing() for timing in timings] for _ in range(ROUNDS)]
+    return [statistics.median(seconds) for seconds in zip(*rounds, strict=True)]
 
 
 @dataclass(frozen=True)
