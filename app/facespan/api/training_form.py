@@ -5,12 +5,12 @@ Starlette's parser keeps every file under 1 MiB in memory, and a training set is
 
 from collections.abc import Callable
 
-import anyio
 from fastapi import Request
 from python_multipart import MultipartParser
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import parse_options_header
 
+from facespan.api.uploads import chunks
 from facespan.errors import BadRequest, Invalid, TooLarge
 from facespan.service.train_files import Spool
 from facespan.settings import Limits
@@ -40,14 +40,10 @@ def read_form(request: Request, spool: Spool, limits: Limits) -> bytes | None:
     kind, parameters = parse_options_header(request.headers.get("content-type"))
     if kind != b"multipart/form-data" or b"boundary" not in parameters:
         raise Invalid("Send multipart/form-data: `files` (images, or one zip) and `labels` (CSV).")
-    form, chunks = _Form(spool, ROW_BYTES * limits.max_training_files), request.stream()
-
-    async def next_chunk() -> bytes | None:
-        return await anext(chunks, None)
-
+    form = _Form(spool, ROW_BYTES * limits.max_training_files)
     try:
         parser = form.parser(parameters[b"boundary"])
-        while (chunk := anyio.from_thread.run(next_chunk)) is not None:
+        for chunk in chunks(request):
             parser.write(chunk)
     except FormParserError as error:
         raise BadRequest("The multipart body is not well formed.") from error

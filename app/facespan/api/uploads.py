@@ -85,8 +85,8 @@ TwoSets = Annotated[Sequence[Inputs], Depends(_two_sets, scope="function")]
 def lines(request: Request) -> Iterator[bytes]:
     """The body line by line, as it arrives. For a route that runs in a thread."""
     limit = _settings(request).max_request_bytes
-    chunks, line = request.stream(), bytearray()
-    while (chunk := anyio.from_thread.run(_next, chunks)) is not None:
+    line = bytearray()
+    for chunk in chunks(request):
         for piece in chunk.splitlines(keepends=True):
             line += piece
             if len(line) > limit:
@@ -97,8 +97,15 @@ def lines(request: Request) -> Iterator[bytes]:
     yield bytes(line)
 
 
-async def _next(chunks: AsyncIterator[bytes]) -> bytes | None:
-    return await anext(chunks, None)
+def chunks(request: Request) -> Iterator[bytes]:
+    """The body as it arrives. For a route that runs in a thread."""
+    stream = request.stream()
+
+    async def next_chunk() -> bytes | None:
+        return await anext(stream, None)
+
+    while (chunk := anyio.from_thread.run(next_chunk)) is not None:
+        yield chunk
 
 
 def _settings(request: Request) -> Settings:
