@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
 import sys
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -10,7 +10,7 @@ from facespan.cli.output import plain
 from facespan.client.options import SpaceOptions
 from facespan.errors import Invalid
 from facespan.schemas.base import Crop
-from facespan.schemas.galleries import Rank, SpaceName
+from facespan.schemas.galleries import Preprocessing, Rank, SpaceName
 
 # Not list[Path], for which Typer builds a validator for each file.
 Faces = Annotated[list[str], Argument(help="Photos, clips, or folders of them.")]
@@ -36,9 +36,7 @@ Ranked = Annotated[
 Mirror = Annotated[
     bool | None, Option(help="In `pixels`, add each image's mirror.  [default: mirror]")
 ]
-Preprocess = Annotated[
-    Literal["raw", "tan_triggs"] | None, Option(help="In `pixels`, a filter.  [default: raw]")
-]
+Preprocess = Annotated[Preprocessing | None, Option(help="In `pixels`, a filter.  [default: raw]")]
 SpaceMapper = Annotated[
     str | None, Option(metavar="NAME", help="In `invariant`, the mapper.  [default: builtin]")
 ]
@@ -49,7 +47,7 @@ def space_options(
     crop: Crop | None,
     rank: str | None,
     mirror: bool | None,
-    preprocess: Literal["raw", "tan_triggs"] | None,
+    preprocess: Preprocessing | None,
     mapper: str | None,
 ) -> SpaceOptions:
     return SpaceOptions(

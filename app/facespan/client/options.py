@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, TypedDict
 
 from facespan.schemas.base import Crop
-from facespan.schemas.galleries import Rank, SpaceName
+from facespan.schemas.galleries import Preprocessing, Rank, SpaceName
 
 
 class SpaceOptions(TypedDict, total=False):
@@ -12,7 +12,7 @@ class SpaceOptions(TypedDict, total=False):
     crop: Crop | None
     rank: Rank | None
     mirror: bool | None
-    preprocess: Literal["raw", "tan_triggs"] | None
+    preprocess: Preprocessing | None
     mapper: str | None
     dimension: int | None
 

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field
 from facespan.schemas.base import MAX_DIMENSION, Crop, Model, Name, Rate, Strict
 
 SpaceName = Literal["embedding", "pixels", "invariant", "vectors"]
+Preprocessing = Literal["raw", "tan_triggs"]
 Rank = Literal["auto", "full"] | Annotated[int, Field(ge=1, le=MAX_DIMENSION)]
 
 
@@ -19,7 +20,7 @@ class SpaceSettings(Strict):
     rank: Rank = "auto"
     mirror: bool | None = None
     """Add each image's mirror. Only in `pixels`, where it is on by default."""
-    preprocess: Literal["raw", "tan_triggs"] | None = None
+    preprocess: Preprocessing | None = None
     """Only in `pixels`; `raw` by default."""
     mapper: Name | None = None
     """Only in `invariant`; the built-in mapper by default."""
