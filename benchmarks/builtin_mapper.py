@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 
 from benchmarks import datasets, mapper_data
+from benchmarks.harness import heading
 from benchmarks.mapper_data import HEAD_REACH, HEAD_SIDE, Detected
 from facespan import synthetic
 from facespan.invariance import file
@@ -139,7 +140,7 @@ def write(data: Path, models: Path) -> None:
 def judge(data: Path, models: Path) -> None:
     """The recipe was chosen on the first half of each set's people, so the second is shown too."""
     sets = training_sets(data, models)
-    print("| left out | people | rank-1 | on the second half | D |\n|---|---|---|---|---|")
+    heading("left out", "people", "rank-1", "on the second half", "D")
     for name, found in sets.items():
         mapper = build([each for each in sets.values() if each is not found])
         report(name, mapper, found.faces)

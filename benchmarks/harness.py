@@ -1,9 +1,8 @@
-"""What the accuracy benchmarks share: a server of their own, and tables in Markdown."""
+"""What the benchmarks share: a server of their own, and tables in Markdown."""
 
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 
 from benchmarks.datasets import MODELS
@@ -17,9 +16,23 @@ def serving() -> Iterator[Client]:
         yield server.client
 
 
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
 def table(title: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     """Floats are shares, and are shown as percentages."""
-    print(f"\n{title}\n")
-    for row in chain([header, ["---"] * len(header)], rows):
-        cells = (f"{cell:.1%}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {' | '.join(cells)} |", flush=True)
+
+    def shown(cells: Sequence[object]) -> list[str]:
+        return [f"{cell:.1%}" if isinstance(cell, float) else str(cell) for cell in cells]
+
+    print(f"\n{title}")
+    heading(*shown(header))
+    for cells in rows:
+        row(*shown(cells))

@@ -1,12 +1,10 @@
 import os
 import secrets
-from pathlib import Path
 
 import pytest
 
+from benchmarks.datasets import SHARED
 from tests.live import Postgres, Server, postgres_programs
-
-SHARED = Path(os.environ.get("FACESPAN_SHARED", Path(__file__).parents[2] / "shared"))
 
 
 def require(present, what):

@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.datasets import MODELS
-from benchmarks.speed import report
+from benchmarks.harness import heading, row
 from benchmarks.speed.features import NEW, Feature, features
+from benchmarks.speed.report import amount
 from benchmarks.speed.timing import Wire, median
 from tests.live import Server
 
@@ -19,13 +20,13 @@ POLL_SECONDS = 0.02
 
 
 def print_table(folder: Path, seed: int) -> None:
-    report.heading("feature", "HTTP", "client", "CLI", "client / HTTP", "CLI / HTTP")
+    heading("feature", "HTTP", "client", "CLI", "client / HTTP", "CLI / HTTP")
     with Server(folder, models=MODELS) as server:
         for number, feature in enumerate(features(server, folder, seed)):
             http, *others = _time(server, feature, f"f{number}")
             ratios = (f"{seconds / http:.2f}" for seconds in others)
-            report.row(feature.name, *map(report.amount, [http, *others]), *ratios)
-        report.row("`--help`", "", "", report.amount(median(lambda _: _run(server, ["--help"]))))
+            row(feature.name, *map(amount, [http, *others]), *ratios)
+        row("`--help`", "", "", amount(median(lambda _: _run(server, ["--help"]))))
 
 
 def _time(server: Server, feature: Feature, prefix: str) -> tuple[float, float, float]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from benchmarks.harness import heading, row
+
 SCALES = {"ms": 1e3, "MB": 1e-6}
 
 
@@ -19,16 +21,6 @@ class Race:
 def amount(value: float, unit: str = "ms") -> str:
     scaled = value * SCALES[unit]
     return f"{scaled:,.{0 if scaled >= 20 else 1}f} {unit}"
-
-
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
 
 
 def print_races(races: Iterable[Race]) -> None:
