@@ -13,10 +13,10 @@ from benchmarks.decisions import thinned
 from benchmarks.embeddings import Embeddings, Vectors, with_faces
 from benchmarks.harness import serving, table
 from facespan.client import Client
+from facespan.decisions.trials import Trial
 from facespan.errors import MixedPeople, NothingUsable
 from facespan.subspace.angles import Angles
 from facespan.subspace.basis import unit
-from facespan.subspace.evaluation import Trial
 from tests.conftest import new_gallery
 
 Sets = Sequence[Vectors]

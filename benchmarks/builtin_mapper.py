@@ -25,7 +25,7 @@ from facespan.invariance.mapper import Mapper
 from facespan.invariance.nuisances import Nuisance
 from facespan.invariance.photometric import Floats
 from facespan.invariance.training import measure
-from facespan.service.train import metrics
+from facespan.service.training.train import metrics
 from facespan.spaces.invariant import BUILT_IN_FILE, built_in
 
 NUISANCES = (

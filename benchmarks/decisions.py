@@ -17,8 +17,8 @@ from benchmarks.harness import serving, table
 from benchmarks.spoiling import spoiled
 from facespan.client import Client, Gallery
 from facespan.errors import MixedPeople, NothingUsable
-from tests.api.vectors import lines
 from tests.conftest import new_gallery
+from tests.service.vectors import lines
 
 Sets = Mapping[str, Sequence[Any]]
 """Each person's photos, or their vectors."""

@@ -15,17 +15,17 @@ import numpy as np
 from benchmarks import datasets
 from benchmarks.harness import serving, table
 from facespan.client import Gallery
+from facespan.detection.faces import Face, FaceFinder
 from facespan.errors import MixedPeople, NothingUsable
+from facespan.media.images import PixelBudget, decode
+from facespan.models.embedder import Embedder
+from facespan.models.files import ModelFiles
 from facespan.settings import Limits
 from facespan.subspace.basis import unit
-from facespan.vision.decode import PixelBudget, decode
-from facespan.vision.embed import Embedder
-from facespan.vision.faces import Face, FaceFinder
-from facespan.vision.models import ModelFiles
 from tests.conftest import new_gallery
 from tests.live import Server
+from tests.media.files import clip, frames_of, opened, saved
 from tests.operations.usage import spending
-from tests.vision.media import clip, frames_of, opened, saved
 
 Row = Sequence[object]
 # A turned photo is the right way up if its vector keeps this cosine. Upside down it has about 0.1.

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from benchmarks.datasets import MODELS
+from facespan.detection.faces import FaceFinder
+from facespan.media.images import PixelBudget, decode
+from facespan.models.embedder import DIMENSION
+from facespan.models.files import DETECTOR_FINGERPRINT, EMBEDDER_FINGERPRINT, ModelFiles
 from facespan.schemas.base import Crop
 from facespan.settings import Limits
 from facespan.spaces.embedding import EmbeddingEncoder
-from facespan.vision.decode import PixelBudget, decode
-from facespan.vision.embed import DIMENSION
-from facespan.vision.faces import FaceFinder
-from facespan.vision.models import DETECTOR_FINGERPRINT, EMBEDDER_FINGERPRINT, ModelFiles
 
 Photo = Path | bytes
 Vectors = NDArray[np.float32]

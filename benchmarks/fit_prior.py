@@ -11,11 +11,11 @@ from benchmarks import datasets, people
 from benchmarks.datasets import People
 from benchmarks.embeddings import Embeddings, Photo, Vectors, with_faces
 from benchmarks.spoiling import CROPS, SPOILERS, cropped, spoiled
-from facespan.subspace import prior
+from facespan.decisions import prior
+from facespan.decisions.tail import Scores, Tail, to_score
+from facespan.models.files import DETECTOR_FINGERPRINT, EMBEDDER_FINGERPRINT
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate, unit
-from facespan.subspace.tail import Scores, Tail, to_score
-from facespan.vision.models import DETECTOR_FINGERPRINT, EMBEDDER_FINGERPRINT
 
 OUTPUT = Path(prior.__file__).with_name("embedding_prior.json")
 RANKS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)

@@ -10,17 +10,18 @@ import numpy as np
 
 from benchmarks import datasets
 from benchmarks.datasets import DATA, MODELS, People
+from facespan.detection import crops, geometry
+from facespan.detection.faces import Face, FaceFinder
 from facespan.invariance.cues import estimate_yaw
 from facespan.invariance.eigenfaces import SIDE
 from facespan.invariance.fitting import Faces
 from facespan.invariance.photometric import Floats
+from facespan.media.images import PixelBudget, decode
+from facespan.media.picture import Picture
+from facespan.models.chip import INNER_FACE, TEMPLATE
+from facespan.models.files import ModelFiles
 from facespan.settings import Limits
 from facespan.spaces.invariant import CROPPER
-from facespan.vision import crops, geometry
-from facespan.vision.decode import PixelBudget, decode
-from facespan.vision.faces import TEMPLATE, Face, FaceFinder
-from facespan.vision.models import ModelFiles
-from facespan.vision.picture import Picture
 
 HEAD_SIDE = 3 * SIDE
 HEAD_REACH = 2  # A head's picture is this many times as wide and high as the inner face.
@@ -49,7 +50,7 @@ def find_faces(people: People, models: Path = MODELS) -> Iterator[tuple[int, Pat
 
 
 def head(seen: Picture, face: Face) -> Floats:
-    rows, columns = crops.INNER_FACE
+    rows, columns = INNER_FACE
     corner = np.array([columns.start, rows.start])
     size = np.array([columns.stop, rows.stop]) - corner
     view = geometry.fit(

@@ -26,8 +26,8 @@ from facespan.invariance.fitting import Faces, Recipe, fit
 from facespan.invariance.nuisances import Labels, quantise
 from facespan.invariance.photometric import Floats
 from facespan.invariance.quality import discriminability, rank1
+from facespan.models.chip import CHIP_SIDE
 from facespan.spaces.invariant import built_in
-from facespan.vision.faces import CHIP_SIDE
 from tests.live import Server
 
 PEOPLE, TURNS = 200, 20  # Section 4.2.

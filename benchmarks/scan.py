@@ -27,9 +27,9 @@ from benchmarks.scan_galleries import (
 from benchmarks.speed.report import Race, print_races
 from benchmarks.speed.timing import median
 from facespan.search.index import Index
+from facespan.search.scan.scanner import Scanner
 from facespan.settings import Settings
 from facespan.subspace.angles import Panel
-from facespan.subspace.scan import Scanner
 
 Probe = TypeVar("Probe")
 

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.datasets import SHARED
 from tests.live import Postgres, Server, postgres_programs
+from tests.service.vectors import DIMENSION
 
 
 def require(present, what):
@@ -70,3 +71,15 @@ def database_url(request):
 
 def new_gallery(client, **settings):
     return client.gallery(f"g{secrets.token_hex(4)}").create(**settings)
+
+
+@pytest.fixture
+def vectors(client):
+    """An empty gallery in the `vectors` space, on each database."""
+    return new_gallery(client, space="vectors", dimension=DIMENSION)
+
+
+@pytest.fixture
+def pixels(client):
+    """An empty gallery that needs no models, on each database."""
+    return new_gallery(client, space="pixels", crop="aligned")

@@ -18,7 +18,7 @@ from onnx import numpy_helper
 
 from benchmarks.datasets import MODELS
 from benchmarks.speed.timing import Call
-from facespan.vision.models import DETECTOR, EMBEDDER
+from facespan.models.files import DETECTOR, EMBEDDER
 from tests.live import START_SECONDS, free_port
 
 DEEPFACE_VENV = Path(__file__).parents[2] / ".venv-deepface"

@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from facespan.cli.cast import rendered
+from facespan.cli.demo.people import rendered
 from tests.live import KEY, environment
 
 

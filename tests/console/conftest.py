@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from facespan import synthetic
-from facespan.subspace.calibration import MIN_SUBJECTS
+from facespan.decisions.calibration import MIN_SUBJECTS
 from tests.conftest import new_gallery, require
 from tests.console.tab import Tab, scene
 

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from facespan.errors import StorageFull
-from tests.api.vectors import lines, person
+from tests.service.vectors import lines, person
 
 DIMENSION = 512
 

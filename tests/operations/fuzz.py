@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.api.vectors import person
 from tests.live import KEY
+from tests.service.vectors import person
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"

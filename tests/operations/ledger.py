@@ -13,7 +13,7 @@ import orjson
 from scipy.linalg import subspace_angles
 
 from facespan.errors import Unavailable
-from tests.api.vectors import person
+from tests.service.vectors import person
 
 DIMENSION = 64
 # At full rank a basis spans its samples, so SciPy can say what any angle has to be.

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import orjson
 
-from tests.api.vectors import person
 from tests.conftest import new_gallery
 from tests.operations.ledger import SETTINGS, TOLERANCE, Ledger, true_angle, wait_for
 from tests.operations.stack import is_ready
+from tests.service.vectors import person
 
 
 def fail_in_turn(stack, rounds, calls, threads=6):

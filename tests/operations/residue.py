@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from tests.api.vectors import lines
 from tests.conftest import new_gallery
+from tests.service.vectors import lines
 
 DIMENSION = 4
 

@@ -10,12 +10,12 @@ import psycopg
 import pytest
 
 from facespan import errors
-from tests.api.vectors import DIMENSION, person
 from tests.conftest import new_gallery
 from tests.live import KEY, Server
 from tests.operations.crashes import assert_intact, crash_repeatedly
 from tests.operations.disk import fill_up
 from tests.operations.ledger import wait_for
+from tests.service.vectors import DIMENSION, person
 
 
 def test_a_killed_server_loses_no_acknowledged_write(tmp_path, database_url):

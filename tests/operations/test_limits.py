@@ -4,15 +4,15 @@ from contextlib import suppress
 import pytest
 
 from facespan import errors
-from facespan.api.json_sets import MAX_NUMBERS
+from facespan.api.bodies.json_sets import MAX_NUMBERS
 from facespan.schemas.subjects import MAX_METADATA_DEPTH
 from facespan.settings import KIB, MIB, Limits
-from tests.api.vectors import DIMENSION, lines, person
 from tests.conftest import new_gallery
 from tests.live import Server
 from tests.operations.fuzz import fuzz
 from tests.operations.limits import JSON, TRIALS, try_limits
 from tests.operations.usage import spending
+from tests.service.vectors import DIMENSION, lines, person
 
 SMALL = Limits(
     max_request_bytes=2 * MIB,

@@ -16,10 +16,10 @@ import psycopg
 import pytest
 
 from facespan.errors import IndexUnavailable
-from tests.api.vectors import DIMENSION, angles, lines, person
 from tests.conftest import new_gallery
 from tests.live import START_SECONDS, Server
 from tests.search.ray_nodes import RayNodes, attempts_to_leave, kill, shards_on
+from tests.service.vectors import DIMENSION, angles, lines, person
 
 PROBE = person(7, draw=1)
 PRINT_HELD = """

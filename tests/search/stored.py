@@ -8,7 +8,7 @@ from facespan.store import galleries, subjects
 from facespan.store.samples import Detail, Samples
 from facespan.subspace.angles import principal_angles
 from facespan.subspace.basis import Subspace
-from tests.subspace.test_scan import span
+from tests.search.test_scan import span
 
 
 class Stored:

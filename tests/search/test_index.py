@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from facespan.search.index import Index
-from facespan.subspace.scan import Scanner
-from facespan.subspace.scan_halves import join, split
-from facespan.subspace.scan_pages import Page
-from tests.subspace.test_scan import span
+from facespan.search.scan.fixed_point import join, split
+from facespan.search.scan.pages import Page
+from facespan.search.scan.scanner import Scanner
+from tests.search.test_scan import span
 
 DIMENSION = 32
 PAGE_BYTES = 128 * DIMENSION * 4

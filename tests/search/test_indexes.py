@@ -6,12 +6,12 @@ import sqlalchemy as sa
 
 from facespan.errors import DatabaseUnavailable, Invalid, NotFound
 from facespan.search.indexes import Indexes
+from facespan.search.scan.scanner import best
 from facespan.search.shard import Shard
 from facespan.settings import Settings
 from facespan.store import changes, galleries, tables
 from facespan.store.connecting import connect
 from facespan.store.migrate import migrate
-from facespan.subspace.scan import best
 from tests.search.stored import Stored
 
 BATCH = 10

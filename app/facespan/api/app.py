@@ -8,16 +8,16 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from facespan.api import openapi, problems
-from facespan.api.bodies import Bodies
-from facespan.api.front import Front
+from facespan.api.admission import Front
+from facespan.api.bodies.limits import Bodies
 from facespan.api.routes import (
     console,
     evaluation,
     galleries,
+    health,
     keys,
     mappers,
     matching,
-    probes,
     subjects,
 )
 from facespan.service.context import Service
@@ -29,8 +29,8 @@ ROUTERS = (
     evaluation.router,
     mappers.router,
     keys.router,
-    probes.router,
-    probes.public,
+    health.router,
+    health.public,
     console.router,
 )
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Path, Request, Response
 from fastapi.routing import APIRoute
 
-from facespan.api.bodies import BodyKind
+from facespan.api.bodies.limits import BodyKind
 from facespan.errors import FacespanError, Forbidden, Invalid
 from facespan.schemas.base import Name
 from facespan.schemas.keys import Scope

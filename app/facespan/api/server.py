@@ -10,11 +10,11 @@ import uvicorn
 
 from facespan.api import logs
 from facespan.api.app import create_app
-from facespan.api.heads import BoundedHeads
+from facespan.api.protocol import BoundedHeads
 from facespan.errors import Conflict
 from facespan.service import access, galleries
 from facespan.service.context import open_service
-from facespan.service.erase import enforcing_retention
+from facespan.service.enrollment.erase import enforcing_retention
 from facespan.settings import Settings
 
 DRAIN_SECONDS = 30  # How long requests in progress may take to finish after a signal.

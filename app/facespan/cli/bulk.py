@@ -8,8 +8,8 @@ from pathlib import Path
 
 from facespan import errors
 from facespan.cli.failures import describe_os_error
+from facespan.cli.folders import People, Skipped, skip
 from facespan.cli.output import progress
-from facespan.cli.people import People, Skipped, skip
 from facespan.client import Gallery
 from facespan.client.transport import checked
 from facespan.schemas.sets import InputReport

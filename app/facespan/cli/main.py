@@ -12,23 +12,26 @@ import typer
 from facespan.cli.failures import Code, ReportingGroup
 
 COMMANDS = {
-    "serve": ("serve:serve", "Run the server."),
-    "demo": ("demo:demo", "See it work, with no setup and no download."),
-    "enroll": ("enroll:enroll", "Enroll a folder of people, or one subject."),
-    "identify": ("matching:identify", "Name the person in a set of photos or clips."),
-    "identify-all": ("matching:identify_all", "Name everyone who appears in photos or clips."),
-    "verify": ("matching:verify", "Check whether a set shows one subject."),
-    "compare": ("matching:compare", "Check whether two sets show the same person."),
-    "evaluate": ("evaluate:evaluate", "Measure accuracy on a gallery or a folder."),
-    "features": ("features:features", "Give each face's pose and light invariant vector."),
-    "render": ("features:render", "Draw a face under each pose and light."),
-    "gallery": ("galleries:app", "Create, list and erase galleries."),
-    "subject": ("subjects:app", "List, rename and erase subjects."),
-    "mapper": ("mappers:app", "Train, list and erase mappers."),
-    "keys": ("keys:app", "Create, list and revoke keys, and see what they did."),
-    "export": ("transfer:export", "Back up a gallery."),
-    "import": ("transfer:import_", "Restore a backup, or load vectors."),
-    "models": ("models:app", "Download the face models."),
+    "serve": ("commands.serve:serve", "Run the server."),
+    "demo": ("demo.command:demo", "See it work, with no setup and no download."),
+    "enroll": ("commands.enroll:enroll", "Enroll a folder of people, or one subject."),
+    "identify": ("commands.matching:identify", "Name the person in a set of photos or clips."),
+    "identify-all": (
+        "commands.matching:identify_all",
+        "Name everyone who appears in photos or clips.",
+    ),
+    "verify": ("commands.matching:verify", "Check whether a set shows one subject."),
+    "compare": ("commands.matching:compare", "Check whether two sets show the same person."),
+    "evaluate": ("commands.evaluate:evaluate", "Measure accuracy on a gallery or a folder."),
+    "features": ("commands.features:features", "Give each face's pose and light invariant vector."),
+    "render": ("commands.features:render", "Draw a face under each pose and light."),
+    "gallery": ("commands.galleries:app", "Create, list and erase galleries."),
+    "subject": ("commands.subjects:app", "List, rename and erase subjects."),
+    "mapper": ("commands.mappers:app", "Train, list and erase mappers."),
+    "keys": ("commands.keys:app", "Create, list and revoke keys, and see what they did."),
+    "export": ("commands.transfer:export", "Back up a gallery."),
+    "import": ("commands.transfer:import_", "Restore a backup, or load vectors."),
+    "models": ("commands.models:app", "Download the face models."),
 }
 EPILOG = """On the server's machine, commands find its URL and key by themselves. Elsewhere, set
 FACESPAN_URL and FACESPAN_KEY.

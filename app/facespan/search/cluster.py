@@ -13,6 +13,7 @@ from ray.exceptions import ActorDiedError, RayError, RayTaskError
 from threadpoolctl import threadpool_limits
 
 from facespan.errors import IndexUnavailable, Invalid
+from facespan.search.scan.scanner import best
 from facespan.search.shard import Answer, Shard, State
 from facespan.settings import Settings
 from facespan.store.changes import Part
@@ -21,7 +22,6 @@ from facespan.store.database import CONNECTIONS, Database
 from facespan.store.galleries import Gallery
 from facespan.store.postgres import Postgres
 from facespan.subspace.basis import Basis
-from facespan.subspace.scan import best
 
 # Seconds to wait for a shard that is starting or loading. It carries on after the 503.
 PATIENCE = 10

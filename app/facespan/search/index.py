@@ -7,8 +7,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from facespan.subspace.scan_halves import Rows
-from facespan.subspace.scan_pages import Page
+from facespan.search.scan.fixed_point import Rows
+from facespan.search.scan.pages import Page
 
 # The most that a write ever copies. Large enough that a page's overhead in a scan is about 1%.
 PAGE_BYTES = 8 * 2**20

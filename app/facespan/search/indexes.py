@@ -4,13 +4,13 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from facespan.errors import Invalid
+from facespan.search.scan.scanner import Hit
 from facespan.search.shard import Shard
 from facespan.settings import Settings
 from facespan.store.changes import Part
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.subspace.basis import Basis
-from facespan.subspace.scan import Hit
 
 if TYPE_CHECKING:
     from facespan.search.cluster import Cluster

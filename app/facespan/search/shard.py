@@ -5,13 +5,13 @@ from collections import OrderedDict
 from dataclasses import dataclass
 
 from facespan.search.index import Index
+from facespan.search.scan.scanner import Hit, Scanner
 from facespan.settings import Settings
 from facespan.store import changes
 from facespan.store.changes import Bookmark, Part
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.subspace.basis import Basis
-from facespan.subspace.scan import Hit, Scanner
 
 
 @dataclass(frozen=True)

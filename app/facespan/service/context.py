@@ -8,9 +8,10 @@ import cv2
 from threadpoolctl import threadpool_limits
 
 from facespan.errors import StorageFull
+from facespan.models.files import ModelFiles
 from facespan.search.indexes import Indexes
-from facespan.service.thresholds import Thresholds
-from facespan.service.train_jobs import Jobs
+from facespan.service.jobs import Jobs
+from facespan.service.matching.thresholds import Thresholds
 from facespan.service.workers import Workers
 from facespan.settings import Settings
 from facespan.spaces.catalog import Spaces
@@ -20,7 +21,6 @@ from facespan.store.connecting import connect
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.store.migrate import migrate
-from facespan.vision.models import ModelFiles
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from facespan.errors import Conflict
 from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings, SpaceSettings
 from facespan.service.access import Caller
 from facespan.service.context import Service
-from facespan.service.erase import scrubbing
+from facespan.service.enrollment.erase import scrubbing
 from facespan.store import audit, galleries
 from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery

@@ -1,6 +1,8 @@
 """From settings to the space that they describe."""
 
+from facespan.detection.faces import FaceFinder
 from facespan.errors import Invalid, RankTooHigh, SpaceChanged
+from facespan.models.files import DETECTOR_FINGERPRINT, ModelFiles
 from facespan.schemas.galleries import SpaceSettings
 from facespan.spaces import pixels
 from facespan.spaces.embedding import EmbeddingEncoder
@@ -9,8 +11,6 @@ from facespan.spaces.space import Encoder, Space
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.subspace.basis import BasisRule, rank_limit
-from facespan.vision.faces import FaceFinder
-from facespan.vision.models import DETECTOR_FINGERPRINT, ModelFiles
 
 ONLY_IN = {"mirror": "pixels", "preprocess": "pixels", "mapper": "invariant"}
 

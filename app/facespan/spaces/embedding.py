@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from facespan.detection import crops, geometry
+from facespan.detection.faces import Face
+from facespan.media.picture import Picture
+from facespan.models.chip import CHIP_SIDE, TEMPLATE
+from facespan.models.embedder import DIMENSION, Embedder
+from facespan.models.files import EMBEDDER_FINGERPRINT, ModelFiles
 from facespan.spaces.space import Vector
-from facespan.vision import crops, geometry
-from facespan.vision.embed import DIMENSION, Embedder
-from facespan.vision.faces import CHIP_SIDE, TEMPLATE, Face
-from facespan.vision.models import EMBEDDER_FINGERPRINT, ModelFiles
-from facespan.vision.picture import Picture
 
 # The network is sure of a face that is both tiny and cut off by the frame, although strangers then
 # look alike to it. Such a vector is shortened by up to this share of the part that is cut off.

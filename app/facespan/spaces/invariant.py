@@ -7,17 +7,17 @@ from importlib.resources import files
 
 from pydantic import ValidationError
 
+from facespan.detection import crops
+from facespan.detection.faces import Face
 from facespan.errors import Conflict, Invalid
 from facespan.invariance import file
 from facespan.invariance.eigenfaces import SIDE
 from facespan.invariance.mapper import Mapper
+from facespan.media.picture import Picture
 from facespan.schemas.mappers import BUILT_IN, MapperFacts, MapperInfo
 from facespan.spaces.space import Vector
 from facespan.store import mappers
 from facespan.store.database import Database
-from facespan.vision import crops
-from facespan.vision.faces import Face
-from facespan.vision.picture import Picture
 
 BUILT_IN_FILE = "builtin.npz"
 CACHED_MAPPERS = 4  # Each takes up to 25 MB.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from facespan.detection import crops
+from facespan.detection.faces import Face
 from facespan.invariance.photometric import tan_triggs
+from facespan.media.picture import Picture
 from facespan.spaces.space import Vector
-from facespan.vision import crops
-from facespan.vision.faces import Face
-from facespan.vision.picture import Picture
 
 # Illumination subspaces separate as well at this size as at twice the size.
 SIZE = WIDTH, HEIGHT = 42, 48

@@ -6,10 +6,10 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from facespan.detection.faces import Face
+from facespan.media.picture import Picture
 from facespan.schemas.galleries import SpaceSettings
 from facespan.subspace.basis import BasisRule
-from facespan.vision.faces import Face
-from facespan.vision.picture import Picture
 
 Vector = NDArray[np.float32]
 

@@ -1,1 +1,1 @@
-"""Bases, principal angles and decisions, on plain arrays (Beveridge et al. 2009)."""
+"""Bases and principal angles, on plain arrays (Beveridge et al. 2009)."""

@@ -8,7 +8,7 @@ from facespan.api import routing
 from facespan.api.routing import GALLERY, GalleryName, TheService, needs
 from facespan.errors import SpaceChanged
 from facespan.schemas.evaluation import EvaluateOptions, Evaluation
-from facespan.service.evaluate import evaluate
+from facespan.service.evaluation.evaluate import evaluate
 
 router = routing.router("evaluation")
 

@@ -5,12 +5,14 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from facespan.api import routing, uploads
+from facespan.api import routing
+from facespan.api.bodies import uploads
 from facespan.api.routing import GALLERY, GalleryName, TheCaller, TheService, needs
 from facespan.errors import Conflict, RankTooHigh, SpaceChanged
 from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings
 from facespan.schemas.transfer import ImportOptions, ImportSummary
-from facespan.service import exporting, galleries, importing
+from facespan.service import galleries
+from facespan.service.transfer import exporting, importing
 
 NDJSON = "application/x-ndjson"
 TEXT = {"schema": {"type": "string"}}

@@ -7,9 +7,9 @@ from fastapi import Path, Query, Request, Response
 
 from facespan import errors
 from facespan.api import routing
+from facespan.api.bodies.training_form import TRAINING_BODY, read_form
+from facespan.api.bodies.uploads import OneSet, needs_set
 from facespan.api.routing import TheCaller, TheService, needs
-from facespan.api.training_form import TRAINING_BODY, read_form
-from facespan.api.uploads import OneSet, needs_set
 from facespan.schemas.base import Name
 from facespan.schemas.mappers import (
     BUILT_IN,
@@ -20,8 +20,8 @@ from facespan.schemas.mappers import (
     RenderOptions,
     TrainOptions,
 )
-from facespan.service import features, mappers, train
-from facespan.service.train_files import Spool
+from facespan.service.training import features, mappers, train
+from facespan.service.training.files import Spool
 
 MAPPER = "/v1/mappers/{mapper}"
 MapperName = Annotated[Name, Path(examples=[BUILT_IN])]

@@ -10,8 +10,8 @@ from fastapi import Query
 from fastapi.concurrency import run_in_threadpool
 
 from facespan.api import routing
+from facespan.api.bodies.uploads import PAIR_BODY, OneSet, TwoSets, needs_set
 from facespan.api.routing import GALLERY, SUBJECT, GalleryName, SubjectName, TheService
-from facespan.api.uploads import PAIR_BODY, OneSet, TwoSets, needs_set
 from facespan.schemas.matching import (
     CompareOptions,
     Comparison,
@@ -21,8 +21,8 @@ from facespan.schemas.matching import (
     IdentifyOptions,
     Verification,
 )
-from facespan.service.identify import identify, identify_all
-from facespan.service.verify import compare, verify
+from facespan.service.matching.identify import identify, identify_all
+from facespan.service.matching.verify import compare, verify
 
 router = routing.router("matching")
 

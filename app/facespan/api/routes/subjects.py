@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Path, Query, Response
 
 from facespan.api import routing
+from facespan.api.bodies.uploads import OneSet, needs_set
 from facespan.api.routing import (
     GALLERY,
     SUBJECT,
@@ -14,7 +15,6 @@ from facespan.api.routing import (
     TheService,
     needs,
 )
-from facespan.api.uploads import OneSet, needs_set
 from facespan.errors import Conflict
 from facespan.schemas.subjects import (
     Enrollment,
@@ -24,8 +24,8 @@ from facespan.schemas.subjects import (
     SubjectInfo,
     SubjectPage,
 )
-from facespan.service import erase, subjects
-from facespan.service.enroll import enroll
+from facespan.service.enrollment import erase, subjects
+from facespan.service.enrollment.enroll import enroll
 
 router = routing.router("subjects")
 

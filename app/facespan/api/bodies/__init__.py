@@ -1,0 +1,1 @@
+"""Request bodies: their limits, and how each kind is parsed."""

@@ -1,0 +1,1 @@
+"""The demo command, and the people who appear in it."""

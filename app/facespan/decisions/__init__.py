@@ -1,0 +1,1 @@
+"""The impostor model, screening, grouping and error rates, on plain arrays."""

@@ -1,0 +1,70 @@
+"""A face's place in a picture."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from facespan.detection import geometry
+from facespan.detection.geometry import Points, Transform
+
+# A mirror swaps the two eyes, and the two ends of the mouth.
+MIRROR_ORDER = [1, 0, 2, 4, 3]
+# Two detections are one face when their centres are closer than this share of its size.
+SAME_PLACE = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    """`width`, `height` and the `landmarks` (eyes, nose, ends of the mouth) are the face's own.
+
+    `roll` is its clockwise tilt from upright, in radians.
+    """
+
+    centre: Points
+    width: float
+    height: float
+    roll: float
+    landmarks: Points
+    score: float
+
+    @property
+    def size(self) -> float:
+        """The longer side, which a turn of the head hardly changes."""
+        return max(self.width, self.height)
+
+    @property
+    def quarters(self) -> int:
+        """How many quarter turns anticlockwise bring the face nearest to upright."""
+        return round(self.roll / (math.pi / 2)) % 4
+
+    def box(self, within: tuple[int, int]) -> tuple[int, int, int, int]:
+        """As (x, y, width, height) along the axes of a picture of this size, cut at its edges."""
+        sides = (self.height, self.width) if self.quarters % 2 else (self.width, self.height)
+        half = np.array(sides) / 2
+        start, stop = np.clip([self.centre - half, self.centre + half], 0, within).round()
+        x, y, width, height = map(int, (*start, *(stop - start)))
+        return x, y, width, height
+
+    def moved(self, transform: Transform) -> "Detection":
+        zoom = geometry.magnification(transform)
+        return Detection(
+            geometry.apply(transform, self.centre),
+            self.width * zoom,
+            self.height * zoom,
+            self.roll + math.atan2(transform[1, 0], transform[0, 0]),
+            geometry.apply(transform, self.landmarks),
+            self.score,
+        )
+
+    def mirrored(self, picture_width: int) -> "Detection":
+        mirror = np.array([[-1.0, 0, picture_width - 1], [0, 1, 0]])
+        centre = geometry.apply(mirror, self.centre)
+        landmarks = geometry.apply(mirror, self.landmarks[MIRROR_ORDER])
+        return Detection(centre, self.width, self.height, -self.roll, landmarks, self.score)
+
+    def covers(self, other: "Detection") -> bool:
+        return math.dist(self.centre, other.centre) < SAME_PLACE * max(self.size, other.size)
+
+    def tilt_from(self, roll: float) -> float:
+        return abs(math.remainder(self.roll - roll, math.tau))

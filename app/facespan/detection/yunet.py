@@ -1,0 +1,82 @@
+"""The YuNet detector (Wu et al. 2023): one pass over one small image."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from facespan.detection.detection import Detection
+from facespan.detection.geometry import Points
+from facespan.media.picture import Pixels
+from facespan.models.files import DETECTOR, ModelFiles
+from facespan.models.runtime import Lazy, Network
+
+# The network answers for every cell of three grids, whose cells have these sides.
+STRIDES = (8, 16, 32)
+# Low, since a weak detection is only a reason to look closer.
+LEAST_SCORE = 0.4
+# Several cells see each face. They vote with this power of their score as the weight: one at 0.8
+# counts a third of one at 0.92.
+SCORE_POWER = 8
+# Cells see the same face when their centres, and their sizes, differ by less than this share.
+SAME_FACE = 0.35
+# YuNet's landmarks lean towards upright: they show less than half of a face's tilt.
+ROLL_GAIN = 2.0
+# Beyond this the landmarks are wrong, not tilted.
+MAX_ROLL = math.radians(40)
+
+
+class YuNet:
+    """Thread-safe."""
+
+    def __init__(self, models: ModelFiles) -> None:
+        self._network = Lazy(lambda: _rebuilt(models.load(DETECTOR)))
+
+    def detect(self, pixels: Pixels) -> list[Detection]:
+        """Best first."""
+        height, width = pixels.shape[:2]
+        padded = height + -height % STRIDES[-1], width + -width % STRIDES[-1]
+        blob = np.zeros((1, 3, *padded), np.float32)
+        blob[0, ::-1, :height, :width] = pixels.transpose(2, 0, 1)  # it takes BGR
+        rows = self._network.get()(blob)[0]
+        firing = np.flatnonzero(rows[:, 0] * rows[:, 1] >= LEAST_SCORE**2)
+        if not len(firing):
+            return []
+        rows, cells = rows[firing].astype(np.float64), _cells(*padded)[firing, None]
+        pairs = rows[:, 2:].reshape(-1, 7, 2)
+        pairs[:, 1] = np.exp(pairs[:, 1]) - cells[:, 0, :2]
+        return _vote(np.sqrt(rows[:, 0] * rows[:, 1]), (pairs + cells[..., :2]) * cells[..., 2:])
+
+
+def _rebuilt(model_file: bytes) -> Network:
+    from facespan.models import graphs  # onnx is slow to import
+
+    return graphs.yunet(model_file, STRIDES)
+
+
+@cache
+def _cells(height: int, width: int) -> Points:
+    """The column, row and stride of each of the network's answers."""
+    return np.array(
+        [(x, y, s) for s in STRIDES for y in range(height // s) for x in range(width // s)], float
+    )
+
+
+def _vote(scores: Points, guesses: Points) -> list[Detection]:
+    """Merge the (cells, 7, 2) guesses of centre, size and landmarks into one for each face."""
+    faces = []
+    while len(scores):
+        best = guesses[scores.argmax()]
+        same = np.abs(guesses[:, :2] - best[:2]).max(axis=(1, 2)) <= SAME_FACE * best[1].max()
+        weights = scores[same] ** SCORE_POWER
+        mean = (weights @ guesses[same].reshape(-1, 14)).reshape(7, 2) / weights.sum()
+        faces.append(_detection(mean[0], mean[1], mean[2:], float(scores.max())))
+        scores, guesses = scores[~same], guesses[~same]
+    return faces
+
+
+def _detection(centre: Points, size: Points, landmarks: Points, score: float) -> Detection:
+    # The line from the eyes to the mouth gives the tilt of a profile too.
+    across, down = landmarks[3] + landmarks[4] - landmarks[0] - landmarks[1]
+    roll = max(-MAX_ROLL, min(ROLL_GAIN * math.atan2(-across, down), MAX_ROLL))
+    return Detection(centre, size[0], size[1], roll, landmarks, score)

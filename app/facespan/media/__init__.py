@@ -1,0 +1,1 @@
+"""Decoding bytes into pictures and video frames."""

@@ -1,0 +1,1 @@
+"""The neural networks: their files, their cards and the runtime."""

@@ -1,0 +1,124 @@
+"""SFace (Zhong et al. 2021), rebuilt from its pinned file into a form that runs faster.
+
+The file has block-quantised weights, and a batch normalisation and a PReLU after every layer.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import onnx
+from onnx import helper
+
+from facespan.models.graphs import Graph, Stored, stored_arrays
+from facespan.models.runtime import Array, Network
+
+# Layers with this many input channels do most of the arithmetic, and run in 8 bits. That turns a
+# vector by about 0.05 radians, a tenth of what lies between two good photos of one person.
+WIDE = 512
+TOP_LEVEL = 127
+
+
+@dataclass
+class Layer:
+    """Computes relu(y) + leak * y, where y is the convolution with `kernel`, plus `shift`."""
+
+    kernel: Array
+    shift: Array
+    leak: Array
+    geometry: list[onnx.AttributeProto]
+
+    @property
+    def is_wide(self) -> bool:
+        return bool(self.kernel.shape[1] >= WIDE)
+
+
+def rebuild(model_file: bytes) -> Network:
+    source = onnx.load_from_string(model_file).graph
+    stored = stored_arrays(source)
+    norms = {
+        node.output[0]: _normalisation(node, stored)
+        for node in source.node
+        if node.op_type == "BatchNormalization"
+    }
+    layers, carried = _layers(source, stored, norms)
+    graph = Graph()
+    flow = graph.INPUT
+    for layer in layers:
+        flow = _add_layer(graph, flow, layer)
+
+    weights = _expanded("pre_fc1_weight", stored)
+    cells = weights.shape[1] // len(carried)
+    (gain_in, shift_in), (gain_out, shift_out) = norms["bn1"], norms["fc1"]
+    bias = _expanded("pre_fc1_bias", stored) + weights @ np.repeat(shift_in, cells)
+    weights *= np.repeat(gain_in * carried, cells)
+    weights *= gain_out[:, None]
+    _add_product(graph, graph.add("Flatten", flow), weights, bias * gain_out + shift_out)
+    return graph.network([1, 3, 112, 112])
+
+
+def _layers(
+    source: onnx.GraphProto, stored: Stored, norms: dict[str, tuple[Array, Array]]
+) -> tuple[list[Layer], Array]:
+    """The layers, and the factor by which each channel of the last is still to be multiplied.
+
+    The runtime's PReLU is slow and leaves its blocked memory layout, which triples the time. So
+    (1 - slope) * (relu(y) + slope / (1 - slope) * y) stands in, and the first factor is carried
+    into the next layer's kernel.
+    """
+    layers: list[Layer] = []
+    carried = np.ones(3, np.float32)
+    for node in (node for node in source.node if node.op_type == "Conv"):
+        name = node.output[0].removesuffix("_conv2d")
+        gain, shift = norms[f"{name}_batchnorm"]
+        kernel = _expanded(f"{name}_conv2d_weight", stored) * gain[:, None, None, None]
+        depthwise = kernel.shape[1] == 1
+        kernel *= carried.reshape((-1, 1, 1, 1) if depthwise else (1, -1, 1, 1))
+        slope = stored[f"{name}_relu_gamma"].ravel()
+        carried = 1 - slope
+        layers.append(Layer(kernel, shift, slope / carried, list(node.attribute)))
+        if layers[-1].is_wide:
+            _balance(*layers[-2:])
+    return layers, carried
+
+
+def _balance(before: Layer, wide: Layer) -> None:
+    """Share each channel's scale between its values and its weights, so that both round well."""
+    share = np.sqrt(np.linalg.norm(wide.kernel, axis=0))
+    wide.kernel /= share
+    before.kernel *= share[..., None]
+    before.shift *= share.ravel()
+
+
+def _add_layer(graph: Graph, flow: str, layer: Layer) -> str:
+    if layer.is_wide:
+        flow = graph.add("Transpose", flow, perm=[0, 2, 3, 1])
+        flow = _add_product(graph, flow, layer.kernel[:, :, 0, 0], layer.shift)
+        flow = graph.add("Transpose", flow, perm=[0, 3, 1, 2])
+    else:
+        geometry = {each.name: helper.get_attribute_value(each) for each in layer.geometry}
+        flow = graph.add("Conv", flow, layer.kernel, layer.shift, **geometry)
+    leaked = graph.add("Conv", flow, layer.leak[:, None, None, None], group=len(layer.leak))
+    return graph.add("Add", graph.add("Relu", flow), leaked)
+
+
+def _add_product(graph: Graph, flow: str, weights: Array, bias: Array) -> str:
+    """flow @ weights.T + bias in 8 bits. Each image sets its own scale, so none is fitted."""
+    steps = np.maximum(weights.max(axis=1), -weights.min(axis=1)) / TOP_LEVEL
+    weights /= steps[:, None]
+    levels = np.rint(weights, out=weights).astype(np.int8).T
+    return graph.add("DynamicQuantizeMatMul", flow, levels, steps, "", bias, domain=graph.EXTRAS)
+
+
+def _normalisation(node: onnx.NodeProto, stored: Stored) -> tuple[Array, Array]:
+    """A batch normalisation as a gain and a shift for each channel."""
+    gamma, beta, mean, variance = (stored[name] for name in node.input[1:])
+    gain = gamma / np.sqrt(variance + helper.get_node_attr_value(node, "epsilon"))
+    return gain, beta - gain * mean
+
+
+def _expanded(name: str, stored: Stored) -> Array:
+    levels, scales = stored[f"{name}_quantized"], stored[f"{name}_scales"]
+    blocks = levels.reshape(*scales.shape, -1).astype(np.float32)
+    blocks -= stored[f"{name}_zero_point"][..., None]
+    blocks *= scales[..., None]
+    return blocks.reshape(tuple(stored.get(f"{name}_shape", levels.shape)))

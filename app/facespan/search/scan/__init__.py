@@ -1,0 +1,1 @@
+"""The exact search for the nearest subjects in memory, on plain arrays."""

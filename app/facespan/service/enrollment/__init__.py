@@ -1,0 +1,1 @@
+"""Enrolling, changing and erasing subjects."""

@@ -1,0 +1,1 @@
+"""Identifying, verifying and comparing."""

@@ -1,0 +1,106 @@
+"""Put faces through a mapper: their invariant vectors, and pictures of what those stand for."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from facespan.detection import crops
+from facespan.detection.faces import is_dominant
+from facespan.errors import Invalid
+from facespan.invariance.mapper import Known, Mapper
+from facespan.schemas.base import Crop
+from facespan.schemas.galleries import SpaceSettings
+from facespan.schemas.mappers import RENDER_TILE, Feature, FeatureOptions, Features, RenderOptions
+from facespan.service.context import Service
+from facespan.service.intake.inputs import Inputs, Reading
+from facespan.service.intake.reading import encode, read
+from facespan.service.intake.sets import nothing_usable
+from facespan.service.metrics import stage
+from facespan.service.training.labels_csv import label, number
+from facespan.spaces.invariant import CROPPER
+from facespan.spaces.space import Space
+from facespan.subspace.basis import BasisRule
+
+
+def features(service: Service, inputs: Inputs, options: FeatureOptions) -> Features:
+    mapper = service.spaces.mappers.encoder(options.mapper).mapper
+    known = _parse_known(mapper, options.known)
+    readings = _read_squares(service, inputs, options.crop, options.everyone)
+    faces = [(reading.index, sample) for reading in readings for sample in reading.samples]
+    with stage("encode"):
+        vectors, labels = mapper.map(np.array([sample.vector for _, sample in faces]), known)
+    found = [
+        Feature(
+            index=index,
+            vector=vectors[row].tolist(),
+            nuisance={name: column[row].item() for name, column in labels.items()},
+            box=sample.face.box if sample.face else None,
+            time=sample.time,
+        )
+        for row, (index, sample) in enumerate(faces)
+    ]
+    reports = [reading.report() for reading in readings]
+    return Features(mapper=options.mapper, features=found, inputs=reports)
+
+
+def render(service: Service, name: str, inputs: Inputs, options: RenderOptions) -> bytes:
+    """A PNG of the set's first face: a row for each nuisance, a column for each of its values."""
+    mapper = service.spaces.mappers.encoder(name).mapper
+    known = _parse_known(mapper, options.known)
+    readings = _read_squares(service, inputs, options.crop, everyone=False)
+    square = next(sample.vector for reading in readings for sample in reading.samples)
+    rows = mapper.render(np.asarray(square), known)
+    sheet = np.zeros((len(rows), max(map(len, rows)), RENDER_TILE, RENDER_TILE), np.float32)
+    for tiles, faces in zip(sheet, rows, strict=True):
+        for tile, face in zip(tiles, faces, strict=False):
+            cv2.resize(face, tile.shape, tile, interpolation=cv2.INTER_CUBIC)
+            cv2.normalize(tile, tile, 0, 1, cv2.NORM_MINMAX)
+    return crops.png(np.block([list(tiles) for tiles in sheet]))
+
+
+def _read_squares(service: Service, inputs: Inputs, crop: Crop, everyone: bool) -> list[Reading]:
+    """Readings whose samples hold a mapper's input in place of a vector."""
+    if inputs.vectors:
+        raise Invalid("A mapper takes images, not vectors. Send `files`, or JSON with `images`.")
+    settings = SpaceSettings(space="invariant", crop=crop)
+    space = Space(settings, CROPPER.dimension, CROPPER.fingerprint, BasisRule(), CROPPER)
+    readings = read(service, space, inputs, everyone)
+    if not everyone:
+        for reading in readings:
+            _drop_bystanders(reading)
+        encode(service, space, readings)
+    for reading in readings:
+        reading.samples = [sample for sample in reading.samples if sample.vector is not None]
+        if reading.status == "used" and not reading.samples:
+            reading.refuse("no_face", "The face is blank.")
+    if not any(reading.samples for reading in readings):
+        raise nothing_usable(readings)
+    return readings
+
+
+def _drop_bystanders(reading: Reading) -> None:
+    if not reading.is_clip and reading.samples and (first := reading.samples[0].face):
+        reading.samples[1:] = [
+            each
+            for each in reading.samples[1:]
+            if each.face and not is_dominant([first, each.face])
+        ]
+
+
+def _parse_known(mapper: Mapper, pairs: Sequence[str]) -> Known:
+    nuisances = {nuisance.name.casefold(): nuisance for nuisance in mapper.nuisances}
+    known: dict[str, float | str] = {}
+    for pair in pairs:
+        name, _, text = (label(part) for part in pair.partition("="))
+        nuisance = nuisances.get(name.casefold())
+        if nuisance is None or nuisance.name in known:
+            raise Invalid(
+                f"`known` takes NAME=VALUE, once for any of {list(nuisances)}, not {pair!r:.80}."
+            )
+        value = text if nuisance.discrete else number(text)
+        if value is None or (nuisance.discrete and value not in nuisance.values):
+            wanted = f"one of {list(nuisance.values)}" if nuisance.discrete else "a number"
+            raise Invalid(f"`known`: {nuisance.name} must be {wanted}, not {text!r:.80}.")
+        known[nuisance.name] = value
+    return known

@@ -1,0 +1,149 @@
+"""Train a mapper: check all that can be checked at once, then fit in the background."""
+
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from facespan.detection.faces import is_dominant
+from facespan.detection.geometry import Points
+from facespan.errors import BadLabels, NothingUsable, Overloaded, TooLarge, Unreadable
+from facespan.invariance import cues, file, training
+from facespan.invariance.fitting import Faces, Recipe
+from facespan.invariance.nuisances import quantise
+from facespan.media.images import PixelBudget, decode
+from facespan.schemas.base import Crop
+from facespan.schemas.mappers import BeforeAfter, MapperFacts, MapperInfo, Metrics, TrainOptions
+from facespan.service.context import Service
+from facespan.service.jobs import Lease
+from facespan.service.training import labels
+from facespan.service.training.files import Spool, TrainingFile
+from facespan.service.training.labels import Labelled
+from facespan.service.training.labels_csv import read_table
+from facespan.service.training.mappers import require_unused
+from facespan.spaces.invariant import CROPPER, unpack
+from facespan.spaces.space import Vector
+from facespan.store import audit, mappers
+from facespan.store.audit import Actor
+
+MAX_JOBS = 4  # Running or waiting. Each keeps its upload on disk.
+LABELS_FILE = "labels.csv"  # Among the files, it stands in for `labels`.
+READING_SHARE = {"aligned": 0.2, "detect": 0.6}  # Of the time, roughly, for the progress figure.
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """What one file showed: a face, or else why not."""
+
+    square: Vector | None = None
+    landmarks: Points | None = None
+    problem: str | None = None
+
+
+def start(
+    service: Service, actor: Actor, options: TrainOptions, spool: Spool, csv: bytes | None
+) -> MapperInfo:
+    """Once this returns, the job owns the spool. If it raises, there is no mapper."""
+    labelled = _label(service, options, spool.files(), csv)
+    _look(service, options.crop, labelled.files[0])  # Missing models are a 503 now, not a failure.
+    facts = MapperFacts.model_validate(options.model_dump())
+    with service.database.write_alone() as connection:
+        require_unused(connection, options.name)
+        if sum(info.status == "training" for info in mappers.every(connection)) >= MAX_JOBS:
+            raise Overloaded(f"{MAX_JOBS} mappers are in training. Try again when one is done.")
+        stored = mappers.begin(connection, options.name, facts)
+        audit.record(connection, actor, "train_mapper")
+    service.jobs.submit(stored.id, partial(_train, service, facts, labelled, spool))
+    return stored.info
+
+
+def _label(
+    service: Service, options: TrainOptions, files: list[TrainingFile], csv: bytes | None
+) -> Labelled:
+    tables = [each for each in files if each.path[-1].casefold() == LABELS_FILE]
+    if len(tables) == 1 and len(files) > 1:
+        files.remove(tables[0])
+        csv = tables[0].read() if csv is None else csv
+    if csv is None:
+        labelled = labels.by_folder(files)
+    else:
+        table = read_table(csv, options.discrete, service.settings.max_training_files)
+        labelled = labels.by_table(files, table)
+    if not labelled.nuisances and options.crop == "aligned":
+        raise BadLabels(
+            "With crop=aligned, `labels` needs a column for a nuisance beside `file` and "
+            "`subject`. Only crop=detect can estimate yaw and light by itself."
+        )
+    labelled = labels.with_variety(labelled)
+    quantise(labelled.nuisances, joint=options.invariance == "joint")  # Are there too many bins?
+    return labelled
+
+
+def _train(
+    service: Service, facts: MapperFacts, labelled: Labelled, spool: Spool, lease: Lease
+) -> None:
+    share = READING_SHARE[facts.crop]
+
+    def look(index: int) -> _Seen:
+        lease.advance(share * index / len(labelled.files))
+        return _look(service, facts.crop, labelled.files[index])
+
+    with closing(spool):
+        faces, labelled = _faces(labelled, service.workers.map(look, range(len(labelled.files))))
+    recipe = Recipe(facts.transform, joint=facts.invariance == "joint")
+    trained = training.train(faces, recipe, lambda done: lease.advance(share + (1 - share) * done))
+    about = facts.model_copy(update={"metrics": metrics(trained.measurement, faces)})
+    data = file.dump(trained.mapper, about.model_dump(exclude_defaults=True))
+    _, facts = unpack(data)
+    with service.database.write() as connection:
+        mappers.finish(connection, lease.mapper_id, data, facts, labelled.skipped)
+
+
+def metrics(measured: training.Measurement | None, faces: Faces) -> Metrics | None:
+    if measured is None:
+        return None
+    before, after = measured.before, measured.after
+    return Metrics(
+        discriminability=BeforeAfter(before=before.discriminability, after=after.discriminability),
+        rank1=BeforeAfter(before=before.rank1, after=after.rank1),
+        held_out_subjects=measured.people,
+        subjects=faces.people,
+        images=len(faces.images),
+    )
+
+
+def _look(service: Service, crop: Crop, upload: TrainingFile) -> _Seen:
+    try:
+        picture = decode(upload.read(), service.settings, PixelBudget(service.settings))
+    except (Unreadable, TooLarge) as error:
+        return _Seen(problem=error.detail)
+    if crop == "aligned":
+        seen = _Seen(CROPPER.from_picture(picture))
+    elif not (faces := service.spaces.finder.find(picture)):
+        return _Seen(problem="No face was found.")
+    elif not is_dominant(faces):
+        return _Seen(problem="It shows several faces, and none stands out.")
+    else:
+        seen = _Seen(CROPPER.from_face(faces[0]), faces[0].landmarks)
+    return _Seen(problem="The face is blank.") if seen.square is None else seen
+
+
+def _faces(labelled: Labelled, sights: list[_Seen]) -> tuple[Faces, Labelled]:
+    """The faces to train on, and the labels that are left for them."""
+    seen = dict(zip(labelled.files, sights, strict=True))
+    problems = [each.problem for each in sights]
+    try:
+        labelled = labels.with_variety(labelled.without(problems))
+    except BadLabels as error:
+        causes = Counter(filter(None, problems))
+        commonest = " ".join(f"{cause} ({count})" for cause, count in causes.most_common(3))
+        raise NothingUsable(
+            f"{causes.total()} of {len(sights)} files could not be used: {commonest} {error.detail}"
+        ) from None
+    images = np.array([seen[each].square for each in labelled.files])
+    nuisances = labelled.nuisances or cues.estimate_labels(
+        images, np.array([seen[each].landmarks for each in labelled.files])
+    )
+    return Faces(images, labelled.subjects, nuisances), labelled

@@ -1,0 +1,221 @@
+"""A clip is a set."""
+
+import io
+import sys
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+
+from facespan import errors
+from tests.conftest import new_gallery, require
+from tests.live import Server
+from tests.media.files import BACKDROP, centre, clip, frames_of, saved
+from tests.operations.usage import spending
+
+
+@pytest.fixture(scope="module")
+def clips(data, models):
+    return sorted((data / "video").glob("grid_*.mpg"))
+
+
+@pytest.fixture(scope="module")
+def speakers(clips):
+    """Ten frames of each clip."""
+    return {path.stem: frames_of(path)[::8] for path in clips}
+
+
+@pytest.fixture(scope="module")
+def name(clips):
+    return clips[0].stem
+
+
+@pytest.fixture(scope="module")
+def frames(speakers, name):
+    return speakers[name]
+
+
+@pytest.fixture(scope="module")
+def empty(frames):
+    return Image.new("RGB", frames[0].size, BACKDROP)
+
+
+@pytest.fixture(scope="module")
+def gallery(sqlite_client, speakers):
+    gallery = new_gallery(sqlite_client)
+    for name, frames in list(speakers.items())[:4]:
+        gallery.enroll(name, saved(frames[0]))
+    return gallery
+
+
+def test_each_speaker_is_named_from_one_frame(sqlite_client, clips, speakers):
+    gallery = new_gallery(sqlite_client)
+    for name, frames in speakers.items():
+        gallery.enroll(name, saved(frames[0]))
+    assert [gallery.identify(path).subject for path in clips] == list(speakers)
+
+
+def test_a_speaker_who_is_not_enrolled_is_unknown(gallery, clips):
+    assert [gallery.identify(path).decision for path in clips[4:]] == ["unknown"] * 2
+
+
+@pytest.mark.parametrize("space", ["embedding", "pixels"])
+def test_a_clip_is_enrolled_as_a_few_of_its_frames(sqlite_client, clips, space):
+    gallery = new_gallery(sqlite_client, space=space)
+    assert 4 <= gallery.enroll("a", clips[0]).samples <= 8
+    assert gallery.enroll("a", clips[0]).inputs[0].status == "duplicate"
+
+
+def test_an_aligned_clip_is_taken_whole(sqlite_client, clips):
+    gallery = new_gallery(sqlite_client, space="pixels", crop="aligned")
+    assert 12 <= gallery.enroll("a", clips[0]).samples <= 16
+
+
+@pytest.mark.parametrize(
+    ("format", "codec", "live"),
+    [
+        ("mp4", "libx264", False),
+        ("mov", "mpeg4", False),
+        ("webm", "libvpx", False),
+        ("webm", "libvpx", True),
+        ("matroska", "libx264", False),
+        ("avi", "mjpeg", False),
+        ("avi", "libx264", False),
+        ("mpeg", "mpeg2video", False),
+        ("mpegts", "libx264", False),
+        ("mpeg1video", "mpeg1video", False),
+    ],
+)
+def test_each_container_is_read(gallery, name, frames, empty, format, codec, live):
+    video = clip([empty] * 25 + frames * 2, format, codec, rate=25, live=live)
+    answer = gallery.identify(video)
+    assert answer.subject == name
+    assert answer.inputs[0].faces >= 4
+    (person,) = gallery.identify_all(video).people
+    assert all(0.95 <= each.time <= 1.9 for each in person.sightings)
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_rotation_metadata_is_obeyed(gallery, name, frames, degrees):
+    frames = [frame.crop((60, 0, 360, 288)) for frame in frames]
+    (upright,) = gallery.identify_all(clip(frames)).people
+    stored = [frame.rotate(-degrees, expand=True) for frame in frames]
+    (person,) = gallery.identify_all(clip(stored, "mov", rotation=degrees)).people
+    assert person.subject == name
+    assert person.candidates[0].angle == pytest.approx(upright.candidates[0].angle, abs=0.1)
+    assert person.sightings[0].box == pytest.approx(upright.sightings[0].box, abs=12)
+    assert gallery.identify(clip(stored)).subject == name
+
+
+def test_pixels_that_are_not_square_are_shown_as_a_player_would(gallery, name, frames):
+    squeezed = [frame.resize((180, 288)) for frame in frames]
+    (person,) = gallery.identify_all(clip(squeezed, stretch=2)).people
+    assert person.subject == name
+    assert centre(person.sightings[0].box) == pytest.approx((154, 175), abs=12)
+
+
+def test_a_face_that_appears_late_and_briefly_is_found(gallery, name, frames, empty):
+    assert gallery.identify(clip([empty] * 300 + frames[:4] + [empty] * 5)).subject == name
+
+
+def test_a_distant_face_in_a_large_frame_is_followed(gallery, name, frames):
+    empty = Image.new("RGB", (1920, 1080), BACKDROP)
+    distant = empty.copy()
+    distant.paste(frames[3].resize((90, 72)), (1500, 300))
+    (person,) = gallery.identify_all(clip([empty] * 2 + [distant] * 10, rate=5)).people
+    assert person.candidates[0].subject == name
+    assert centre(person.sightings[0].box) == pytest.approx((1538, 344), abs=8)
+
+
+def test_a_clip_of_one_frame_is_a_photo(gallery, name, frames):
+    assert gallery.identify(clip(frames[:1])).subject == name
+
+
+def test_a_clip_with_no_face_is_refused(gallery, data):
+    for call in (gallery.identify, gallery.identify_all):
+        with pytest.raises(errors.NothingUsable, match="No face") as refusal:
+            call(data / "video/no_face.mp4")
+        assert refusal.value.status == 422
+
+
+def test_each_passer_by_whose_face_shows_is_one_entry(gallery, data):
+    """Of six people, three show a profile as they leave. The times are model-labelled."""
+    people = gallery.identify_all(data / "video/walk_past.mp4").people
+    assert [each.sightings[-1].time for each in people] == pytest.approx([69, 85.5, 135], abs=1)
+    assert {each.decision for each in people} == {"unknown"}
+
+
+def test_speakers_who_follow_each_other_in_one_place_are_told_apart(gallery, speakers, clips):
+    a, b, c = list(speakers)[:3]
+    video = clip(speakers[a] + speakers[b] + speakers[c][:3] + speakers[a])
+    people = gallery.identify_all(video).people
+    assert [each.subject for each in people] == [a, b, c]
+    assert [each.sightings[0].time for each in people] == pytest.approx([0.3, 1.3, 2.1], abs=0.35)
+
+    joined = gallery.identify_all(clips[0].read_bytes() + clips[1].read_bytes()).people
+    assert [each.subject for each in joined] == [a, b]
+
+
+def test_two_people_side_by_side_are_a_group_photo(sqlite_client, gallery, speakers):
+    a, b = list(speakers)[:2]
+    pairs = zip(speakers[a], speakers[b], strict=True)
+    video = clip([Image.fromarray(np.hstack(pair)) for pair in pairs])
+    assert {each.subject for each in gallery.identify_all(video).people} == {a, b}
+    with pytest.raises(errors.NothingUsable, match="stands out"):
+        new_gallery(sqlite_client).enroll("who", video)
+    answer = gallery.identify([video, saved(speakers[b][5])])
+    assert (answer.subject, answer.inputs[0].status) == (b, "used")
+
+
+def silence():
+    file = io.BytesIO()
+    with av.open(file, "w", format="mp4") as container:
+        stream = container.add_stream("aac", 8000, layout="mono")
+        frame = av.AudioFrame.from_ndarray(np.zeros((1, 1024), np.float32), "fltp", "mono")
+        frame.sample_rate = 8000
+        container.mux([*stream.encode(frame), *stream.encode()])
+    return file.getvalue()
+
+
+def test_bad_clips_leave_the_rest_of_the_set_in_use(gallery, name, frames, clips, tmp_path):
+    (tmp_path / "private.ts").write_bytes(clip(frames, "mpegts"))
+    whole = clip(frames)
+    bad = [
+        whole[: len(whole) // 2],
+        whole.replace(b"avc1", b"zzzz"),
+        b"\x1a\x45\xdf\xa3" + bytes(1000),
+        silence(),
+        clip(frames, "flv", "flv"),
+        f"ffconcat version 1.0\nfile '{tmp_path}/private.ts'\n".encode(),
+        f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{tmp_path}/private.ts\n".encode(),
+    ]
+    answer = gallery.identify([*bad, clips[0].read_bytes()[:150_001]])
+    assert answer.subject == name
+    assert [each.status for each in answer.inputs] == ["unreadable"] * len(bad) + ["used"]
+
+
+@pytest.mark.parametrize(("format", "codec"), [("mp4", "libx264"), ("webm", "libvpx")])
+def test_a_clip_over_ten_minutes_is_refused(gallery, frames, format, codec):
+    video = clip(frames, format, codec, rate=Fraction(1, 70), live=format == "webm")
+    with pytest.raises(errors.TooLarge, match="FACESPAN_MAX_VIDEO_SECONDS"):
+        gallery.identify(video)
+
+
+def test_pixel_limits_hold_and_ten_minutes_take_little_memory(tmp_path, models, frames, empty):
+    require(sys.platform == "linux", "Linux, to read a peak of memory")
+    limits = {"max_image_megapixels": 0.2, "max_request_megapixels": 400}
+    with Server(tmp_path, models=models, **limits) as server:
+        gallery = server.client.gallery()
+        with pytest.raises(errors.TooLarge, match="FACESPAN_MAX_IMAGE_MEGAPIXELS"):
+            gallery.identify(clip([frames[0].resize((640, 480))]))
+
+        gallery.enroll("a", clip(frames))
+        long = clip([empty] * 2400 + [frames[0]] * 600, rate=5, preset="ultrafast")
+        with spending(server) as spent:
+            assert gallery.identify(long).subject == "a"
+        assert spent["peak_rise_mb"] < 100  # The frames come to 930 MB.
+
+        with pytest.raises(errors.TooLarge, match="FACESPAN_MAX_REQUEST_MEGAPIXELS"):
+            gallery.identify([long, long])

@@ -1,0 +1,97 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from facespan import errors
+from facespan.service.evaluation.evaluate import MAX_EXAMINED, MAX_IN_TRIAL
+from tests.conftest import new_gallery
+from tests.decisions.faces import faces
+from tests.service.vectors import lines, person
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def people(count, photos=6):
+    return {f"p{number}": person(number, photos) for number in range(count)}
+
+
+def test_a_clean_gallery_separates_and_has_no_suspects(vectors):
+    vectors.import_(lines(people(20)))
+    result = vectors.evaluate(false_match_rate=[0.01, 0.0001])
+    assert (result.subjects, result.enroll_size, result.probe_size) == (20, 3, 3)
+    assert (result.match.count, result.non_match.count) == (200, 3800)
+    assert result.match.maximum < result.non_match.minimum
+    assert (result.overlaps, result.rank1, result.duplicates, result.mislabels) == (0, 1, [], [])
+    shown, too_rare = result.error_rates
+    assert (shown.verify.miss_rate, shown.identify.miss_rate) == (0, 0)
+    assert shown.identify.threshold < shown.verify.threshold
+    assert too_rare.verify is too_rare.identify is None
+
+
+def test_the_seed_decides_the_draws(vectors):
+    vectors.import_(lines(people(5)))
+    assert vectors.evaluate(seed=1) == vectors.evaluate(seed=1) != vectors.evaluate(seed=2)
+
+
+@pytest.mark.parametrize("count", [4, 20], ids=["uncalibrated", "calibrated"])
+def test_one_person_under_two_names_is_reported(vectors, count):
+    vectors.import_(lines(people(count) | {"again": person(2, 6, draw=1)}))
+    result = vectors.evaluate()
+    assert [each.subjects for each in result.duplicates] == [("again", "p2")]
+    assert result.overlaps > 0
+    assert result.rank1 < 1
+
+
+def test_a_sample_under_the_wrong_name_is_reported_and_can_be_removed(vectors):
+    vectors.import_(lines(people(8)))
+    (wrong,) = vectors.enroll("p1", person(5, 1, draw=1)).inputs[0].samples
+    (found,) = vectors.evaluate().mislabels
+    assert (found.subject, found.sample, found.resembles) == ("p1", wrong, "p5")
+    vectors.erase_sample(found.subject, found.sample)
+    assert vectors.evaluate().mislabels == []
+
+
+def test_in_embedding_a_forced_stranger_is_reported_though_not_enrolled(sqlite_client):
+    gallery = new_gallery(sqlite_client)
+    gallery.import_(lines({f"p{number}": faces(number, 4) for number in range(6)}))
+    (wrong,) = gallery.enroll("p1", faces(99, 1), force=True).inputs[0].samples
+    assert [(each.sample, each.resembles) for each in gallery.evaluate().mislabels] == [
+        (wrong, None)
+    ]
+
+
+def test_subjects_with_too_few_samples_sit_out(vectors):
+    vectors.import_(lines(people(3) | {"lone": person(7, 1), "few": person(8, 4)}))
+    result = vectors.evaluate(enroll_size=4, probe_size=1)
+    assert (result.subjects, result.examined) == (3, 5)
+
+
+@pytest.mark.parametrize("gallery", [{}, people(1), people(5, photos=1)])
+def test_a_gallery_with_nothing_to_compare_says_what_it_needs(vectors, gallery):
+    for name, samples in gallery.items():
+        vectors.enroll(name, samples)
+    with pytest.raises(errors.Invalid, match="two subjects with at least"):
+        vectors.evaluate()
+
+
+def test_the_plots_are_svg_with_no_ones_name_in_them(vectors):
+    names = ["<script>x", "]]>&amp;", "=1+1"]
+    vectors.import_(lines({name: person(number) for number, name in enumerate(names)}))
+    plots = vectors.evaluate().plots
+    box, det = ElementTree.fromstring(plots.box), ElementTree.fromstring(plots.det)
+    assert box.findtext(f"{SVG}title") == "Overlaps: 0 of 30 match angles"
+    same, different = (float(each.get("y")) for each in box.iterfind(f"{SVG}g/{SVG}rect"))
+    assert same > different  # Lower on the page.
+    assert det.find(f"{SVG}polyline").get("points")
+    assert not any(name[:3] in plots.box + plots.det for name in ["script", *names[1:]])
+
+
+def test_a_part_stands_for_a_large_gallery(sqlite_client):
+    gallery = new_gallery(sqlite_client, space="vectors", dimension=8)
+    rows = np.random.default_rng(0).normal(size=(MAX_EXAMINED + 50, 2, 8))
+    gallery.import_(lines({f"p{number}": own for number, own in enumerate(rows)}))
+    result = gallery.evaluate(draws=1)
+    assert (result.examined, result.subjects) == (MAX_EXAMINED, MAX_IN_TRIAL)
+    assert result.rank1 < 0.05
+    assert len(result.mislabels) == 100

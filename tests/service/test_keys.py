@@ -1,0 +1,119 @@
+import socket
+
+import pytest
+
+from facespan import errors
+from facespan.api.app import describe_app
+from facespan.client import Client
+from tests.conftest import new_gallery
+from tests.service.vectors import person
+
+G, S = "/v1/galleries/{gallery}", "/v1/galleries/{gallery}/subjects/{subject}"
+# Written out, not read from the routes, so that a route's wrong declaration fails here.
+NEEDS = {
+    "any": ["GET /v1/galleries", f"GET {G}", "GET /v1/mappers", "GET /v1/mappers/{mapper}"],
+    "match": [
+        *(f"POST {G}/identify", f"POST {G}/identify-all", f"POST {S}/verify"),
+        *("POST /v1/compare", "POST /v1/features", "POST /v1/mappers/{mapper}/render"),
+    ],
+    "enroll": [
+        *(f"POST {S}/samples", f"GET {G}/subjects", f"GET {S}", f"PATCH {S}", f"DELETE {S}"),
+        *(f"DELETE {S}/samples/{{id}}", f"POST {G}/import"),
+    ],
+    "export": [f"GET {G}/export", f"POST {G}/evaluate"],
+    "admin": [f"PUT {G}", f"DELETE {G}"],
+    "operator": [
+        *("POST /v1/keys", "GET /v1/keys", "DELETE /v1/keys/{id}", "GET /v1/audit", "GET /metrics"),
+        *("POST /v1/mappers", "DELETE /v1/mappers/{mapper}"),
+    ],
+}
+ROUTES = {route: need for need, routes in NEEDS.items() for route in routes}
+
+
+def call(client, route, key, gallery="absent"):
+    method, path = route.split()
+    request = client.http.build_request(
+        method, path.format(gallery=gallery, subject="absent", id="absent", mapper="absent")
+    )
+    del request.headers["authorization"]
+    request.headers.update({"authorization": f"Bearer {key}"} if key else {})
+    return client.http.send(request)
+
+
+def refused(client, key, status):
+    return {route for route in ROUTES if call(client, route, key).status_code == status}
+
+
+def test_the_table_has_every_route():
+    paths = describe_app().openapi()["paths"]
+    served = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
+    assert served - {"GET /healthz", "GET /readyz"} == set(ROUTES)
+
+
+def test_no_route_takes_a_missing_wrong_or_revoked_key(client):
+    revoked = client.create_key("short-lived", ["admin"])
+    assert call(client, "GET /v1/keys", revoked.key).status_code == 200
+    client.revoke_key(revoked.id)
+    for key in [None, "wrong", revoked.key]:
+        assert refused(client, key, 401) == set(ROUTES)
+    assert call(client, "GET /healthz", None).is_success
+    assert call(client, "GET /readyz", None).is_success
+
+
+@pytest.mark.parametrize("scope", ["match", "enroll", "export", "admin"])
+def test_a_scope_opens_its_routes_and_no_others(client, scope):
+    closed = {route for route, need in ROUTES.items() if need not in ("any", scope)}
+    key = client.create_key(scope, [scope]).key
+    assert refused(client, key, 403) == (set() if scope == "admin" else closed)
+
+
+def test_a_limited_key_learns_nothing_of_other_galleries(client, vectors):
+    own = new_gallery(client)
+    key = client.create_key("limited", ["admin"], [own.name]).key
+    for route, need in ROUTES.items():
+        if "{gallery}" in route or need == "operator":
+            present, absent = (call(client, route, key, name) for name in (vectors.name, "nope"))
+            assert (present.status_code, present.content) == (403, absent.content), route
+    listed = call(client, "GET /v1/galleries", key).json()["galleries"]
+    assert [each["gallery"] for each in listed] == [own.name]
+    assert call(client, f"GET {G}/export", key, own.name).status_code == 200
+
+
+def test_an_import_creates_a_gallery_only_for_an_admin(client, vectors):
+    key = client.create_key("loader", ["enroll"]).key
+    with Client(str(client.http.base_url), key) as loader, pytest.raises(errors.Forbidden):
+        loader.gallery("made-by-import").import_(b"".join(vectors.export()))
+
+
+def test_the_key_is_checked_before_the_body_is_read(sqlite_server):
+    with socket.create_connection(("127.0.0.1", sqlite_server.port), timeout=30) as connection:
+        head = "POST /v1/compare HTTP/1.1\r\nHost: test\r\nContent-Length: 1000000\r\n\r\n"
+        connection.sendall(head.encode())
+        assert connection.recv(12) == b"HTTP/1.1 401"
+
+
+def test_a_secret_is_neither_stored_nor_listed(sqlite_server):
+    key = sqlite_server.client.create_key("door", ["match"])
+    listed = sqlite_server.client.http.get("/v1/keys").text
+    assert key.id in listed
+    assert key.key not in listed
+    assert not any(key.key.encode() in file.read_bytes() for file in sqlite_server.data.iterdir())
+
+
+def test_the_trail_says_who_did_what_without_naming_the_subject(client, vectors):
+    key = client.create_key("clerk", ["enroll", "export"])
+    with Client(str(client.http.base_url), key.key) as clerk:
+        gallery = clerk.gallery(vectors.name)
+        gallery.enroll("Ada Byron", person(1))
+        [enrolled] = client.audit(vectors.name, "Ada Byron").events
+        assert list(gallery.export())
+        erased = clerk.http.delete(f"{gallery.path}/subjects/Ada Byron")
+    trail = client.audit(vectors.name)
+    assert [(event.action, event.key_name, event.subject_id) for event in trail.events] == [
+        ("erase", "clerk", enrolled.subject_id),
+        ("export", "clerk", None),
+        ("enroll", "clerk", enrolled.subject_id),
+        ("create_gallery", "admin", None),
+    ]
+    assert trail.events[0].request_id == erased.headers["x-request-id"]
+    assert "Byron" not in trail.model_dump_json()
