@@ -16,7 +16,7 @@ from facespan.client.sets import body
 from facespan.settings import Settings
 from facespan.store import galleries, subjects
 from facespan.store.connecting import connect
-from facespan.store.samples import Detail, Samples
+from facespan.store.samples import SampleDetail, Samples
 from facespan.subspace.basis import Subspace
 from tests.live import Postgres, Server
 
@@ -80,17 +80,21 @@ def _fill(settings: Settings, name: str, gallery: Gallery, count: int) -> None:
     Each time the gallery's people run out, they are used again with their coordinates shifted.
     """
 
-    def draft(number: int) -> subjects.Draft:
+    def draft(number: int) -> subjects.SubjectDraft:
         shift, person = divmod(number, len(gallery.bases))
         photos, basis = (
             np.roll(rows[person], shift, axis=1) for rows in (gallery.photos, gallery.bases)
         )
-        samples = Samples(photos, [Detail.new(source) for source in range(len(photos))])
-        return subjects.Draft(str(number), {}, time.time(), samples, Subspace(basis, len(photos)))
+        samples = Samples(photos, [SampleDetail.new(source) for source in range(len(photos))])
+        return subjects.SubjectDraft(
+            str(number), {}, time.time(), samples, Subspace(basis, len(photos))
+        )
 
     with closing(connect(settings)) as database:
         for first in range(0, count, BATCH):
             drafts = [draft(number) for number in range(first, min(first + BATCH, count))]
             with database.write() as connection:
                 stored = galleries.get(connection, name)
-                subjects.insert(connection, stored, galleries.advance(connection, stored), drafts)
+                subjects.insert(
+                    connection, stored, galleries.next_version(connection, stored), drafts
+                )

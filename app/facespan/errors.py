@@ -38,7 +38,7 @@ class Forbidden(FacespanError):
 
 
 class NotFound(FacespanError):
-    """There is no such thing."""
+    """The resource was not found."""
 
     status, code = 404, "not_found"
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from facespan.decisions.calibration import Strangers, calibrate
+from facespan.decisions.calibration import ImpostorModel, calibrate
 from facespan.decisions.cohort import COHORT, COHORT_ROWS, MIN_SUBJECTS
 from facespan.decisions.prior import embedding_prior
 from facespan.models.files import DETECTOR_FINGERPRINT, EMBEDDER_FINGERPRINT
@@ -21,7 +21,9 @@ def embedded(vectors, rule=EMBEDDING):
 
 
 def threshold(probe, subject, rate=0.001, subjects=100, model=None):
-    return (model or Strangers(embedding_prior())).thresholds(probe, [subject], rate, subjects)[0]
+    return (model or ImpostorModel(embedding_prior())).thresholds(probe, [subject], rate, subjects)[
+        0
+    ]
 
 
 def population(seed, count, rank, shared=0.0, dimension=128):
@@ -55,7 +57,7 @@ def test_whatever_helps_a_stranger_tightens_the_threshold():
     assert threshold(one, embedded(faces(1, 5))) < usual
     assert threshold(one, embedded(faces(1, 5), BasisRule("full"))) < usual
     assert threshold(poor, poor) < threshold(poor, one) == usual
-    assert threshold(poor, poor, model=Strangers(embedding_prior("aligned"))) < threshold(
+    assert threshold(poor, poor, model=ImpostorModel(embedding_prior("aligned"))) < threshold(
         poor, poor
     )
 

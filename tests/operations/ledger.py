@@ -21,7 +21,7 @@ SETTINGS = {"space": "vectors", "dimension": DIMENSION, "rank": "full"}
 MOST_SAMPLES = 12
 TOLERANCE = 1e-4
 ABSENT = np.empty((0, DIMENSION), np.float32)
-PATIENCE = 180  # Seconds; generous, for a busy machine.
+TIMEOUT_SECONDS = 180  # Seconds; generous, for a busy machine.
 
 
 def true_angle(samples, probe):
@@ -29,7 +29,7 @@ def true_angle(samples, probe):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)

@@ -5,7 +5,7 @@ import pytest
 
 from facespan.schemas.galleries import GallerySettings
 from facespan.store import galleries, subjects
-from facespan.store.samples import Detail, Samples
+from facespan.store.samples import SampleDetail, Samples
 from facespan.subspace.angles import principal_angles
 from facespan.subspace.basis import Subspace
 from tests.search.test_scan import span
@@ -31,7 +31,7 @@ class Stored:
     def enroll(self, count):
         gallery, drafts = self.gallery, [self._draft() for _ in range(count)]
         with self.database.write() as connection:
-            version = galleries.advance(connection, gallery)
+            version = galleries.next_version(connection, gallery)
             ids = subjects.insert(connection, gallery, version, drafts)
         self.bases |= {id_: draft.subspace.basis for id_, draft in zip(ids, drafts, strict=True)}
         return ids
@@ -39,13 +39,15 @@ class Stored:
     def replace(self, subject_id):
         gallery, draft = self.gallery, self._draft()
         with self.database.write() as connection:
-            subjects.update(connection, subject_id, galleries.advance(connection, gallery), draft)
+            subjects.update(
+                connection, subject_id, galleries.next_version(connection, gallery), draft
+            )
         self.bases[subject_id] = draft.subspace.basis
 
     def erase(self, *ids):
         gallery = self.gallery
         with self.database.write() as connection:
-            subjects.erase(connection, gallery, galleries.advance(connection, gallery), ids)
+            subjects.erase(connection, gallery, galleries.next_version(connection, gallery), ids)
         for subject_id in ids:
             del self.bases[subject_id]
 
@@ -59,5 +61,7 @@ class Stored:
 
     def _draft(self):
         basis = self.draw()
-        samples = Samples(basis, [Detail.new(source) for source in range(len(basis))])
-        return subjects.Draft(self.rng.bytes(8).hex(), {}, 0, samples, Subspace(basis, len(basis)))
+        samples = Samples(basis, [SampleDetail.new(source) for source in range(len(basis))])
+        return subjects.SubjectDraft(
+            self.rng.bytes(8).hex(), {}, 0, samples, Subspace(basis, len(basis))
+        )

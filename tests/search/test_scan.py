@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from scipy.linalg import subspace_angles
 
+from facespan.search.scan import products
+from facespan.search.scan import scanner as scanning
 from facespan.search.scan.fixed_point import ONE, join, split, stretch, turn
 from facespan.search.scan.pages import Page
 from facespan.search.scan.scanner import Scanner
@@ -36,8 +38,8 @@ def assert_ranks_like(hits, angles, top_k, tolerance):
 def nearest(request, monkeypatch):
     """A large gallery is scanned by the compiled loop, on several threads, in several rounds."""
     if large := request.param == "large":
-        monkeypatch.setattr(scan_products, "MIN_COMPILED_VALUES", 0)
-        monkeypatch.setattr(scan, "ROUND_VALUES", 5000)
+        monkeypatch.setattr(products, "MIN_COMPILED_VALUES", 0)
+        monkeypatch.setattr(scanning, "ROUND_VALUES", 5000)
     with closing(Scanner(3 if large else 1)) as scanner:
         yield scanner.nearest
 

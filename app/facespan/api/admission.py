@@ -28,7 +28,7 @@ _ADMITTED = Gauge("facespan_requests_admitted", "Requests being served or waitin
 log = logging.getLogger(__name__)
 
 
-class Front:
+class AdmissionMiddleware:
     """Middleware, because FastAPI would read the whole body before a dependency could refuse."""
 
     def __init__(self, app: ASGIApp, service: Service, admin_key: str) -> None:

@@ -8,8 +8,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from facespan.api import openapi, problems
-from facespan.api.admission import Front
-from facespan.api.bodies.limits import Bodies
+from facespan.api.admission import AdmissionMiddleware
+from facespan.api.bodies.limits import BodyLimits
 from facespan.api.routes import (
     console,
     evaluation,
@@ -58,6 +58,6 @@ def describe_app() -> FastAPI:
 def create_app(service: Service, admin_key: str) -> FastAPI:
     app = describe_app()
     app.state.service = service
-    app.state.bodies = Bodies(service.settings)
-    app.add_middleware(Front, service=service, admin_key=admin_key)
+    app.state.bodies = BodyLimits(service.settings)
+    app.add_middleware(AdmissionMiddleware, service=service, admin_key=admin_key)
     return app

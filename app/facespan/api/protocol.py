@@ -7,7 +7,7 @@ from facespan.settings import MIB
 MAX_HEAD_BYTES = MIB
 
 
-class BoundedHeads(HttpToolsProtocol):
+class HeaderLimitProtocol(HttpToolsProtocol):
     """Hangs up on a caller, who has shown no key yet, whose headers go on and on."""
 
     _unparsed = 0

@@ -28,8 +28,8 @@ async def _caller(request: Request) -> Caller:
     return caller
 
 
-TheService = Annotated[Service, Depends(_service)]
-TheCaller = Annotated[Caller, Depends(_caller)]
+ServiceDep = Annotated[Service, Depends(_service)]
+CallerDep = Annotated[Caller, Depends(_caller)]
 GalleryName = Annotated[Name, Path(examples=["default"])]
 SubjectName = Annotated[Name, Path(examples=["Ada"])]
 
@@ -55,7 +55,7 @@ def needs(
     return extra | {"requestBody": request_body} if request_body else extra
 
 
-class GuardedRoute(APIRoute):
+class AuthorizedRoute(APIRoute):
     """Checks the key's reach, and bounds the body, before any of the body is read."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
@@ -81,4 +81,4 @@ class GuardedRoute(APIRoute):
 
 
 def router(tag: str) -> APIRouter:
-    return APIRouter(tags=[tag], route_class=GuardedRoute)
+    return APIRouter(tags=[tag], route_class=AuthorizedRoute)

@@ -10,7 +10,7 @@ import uvicorn
 
 from facespan.api import logs
 from facespan.api.app import create_app
-from facespan.api.protocol import BoundedHeads
+from facespan.api.protocol import HeaderLimitProtocol
 from facespan.errors import Conflict
 from facespan.service import access, galleries
 from facespan.service.context import open_service
@@ -36,7 +36,7 @@ def serve(settings: Settings, host: str, port: int, ready: Callable[[str, str], 
             log_config=None,
             access_log=False,
             lifespan="off",
-            http=BoundedHeads,
+            http=HeaderLimitProtocol,
             ws="none",
             proxy_headers=False,
             server_header=False,

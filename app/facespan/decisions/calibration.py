@@ -20,7 +20,7 @@ TIE_MARGIN = 0.05
 
 
 @dataclass(frozen=True)
-class Strangers:
+class ImpostorModel:
     """All that is known about strangers' angles. The stricter model decides."""
 
     prior: Prior | None
@@ -39,13 +39,13 @@ class Strangers:
 
 
 def calibrate(
-    subjects: Iterable[Subspace], prior: Prior | None, earlier: Strangers | None = None
-) -> Strangers:
+    subjects: Iterable[Subspace], prior: Prior | None, earlier: ImpostorModel | None = None
+) -> ImpostorModel:
     """The model for a gallery, given its subjects in a random order. Only the first are read."""
     members = affordable(subjects, COHORT, COHORT_ROWS)
     if len(members) < (MIN_SUBJECTS_WITH_PRIOR if prior else MIN_SUBJECTS):
-        return Strangers(prior)
-    return Strangers(prior, Cohort(members, prior, earlier.cohort if earlier else None))
+        return ImpostorModel(prior)
+    return ImpostorModel(prior, Cohort(members, prior, earlier.cohort if earlier else None))
 
 
 def near_tie(best_angle: float, second_angle: float) -> bool:

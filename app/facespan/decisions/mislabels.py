@@ -27,18 +27,18 @@ class Suspect(NamedTuple):
 
 
 def find_mislabels(
-    subjects: Sequence[SampleSet], rule: BasisRule, *, knows_people: bool
+    subjects: Sequence[SampleSet], rule: BasisRule, *, can_group_faces: bool
 ) -> list[Suspect]:
     """Samples that fit their own subject badly and another one better, worst first.
 
-    Where the space `knows_people`, also those that enrolling would have left out. At least two
+    Where the space `can_group_faces`, also those that enrolling would have left out. At least two
     subjects are needed, one of them with two sources.
     """
     owners, positions, own, usual, best, rivals = _held_out(subjects, rule).T
     own_scores = to_score(own)
     halfway = (to_score(usual) + np.median(own_scores)) / 2
     suspect = (best < own) & (own_scores < halfway)
-    if knows_people:
+    if can_group_faces:
         disagreeing = [_disagreeing(samples) for samples in subjects]
         suspect |= [disagreeing[int(o)][int(p)] for o, p in zip(owners, positions, strict=True)]
     resembling = to_score(best) > halfway

@@ -10,7 +10,7 @@ import cv2
 from facespan.detection import proposals
 from facespan.detection.faces import ANY_WAY_UP, Face, FaceFinder, is_dominant
 from facespan.detection.refinement import SURELY_UPRIGHT
-from facespan.detection.tracking import Tracks, is_clear, merit
+from facespan.detection.tracking import Tracks, frame_score, is_clear
 from facespan.errors import TooLarge
 from facespan.media.images import PixelBudget
 from facespan.media.picture import Picture, Pixels, resize
@@ -47,7 +47,7 @@ class _Look:
     after_cut: bool
 
 
-def sight(
+def extract_faces(
     data: bytes, limits: Limits, budget: PixelBudget, finder: FaceFinder, *, everyone: bool = False
 ) -> list[Face]:
     """The main face in a few frames or, with `everyone`, all who appear; in order of time.
@@ -58,7 +58,7 @@ def sight(
     step = max(min(STEP, video.last_time / COMPARED), video.last_time / MAX_LOOKS)
     looks = _looks(video, finder, step, everyone)
     if not everyone:
-        return _main_faces(_hasten(video, looks, step))
+        return _main_faces(_adaptive_stride(video, looks, step))
     patience = LOOKS_IN_STRETCH * step
     tracks = Tracks(max(patience, video.last_time / MAX_STRETCHES), 2 * patience)
     for look in looks:
@@ -71,7 +71,9 @@ def sight(
     return sorted(tracks.faces(), key=lambda face: face.time or 0)
 
 
-def spread(data: bytes, limits: Limits, budget: PixelBudget) -> Iterator[tuple[float, Picture]]:
+def evenly_spaced_frames(
+    data: bytes, limits: Limits, budget: PixelBudget
+) -> Iterator[tuple[float, Picture]]:
     """Evenly spaced frames and their times, for a clip that is all face."""
     video = _open(data, limits, budget)
     for time, picture in video.frames():
@@ -112,7 +114,7 @@ def _looks(video: "Video", finder: FaceFinder, step: float, everyone: bool) -> I
         yield _Look(time, faces, after_cut=bool(change.mean() > CUT))
 
 
-def _hasten(video: "Video", looks: Iterator[_Look], step: float) -> list[_Look]:
+def _adaptive_stride(video: "Video", looks: Iterator[_Look], step: float) -> list[_Look]:
     """The looks that show a face. While one stays in view, they grow further apart."""
     showing: list[_Look] = []
     for _, run in groupby(looks, lambda look: bool(look.faces)):
@@ -131,10 +133,10 @@ def _main_faces(looks: list[_Look]) -> list[Face]:
     alone = [look for look in looks if is_dominant(look.faces)]
     if 2 * len(alone) <= len(looks):
         crowded = (look for look in looks if not is_dominant(look.faces))
-        return max(crowded, key=lambda look: sum(map(merit, look.faces))).faces
+        return max(crowded, key=lambda look: sum(map(frame_score, look.faces))).faces
     start, span = alone[0].time, alone[-1].time - alone[0].time
     parts: dict[int, list[Face]] = {}
     for look in alone:
         part = min(int(KEPT * (look.time - start) / (span or 1)), KEPT - 1)
         parts.setdefault(part, []).append(look.faces[0])
-    return [max(faces, key=merit) for faces in parts.values()]
+    return [max(faces, key=frame_score) for faces in parts.values()]

@@ -96,9 +96,9 @@ class FaceFinder:
     def _scan(
         self, picture: Picture, side: int, quarters: int, known: list[Detection]
     ) -> list[Detection]:
-        proposals = proposals.propose(self._detector, picture, side, quarters)[:MAX_PROPOSALS]
+        proposed = proposals.propose(self._detector, picture, side, quarters)[:MAX_PROPOSALS]
         faces: list[Detection] = []
-        for near in _distinct(proposals):
+        for near in _distinct(proposed):
             if not any(map(near.covers, known)):
                 face = refinement.confirm(self._detector, picture, near, known + faces)
                 if face and face.size >= MIN_SIZE:

@@ -16,7 +16,7 @@ CLEAR_SCORE = 0.89
 REACH = 2.0
 
 
-def merit(face: Face) -> float:
+def frame_score(face: Face) -> float:
     """Higher for a surer and sharper face. It compares frames of one clip."""
     grey = cv2.cvtColor(face.chip[INNER_FACE], cv2.COLOR_RGB2GRAY)
     return float(face.score**SCORE_POWER * cv2.Laplacian(grey, cv2.CV_32F).std())
@@ -73,7 +73,7 @@ class Tracks:
             track.best.append(face)
             track.stretch_end = time + self._stretch
         elif is_clear(face) == is_clear(track.best[-1]):
-            track.best[-1] = max(track.best[-1], face, key=merit)
+            track.best[-1] = max(track.best[-1], face, key=frame_score)
 
 
 def _kept(tracks: list[_Track]) -> list[Face]:

@@ -24,7 +24,7 @@ from facespan.store.postgres import Postgres
 from facespan.subspace.basis import Basis
 
 # Seconds to wait for a shard that is starting or loading. It carries on after the 503.
-PATIENCE = 10
+TIMEOUT_SECONDS = 10
 # Seconds to wait for the cluster at start. Ray itself would go on trying for minutes.
 JOIN_PATIENCE = 60
 
@@ -94,7 +94,7 @@ class Cluster:
     def _ask(self, method: str, *arguments: object) -> list[Any]:
         calls = [getattr(actor, method).remote(*arguments) for actor in self._actors]
         try:
-            return ray.get(calls, timeout=PATIENCE)
+            return ray.get(calls, timeout=TIMEOUT_SECONDS)
         except RayTaskError as error:
             raise error.cause from error
         except RayError as error:

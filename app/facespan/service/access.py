@@ -86,7 +86,7 @@ def create_key(service: Service, caller: Caller, request: KeyRequest) -> NewKey:
 
 def list_keys(service: Service) -> KeyList:
     with service.database.read() as connection:
-        return KeyList(keys=keys.every(connection))
+        return KeyList(keys=keys.list_all(connection))
 
 
 def revoke_key(service: Service, caller: Caller, key_id: str) -> None:

@@ -53,7 +53,7 @@ def describe(gallery: Gallery) -> GalleryInfo:
 
 def visible_to(service: Service, caller: Caller) -> GalleryList:
     with service.database.read() as connection:
-        every = galleries.every(connection)
+        every = galleries.list_all(connection)
     return GalleryList(galleries=[describe(each) for each in every if caller.reaches(each.name)])
 
 

@@ -42,6 +42,6 @@ class Space:
     mapper_id: int | None = None
 
     @property
-    def knows_people(self) -> bool:
+    def can_group_faces(self) -> bool:
         """Whether two single vectors tell if they are of the same person."""
         return self.settings.space == "embedding"

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from facespan.errors import Conflict, DatabaseUnavailable, StorageFull
 
 CONNECTIONS = 8  # Transactions are short, so a few connections serve many requests.
-PATIENCE = 30  # Seconds to wait for a connection or a lock.
+TIMEOUT_SECONDS = 30  # Seconds to wait for a connection or a lock.
 # Postgres's code, then SQLite's. A quota or a limit on file sizes reaches SQLite as a failed write.
 DISK_FULL = ("53100", "SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 # Postgres counts a read-only standby and an ended transaction among its internal errors.
@@ -32,7 +32,7 @@ class Database(ABC):
             connect_args=connect_args,
             pool_size=CONNECTIONS,
             max_overflow=0,
-            pool_timeout=PATIENCE,
+            pool_timeout=TIMEOUT_SECONDS,
             pool_use_lifo=True,
             hide_parameters=True,
             json_serializer=lambda value: orjson.dumps(value).decode(),

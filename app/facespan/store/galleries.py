@@ -72,14 +72,14 @@ def get(connection: sa.Connection, name: str) -> Gallery:
     raise _missing(name)
 
 
-def again(connection: sa.Connection, gallery: Gallery) -> Gallery:
+def reload(connection: sa.Connection, gallery: Gallery) -> Gallery:
     """The gallery as it is now, and not another that has taken its name since."""
     if (now := get(connection, gallery.name)).id != gallery.id:
         raise _missing(gallery.name)
     return now
 
 
-def every(connection: sa.Connection) -> list[Gallery]:
+def list_all(connection: sa.Connection) -> list[Gallery]:
     rows = connection.execute(sa.select(galleries).order_by(galleries.c.name))
     return [_gallery(row) for row in rows]
 
@@ -113,7 +113,7 @@ def delete(connection: sa.Connection, gallery: Gallery) -> None:
     connection.execute(sa.delete(galleries).where(galleries.c.id == gallery.id))
 
 
-def advance(connection: sa.Connection, gallery: Gallery) -> int:
+def next_version(connection: sa.Connection, gallery: Gallery) -> int:
     """Take the gallery's next version, and with it its lock. Every write starts with this."""
     microseconds = time.time_ns() // 1000
     version: int | None = connection.scalar(_ADVANCE, {"gallery": gallery.id, "now": microseconds})

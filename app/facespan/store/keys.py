@@ -13,7 +13,7 @@ def find(connection: sa.Connection, digest: str) -> KeyInfo | None:
     return KeyInfo(**row._asdict()) if row else None
 
 
-def every(connection: sa.Connection) -> list[KeyInfo]:
+def list_all(connection: sa.Connection) -> list[KeyInfo]:
     rows = connection.execute(sa.select(keys).order_by(keys.c.created_at))
     return [KeyInfo(**row._asdict()) for row in rows]
 

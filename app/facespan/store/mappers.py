@@ -46,7 +46,7 @@ def get(connection: sa.Connection, name: str) -> Stored:
     raise NotFound(f"There is no mapper '{name}'. GET /v1/mappers lists them.")
 
 
-def every(connection: sa.Connection) -> list[MapperInfo]:
+def list_all(connection: sa.Connection) -> list[MapperInfo]:
     return [_info(row) for row in connection.execute(_ALL.order_by(mappers.c.name))]
 
 

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 import sqlalchemy as sa
 
-from facespan.store.database import CONNECTIONS, PATIENCE, Database
+from facespan.store.database import CONNECTIONS, TIMEOUT_SECONDS, Database
 
 MIGRATION_LOCK = 0x66616365  # Any number that all replicas agree on.
 # Seconds of silence after which Postgres ends a transaction. A replica whose host has vanished
@@ -30,7 +30,7 @@ class Postgres(Database):
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         begin = (
-            f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{PATIENCE}s';"
+            f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{TIMEOUT_SECONDS}s';"
             f"SET LOCAL idle_in_transaction_session_timeout = '{ABANDONED}s'"
         )
         with self._writers, self._transaction(begin) as connection:

@@ -18,7 +18,7 @@ _OF_SUBJECTS = sa.select(samples).where(
 )
 
 
-class Detail(NamedTuple):
+class SampleDetail(NamedTuple):
     id: str
     source: int
     name: str | None
@@ -32,7 +32,7 @@ class Detail(NamedTuple):
 @dataclass(frozen=True)
 class Samples:
     vectors: NDArray[np.float32]
-    details: Sequence[Detail]
+    details: Sequence[SampleDetail]
 
     @classmethod
     def none(cls, dimension: int) -> Self:
@@ -58,7 +58,7 @@ class Samples:
 def of_subjects(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Samples]:
     return {
         row.subject_id: Samples(
-            unpack(row.vectors, len(row.details)), [Detail(*each) for each in row.details]
+            unpack(row.vectors, len(row.details)), [SampleDetail(*each) for each in row.details]
         )
         for row in connection.execute(_OF_SUBJECTS, {"ids": ids})
     }

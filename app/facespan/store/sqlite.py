@@ -10,7 +10,7 @@ import filelock
 import sqlalchemy as sa
 
 from facespan.errors import Conflict, DatabaseUnavailable, StorageFull
-from facespan.store.database import PATIENCE, Database
+from facespan.store.database import TIMEOUT_SECONDS, Database
 
 
 class Sqlite(Database):
@@ -31,7 +31,7 @@ class Sqlite(Database):
             ) from None
         Path(str(url.database)).touch(mode=0o600)
         self._writer = threading.Lock()
-        super().__init__(url, {"isolation_level": None, "timeout": PATIENCE})
+        super().__init__(url, {"isolation_level": None, "timeout": TIMEOUT_SECONDS})
         sa.event.listen(self.engine, "connect", self._configure)
 
     @staticmethod

@@ -39,7 +39,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Draft:
+class SubjectDraft:
     """All that is stored about a subject, ready to be written."""
 
     name: str
@@ -106,7 +106,7 @@ def page(
     return connection.execute(query.limit(limit)).all()
 
 
-def drawn(connection: sa.Connection, gallery_id: int, count: int) -> list[tuple[int, int]]:
+def random_sample(connection: sa.Connection, gallery_id: int, count: int) -> list[tuple[int, int]]:
     """Id and version of a random few subjects: the same few until the gallery changes."""
     query = sa.select(subjects.c.id, subjects.c.version).where(subjects.c.gallery_id == gallery_id)
     rows = connection.execute(query.order_by(subjects.c.draw, subjects.c.id).limit(count))
@@ -123,7 +123,7 @@ def enrolled_before(
 
 
 def insert(
-    connection: sa.Connection, gallery: Gallery, version: int, drafts: Sequence[Draft]
+    connection: sa.Connection, gallery: Gallery, version: int, drafts: Sequence[SubjectDraft]
 ) -> list[int]:
     numbered = dict(zip(galleries.recount(connection, gallery, len(drafts)), drafts, strict=True))
     rows = [
@@ -141,7 +141,7 @@ def insert(
     return [ids[number] for number in numbered]
 
 
-def update(connection: sa.Connection, subject_id: int, version: int, draft: Draft) -> None:
+def update(connection: sa.Connection, subject_id: int, version: int, draft: SubjectDraft) -> None:
     connection.execute(_UPDATE, draft.columns(version) | {"subject": subject_id})
     connection.execute(_UPDATE_SAMPLES, draft.samples.columns() | {"subject": subject_id})
 

@@ -15,7 +15,7 @@ BodyKind = Literal["small", "set", "training", "stream"]
 STALL_SECONDS = 60  # A silent sender would otherwise keep its place in the queue for ever.
 
 
-class Bodies:
+class BodyLimits:
     def __init__(self, settings: Settings) -> None:
         self._limits: dict[BodyKind, tuple[float, str]] = {
             # JSON's escapes and indentation can make metadata several times longer on the wire.

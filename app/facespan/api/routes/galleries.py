@@ -7,7 +7,7 @@ from fastapi.responses import StreamingResponse
 
 from facespan.api import routing
 from facespan.api.bodies import uploads
-from facespan.api.routing import GALLERY, GalleryName, TheCaller, TheService, needs
+from facespan.api.routing import GALLERY, CallerDep, GalleryName, ServiceDep, needs
 from facespan.errors import Conflict, RankTooHigh, SpaceChanged
 from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings
 from facespan.schemas.transfer import ImportOptions, ImportSummary
@@ -22,7 +22,7 @@ router = routing.router("galleries")
 
 
 @router.get("/v1/galleries", openapi_extra=needs("any"))
-def list_galleries(service: TheService, caller: TheCaller) -> GalleryList:
+def list_galleries(service: ServiceDep, caller: CallerDep) -> GalleryList:
     """The galleries that the key can reach."""
     return galleries.visible_to(service, caller)
 
@@ -34,8 +34,8 @@ def list_galleries(service: TheService, caller: TheCaller) -> GalleryList:
     openapi_extra=needs("admin", Conflict, RankTooHigh),
 )
 def put_gallery(
-    service: TheService,
-    caller: TheCaller,
+    service: ServiceDep,
+    caller: CallerDep,
     gallery: GalleryName,
     response: Response,
     settings: GallerySettings | None = None,
@@ -47,13 +47,13 @@ def put_gallery(
 
 
 @router.get(GALLERY, openapi_extra=needs("any"))
-def read_gallery(service: TheService, gallery: GalleryName) -> GalleryInfo:
+def read_gallery(service: ServiceDep, gallery: GalleryName) -> GalleryInfo:
     """A gallery's settings, and how many subjects it has."""
     return galleries.describe(service.gallery(gallery))
 
 
 @router.delete(GALLERY, status_code=204, openapi_extra=needs("admin"))
-def erase_gallery(service: TheService, caller: TheCaller, gallery: GalleryName) -> None:
+def erase_gallery(service: ServiceDep, caller: CallerDep, gallery: GalleryName) -> None:
     """Erase a gallery with all its subjects."""
     galleries.erase(service, caller, gallery)
 
@@ -64,7 +64,7 @@ def erase_gallery(service: TheService, caller: TheCaller, gallery: GalleryName) 
     responses={200: {"content": {NDJSON: LINES}}},
     openapi_extra=needs("export"),
 )
-def export_gallery(service: TheService, caller: TheCaller, gallery: GalleryName) -> Response:
+def export_gallery(service: ServiceDep, caller: CallerDep, gallery: GalleryName) -> Response:
     """A backup: a header, one line for each subject, and a trailer with their count."""
     return StreamingResponse(exporting.export(service, caller, gallery), media_type=NDJSON)
 
@@ -82,8 +82,8 @@ def export_gallery(service: TheService, caller: TheCaller, gallery: GalleryName)
     ),
 )
 def import_gallery(
-    service: TheService,
-    caller: TheCaller,
+    service: ServiceDep,
+    caller: CallerDep,
     gallery: GalleryName,
     options: Annotated[ImportOptions, Query()],
     request: Request,

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 
 from facespan.api import routing
-from facespan.api.routing import TheService, needs
+from facespan.api.routing import ServiceDep, needs
 from facespan.errors import DatabaseUnavailable
 from facespan.schemas.base import Health
 
@@ -20,7 +20,7 @@ async def check_alive() -> Health:
 
 
 @public.get("/readyz", openapi_extra={"x-errors": [DatabaseUnavailable.code]})
-def check_ready(service: TheService) -> Health:
+def check_ready(service: ServiceDep) -> Health:
     """The database answers too. Needs no key."""
     service.database.ping()
     return Health()

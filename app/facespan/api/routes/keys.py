@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Path, Query
 
 from facespan.api import routing
-from facespan.api.routing import TheCaller, TheService, needs
+from facespan.api.routing import CallerDep, ServiceDep, needs
 from facespan.schemas.base import Name
 from facespan.schemas.keys import AuditOptions, AuditPage, KeyList, KeyRequest, NewKey
 from facespan.service import access
@@ -16,21 +16,21 @@ router = routing.router("keys")
 
 
 @router.post("/v1/keys", status_code=201, openapi_extra=OPERATOR)
-def create_key(service: TheService, caller: TheCaller, request: KeyRequest) -> NewKey:
+def create_key(service: ServiceDep, caller: CallerDep, request: KeyRequest) -> NewKey:
     """Make a key. Its secret is in this answer, and nowhere else."""
     return access.create_key(service, caller, request)
 
 
 @router.get("/v1/keys", openapi_extra=OPERATOR)
-def list_keys(service: TheService) -> KeyList:
+def list_keys(service: ServiceDep) -> KeyList:
     """All keys but the admin key of the settings, without their secrets."""
     return access.list_keys(service)
 
 
 @router.delete("/v1/keys/{id}", status_code=204, openapi_extra=OPERATOR)
 def revoke_key(
-    service: TheService,
-    caller: TheCaller,
+    service: ServiceDep,
+    caller: CallerDep,
     key_id: Annotated[Name, Path(alias="id", examples=["7c1e44d0a2b9"])],
 ) -> None:
     """Revoke a key, at once and on all replicas."""
@@ -38,6 +38,6 @@ def revoke_key(
 
 
 @router.get("/v1/audit", openapi_extra=OPERATOR)
-def read_audit_trail(service: TheService, options: Annotated[AuditOptions, Query()]) -> AuditPage:
+def read_audit_trail(service: ServiceDep, options: Annotated[AuditOptions, Query()]) -> AuditPage:
     """Which key enrolled, changed, exported and erased what, and when."""
     return access.audit_trail(service, options)

@@ -9,7 +9,7 @@ from facespan import errors
 from facespan.api import routing
 from facespan.api.bodies.training_form import TRAINING_BODY, read_form
 from facespan.api.bodies.uploads import OneSet, needs_set
-from facespan.api.routing import TheCaller, TheService, needs
+from facespan.api.routing import CallerDep, ServiceDep, needs
 from facespan.schemas.base import Name
 from facespan.schemas.mappers import (
     BUILT_IN,
@@ -31,7 +31,7 @@ router = routing.router("mappers")
 
 @router.post("/v1/features", openapi_extra=needs_set("match"))
 def map_faces(
-    service: TheService, options: Annotated[FeatureOptions, Query()], inputs: OneSet
+    service: ServiceDep, options: Annotated[FeatureOptions, Query()], inputs: OneSet
 ) -> Features:
     """The invariant vector of each face, in order, with its estimated nuisance values."""
     return features.features(service, inputs, options)
@@ -52,8 +52,8 @@ def map_faces(
     ),
 )
 def train_mapper(
-    service: TheService,
-    caller: TheCaller,
+    service: ServiceDep,
+    caller: CallerDep,
     options: Annotated[TrainOptions, Query()],
     request: Request,
 ) -> MapperInfo:
@@ -71,13 +71,13 @@ def train_mapper(
 
 
 @router.get("/v1/mappers", openapi_extra=needs("any"))
-def list_mappers(service: TheService, caller: TheCaller) -> MapperList:
+def list_mappers(service: ServiceDep, caller: CallerDep) -> MapperList:
     """All mappers, the built-in one first."""
-    return mappers.every(service, caller)
+    return mappers.list_all(service, caller)
 
 
 @router.get(MAPPER, openapi_extra=needs("any"))
-def read_mapper(service: TheService, caller: TheCaller, mapper: MapperName) -> MapperInfo:
+def read_mapper(service: ServiceDep, caller: CallerDep, mapper: MapperName) -> MapperInfo:
     """A mapper's status and progress and, once it is ready, how well it does."""
     return mappers.describe(service, caller, mapper)
 
@@ -85,7 +85,7 @@ def read_mapper(service: TheService, caller: TheCaller, mapper: MapperName) -> M
 @router.delete(
     MAPPER, status_code=204, openapi_extra=needs("admin", errors.Conflict, whole_server=True)
 )
-def erase_mapper(service: TheService, caller: TheCaller, mapper: MapperName) -> None:
+def erase_mapper(service: ServiceDep, caller: CallerDep, mapper: MapperName) -> None:
     """Erase a mapper that no gallery uses, or stop its training."""
     mappers.erase(service, caller, mapper)
 
@@ -97,7 +97,7 @@ def erase_mapper(service: TheService, caller: TheCaller, mapper: MapperName) -> 
     openapi_extra=needs_set("match"),
 )
 def render_face(
-    service: TheService,
+    service: ServiceDep,
     mapper: MapperName,
     options: Annotated[RenderOptions, Query()],
     inputs: OneSet,

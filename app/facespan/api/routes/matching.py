@@ -11,7 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from facespan.api import routing
 from facespan.api.bodies.uploads import PAIR_BODY, OneSet, TwoSets, needs_set
-from facespan.api.routing import GALLERY, SUBJECT, GalleryName, SubjectName, TheService
+from facespan.api.routing import GALLERY, SUBJECT, GalleryName, ServiceDep, SubjectName
 from facespan.schemas.matching import (
     CompareOptions,
     Comparison,
@@ -29,7 +29,7 @@ router = routing.router("matching")
 
 @router.post(GALLERY + "/identify", openapi_extra=needs_set("match"))
 async def identify_set(
-    service: TheService,
+    service: ServiceDep,
     gallery: GalleryName,
     options: Annotated[IdentifyOptions, Query()],
     inputs: OneSet,
@@ -40,7 +40,7 @@ async def identify_set(
 
 @router.post(GALLERY + "/identify-all", openapi_extra=needs_set("match"))
 async def identify_everyone(
-    service: TheService,
+    service: ServiceDep,
     gallery: GalleryName,
     options: Annotated[IdentifyOptions, Query()],
     inputs: OneSet,
@@ -51,7 +51,7 @@ async def identify_everyone(
 
 @router.post(SUBJECT + "/verify", openapi_extra=needs_set("match"))
 async def verify_subject(
-    service: TheService,
+    service: ServiceDep,
     gallery: GalleryName,
     subject: SubjectName,
     options: Annotated[DecisionOptions, Query()],
@@ -63,7 +63,7 @@ async def verify_subject(
 
 @router.post("/v1/compare", openapi_extra=needs_set("match", PAIR_BODY))
 async def compare_sets(
-    service: TheService, options: Annotated[CompareOptions, Query()], sets: TwoSets
+    service: ServiceDep, options: Annotated[CompareOptions, Query()], sets: TwoSets
 ) -> Comparison:
     """All principal angles between two sets. Nothing is stored."""
     left, right = sets

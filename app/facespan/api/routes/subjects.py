@@ -9,10 +9,10 @@ from facespan.api.bodies.uploads import OneSet, needs_set
 from facespan.api.routing import (
     GALLERY,
     SUBJECT,
+    CallerDep,
     GalleryName,
+    ServiceDep,
     SubjectName,
-    TheCaller,
-    TheService,
     needs,
 )
 from facespan.errors import Conflict
@@ -37,8 +37,8 @@ router = routing.router("subjects")
     openapi_extra=needs_set("enroll"),
 )
 def enroll_set(
-    service: TheService,
-    caller: TheCaller,
+    service: ServiceDep,
+    caller: CallerDep,
     gallery: GalleryName,
     subject: SubjectName,
     options: Annotated[EnrollOptions, Query()],
@@ -53,22 +53,22 @@ def enroll_set(
 
 @router.get(GALLERY + "/subjects", openapi_extra=needs("enroll"))
 def list_subjects(
-    service: TheService, gallery: GalleryName, options: Annotated[PageOptions, Query()]
+    service: ServiceDep, gallery: GalleryName, options: Annotated[PageOptions, Query()]
 ) -> SubjectPage:
     """One page of a gallery's subjects."""
     return subjects.page(service, gallery, options)
 
 
 @router.get(SUBJECT, openapi_extra=needs("enroll"))
-def read_subject(service: TheService, gallery: GalleryName, subject: SubjectName) -> SubjectInfo:
+def read_subject(service: ServiceDep, gallery: GalleryName, subject: SubjectName) -> SubjectInfo:
     """A subject with the ids of its samples."""
     return subjects.describe(service, gallery, subject)
 
 
 @router.patch(SUBJECT, openapi_extra=needs("enroll", Conflict))
 def change_subject(
-    service: TheService,
-    caller: TheCaller,
+    service: ServiceDep,
+    caller: CallerDep,
     gallery: GalleryName,
     subject: SubjectName,
     change: SubjectChange,
@@ -79,7 +79,7 @@ def change_subject(
 
 @router.delete(SUBJECT, status_code=204, openapi_extra=needs("enroll"))
 def erase_subject(
-    service: TheService, caller: TheCaller, gallery: GalleryName, subject: SubjectName
+    service: ServiceDep, caller: CallerDep, gallery: GalleryName, subject: SubjectName
 ) -> None:
     """Erase a subject. Once this has answered, no replica matches it."""
     erase.erase_subject(service, caller, gallery, subject)
@@ -87,8 +87,8 @@ def erase_subject(
 
 @router.delete(SUBJECT + "/samples/{id}", status_code=204, openapi_extra=needs("enroll"))
 def erase_sample(
-    service: TheService,
-    caller: TheCaller,
+    service: ServiceDep,
+    caller: CallerDep,
     gallery: GalleryName,
     subject: SubjectName,
     sample_id: Annotated[str, Path(alias="id", examples=["3f9a0c51b7de"])],

@@ -11,13 +11,13 @@ from facespan.service.context import Service
 from facespan.service.intake.face_choice import choose_faces
 from facespan.service.intake.inputs import Inputs, Reading, too_many_samples
 from facespan.service.intake.reading import read
-from facespan.service.intake.sets import sift
+from facespan.service.intake.sets import select_samples
 from facespan.service.matching.candidates import look_alikes
 from facespan.service.metrics import stage
 from facespan.store import audit, galleries, samples, subjects
 from facespan.store.galleries import Gallery
-from facespan.store.samples import Detail, Samples
-from facespan.store.subjects import Draft, Subject
+from facespan.store.samples import SampleDetail, Samples
+from facespan.store.subjects import Subject, SubjectDraft
 from facespan.subspace.basis import SampleSet, estimate
 
 
@@ -39,9 +39,9 @@ def enroll(
 
     # The slow work is done. What depends on the stored samples happens under the gallery's lock.
     with stage("store"), service.database.write() as connection:
-        version = galleries.advance(connection, gallery)
+        version = galleries.next_version(connection, gallery)
         subject, known = _stored(connection, gallery, name)
-        fresh = sift(space, readings, known.as_set() if known else None, options.force)
+        fresh = select_samples(space, readings, known.as_set() if known else None, options.force)
         added = _as_samples(fresh, readings, known)
         merged = known + added
         if added and len(merged) > service.settings.max_samples:
@@ -51,7 +51,9 @@ def enroll(
             connection.rollback()
         else:
             subspace = estimate(merged.as_set(), space.rule)
-            draft = Draft(name, subject.metadata if subject else {}, time.time(), merged, subspace)
+            draft = SubjectDraft(
+                name, subject.metadata if subject else {}, time.time(), merged, subspace
+            )
             if subject:
                 subjects.update(connection, subject.id, version, draft)
             ids = (
@@ -63,7 +65,7 @@ def enroll(
     for index, detail in zip(fresh.sources.tolist(), added.details, strict=True):
         sample_ids[index].append(detail.id)
     # Naming look-alikes is matching, which a key that only enrolls must not do this way.
-    warn = space.knows_people and caller.may("match")
+    warn = space.can_group_faces and caller.may("match")
     enrollment = Enrollment(
         subject=name,
         samples=len(merged),
@@ -85,6 +87,7 @@ def _stored(
 def _as_samples(fresh: SampleSet, readings: list[Reading], known: Samples) -> Samples:
     first_source = max((detail.source for detail in known.details), default=-1) + 1
     details = [
-        Detail.new(first_source + index, readings[index].name) for index in fresh.sources.tolist()
+        SampleDetail.new(first_source + index, readings[index].name)
+        for index in fresh.sources.tolist()
     ]
     return Samples(fresh.vectors, details)

@@ -13,7 +13,7 @@ from facespan.service.context import Service
 from facespan.store import audit, galleries, samples, subjects
 from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
-from facespan.store.subjects import Draft
+from facespan.store.subjects import SubjectDraft
 from facespan.subspace.basis import estimate
 
 RETENTION = Actor("retention", "retention", None)
@@ -38,7 +38,7 @@ def scrubbing(service: Service) -> Iterator[sa.Connection]:
 def erase_subject(service: Service, actor: Actor, gallery_name: str, name: str) -> None:
     gallery = service.gallery(gallery_name)
     with scrubbing(service) as connection:
-        version = galleries.advance(connection, gallery)
+        version = galleries.next_version(connection, gallery)
         _erase(connection, actor, gallery, version, [subjects.get(connection, gallery, name).id])
 
 
@@ -49,7 +49,7 @@ def erase_sample(
     gallery = service.gallery(gallery_name)
     rule = service.spaces.open(gallery.settings).rule
     with scrubbing(service) as connection:
-        version = galleries.advance(connection, gallery)
+        version = galleries.next_version(connection, gallery)
         subject = subjects.get(connection, gallery, name)
         stored = samples.of_subject(connection, subject.id)
         ids = [detail.id for detail in stored.details]
@@ -57,7 +57,7 @@ def erase_sample(
             raise NotFound("The subject has no sample with this id.")
         if left := stored.without(ids.index(sample_id)):
             subspace = estimate(left.as_set(), rule)
-            draft = Draft(name, subject.metadata, subject.enrolled_at, left, subspace)
+            draft = SubjectDraft(name, subject.metadata, subject.enrolled_at, left, subspace)
             subjects.update(connection, subject.id, version, draft)
             audit.record(connection, actor, "erase_sample", gallery.name, [subject.id])
         else:
@@ -91,14 +91,14 @@ def enforcing_retention(service: Service) -> Iterator[None]:
 
 def _erase_expired(service: Service, stopped: threading.Event) -> None:
     with service.database.read() as connection:
-        every = galleries.every(connection)
+        every = galleries.list_all(connection)
         due = [gallery for gallery in every if _expired(connection, gallery)]
     for gallery in due:
         while not stopped.is_set():
             with scrubbing(service) as connection:
-                version = galleries.advance(connection, gallery)
+                version = galleries.next_version(connection, gallery)
                 # Read afresh, so that taking back a mistaken period saves those who are left.
-                if not (ids := _expired(connection, galleries.again(connection, gallery))):
+                if not (ids := _expired(connection, galleries.reload(connection, gallery))):
                     break
                 _erase(connection, RETENTION, gallery, version, ids)
 

@@ -53,7 +53,7 @@ def relabel(
     check_metadata(change.metadata or {}, service.settings)
     gallery, new_name = service.gallery(gallery_name), change.subject or name
     with scrubbing(service) as connection:
-        galleries.advance(connection, gallery)
+        galleries.next_version(connection, gallery)
         subject = subjects.get(connection, gallery, name)
         if new_name != name and subjects.find(connection, gallery, new_name):
             raise Conflict(f"The gallery has a subject '{new_name}' already.")

@@ -25,7 +25,7 @@ from facespan.service.matching.thresholds import ONE_AGAINST_MANY
 from facespan.spaces.space import Space
 from facespan.store import samples, subjects
 from facespan.store.galleries import Gallery
-from facespan.store.samples import Detail
+from facespan.store.samples import SampleDetail
 from facespan.store.subjects import Subject
 from facespan.subspace.angles import Angles
 from facespan.subspace.basis import SampleSet
@@ -47,7 +47,7 @@ LARGEST_DEFAULT_SET = 10
 class Examined:
     subject: Subject
     samples: SampleSet
-    details: list[Detail]
+    details: list[SampleDetail]
 
     @property
     def sources(self) -> int:
@@ -88,7 +88,7 @@ def evaluate(service: Service, gallery_name: str, options: EvaluateOptions) -> E
 
 def _examine(service: Service, gallery: Gallery, rng: np.random.Generator) -> list[Examined]:
     with service.database.read() as connection:
-        drawn = subjects.drawn(connection, gallery.id, MAX_EXAMINED)
+        drawn = subjects.random_sample(connection, gallery.id, MAX_EXAMINED)
     examined: list[Examined] = []
     room = min(MAX_HELD_SAMPLES, MAX_HELD_VALUES // gallery.dimension)
     held = scanned = 0
@@ -161,7 +161,7 @@ def _mislabels(space: Space, examined: list[Examined]) -> list[SuspectedMislabel
             resembles=None if resembles is None else examined[resembles].subject.name,
         )
         for owner, position, angle, resembles in find_mislabels(
-            sets, space.rule, knows_people=space.knows_people
+            sets, space.rule, can_group_faces=space.can_group_faces
         )[:MAX_SUSPECTS]
     ]
 

@@ -23,7 +23,9 @@ def choose_faces(
     crowded = [each for each in readings if len(each.samples) > 1 and not each.is_clip]
     if not crowded:
         return
-    choices = _by_agreement(service, space, readings, crowded, known) if space.knows_people else {}
+    choices = (
+        _by_agreement(service, space, readings, crowded, known) if space.can_group_faces else {}
+    )
     for reading in crowded:
         choice = choices.get(reading.index, 0 if _has_dominant(reading) else None)
         reading.samples = [] if choice is None else [reading.samples[choice]]

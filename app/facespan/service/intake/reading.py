@@ -112,9 +112,9 @@ class _Reader:
     def _clip(self, data: bytes) -> list[Sample]:
         with stage("video"):
             if self._finder is None:
-                frames = clips.spread(data, self._limits, self._budget)
+                frames = clips.evenly_spaced_frames(data, self._limits, self._budget)
                 return [each for time, frame in frames for each in self._whole(frame, time)]
-            faces = clips.sight(
+            faces = clips.extract_faces(
                 data, self._limits, self._budget, self._finder, everyone=self._everyone
             )
         return self._samples(faces)

@@ -29,7 +29,7 @@ def read_probe(
 ) -> tuple[Subspace, list[InputReport]]:
     readings = read(service, space, inputs)
     choose_faces(service, space, readings)
-    samples = sift(space, readings)
+    samples = select_samples(space, readings)
     with stage("basis"):
         return as_probe(samples, space, inputs), [reading.report() for reading in readings]
 
@@ -40,7 +40,7 @@ def as_probe(samples: SampleSet, space: Space, inputs: Inputs) -> Subspace:
     return replace(probe, quality=UNKNOWN_QUALITY) if inputs.vectors else probe
 
 
-def sift(
+def select_samples(
     space: Space, readings: Sequence[Reading], known: SampleSet | None = None, force: bool = False
 ) -> SampleSet:
     """The samples worth keeping, with each one's input as its source.
@@ -53,12 +53,12 @@ def sift(
         raise nothing_usable(readings)
 
     # Repeats go first, so that five copies of a stranger are no majority.
-    tolerance = SAME_EMBEDDING if space.knows_people else SAME_VECTOR
+    tolerance = SAME_EMBEDDING if space.can_group_faces else SAME_VECTOR
     samples = _samples(readings)
     new = is_new(samples.vectors, known.vectors if known else None, tolerance)
     _keep(readings, new, "duplicate", "This image is in the set already.")
     samples = samples.take(new)
-    if force or not space.knows_people or not new.any():
+    if force or not space.can_group_faces or not new.any():
         return samples
 
     try:

@@ -59,7 +59,7 @@ def look_alikes(
         return [each for each in nearest if each.subject != name and passes(each)]
 
     # Nearly always the prior clears everyone, and a run of enrollments is spared recalibrating.
-    if space.knows_people and not passing(prior_only=True):
+    if space.can_group_faces and not passing(prior_only=True):
         return []
     return passing(prior_only=False)
 
@@ -72,7 +72,7 @@ def _scan(
             hits = service.indexes.nearest(gallery, probe.basis, top)
         with service.database.read() as connection:
             found = subjects.by_id(connection, [hit.subject_id for hit in hits])
-            now = gallery if len(found) == len(hits) else galleries.again(connection, gallery)
+            now = gallery if len(found) == len(hits) else galleries.reload(connection, gallery)
         if now.version == gallery.version:
             return gallery, hits, [found[hit.subject_id] for hit in hits]
         gallery = now  # Someone was erased since the scan, which would leave the ranking short.

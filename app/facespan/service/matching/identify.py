@@ -46,7 +46,7 @@ def identify_all(
 ) -> Crowd:
     """Group all faces into people, in the order in which they appear, and identify each."""
     gallery, space = service.gallery_and_space(gallery_name)
-    if not space.knows_people:
+    if not space.can_group_faces:
         raise Invalid(
             f"Only the space embedding can tell people apart face by face, and this gallery is in "
             f"{space.settings.space}. Send each person's set to identify."

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from facespan.decisions.calibration import Strangers, calibrate
+from facespan.decisions.calibration import ImpostorModel, calibrate
 from facespan.decisions.cohort import COHORT
 from facespan.decisions.prior import Prior, embedding_prior
 from facespan.schemas.matching import DecisionOptions
@@ -48,11 +48,11 @@ class Thresholds:
         """
         if options.max_angle is not None:
             return [options.max_angle] * len(others)
-        prior = embedding_prior(space.settings.crop) if space.knows_people else None
+        prior = embedding_prior(space.settings.crop) if space.can_group_faces else None
         if gallery and not prior_only:
             strangers = self._calibration(gallery.id).current(gallery, prior)
         else:
-            strangers = Strangers(prior)
+            strangers = ImpostorModel(prior)
         rate = (
             options.false_match_rate
             or (gallery.settings.false_match_rate if gallery else None)
@@ -70,13 +70,13 @@ class _Calibration:
         self._lock = threading.Lock()
         self._version: int | None = None
         self._drawn: list[tuple[int, int]] | None = None
-        self._strangers = Strangers(None)
+        self._strangers = ImpostorModel(None)
 
-    def current(self, gallery: Gallery, prior: Prior | None) -> Strangers:
+    def current(self, gallery: Gallery, prior: Prior | None) -> ImpostorModel:
         with self._lock:
             if self._version != gallery.version:
                 with self._database.read() as connection:
-                    drawn = subjects.drawn(connection, gallery.id, COHORT)
+                    drawn = subjects.random_sample(connection, gallery.id, COHORT)
                 if drawn != self._drawn:
                     with stage("calibrate"):
                         members = self._read([subject_id for subject_id, _ in drawn])

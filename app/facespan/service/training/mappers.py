@@ -12,9 +12,9 @@ from facespan.store import audit, mappers
 from facespan.store.audit import Actor
 
 
-def every(service: Service, caller: Caller) -> MapperList:
+def list_all(service: Service, caller: Caller) -> MapperList:
     with service.database.read() as connection:
-        stored = mappers.every(connection)
+        stored = mappers.list_all(connection)
     return MapperList(mappers=[built_in()[1], *(_shown_to(caller, info) for info in stored)])
 
 

@@ -51,7 +51,7 @@ def start(
     facts = MapperFacts.model_validate(options.model_dump())
     with service.database.write_alone() as connection:
         require_unused(connection, options.name)
-        if sum(info.status == "training" for info in mappers.every(connection)) >= MAX_JOBS:
+        if sum(info.status == "training" for info in mappers.list_all(connection)) >= MAX_JOBS:
             raise Overloaded(f"{MAX_JOBS} mappers are in training. Try again when one is done.")
         stored = mappers.begin(connection, options.name, facts)
         audit.record(connection, actor, "train_mapper")

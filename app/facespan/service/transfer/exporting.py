@@ -47,7 +47,7 @@ def _chunks(service: Service, gallery: Gallery, header: Header) -> Iterator[byte
 def _page(service: Service, gallery: Gallery, after: int) -> tuple[list[bytes], int]:
     """Each page has its own snapshot, so that a slow download holds up no erasure."""
     with service.database.snapshot() as connection:
-        galleries.again(connection, gallery)  # If it is gone, the export must not look whole.
+        galleries.reload(connection, gallery)  # If it is gone, the export must not look whole.
         rows, values = [], 0
         for row in subjects.page(connection, gallery, after, PAGE_SUBJECTS):
             rows.append(row)

@@ -22,7 +22,7 @@ from facespan.settings import MIB
 from facespan.spaces.space import Space
 from facespan.store import audit, galleries, subjects
 from facespan.store.galleries import Gallery
-from facespan.store.subjects import Draft
+from facespan.store.subjects import SubjectDraft
 
 # To a transaction: enough to spread the cost of a commit, and other writers still get their turn.
 BATCH_SUBJECTS = 500
@@ -60,7 +60,7 @@ class _Import:
         self._service, self._caller, self._name = service, caller, name
         self._on_conflict = on_conflict
         self._target: tuple[Gallery, Space] | None = None
-        self._batch: dict[str, Draft] = {}
+        self._batch: dict[str, SubjectDraft] = {}
         self._batch_bytes = 0
         self._is_empty, self._expects_trailer = True, False
         self._since_header = self._imported = self._replaced = self._skipped = 0
@@ -94,7 +94,7 @@ class _Import:
             return
         gallery, _ = self._open()
         with self._service.database.write() as connection:
-            version = galleries.advance(connection, gallery)
+            version = galleries.next_version(connection, gallery)
             taken = subjects.ids_by_name(connection, gallery, batch)
             names = list(batch)
             clash = next((name for name in names if name in taken), None)
@@ -154,7 +154,7 @@ class _Import:
                 "gallery's dimension. Send fewer, or raise FACESPAN_MAX_SAMPLES."
             )
 
-    def _parse(self, value: Any) -> Draft | None:
+    def _parse(self, value: Any) -> SubjectDraft | None:
         keys = value.keys() if isinstance(value, dict) else ()
         if "facespan_export" in keys:
             self._require_trailer()

@@ -15,8 +15,8 @@ from facespan.service.training import mappers
 from facespan.settings import Limits
 from facespan.spaces.space import Space
 from facespan.store import galleries
-from facespan.store.samples import Detail, Samples
-from facespan.store.subjects import Draft
+from facespan.store.samples import SampleDetail, Samples
+from facespan.store.subjects import SubjectDraft
 from facespan.subspace.basis import estimate
 
 
@@ -57,15 +57,15 @@ def restore_gallery(service: Service, caller: Caller, name: str, header: Header)
         gallery_service.put(service, caller, name, GallerySettings(**policy))
 
 
-def draft_subject(line: SubjectLine, space: Space, limits: Limits) -> Draft:
+def draft_subject(line: SubjectLine, space: Space, limits: Limits) -> SubjectDraft:
     check_metadata(line.metadata, limits)
     vectors = as_matrix(line.vectors, space.dimension, limits.max_samples)
     if not all(usable := has_direction(vectors)):
         raise Invalid(f"Vector {usable.index(False)} is zero or not finite.")
     if line.sample_details is None:
-        details = [Detail.new(source) for source in range(len(vectors))]
+        details = [SampleDetail.new(source) for source in range(len(vectors))]
     else:
-        details = [Detail(each.id, each.source, each.name) for each in line.sample_details]
+        details = [SampleDetail(each.id, each.source, each.name) for each in line.sample_details]
         if not len(vectors) == len(details) == len({detail.id for detail in details}):
             raise Invalid("sample_details needs one entry for each vector, each with its own id.")
     samples = Samples(vectors, details)
@@ -73,4 +73,4 @@ def draft_subject(line: SubjectLine, space: Space, limits: Limits) -> Draft:
         min(line.enrolled_at.timestamp(), time.time()) if line.enrolled_at else time.time()
     )
     subspace = estimate(samples.as_set(), space.rule)
-    return Draft(line.subject, line.metadata, max(enrolled_at, 0), samples, subspace)
+    return SubjectDraft(line.subject, line.metadata, max(enrolled_at, 0), samples, subspace)
