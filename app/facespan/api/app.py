@@ -10,29 +10,8 @@ from starlette.exceptions import HTTPException
 from facespan.api import openapi, problems
 from facespan.api.admission import AdmissionMiddleware
 from facespan.api.bodies.limits import BodyLimits
-from facespan.api.routes import (
-    console,
-    evaluation,
-    galleries,
-    health,
-    keys,
-    mappers,
-    matching,
-    subjects,
-)
+from facespan.api.routes import ROUTERS
 from facespan.service.context import Service
-
-ROUTERS = (
-    galleries.router,
-    subjects.router,
-    matching.router,
-    evaluation.router,
-    mappers.router,
-    keys.router,
-    health.router,
-    health.public,
-    console.router,
-)
 
 
 def describe_app() -> FastAPI:

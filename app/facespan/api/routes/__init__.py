@@ -1,1 +1,24 @@
 """One module for each group of routes. A route parses, calls one use case and returns."""
+
+from facespan.api.routes import (
+    console,
+    evaluation,
+    galleries,
+    health,
+    keys,
+    mappers,
+    matching,
+    subjects,
+)
+
+ROUTERS = (
+    galleries.router,
+    subjects.router,
+    matching.router,
+    evaluation.router,
+    mappers.router,
+    keys.router,
+    health.router,
+    health.public,
+    console.router,
+)
