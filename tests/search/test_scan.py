@@ -151,7 +151,7 @@ def test_a_small_gallery_is_scanned_without_loading_the_compiler():
     script = """
 import sys, numpy
 from facespan.search.index import Index
-from facespan.subspace.scan import Scanner
+from facespan.search.scan.scanner import Scanner
 index, basis = Index(128), numpy.eye(3, 128, dtype="f4")
 index.update(dict.fromkeys(range(5000), basis))
 print(Scanner(2).nearest(index.pages, basis, 1)[0].subject_id, "numba" in sys.modules)
