@@ -1,0 +1,1 @@
+"""CSV files as people and spreadsheets save and open them."""
