@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test test-install lint benchmark openapi constraints
+.PHONY: run test test-install test-image lint benchmark openapi constraints
 
 run: .venv/.run  ## Serve on SQLite. ARGS go to `facespan serve`.
 	$(BIN)/facespan serve $(ARGS)
@@ -12,6 +12,9 @@ test: .venv/.test  ## ARGS go to pytest.
 
 test-install: .venv/.test  ## Install the wheel, and the last commit, outside the checkout.
 	$(BIN)/pytest tests/installed.py
+
+test-image: .venv/.test  ## Build the Dockerfile without Docker, and use the image. Needs root.
+	$(BIN)/pytest tests/image.py
 
 lint: .venv/.test
 	$(BIN)/ruff check

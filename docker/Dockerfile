@@ -15,6 +15,7 @@ RUN useradd --uid 10001 --no-create-home facespan && install -d -o facespan -m 7
 COPY --from=build /opt /opt
 USER 10001
 EXPOSE 8000
+# Docker passes the host's proxy variables to a container, and a proxy cannot reach its loopback.
 HEALTHCHECK --interval=10s --timeout=10s --start-period=60s \
-    CMD ["python", "-c", "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/readyz')"]
+    CMD ["python", "-c", "import httpx; httpx.get('http://127.0.0.1:8000/readyz', trust_env=False).raise_for_status()"]
 CMD ["facespan", "serve", "--host", "0.0.0.0", "--port", "8000"]

@@ -68,7 +68,8 @@ services:
       net.ipv4.tcp_tw_reuse: 1  # Each request opens a connection to a replica.
     stop_grace_period: 40s
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/readyz"]
+      # Without `-Y off`, wget would send this through the proxy that Docker names.
+      test: [CMD, wget, -Y, "off", -q, -O, /dev/null, "http://127.0.0.1:8080/readyz"]
       interval: 10s
       start_period: 30s
     depends_on:
