@@ -1,0 +1,137 @@
+"""Visits: one person's continuous appearance before one camera."""
+
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import AwareDatetime, Field, model_validator
+
+from facespan.schemas.base import Model, Name, Rate, Strict
+from facespan.schemas.liveness import Liveness, Verdict
+from facespan.schemas.matching import Decision
+from facespan.schemas.sets import InputReport
+from facespan.schemas.subjects import Enrollment
+
+VisitId = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{8,64}$", examples=["5d41402abc4b2a76"])]
+Revision = Annotated[int, Field(ge=0, le=2**53)]
+Point = Annotated[str, Field(pattern=r"^[0-9]{1,6},[0-9]{1,6}$", examples=["320,240"])]
+
+
+class VisitOptions(Strict):
+    camera: Name = Field(examples=["front door"])
+    id: VisitId | None = None
+    """Your own id for the visit. Posting it again does not record a second visit."""
+    ongoing: bool = False
+    """The person is still in view, and a better set will follow under the same id."""
+    started_at: AwareDatetime | None = None
+    """`ended_at` by default."""
+    ended_at: AwareDatetime | None = None
+    """When the person was last seen. The time of the request by default."""
+    face: list[Point] = Field(default_factory=list)
+    """For each photo, a pixel `x,y` of the visitor's face, if others may be in the frame."""
+    false_match_rate: Rate | None = None
+    """The chance that a stranger's visit is ever named, however often it is improved."""
+    liveness: bool = False
+    """Name nobody when liveness is `unsure` either. A `spoof` is never named."""
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.started_at and self.ended_at and self.ended_at < self.started_at:
+            raise ValueError("ended_at cannot be before started_at")
+        return self
+
+
+class VisitCandidate(Model):
+    subject: str
+    angle: float
+    false_match_chance: float | None
+
+
+class Visit(Model):
+    id: str
+    camera: str
+    subject: str | None
+    """Null unless the decision is `match`."""
+    decision: Decision
+    reason: str | None
+    """Why there is no match."""
+    named_by_user: bool
+    """Whether a user set or removed the name. Later sets then leave it as it is."""
+    visitor: str
+    """Unknown visits that show one person have the same value, which stays once they are named."""
+    liveness: Liveness
+    candidates: list[VisitCandidate]
+    started_at: datetime
+    ended_at: datetime
+    """When the person was last seen."""
+    ongoing: bool
+    has_face: bool
+    """Whether a face is stored, to look at and to enroll from."""
+    revision: int
+    """Grows with every change to a visit of the gallery. It is the id of the event."""
+
+
+class PostedVisit(Visit):
+    inputs: list[InputReport]
+    """Empty if this set was recorded before, or the visit had ended."""
+
+
+class VisitFilter(Strict):
+    camera: Name | None = None
+    subject: Name | None = None
+    decision: Decision | None = None
+    liveness: Verdict | None = None
+    visitor: VisitId | None = None
+    since: AwareDatetime | None = None
+    """Visits that started at this time or later."""
+    until: AwareDatetime | None = None
+    """Visits that started before this time."""
+
+
+class VisitPageOptions(VisitFilter):
+    after: Annotated[str, Field(pattern=r"^-?[0-9]{1,18}_[0-9]{1,18}$")] | None = None
+    """The last page's `next`."""
+    limit: int = Field(100, ge=1, le=1000)
+
+
+class VisitEventOptions(VisitFilter):
+    after: Revision | None = None
+    """The `revision` to continue from. By default the stream starts with the next change."""
+
+
+class VisitPage(Model):
+    visits: list[Visit]
+    """The latest to start comes first."""
+    next: str | None
+    revision: int
+    """The event stream continues from here with no gap."""
+
+
+class CameraList(Model):
+    cameras: list[str]
+    """The cameras that have visits."""
+
+
+class VisitChange(Strict):
+    subject: Name | None = Field(examples=["Ada"])
+    """An enrolled subject, or null to remove the name."""
+    linked: bool = True
+    """Also change the same visitor's other visits. If false, this visit is unlinked from them."""
+
+
+class VisitEnrollOptions(Strict):
+    subject: Name | None = Field(None, examples=["Ada"])
+    """A new or an enrolled subject. The visit's own by default."""
+    linked: bool = True
+    """Also name the same visitor's other visits. If false, this visit is unlinked from them."""
+    force: bool = False
+    """Enroll the faces even if they seem to be another person's, or a print."""
+
+
+class VisitNaming(Model):
+    visit: Visit
+    visits_changed: int
+    """This visit, and those linked to it."""
+
+
+class VisitEnrollment(VisitNaming):
+    enrollment: Enrollment
