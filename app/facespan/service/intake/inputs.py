@@ -6,14 +6,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+import cv2
 import numpy as np
 
 from facespan.detection.faces import Face
 from facespan.errors import Invalid, TooLarge, Unreadable
-from facespan.schemas.sets import InputReport, Status
+from facespan.media.picture import Pixels
+from facespan.schemas.sets import InputReport, JsonSet, Sighting, Status
 from facespan.spaces.space import Vector
+from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet
 
 MAX_FILE_NAME = 255
+CROP_JPEG_QUALITY = 85  # About 4 kB for a face.
 
 
 @dataclass(frozen=True)
@@ -41,19 +45,47 @@ class Inputs:
 
     uploads: Sequence[Upload] = ()
     vectors: Sequence[Sequence[float]] = ()
+    sources: Sequence[int] = ()
+    """For each input, a number that the frames of one clip share. Empty if all are separate."""
+
+    @classmethod
+    def from_json(cls, given: JsonSet) -> Self:
+        uploads = [Upload.from_base64(text) for text in given.images or ()]
+        return cls(uploads, given.vectors or (), given.sources or ())
 
 
-@dataclass
+@dataclass(eq=False)
 class Sample:
-    face: Face | None
-    """None for a given vector, and for a picture that is all face."""
-    vector: Vector | None = None
-    """None until it is encoded, and if the face is blank."""
+    """One face, or one given vector."""
+
+    index: int
+    """The position of its input in the set."""
+    source: int
+    """Shared by the frames of one clip. It is less than the number of inputs."""
+    name: str | None = None
+    """The name of its file."""
+    face: Face | None = None
+    """None for a given vector, and for a picture that the caller has cropped."""
+    chip: Pixels | None = None
+    """The aligned face. None for a given vector."""
     time: float | None = None
+    """Seconds into its clip."""
+    vector: Vector | None = None
+    """None until the face is encoded, and if it is blank."""
+    quality: float = UNKNOWN_QUALITY
+
+    def sighting(self, *, crop: bool = False) -> Sighting:
+        return Sighting(
+            index=self.index,
+            name=self.name,
+            box=self.face.box if self.face else None,
+            time=self.time,
+            crop=_jpeg(self.chip) if crop and self.chip is not None else None,
+        )
 
 
-@dataclass
-class Reading:
+@dataclass(eq=False)
+class ProcessedInput:
     """One input. `samples` shrinks as faces are left out, and `status` says why if all are."""
 
     index: int
@@ -62,27 +94,57 @@ class Reading:
     faces: int = 0
     status: Status = "used"
     detail: str | None = None
+    others: list[Sample] = field(default_factory=list)
+    """One face of each other person whom the input clearly shows."""
+    group: int | None = None
+    crops: bool = False
+    """Whether its report has pictures of the faces."""
 
     @property
     def is_clip(self) -> bool:
         """Whether the samples are of several moments. Those of one frame count as a photo's."""
         return len({sample.time for sample in self.samples}) > 1
 
-    def refuse(self, status: Status, detail: str) -> Self:
+    def reject(self, status: Status, detail: str) -> Self:
         self.status, self.detail = status, detail
         return self
 
+    refuse = reject
+
     def report(self, sample_ids: Sequence[str] = ()) -> InputReport:
-        one = self.samples[0].face if len(self.samples) == 1 else None
+        best = max(self.samples, key=lambda sample: sample.quality, default=None)
+        shown = best.sighting(crop=self.crops) if best else None
+        times = {sample.time for sample in self.samples if sample.time is not None}
         return InputReport(
             index=self.index,
             name=self.name,
             status=self.status,
             detail=self.detail,
-            box=one.box if one else None,
+            box=shown.box if shown and len(self.samples) == 1 else None,
             faces=self.faces,
+            times=sorted(times) if self.status == "used" else [],
+            other_people=len(self.others),
+            group=self.group,
+            crop=shown.crop if shown else None,
+            others=[sample.sighting(crop=self.crops) for sample in self.others],
             samples=list(sample_ids),
         )
+
+
+Reading = ProcessedInput
+
+
+def as_set(samples: Sequence[Sample]) -> SampleSet:
+    """The arrays of samples that all have a vector."""
+    return SampleSet(
+        np.array([sample.vector for sample in samples], np.float32),
+        np.array([sample.source for sample in samples], np.intp),
+    )
+
+
+def _jpeg(chip: Pixels) -> str:
+    encoded = cv2.imencode(".jpg", chip[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, CROP_JPEG_QUALITY])
+    return base64.b64encode(encoded[1].tobytes()).decode()
 
 
 def too_many_samples(count: int, limit: int) -> TooLarge:

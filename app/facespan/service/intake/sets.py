@@ -1,7 +1,7 @@
-"""From readings to the set of one person: no repeats, and no one else's face."""
+"""From a set's inputs to the samples of one person: no repeats, and no one else's face."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from facespan.decisions.duplicates import is_new
 from facespan.decisions.screening import screen
 from facespan.errors import MixedPeople, NothingUsable
-from facespan.schemas.sets import InputReport, Status
+from facespan.schemas.sets import InputReport, SetOptions, Status
 from facespan.service.context import Service
+from facespan.service.intake.extraction import extract_samples
 from facespan.service.intake.face_choice import choose_faces
-from facespan.service.intake.inputs import Inputs, Reading
-from facespan.service.intake.reading import read
+from facespan.service.intake.inputs import Inputs, ProcessedInput, Sample, as_set
 from facespan.service.metrics import stage
 from facespan.spaces.space import Space
 from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet, Subspace, estimate
@@ -24,14 +24,30 @@ SAME_EMBEDDING = 0.1
 SAME_VECTOR = 1e-5
 
 
+@dataclass(frozen=True)
+class Probe:
+    subspace: Subspace
+    samples: list[Sample]
+    """Exactly the samples that the subspace was estimated from."""
+    reports: list[InputReport]
+
+
+def build_probe(
+    service: Service, space: Space, inputs: Inputs, options: SetOptions | None = None
+) -> Probe:
+    processed = extract_samples(service, space, inputs, options)
+    choose_faces(service, space, processed)
+    samples = screen_samples(space, processed)
+    with stage("basis"):
+        subspace = as_probe(as_set(samples), space, inputs)
+    return Probe(subspace, samples, [item.report() for item in processed])
+
+
 def read_probe(
     service: Service, space: Space, inputs: Inputs
 ) -> tuple[Subspace, list[InputReport]]:
-    readings = read(service, space, inputs)
-    choose_faces(service, space, readings)
-    samples = select_samples(space, readings)
-    with stage("basis"):
-        return as_probe(samples, space, inputs), [reading.report() for reading in readings]
+    probe = build_probe(service, space, inputs)
+    return probe.subspace, probe.reports
 
 
 def as_probe(samples: SampleSet, space: Space, inputs: Inputs) -> Subspace:
@@ -41,61 +57,70 @@ def as_probe(samples: SampleSet, space: Space, inputs: Inputs) -> Subspace:
 
 
 def select_samples(
-    space: Space, readings: Sequence[Reading], known: SampleSet | None = None, force: bool = False
+    space: Space,
+    inputs: Sequence[ProcessedInput],
+    known: SampleSet | None = None,
+    force: bool = False,
 ) -> SampleSet:
-    """The samples worth keeping, with each one's input as its source.
+    kept = as_set(screen_samples(space, inputs, known, force=force))
+    return replace(kept, vectors=kept.vectors.reshape(-1, space.dimension))
 
-    The result is empty only if all that was usable repeats what is `known`.
+
+def screen_samples(
+    space: Space,
+    inputs: Sequence[ProcessedInput],
+    known: SampleSet | None = None,
+    *,
+    force: bool = False,
+) -> list[Sample]:
+    """The samples worth keeping. Each input's status says what became of it.
+
+    `known` holds the samples that the subject has already. The result is empty only if all that
+    was usable repeats them.
     """
-    usable = [sample.vector is not None for each in readings for sample in each.samples]
-    _keep(readings, np.array(usable), "no_face", "The face is blank.")
+    usable = [sample.vector is not None for sample in _in_use(inputs)]
+    _keep(inputs, np.array(usable), "no_face", "The face is blank.")
     if not any(usable):
-        raise nothing_usable(readings)
+        raise nothing_usable(inputs)
 
     # Repeats go first, so that five copies of a stranger are no majority.
     tolerance = SAME_EMBEDDING if space.can_group_faces else SAME_VECTOR
-    samples = _samples(readings)
-    new = is_new(samples.vectors, known.vectors if known else None, tolerance)
-    _keep(readings, new, "duplicate", "This image is in the set already.")
-    samples = samples.take(new)
+    new = is_new(as_set(_in_use(inputs)).vectors, known.vectors if known else None, tolerance)
+    _keep(inputs, new, "duplicate", "This image is in the set already.")
     if force or not space.can_group_faces or not new.any():
-        return samples
+        return _in_use(inputs)
 
     try:
-        same_person = screen(samples, known)
+        same_person = screen(as_set(_in_use(inputs)), known)
     except MixedPeople as error:
-        raise MixedPeople(error.detail, inputs=_reports(readings)) from None
+        raise MixedPeople(error.detail, inputs=_reports(inputs)) from None
     others = "the subject's enrolled faces" if known else "the others"
-    _keep(readings, same_person, "other_person", f"This face does not agree with {others}.")
-    if not same_person.any() and not any(each.status == "duplicate" for each in readings):
-        raise nothing_usable(readings)
-    return samples.take(same_person)
+    _keep(inputs, same_person, "other_person", f"This face does not agree with {others}.")
+    if not same_person.any() and not any(item.status == "duplicate" for item in inputs):
+        raise nothing_usable(inputs)
+    return _in_use(inputs)
 
 
-def nothing_usable(readings: Sequence[Reading]) -> NothingUsable:
-    causes = list(dict.fromkeys(reading.detail or "" for reading in readings))
-    return NothingUsable(" ".join(causes[:3]), inputs=_reports(readings))
+def nothing_usable(inputs: Sequence[ProcessedInput]) -> NothingUsable:
+    causes = list(dict.fromkeys(item.detail or "" for item in inputs))
+    return NothingUsable(" ".join(causes[:3]), inputs=_reports(inputs))
 
 
-def _reports(readings: Sequence[Reading]) -> list[dict[str, object]]:
-    return [reading.report().model_dump() for reading in readings]
+def _reports(inputs: Sequence[ProcessedInput]) -> list[dict[str, object]]:
+    return [item.report().model_dump() for item in inputs]
 
 
-def _samples(readings: Sequence[Reading]) -> SampleSet:
-    used = [(sample.vector, each.index) for each in _used(readings) for sample in each.samples]
-    vectors, sources = zip(*used, strict=True)
-    return SampleSet(np.array(vectors, np.float32), np.array(sources))
+def _in_use(inputs: Sequence[ProcessedInput]) -> list[Sample]:
+    return [sample for item in inputs if item.status == "used" for sample in item.samples]
 
 
-def _used(readings: Sequence[Reading]) -> list[Reading]:
-    return [reading for reading in readings if reading.status == "used"]
-
-
-def _keep(readings: Sequence[Reading], flags: NDArray[np.bool_], status: Status, why: str) -> None:
-    """Apply one flag for each sample in use. An input that would lose them all is refused."""
+def _keep(
+    inputs: Sequence[ProcessedInput], flags: NDArray[np.bool_], status: Status, why: str
+) -> None:
+    """Apply one flag for each sample in use. An input that would lose them all is rejected."""
     remaining = iter(flags.tolist())
-    for reading in _used(readings):
-        if kept := [sample for sample in reading.samples if next(remaining)]:
-            reading.samples = kept
+    for item in [each for each in inputs if each.status == "used"]:
+        if kept := [sample for sample in item.samples if next(remaining)]:
+            item.samples = kept
         else:
-            reading.refuse(status, why)
+            item.reject(status, why)
