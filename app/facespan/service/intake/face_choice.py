@@ -8,8 +8,8 @@ from facespan.decisions.grouping import group
 from facespan.decisions.screening import agrees, pick_face
 from facespan.detection.faces import is_dominant
 from facespan.service.context import Service
-from facespan.service.intake.inputs import ProcessedInput
 from facespan.service.intake.extraction import encode_samples
+from facespan.service.intake.inputs import ProcessedInput
 from facespan.spaces.space import Space, Vector
 from facespan.subspace.basis import SampleSet
 
