@@ -14,14 +14,18 @@ class SpaceOptions(TypedDict, total=False):
     mirror: bool | None
     preprocess: Preprocessing | None
     mapper: str | None
+    model: str | None
     dimension: int | None
 
 
 class GalleryOptions(SpaceOptions, total=False):
-    """For these two, None removes the gallery's setting."""
+    """For `false_match_rate` and `retention_days`, None removes the gallery's setting."""
 
     false_match_rate: float | None
     retention_days: float | None
+    keep_faces: bool
+    liveness: bool
+    visit_retention_days: float
 
 
 class Threshold(TypedDict, total=False):
@@ -29,7 +33,11 @@ class Threshold(TypedDict, total=False):
     max_angle: float | None
 
 
-class Search(Threshold, total=False):
+class Verifying(Threshold, total=False):
+    liveness: bool | None
+
+
+class Search(Verifying, total=False):
     top_k: int | None
 
 
