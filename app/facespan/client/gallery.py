@@ -12,13 +12,14 @@ from facespan.client.sets import AnyPath, Set, body
 from facespan.client.transport import Transport, Unreachable, checked, segment
 from facespan.errors import Invalid
 from facespan.schemas.evaluation import Evaluation
-from facespan.schemas.galleries import GalleryInfo, SpaceSettings
+from facespan.schemas.galleries import GalleryInfo
 from facespan.schemas.matching import Crowd, Identification, Verification
 from facespan.schemas.subjects import Enrollment, SubjectInfo, SubjectPage, SubjectSummary
 from facespan.schemas.transfer import ImportSummary, OnConflict
 
 TRAILER = re.compile(rb'\n\{"count":(\d+)\}\n\Z')
 TRAILER_BYTES = 64  # More than the longest.
+REMOVABLE_SETTINGS = ("false_match_rate", "retention_days")  # For these, None is a value.
 
 
 class Gallery:
@@ -29,8 +30,7 @@ class Gallery:
 
     def create(self, **settings: Unpack[GalleryOptions]) -> Self:
         """Create the gallery, or apply these settings to the one that exists."""
-        fixed = SpaceSettings.model_fields
-        given = {k: v for k, v in settings.items() if v is not None or k not in fixed}
+        given = {k: v for k, v in settings.items() if v is not None or k in REMOVABLE_SETTINGS}
         self._api.send("PUT", self.path, json=given)
         return self
 

@@ -8,13 +8,16 @@ from facespan.schemas.base import MAX_DIMENSION, Crop, Model, Name, Rate, Strict
 
 SpaceName = Literal["embedding", "pixels", "invariant", "vectors"]
 Preprocessing = Literal["raw", "tan_triggs"]
+Days = Annotated[float, Field(gt=0, le=36_500)]
 Rank = Literal["auto", "full"] | Annotated[int, Field(ge=1, le=MAX_DIMENSION)]
 
 
 class SpaceSettings(Strict):
-    """How faces become a subspace. Fixed for the life of a gallery."""
+    """How faces become a subspace. These are fixed when a gallery is created."""
 
     space: SpaceName = "embedding"
+    model: Name | None = None
+    """Only in `embedding`: the face model. Only a rebuild changes it."""
     crop: Crop = "detect"
     """`aligned` takes the whole image as the face."""
     rank: Rank = "auto"
@@ -35,8 +38,15 @@ class GallerySettings(SpaceSettings):
 
     false_match_rate: Rate | None = None
     """The default for this gallery's requests. Can change later."""
-    retention_days: Annotated[float, Field(gt=0, le=36_500)] | None = None
+    retention_days: Days | None = None
     """Erase a subject this long after its last enrollment. Can change later."""
+    keep_faces: bool = False
+    """Keep each new sample's aligned face, to look at and to rebuild the gallery with another
+    model. Can change later; turning it off erases the faces."""
+    liveness: bool = False
+    """Name someone only if the probe passes the liveness check. Can change later."""
+    visit_retention_days: Days = 7
+    """Erase a visit this long after it ended. Can change later."""
 
 
 class GalleryInfo(GallerySettings):
@@ -45,7 +55,7 @@ class GalleryInfo(GallerySettings):
     gallery: str
     subjects: int
     fingerprint: str
-    """Stands for the models and preprocessing that the samples were made with."""
+    """Identifies the models and preprocessing that the samples were made with."""
 
 
 class GalleryList(Model):

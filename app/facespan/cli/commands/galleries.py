@@ -20,6 +20,9 @@ app = typer.Typer()
 def create(
     gallery: GalleryName,
     space: options.Space = None,
+    model: Annotated[
+        str | None, Option(metavar="NAME", help="In `embedding`; see `facespan models list`.")
+    ] = None,
     crop: options.Cropping = None,
     rank: options.Ranked = None,
     mirror: options.Mirror = None,
@@ -33,13 +36,29 @@ def create(
         float | None,
         Option(metavar="DAYS", help="Erase subjects this long after enrollment; 0 means never."),
     ] = None,
+    keep_faces: Annotated[
+        bool | None,
+        Option(help="Keep each sample's face, which a rebuild needs. Turning it off erases them."),
+    ] = None,
+    liveness: Annotated[
+        bool | None, Option(help="Name someone only if the probe passes the liveness check.")
+    ] = None,
+    visit_retention_days: Annotated[
+        float | None, Option(metavar="DAYS", help="Erase visits after this long; 7 by default.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Create a gallery, or change its false match rate or retention."""
+    """Create a gallery, or change the given settings of one that exists."""
     settings = cast(
         GalleryOptions, options.space_options(space, crop, rank, mirror, preprocess, mapper)
     )
-    settings["dimension"] = dimension
+    settings |= {
+        "model": model,
+        "dimension": dimension,
+        "keep_faces": keep_faces,
+        "liveness": liveness,
+        "visit_retention_days": visit_retention_days,
+    }
     if false_match_rate is not None:
         settings["false_match_rate"] = false_match_rate or None
     if retention_days is not None:
