@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -51,6 +52,11 @@ def extract_samples(
     boxes = _chosen_boxes(space, inputs, options)
     if inputs.vectors:
         return _from_vectors(space, inputs, service.settings.max_samples)
+    if inputs.samples:
+        samples = [replace(sample, index=0, source=0) for sample in inputs.samples]
+        clip = ProcessedInput(0, samples[0].name, samples, len(samples), crops=options.crops)
+        encode_samples(service, space, [clip])
+        return [clip]
     if space.encoder is None:
         raise Invalid("The space vectors takes vectors, not images.", cause="vectors_only")
     extractor = _Extractor(service, space, space.encoder, inputs, boxes, everyone)

@@ -41,12 +41,14 @@ class Upload:
 
 @dataclass(frozen=True)
 class Inputs:
-    """A set as it arrives: uploads, or else vectors."""
+    """A set as it arrives: uploads, vectors, or faces that were found earlier."""
 
     uploads: Sequence[Upload] = ()
     vectors: Sequence[Sequence[float]] = ()
     sources: Sequence[int] = ()
     """For each input, a number that the frames of one clip share. Empty if all are separate."""
+    samples: Sequence["Sample"] = ()
+    """Faces that were found earlier, in one clip. They count as one input."""
 
     @classmethod
     def from_json(cls, given: JsonSet) -> Self:
@@ -150,7 +152,10 @@ def _jpeg(chip: Pixels) -> str:
 def too_many_samples(count: int, limit: int) -> TooLarge:
     return TooLarge(
         f"A set or a subject may have {limit} samples, and this would have {count}. "
-        "Send fewer, or raise FACESPAN_MAX_SAMPLES."
+        "Send fewer, or raise FACESPAN_MAX_SAMPLES.",
+        cause="too_many_samples",
+        setting="FACESPAN_MAX_SAMPLES",
+        limit=limit,
     )
 
 

@@ -29,18 +29,28 @@ class Probe:
     subspace: Subspace
     samples: list[Sample]
     """Exactly the samples that the subspace was estimated from."""
-    reports: list[InputReport]
+    inputs: Sequence[ProcessedInput]
+
+    @property
+    def reports(self) -> list[InputReport]:
+        return [item.report() for item in self.inputs]
 
 
 def build_probe(
     service: Service, space: Space, inputs: Inputs, options: SetOptions | None = None
 ) -> Probe:
-    processed = extract_samples(service, space, inputs, options)
-    choose_faces(service, space, processed)
-    samples = screen_samples(space, processed)
+    return select_probe(service, space, extract_samples(service, space, inputs, options))
+
+
+def select_probe(service: Service, space: Space, inputs: Sequence[ProcessedInput]) -> Probe:
+    """The set of the one person whom these inputs mainly show."""
+    choose_faces(service, space, inputs)
+    samples = screen_samples(space, inputs)
     with stage("basis"):
-        subspace = as_probe(as_set(samples), space, inputs)
-    return Probe(subspace, samples, [item.report() for item in processed])
+        subspace = estimate(as_set(samples), space.rule)
+    if all(sample.quality == UNKNOWN_QUALITY for sample in samples):
+        subspace = replace(subspace, quality=UNKNOWN_QUALITY)
+    return Probe(subspace, samples, inputs)
 
 
 def read_probe(
