@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
@@ -15,8 +16,19 @@ if TYPE_CHECKING:
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 Item: TypeAlias = "AnyPath | bytes | IO[bytes] | NDArray[Any] | list[float]"
-Set: TypeAlias = "Item | Iterable[Item]"
+Set: TypeAlias = "Item | Iterable[Item] | ClipVectors"
 """Images and clips as paths, folders, bytes or open files; grey or RGB arrays; or vectors."""
+
+
+@dataclass(frozen=True)
+class ClipVectors:
+    """Vectors with a number each. Those with the same number count as the frames of one clip."""
+
+    vectors: Iterable[Item]
+    sources: Iterable[int]
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self.vectors)
 
 
 def body(**sets: Set) -> dict[str, Any]:
@@ -30,6 +42,9 @@ def body(**sets: Set) -> dict[str, Any]:
     if not all(is_vector):
         raise Invalid("A request has either images or vectors, not both.")
     document = {field: {"vectors": [row for row, _ in each]} for field, each in items.items()}
+    for field, given in sets.items():
+        if isinstance(given, ClipVectors):
+            document[field]["sources"] = list(given.sources)
     content = orjson.dumps(
         document.get("files", document),
         default=lambda array: array.tolist(),
