@@ -2,43 +2,81 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+import pickle
+import uuid
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from benchmarks.datasets import MODELS
-from facespan.detection.faces import FaceFinder
+from facespan.detection.faces import Face, FaceFinder
 from facespan.media.images import PixelBudget, decode
-from facespan.models.embedder import DIMENSION
-from facespan.models.files import DETECTOR_FINGERPRINT, EMBEDDER_FINGERPRINT, ModelFiles
+from facespan.media.picture import Picture
+from facespan.models.cards import DEFAULT_MODEL, InputFormat, default_card
+from facespan.models.embedder import Embedder
+from facespan.models.files import ModelFiles, PinnedFile
 from facespan.schemas.base import Crop
 from facespan.settings import Limits
 from facespan.spaces.embedding import EmbeddingEncoder
 
 Photo = Path | bytes
 Vectors = NDArray[np.float32]
+Value = TypeVar("Value")
 
 CACHE = Path(os.environ.get("FACESPAN_EMBEDDINGS") or Path.home() / ".cache/facespan-benchmarks")
+SECOND_MODEL = "mobilefacenet"
+SECOND_MODEL_FILE = MODELS / "mobilefacenet_192.onnx"
+
+
+def embedder(model: str = DEFAULT_MODEL) -> Embedder:
+    """The default model, or the second one. The second's card has the default's scores."""
+    files = ModelFiles(MODELS)
+    default = Embedder(default_card(), files)
+    if model == DEFAULT_MODEL:
+        return default
+    digest = hashlib.sha256(SECOND_MODEL_FILE.read_bytes()).hexdigest()
+    facts = {
+        "name": SECOND_MODEL,
+        "file": PinnedFile(SECOND_MODEL_FILE.name, digest),
+        "fingerprint": digest,
+        "input": InputFormat(side=112, channels="RGB", mean=127.5, scale=128),
+        "dimension": 192,
+        "quality": None,
+    }
+    return Embedder(default_card().model_copy(update=facts), files, quality_model=default)
 
 
 class Embeddings:
-    def __init__(self, crop: Crop = "detect", cache: Path = CACHE) -> None:
-        files = ModelFiles(MODELS)
-        self._finder = FaceFinder(files) if crop == "detect" else None
-        self._encoder = EmbeddingEncoder(files)
-        self._salt = f"{crop} {DETECTOR_FINGERPRINT} {EMBEDDER_FINGERPRINT}".encode()
+    """Delete the cache after a change to the detector."""
+
+    def __init__(
+        self, crop: Crop = "detect", model: str = DEFAULT_MODEL, cache: Path = CACHE
+    ) -> None:
+        self._finder = FaceFinder(ModelFiles(MODELS)) if crop == "detect" else None
+        self._encoder = EmbeddingEncoder(embedder(model))
         self._pool = ThreadPoolExecutor(os.cpu_count())
-        self._cache = cache
-        cache.mkdir(parents=True, exist_ok=True)
+        self._faces = cache / "faces"
+        self._vectors = cache / f"{crop}-{self._encoder.fingerprint}"
+        for folder in (self._faces, self._vectors):
+            folder.mkdir(parents=True, exist_ok=True)
 
     def of(self, photos: Sequence[Photo]) -> Vectors:
-        """(photos, 128). A photo with no face has a row of zeros, so that it still counts."""
+        """(photos, dimension), each row as long as its face's quality.
+
+        A photo with no face has a row of zeros, so that it still counts.
+        """
         with threadpool_limits(1):
-            return np.stack(list(self._pool.map(self._cached, photos)))
+            return np.stack(list(self._pool.map(self._vector, photos)))
+
+    def faces(self, photos: Sequence[Photo]) -> list[Face | None]:
+        """The most prominent face of each photo."""
+        with threadpool_limits(1):
+            return list(self._pool.map(self._face, photos))
 
     def of_people(self, people: Mapping[str, Sequence[Photo]]) -> list[Vectors]:
         vectors = self.of([photo for photos in people.values() for photo in photos])
@@ -47,21 +85,38 @@ class Embeddings:
     def by_name(self, people: Mapping[str, Sequence[Photo]]) -> dict[str, Vectors]:
         return dict(zip(people, self.of_people(people), strict=True))
 
-    def _cached(self, photo: Photo) -> Vectors:
-        data = photo.read_bytes() if isinstance(photo, Path) else photo
-        file = self._cache / hashlib.sha256(self._salt + data).hexdigest()
-        if not file.exists() or not file.stat().st_size:
-            self._embed(data).tofile(file)
-        return np.fromfile(file, np.float32)
+    def _vector(self, photo: Photo) -> Vectors:
+        return _cached(self._vectors, photo, self._embed)
+
+    def _face(self, photo: Photo) -> Face | None:
+        return _cached(self._faces, photo, self._detect)
+
+    def _detect(self, data: bytes) -> Face | None:
+        assert self._finder
+        return next(iter(self._finder.find(_decoded(data))), None)
 
     def _embed(self, data: bytes) -> Vectors:
-        limits = Limits()
-        picture = decode(data, limits, PixelBudget(limits))
-        if self._finder is None:
-            vector = self._encoder.from_picture(picture)
-        else:
-            vector = next(map(self._encoder.from_face, self._finder.find(picture)), None)
-        return np.zeros(DIMENSION, np.float32) if vector is None else vector
+        face = self._face(data) if self._finder else _decoded(data)
+        encoding = self._encoder.encode([face])[0] if face else None
+        if encoding is None:
+            return np.zeros(self._encoder.dimension, np.float32)
+        return encoding.vector * np.float32(encoding.quality / np.linalg.norm(encoding.vector))
+
+
+def _decoded(data: bytes) -> Picture:
+    limits = Limits()
+    return decode(data, limits, PixelBudget(limits))
+
+
+def _cached(folder: Path, photo: Photo, compute: Callable[[bytes], Value]) -> Value:
+    data = photo.read_bytes() if isinstance(photo, Path) else photo
+    file = folder / hashlib.sha256(data).hexdigest()
+    if not file.exists():
+        # Several benchmarks may share the cache, so a file appears whole or not at all.
+        partial = file.with_suffix(f".{uuid.uuid4().hex}")
+        partial.write_bytes(pickle.dumps(compute(data)))
+        partial.replace(file)
+    return pickle.loads(file.read_bytes())
 
 
 def with_faces(vectors: Vectors) -> Vectors:

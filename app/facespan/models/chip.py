@@ -1,6 +1,9 @@
 """The chip: a face aligned to the ArcFace template, which is what every embedder takes."""
 
+import cv2
 import numpy as np
+
+from facespan.media.picture import Pixels
 
 CHIP_SIDE = 112
 # Where the eyes, the nose and the corners of the mouth lie in a chip.
@@ -9,3 +12,11 @@ TEMPLATE = np.array(
 )
 # The rows and columns of a chip from brow to chin and cheek to cheek: no hair or background.
 INNER_FACE = np.s_[24:112, 18:94]
+
+
+def to_png(chip: Pixels) -> bytes:
+    return cv2.imencode(".png", cv2.cvtColor(chip, cv2.COLOR_RGB2BGR))[1].tobytes()
+
+
+def from_png(data: bytes) -> Pixels:
+    return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB))

@@ -1,109 +1,136 @@
-"""The two pinned model files: where they come from, and proof that they are the right bytes."""
+"""Model files: where each comes from, and the check that it has the expected content."""
 
 import hashlib
 import os
+import shutil
 import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 
 from facespan.errors import ModelsUnavailable
 
-DETECTOR = "face_detection_yunet_2023mar.onnx"
-EMBEDDER = "face_recognition_sface_2021dec_int8bq.onnx"
+# A request is waiting, so a hub that does not answer is given up on quickly.
+HUB_TIMEOUT_SECONDS = 3
+# After a failed download, the requests that follow fail at once for this long.
+RETRY_AFTER_SECONDS = 15
 
 
 @dataclass(frozen=True)
-class Pin:
-    repository: str
+class PinnedFile:
+    """A file with a known SHA-256. `folder / file` is its path in a folder."""
+
+    name: str
     sha256: str
+    repository: str | None = None
+    """Its repository on Hugging Face, if it can be downloaded."""
+
+    def __fspath__(self) -> str:
+        return self.name
 
 
-PINS = {
-    DETECTOR: Pin(
-        "opencv/face_detection_yunet",
-        "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
-    ),
-    EMBEDDER: Pin(
-        "opencv/face_recognition_sface",
-        "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
-    ),
-}
-
-# Raise the number after a name when a change moves that step's output, so that galleries made
-# before it are refused rather than matched badly.
-DETECTOR_FINGERPRINT = f"yunet.2-{PINS[DETECTOR].sha256[:12]}"
-EMBEDDER_FINGERPRINT = f"sface.2-{PINS[EMBEDDER].sha256[:12]}"
-
-# A request is waiting, so a silent hub is given up on quickly.
-HUB_TIMEOUT_SECONDS = 3
-# The other images of a set, and the requests behind it, should not each wait for it again.
-HUB_REST_SECONDS = 15
+DETECTOR = PinnedFile(
+    "face_detection_yunet_2023mar.onnx",
+    "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
+    "opencv/face_detection_yunet",
+)
+DETECTOR_FINGERPRINT = "yunet.2-8f2383e4dd3c"
+EMBEDDER = "face_recognition_sface_2021dec_int8bq.onnx"
+EMBEDDER_FINGERPRINT = "sface.2-fb143eea0783"
 
 
 class ModelFiles:
-    """Model files from the operator's folder or, with none, from the Hugging Face hub's cache.
+    """Model files from the operator's folder or, without one, from Hugging Face's cache.
 
-    Only `download` writes to a folder: a server that is given one never uses the network.
+    Only `download` writes to the folder: a server that is given one never uses the network.
     """
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._lock = threading.Lock()
-        self._hub_rests_until = 0.0
+        self._failures: dict[PinnedFile, tuple[float, str]] = {}
 
-    def load(self, name: str) -> bytes:
-        return self._read(self._folder / name if self._folder else self._fetch(name))
+    def load(self, file: PinnedFile) -> bytes:
+        """The file's content. Without a folder, it is downloaded when first needed."""
+        return self._read(file, self._folder / file if self._folder else self._fetch(file))
 
-    def download(self) -> list[Path]:
-        """Fetch the files that are missing, and check them all."""
-        paths = [
-            self._folder / name
-            if self._folder and (self._folder / name).exists()
-            else self._fetch(name)
-            for name in PINS
-        ]
-        for path in paths:
-            self._read(path)
-        return paths
+    def download(self, file: PinnedFile) -> Path:
+        """Fetch the file if it is missing, and check it."""
+        if self._folder and (self._folder / file).exists():
+            path = self._folder / file
+        else:
+            path = self._fetch(file)
+        self._read(file, path)
+        return path
 
-    def _read(self, path: Path) -> bytes:
+    def _read(self, file: PinnedFile, path: Path) -> bytes:
         try:
             content = path.read_bytes()
         except OSError as error:
-            raise self._unavailable(f"{path} cannot be read ({error.strerror})") from error
-        if hashlib.sha256(content).hexdigest() != PINS[path.name].sha256:
-            raise self._unavailable(f"{path} does not have the pinned SHA-256, so delete it")
+            raise self._unavailable(file, f"{path} cannot be read ({error.strerror})") from error
+        if hashlib.sha256(content).hexdigest() != file.sha256:
+            # The cache holds links. Deleting only the link would bring the same content back.
+            fault = f"it does not have the expected SHA-256. Delete {path.resolve()}"
+            raise self._unavailable(file, fault)
         return content
 
-    def _fetch(self, name: str) -> Path:
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-        import huggingface_hub as hub
-
-        repository = PINS[name].repository
+    def _fetch(self, file: PinnedFile) -> Path:
+        assert file.repository, "a file without a repository is only read from its folder"
         with self._lock:
-            cached = hub.try_to_load_from_cache(repository, name)
-            if isinstance(cached, str) and not self._folder:
-                return Path(cached)
-            cause = None
-            if time.monotonic() >= self._hub_rests_until:
-                try:
-                    # The download retries for minutes and lets the environment override its
-                    # timeout, so first ask once whether the hub answers at all.
-                    url = hub.hf_hub_url(repository, name)
-                    hub.get_hf_file_metadata(url, timeout=HUB_TIMEOUT_SECONDS)
-                    return Path(hub.hf_hub_download(repository, name, local_dir=self._folder))
-                except Exception as error:  # the hub's, its HTTP client's and the disk's
-                    self._hub_rests_until = time.monotonic() + HUB_REST_SECONDS
-                    cause = error
-            raise self._unavailable(f"{name} could not be fetched from Hugging Face") from cause
+            retry_at, fault = self._failures.get(file, (0, ""))
+            if time.monotonic() < retry_at:
+                raise self._unavailable(file, fault)
+            try:
+                return self._from_cache(file.repository, file) or fetch(
+                    file.repository, file.name, self._folder
+                )
+            except Exception as error:  # The hub's, its HTTP client's or the disk's.
+                fault = describe_failure(error)
+                self._failures[file] = time.monotonic() + RETRY_AFTER_SECONDS, fault
+                raise self._unavailable(file, fault) from error
 
-    def _unavailable(self, cause: str) -> ModelsUnavailable:
+    def _from_cache(self, repository: str, file: PinnedFile) -> Path | None:
+        cached = _hub().try_to_load_from_cache(repository, file.name)
+        if not isinstance(cached, str):
+            return None
+        if not self._folder:
+            return Path(cached)
+        if hashlib.sha256(Path(cached).read_bytes()).hexdigest() != file.sha256:
+            return None
+        self._folder.mkdir(parents=True, exist_ok=True)
+        return Path(shutil.copyfile(cached, self._folder / file))
+
+    def _unavailable(self, file: PinnedFile, fault: str) -> ModelsUnavailable:
         folder = f"now {self._folder}" if self._folder else "now unset"
-        return ModelsUnavailable(
-            f"This call needs the face models, but {cause}. Where Hugging Face can be reached, "
-            "`facespan models download` fetches them. "
-            f"Or put {DETECTOR} and {EMBEDDER} in a folder, and start the server with "
-            f'FACESPAN_MODELS naming it ({folder}). A gallery with space "pixels" and crop '
-            '"aligned" needs no models.'
+        remedy = (
+            "Where Hugging Face can be reached, `facespan models download` fetches it. Otherwise, "
+            f"put it in a folder and set FACESPAN_MODELS to that folder ({folder}). "
+            'A gallery with space "pixels" and crop "aligned" needs no models.'
+            if file.repository
+            else "Put the file that `facespan models add` was given in its place."
         )
+        return ModelsUnavailable(f"The model file {file.name} is needed, but {fault}. {remedy}")
+
+
+def fetch(repository: str, name: str, folder: Path | None = None) -> Path:
+    """Download a file from Hugging Face into the folder, or else into the hub's cache."""
+    hub = _hub()
+    # A download retries for minutes and lets the environment override its timeout, so first ask
+    # once whether the hub answers at all.
+    hub.get_hf_file_metadata(hub.hf_hub_url(repository, name), timeout=HUB_TIMEOUT_SECONDS)
+    return Path(hub.hf_hub_download(repository, name, local_dir=folder))
+
+
+def describe_failure(error: Exception) -> str:
+    """Why `fetch` failed. The hub's own errors are OSErrors too, but they name no file."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename} cannot be written ({error.strerror})"
+    return f"it could not be downloaded from Hugging Face ({type(error).__name__})"
+
+
+def _hub() -> ModuleType:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import huggingface_hub
+
+    return huggingface_hub

@@ -5,7 +5,7 @@ import os
 import platform
 import threading
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 import cv2
 import numpy as np
@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 Array = NDArray[np.float32]
 Value = TypeVar("Value")
 
+Device = Literal["cpu", "cuda"]
+# Faces in one run of a network. A processor core gains nothing from more than one.
+BATCH_SIZES: dict[Device, int] = {"cpu": 1, "cuda": 32}
 ERRORS_ONLY = 3
 
 

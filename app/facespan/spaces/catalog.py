@@ -1,9 +1,13 @@
 """From settings to the space that they describe."""
 
+from dataclasses import replace
+
 from facespan.detection.faces import FaceFinder
 from facespan.errors import Invalid, RankTooHigh, SpaceChanged
+from facespan.models.catalog import ModelCatalog
 from facespan.models.files import DETECTOR_FINGERPRINT, ModelFiles
 from facespan.schemas.galleries import SpaceSettings
+from facespan.settings import Settings
 from facespan.spaces import pixels
 from facespan.spaces.embedding import EmbeddingEncoder
 from facespan.spaces.invariant import Mappers
@@ -12,16 +16,19 @@ from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.subspace.basis import BasisRule, rank_limit
 
-ONLY_IN = {"mirror": "pixels", "preprocess": "pixels", "mapper": "invariant"}
+ONLY_IN = {"model": "embedding", "mirror": "pixels", "preprocess": "pixels", "mapper": "invariant"}
 
 
 class Spaces:
     """Holds the models that the spaces share. None is loaded before an image needs it."""
 
-    def __init__(self, models: ModelFiles, database: Database) -> None:
+    def __init__(
+        self, models: ModelFiles, database: Database, settings: Settings | None = None
+    ) -> None:
+        settings = settings or Settings()
         self.finder = FaceFinder(models)
         self.mappers = Mappers(database)
-        self._embedding = EmbeddingEncoder(models)
+        self.models = ModelCatalog(models, settings.models or settings.data / "models")
 
     def of(self, gallery: Gallery) -> Space:
         """The gallery's space, if this server still makes the vectors that it holds."""
@@ -35,7 +42,7 @@ class Spaces:
 
     def open(self, asked: SpaceSettings) -> Space:
         for field, home in ONLY_IN.items():
-            if getattr(asked, field) is not None and asked.space != home:
+            if getattr(asked, field, None) is not None and asked.space != home:
                 raise Invalid(f"`{field}` belongs to the space {home}, not to {asked.space}.")
         space = self._build(asked)
         if asked.dimension not in (None, space.dimension):
@@ -53,7 +60,13 @@ class Spaces:
     def _build(self, asked: SpaceSettings) -> Space:
         match asked.space:
             case "embedding":
-                return _of_images(asked, self._embedding, BasisRule(asked.rank, by_quality=True))
+                embedder = self.models.embedder(getattr(asked, "model", None))
+                space = _of_images(
+                    asked.model_copy(update={"model": embedder.card.name}),
+                    EmbeddingEncoder(embedder),
+                    BasisRule(asked.rank, by_quality=True),
+                )
+                return replace(space, card=embedder.card)
             case "pixels":
                 mirror, preprocess = asked.mirror is not False, asked.preprocess or "raw"
                 return _of_images(

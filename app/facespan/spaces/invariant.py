@@ -15,7 +15,7 @@ from facespan.invariance.eigenfaces import SIDE
 from facespan.invariance.mapper import Mapper
 from facespan.media.picture import Picture
 from facespan.schemas.mappers import BUILT_IN, MapperFacts, MapperInfo
-from facespan.spaces.space import Vector
+from facespan.spaces.space import OneByOne, Vector
 from facespan.store import mappers
 from facespan.store.database import Database
 
@@ -40,7 +40,7 @@ CROPPER = Cropper()
 
 
 @dataclass(frozen=True)
-class InvariantEncoder:
+class InvariantEncoder(OneByOne):
     name: str
     mapper_id: int | None
     """None for the built-in mapper."""

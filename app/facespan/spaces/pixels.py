@@ -9,7 +9,7 @@ from facespan.detection import crops
 from facespan.detection.faces import Face
 from facespan.invariance.photometric import tan_triggs
 from facespan.media.picture import Picture
-from facespan.spaces.space import Vector
+from facespan.spaces.space import OneByOne, Vector
 
 # Illumination subspaces separate as well at this size as at twice the size.
 SIZE = WIDTH, HEIGHT = 42, 48
@@ -34,7 +34,7 @@ MIRROR = _unmasked(np.arange(DIMENSION), 0)[:, ::-1][OVAL].astype(np.intp)
 
 
 @dataclass(frozen=True)
-class PixelEncoder:
+class PixelEncoder(OneByOne):
     preprocess: str
     dimension: int = DIMENSION
 

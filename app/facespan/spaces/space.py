@@ -1,5 +1,6 @@
 """What every space has in common."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,14 +9,26 @@ from numpy.typing import NDArray
 
 from facespan.detection.faces import Face
 from facespan.media.picture import Picture
+from facespan.models.cards import ModelCard
 from facespan.schemas.galleries import SpaceSettings
 from facespan.subspace.basis import BasisRule
 
 Vector = NDArray[np.float32]
 
 
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    vector: Vector
+    quality: float = 1.0
+    """About 1 for a good photo. Only the `embedding` space measures it."""
+
+
 class Encoder(Protocol):
-    """Turns a face into a vector, or into None if it is blank. Called from many threads."""
+    """Turns faces into vectors. Called from many threads."""
+
+    @property
+    def batch_size(self) -> int:
+        """How many faces are best given to `encode` at a time."""
 
     @property
     def dimension(self) -> int: ...
@@ -24,10 +37,32 @@ class Encoder(Protocol):
     def fingerprint(self) -> str:
         """Changes whenever the same face would give another vector."""
 
+    def encode(self, faces: Sequence[Face | Picture]) -> list[Encoding | None]:
+        """None for a blank face. A picture is for `crop: aligned`, where all of it is the face."""
+
     def from_face(self, face: Face) -> Vector | None: ...
 
     def from_picture(self, picture: Picture) -> Vector | None:
         """For `crop: aligned`, where the whole picture is the face."""
+
+
+class OneByOne:
+    """The base of the encoders that work on pixels, and so gain nothing from batches."""
+
+    batch_size = 1
+
+    def encode(self, faces: Sequence[Face | Picture]) -> list[Encoding | None]:
+        vectors = (
+            self.from_face(each) if isinstance(each, Face) else self.from_picture(each)
+            for each in faces
+        )
+        return [None if vector is None else Encoding(vector) for vector in vectors]
+
+    def from_face(self, face: Face) -> Vector | None:
+        raise NotImplementedError
+
+    def from_picture(self, picture: Picture) -> Vector | None:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -40,8 +75,10 @@ class Space:
     encoder: Encoder | None
     """None in `vectors`, which takes no images."""
     mapper_id: int | None = None
+    card: ModelCard | None = None
+    """Only in `embedding`."""
 
     @property
     def can_group_faces(self) -> bool:
         """Whether two single vectors tell if they are of the same person."""
-        return self.settings.space == "embedding"
+        return self.card is not None

@@ -3,7 +3,8 @@
 import typer
 
 from facespan.cli.output import say
-from facespan.models.files import ModelFiles
+from facespan.models.cards import default_card
+from facespan.models.files import DETECTOR, ModelFiles
 from facespan.settings import Settings
 
 app = typer.Typer()
@@ -15,4 +16,6 @@ def download() -> None:
 
     They go to the folder FACESPAN_MODELS, or else to Hugging Face's cache.
     """
-    say(*(f"Ready: {path}" for path in ModelFiles(Settings().models).download()))
+    files = ModelFiles(Settings().models)
+    for file in (DETECTOR, default_card().file):
+        say(f"Ready: {files.download(file)}")

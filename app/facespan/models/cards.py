@@ -1,0 +1,56 @@
+"""A model card holds everything that is particular to one embedding network."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+
+from facespan.models.files import PinnedFile
+
+DEFAULT_MODEL = "sface"
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class InputFormat(_Part):
+    """The network takes (pixel - mean) / scale for pixels in 0..255, channels first."""
+
+    side: PositiveInt
+    channels: Literal["RGB", "BGR"]
+    mean: float
+    scale: PositiveFloat
+
+
+class LengthQuality(_Part):
+    """A face's quality follows from the length of its vector, as most networks learn to do."""
+
+    zero_length: float = 0
+    good_length: PositiveFloat
+    """The length for a sharp, frontal face, which has quality 1."""
+
+
+class ModelCard(_Part):
+    name: str
+    file: PinnedFile
+    licence: str
+    fingerprint: str
+    """Names the vector space: two cards with one fingerprint give the same vectors."""
+    input: InputFormat
+    dimension: PositiveInt
+    quality: LengthQuality | None
+    """None if the length says nothing. The default model then measures each face's quality."""
+    same_image_angle: PositiveFloat
+    """Vectors closer than this, in radians, come from the same image."""
+    scores: dict[str, Any]
+    """What impostors and genuine pairs score."""
+
+
+@cache
+def default_card() -> ModelCard:
+    card = json.loads(files(__package__).joinpath(f"{DEFAULT_MODEL}.json").read_bytes())
+    scores = json.loads(files("facespan.decisions").joinpath("embedding_prior.json").read_bytes())
+    return ModelCard(**card, scores=scores)

@@ -1,0 +1,68 @@
+"""The embedding models of an installation: the default one, and those in the models folder."""
+
+import threading
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from facespan.errors import Invalid, ModelsUnavailable
+from facespan.models.cards import DEFAULT_MODEL, ModelCard, default_card
+from facespan.models.embedder import Embedder
+from facespan.models.files import ModelFiles
+from facespan.models.runtime import Device
+
+CARD_SUFFIX = ".card.json"
+
+
+class ModelCatalog:
+    """Reads the folder on demand, so a running server sees a model that has just been added."""
+
+    def __init__(self, files: ModelFiles, folder: Path, device: Device = "cpu") -> None:
+        self.folder = folder
+        self._device = device
+        self._embedders = {DEFAULT_MODEL: Embedder(default_card(), files, device)}
+        self._lock = threading.Lock()
+
+    def cards(self) -> list[ModelCard]:
+        """The default model's card first."""
+        return [default_card(), *map(_read_card, self._card_files().values())]
+
+    def card_file(self, name: str) -> Path:
+        return self.folder / f"{name}{CARD_SUFFIX}"
+
+    def embedder(self, name: str | None = None) -> Embedder:
+        """Its network is loaded when the first face needs it."""
+        name = name or DEFAULT_MODEL
+        with self._lock:
+            if name not in self._embedders:
+                self._embedders[name] = self.embedder_for(self._added_card(name))
+            return self._embedders[name]
+
+    def embedder_for(self, card: ModelCard) -> Embedder:
+        default = self._embedders[DEFAULT_MODEL]
+        return Embedder(card, ModelFiles(self.folder), self._device, quality_model=default)
+
+    def _added_card(self, name: str) -> ModelCard:
+        added = self._card_files()
+        if name not in added:
+            raise Invalid(
+                f"This server has no model '{name}'. It has {', '.join([DEFAULT_MODEL, *added])}. "
+                "To add one, run `facespan models add` on the server's machine.",
+                cause="unknown_model",
+                model=name,
+            )
+        return _read_card(added[name])
+
+    def _card_files(self) -> dict[str, Path]:
+        paths = sorted(self.folder.glob(f"[!.]*{CARD_SUFFIX}"))
+        return {path.name.removesuffix(CARD_SUFFIX): path for path in paths}
+
+
+def _read_card(path: Path) -> ModelCard:
+    try:
+        card = ModelCard.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError) as error:
+        raise ModelsUnavailable(
+            f"The model card {path} cannot be read. Delete it, and add the model again."
+        ) from error
+    return card.model_copy(update={"name": path.name.removesuffix(CARD_SUFFIX)})
