@@ -35,6 +35,11 @@ DETECTOR = PinnedFile(
     "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
     "opencv/face_detection_yunet",
 )
+LIVENESS = PinnedFile(
+    "minifasnet_v2.onnx",
+    "b32929adc2d9c34b9486f8c4c7bc97c1b69bc0ea9befefc380e4faae4e463907",
+    "yakhyo/uniface-weights",
+)
 DETECTOR_FINGERPRINT = "yunet.2-8f2383e4dd3c"
 EMBEDDER = "face_recognition_sface_2021dec_int8bq.onnx"
 EMBEDDER_FINGERPRINT = "sface.2-fb143eea0783"

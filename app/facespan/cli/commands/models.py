@@ -4,7 +4,7 @@ import typer
 
 from facespan.cli.output import say
 from facespan.models.cards import default_card
-from facespan.models.files import DETECTOR, ModelFiles
+from facespan.models.files import DETECTOR, LIVENESS, ModelFiles
 from facespan.settings import Settings
 
 app = typer.Typer()
@@ -17,5 +17,5 @@ def download() -> None:
     They go to the folder FACESPAN_MODELS, or else to Hugging Face's cache.
     """
     files = ModelFiles(Settings().models)
-    for file in (DETECTOR, default_card().file):
+    for file in (DETECTOR, default_card().file, LIVENESS):
         say(f"Ready: {files.download(file)}")
