@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -27,7 +28,7 @@ class Workers:
             for item in items:
                 if len(pending) == self._ahead:
                     results.append(pending.popleft().result())
-                pending.append(self._pool.submit(task, item))
+                pending.append(self._pool.submit(copy_context().run, task, item))
             while pending:
                 results.append(pending.popleft().result())
         finally:

@@ -1,0 +1,172 @@
+"""One budget for the memory that requests use, whatever the number of cores.
+
+Memory is taken in three ways, and no combination of them can deadlock:
+
+- `Upload` counts a request's body as it arrives. Uploads may fill a fixed share of the budget, and
+  they wait only for one another.
+- `MemoryBudget.reserve` covers one step of work, such as decoding an image. It waits only for other
+  reservations, which end without needing more.
+- `MemoryBudget.hold` counts results that stay until the request ends. It never waits.
+"""
+
+import threading
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from facespan.errors import Overloaded, TooLarge
+from facespan.settings import MIB
+
+UPLOAD_SHARE = 0.3  # Of the default budget, this is one body of the largest size and 74 MiB more.
+RESULT_SHARE = 0.55  # Of the default budget, this is 15,000 face crops.
+# A request's first bytes of body, and of results, are not counted. Small requests are therefore
+# served while large ones wait, and the length of the queue bounds their sum.
+UNCOUNTED_BYTES = MIB // 2
+
+
+@dataclass(eq=False)
+class Upload:
+    """A body on its way in."""
+
+    expected: int
+    """The most that it can grow to."""
+    received: int = 0
+
+
+@dataclass(eq=False)
+class _Results:
+    size: int = -UNCOUNTED_BYTES
+
+
+_results: ContextVar[_Results | None] = ContextVar("results", default=None)
+
+
+class MemoryBudget:
+    def __init__(self, total_bytes: int) -> None:
+        self._total = total_bytes
+        self._upload_limit = int(total_bytes * UPLOAD_SHARE)
+        self.largest_reservation = total_bytes - self._upload_limit
+        self._changed = threading.Condition()
+        self._uploads: set[Upload] = set()
+        self._held = 0
+        self._reserved = 0
+        self._reserving_threads: Counter[int] = Counter()
+        self._queue: deque[object] = deque()
+
+    @property
+    def used(self) -> int:
+        with self._changed:
+            return sum(upload.received for upload in self._uploads) + self._held + self._reserved
+
+    @contextmanager
+    def reserve(self, nbytes: int) -> Iterator[None]:
+        """Wait, in order of arrival, until `nbytes` are free, and keep them for the block.
+
+        The block must not wait for another thread that reserves. A nested reservation is counted
+        but does not wait, so the outer one should cover the peak.
+        """
+        if nbytes > self.largest_reservation:
+            raise _too_large("One input", nbytes, self.largest_reservation)
+        thread = threading.get_ident()
+        with self._changed:
+            if thread not in self._reserving_threads:
+                self._wait_for(nbytes)
+            self._reserved += nbytes
+            self._reserving_threads[thread] += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._reserved -= nbytes
+                self._reserving_threads -= Counter([thread])
+                self._changed.notify_all()
+
+    def _wait_for(self, nbytes: int) -> None:
+        def fits() -> bool:
+            return self._upload_limit + self._held + self._reserved + nbytes <= self._total
+
+        self._queue.append(turn := object())
+        try:
+            self._changed.wait_for(
+                lambda: self._queue[0] is turn and (fits() or not self._reserved)
+            )
+        finally:
+            self._queue.remove(turn)
+            self._changed.notify_all()
+        # Only results are in the way, and their requests may need this thread in order to finish.
+        if self.used + nbytes > self._total:
+            raise self._exhausted(nbytes)
+
+    @contextmanager
+    def request(self) -> Iterator[None]:
+        """The lifetime of what is held in this context, and in copies of it on other threads."""
+        token = _results.set(results := _Results())
+        try:
+            yield
+        finally:
+            _results.reset(token)
+            if results.size > 0:
+                with self._changed:
+                    self._held -= results.size
+                    results.size = -self._total  # A thread that outlives the request holds nothing.
+                    self._changed.notify_all()
+
+    def hold(self, nbytes: int) -> None:
+        """Count `nbytes` until the current request ends. Outside a request this does nothing."""
+        if (results := _results.get()) is None:
+            return
+        with self._changed:
+            growth = max(results.size + nbytes, 0) - max(results.size, 0)
+            if self._held + growth > self._total * RESULT_SHARE:
+                raise self._exhausted(nbytes)
+            results.size += nbytes
+            self._held += growth
+
+    def _exhausted(self, nbytes: int) -> Overloaded | TooLarge:
+        own = max(results.size, 0) if (results := _results.get()) else 0
+        if own == self._held:
+            return _too_large("This request", own + nbytes, int(self._total * RESULT_SHARE))
+        return Overloaded(
+            "Other large requests are using the server's memory. Try again shortly.",
+            cause="memory_busy",
+        )
+
+    @contextmanager
+    def upload(self, expected: int) -> Iterator[Upload]:
+        """An account for a body of at most `expected` bytes. It takes nothing until they arrive."""
+        upload = Upload(min(expected, self._upload_limit))
+        with self._changed:
+            self._uploads.add(upload)
+        try:
+            yield upload
+        finally:
+            with self._changed:
+                self._uploads.remove(upload)
+
+    def try_receive(self, upload: Upload, total: int) -> bool:
+        """Let the upload grow to `total` bytes, if every upload can then still be completed.
+
+        This is Dijkstra's banker's algorithm. Unlike a reservation of the whole body, it lets a
+        slow sender take only what it has sent.
+        """
+        with self._changed:
+            before, upload.received = upload.received, min(total, upload.expected)
+            free = self._upload_limit - sum(each.received for each in self._uploads)
+            for each in sorted(self._uploads, key=lambda each: each.expected - each.received):
+                if each.expected - each.received > free:
+                    upload.received = before
+                    return False
+                free += each.received
+            return True
+
+
+def _too_large(what: str, nbytes: int, limit: int) -> TooLarge:
+    return TooLarge(
+        f"{what} may take {limit // MIB} MiB of memory to process, and this one needs "
+        f"{nbytes // MIB} MiB or more. Send smaller or fewer files, or raise "
+        "FACESPAN_MEMORY_BYTES.",
+        setting="FACESPAN_MEMORY_BYTES",
+        limit=limit,
+    )
