@@ -16,11 +16,12 @@ test-install: .venv/.test  ## Install the wheel, and the last commit, outside th
 test-image: .venv/.test  ## Build the Dockerfile without Docker, and use the image. Needs root.
 	$(BIN)/pytest tests/image.py
 
-lint: .venv/.test
+lint: .venv/.test node_modules/.ready
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 benchmark: .venv/.test .venv-deepface/.ready  ## Time every feature; see docs/benchmarks.md.
 	$(INSTALL) --group benchmark
@@ -33,6 +34,10 @@ constraints: .venv/.run  ## Pin what pyproject.toml asks for. ARGS=--upgrade mov
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
 		--group dev --group benchmark --no-header --no-annotate -o constraints.txt $(ARGS)
+
+node_modules/.ready: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
+	touch $@
 
 .venv-deepface/.ready:
 	$(PYTHON) -m venv .venv-deepface

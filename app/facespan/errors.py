@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 class FacespanError(Exception):
     """The server failed.
 
-    `detail` gives the rule, the value seen and the remedy, and never image or vector content.
-    `extra` becomes further members of the problem+json answer.
+    `detail` gives the rule, the value seen and any remedy that is the same in every interface, and
+    never image or vector content. `extra` becomes further members of the problem+json answer. One
+    of them may be `cause`, a stable code finer than `code`, by which each interface picks advice.
     """
 
     status: ClassVar[int] = 500
@@ -17,6 +18,10 @@ class FacespanError(Exception):
         super().__init__(detail)
         self.detail = detail
         self.extra = extra
+
+    @property
+    def cause(self) -> str | None:
+        return self.extra.get("cause")
 
 
 class BadRequest(FacespanError):
@@ -59,6 +64,12 @@ class SpaceChanged(Conflict):
     """The gallery was made with other models or preprocessing."""
 
     code = "space_changed"
+
+
+class PreconditionFailed(FacespanError):
+    """What the request expected to find has changed."""
+
+    status, code = 412, "precondition_failed"
 
 
 class TooLarge(FacespanError):

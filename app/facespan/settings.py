@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -38,11 +39,15 @@ class Settings(BaseSettings, Limits):
     data: Path = Field(default_factory=default_folder)
     database_url: SecretStr | None = None
     models: Path | None = None
+    device: Literal["cpu", "cuda"] = "cpu"
     admin_key: SecretStr | None = None
     workers: PositiveInt = Field(default_factory=_usable_cores)
     max_queue: PositiveInt = 64
+    memory_bytes: PositiveInt = 1100 * MIB
     index_memory_bytes: PositiveInt = 4 * GIB
     retention_sweep_seconds: PositiveFloat = 60
+    audit_retention_days: PositiveFloat | None = None
+    cors_origins: str = ""
     ray_address: str | None = None
     ray_shards: PositiveInt = 2
 

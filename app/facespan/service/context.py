@@ -8,6 +8,7 @@ import cv2
 from threadpoolctl import threadpool_limits
 
 from facespan.errors import StorageFull
+from facespan.memory import MemoryBudget
 from facespan.models.files import ModelFiles
 from facespan.search.indexes import Indexes
 from facespan.service.jobs import Jobs
@@ -26,6 +27,7 @@ from facespan.store.migrate import migrate
 @dataclass(frozen=True)
 class Service:
     settings: Settings
+    memory: MemoryBudget
     database: Database
     spaces: Spaces
     indexes: Indexes
@@ -54,6 +56,7 @@ def open_service(settings: Settings) -> Iterator[Service]:
             database.scrub()  # In case the last server died between an erasure and its scrub.
         yield Service(
             settings,
+            MemoryBudget(settings.memory_bytes),
             database,
             Spaces(ModelFiles(settings.models), database),
             stack.enter_context(closing(Indexes(database, settings))),
