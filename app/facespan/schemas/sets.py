@@ -9,6 +9,7 @@ from facespan.schemas.base import Box, Model, Strict
 Status = Literal[
     "used", "duplicate", "no_face", "unreadable", "ambiguous_face", "other_person", "mixed_people"
 ]
+Quality = Annotated[float, Field(ge=0, le=10)]
 FacePlace = Annotated[str, Field(pattern=r"^([0-9]{1,6}:)?[0-9]{1,6}(,[0-9]{1,6}){3}$")]
 
 
@@ -21,14 +22,20 @@ class JsonSet(Strict):
     sources: list[Annotated[int, Field(ge=0, lt=2**31)]] | None = Field(None, fail_fast=True)
     """A number for each image or vector. Those from one clip share a number, and together count
     as much as one photo."""
+    qualities: list[Quality] | None = Field(None, fail_fast=True)
+    """For each vector, the `quality` that came with it from this server. Without it, vectors are
+    held to the stricter thresholds of poor photos."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if (self.images is None) == (self.vectors is None):
             raise ValueError("a set has either `images` or `vectors`")
         count = len(self.images or self.vectors or ())
-        if self.sources is not None and len(self.sources) != count:
-            raise ValueError(f"`sources` needs {count} numbers, and has {len(self.sources)}")
+        for name, numbers in [("sources", self.sources), ("qualities", self.qualities)]:
+            if numbers is not None and len(numbers) != count:
+                raise ValueError(f"`{name}` needs {count} numbers, and has {len(numbers)}")
+        if self.qualities and self.images:
+            raise ValueError("`qualities` goes with `vectors`; that of an image is measured")
         return self
 
 

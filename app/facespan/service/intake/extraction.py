@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from facespan.detection import clips, crops
 from facespan.detection.faces import Face
 from facespan.errors import Invalid, TooLarge, Unreadable
@@ -28,9 +26,12 @@ from facespan.service.intake.inputs import (
 )
 from facespan.service.metrics import stage
 from facespan.spaces.space import Encoder, Space
+from facespan.subspace.basis import UNKNOWN_QUALITY
 
-# Faces beside the wanted ones that a request may hold while it is read, at 37 kB each.
+# Faces beside the wanted ones that a request may hold while it is read.
 MAX_BYSTANDERS = 5000
+# The memory that a face takes until the request ends: its chip and its surroundings.
+FACE_BYTES = 58_000
 
 NewSample = Callable[..., Sample]
 """Makes a sample that belongs to one input."""
@@ -63,18 +64,25 @@ def extract_samples(
     processed = service.workers.map(extractor.extract, range(len(inputs.uploads)))
     for item in processed:
         item.crops = options.crops
-    wanted = [item for item in processed if everyone or item.is_clip]
+    wanted = {item for item in processed if everyone or item.is_clip}
     if (count := sum(item.faces for item in wanted)) > service.settings.max_samples:
         raise too_many_samples(count, service.settings.max_samples)
-    encode_samples(service, space, wanted)
+    samples = [s for item in processed for s in item.samples[: None if item in wanted else 1]]
+    _encode_in_batches(service, space, samples)
     return processed
 
 
 def encode_samples(service: Service, space: Space, inputs: Sequence[ProcessedInput]) -> None:
     """Give a vector to each face of these inputs that has none yet."""
+    _encode_in_batches(service, space, [sample for item in inputs for sample in item.samples])
+
+
+def _encode_in_batches(service: Service, space: Space, samples: Sequence[Sample]) -> None:
     if encoder := space.encoder:
-        waiting = [sample for item in inputs for sample in item.samples if sample.vector is None]
-        service.workers.map(lambda sample: _encode(encoder, sample), waiting)
+        waiting = [sample for sample in samples if sample.vector is None]
+        size = encoder.batch_size
+        batches = (waiting[start : start + size] for start in range(0, len(waiting), size))
+        service.workers.map(partial(_encode, encoder), batches)
 
 
 def _chosen_boxes(space: Space, inputs: Inputs, options: SetOptions) -> dict[int, Box]:
@@ -102,21 +110,25 @@ def _sources(inputs: Inputs) -> list[int]:
 
 
 def _from_vectors(space: Space, inputs: Inputs, limit: int) -> list[ProcessedInput]:
-    """A caller can give vectors any length, so their quality is unknown."""
     rows, sources = as_matrix(inputs.vectors, space.dimension, limit), _sources(inputs)
-    return [
-        ProcessedInput(index, None, [Sample(index, sources[index], vector=rows[index])])
-        if usable
-        else ProcessedInput(index, None).reject("unreadable", "The vector is zero or not finite.")
-        for index, usable in enumerate(has_direction(rows))
-    ]
+    qualities = inputs.qualities or [UNKNOWN_QUALITY] * len(rows)
+    processed = [ProcessedInput(index, None) for index in range(len(rows))]
+    for index, usable in enumerate(has_direction(rows)):
+        if usable:
+            sample = Sample(index, sources[index], vector=rows[index], quality=qualities[index])
+            processed[index].samples = [sample]
+        else:
+            processed[index].reject("unreadable", "The vector is zero or not finite.")
+    return processed
 
 
-def _encode(encoder: Encoder, sample: Sample) -> None:
-    if sample.face:
-        with stage("encode"):
-            sample.vector = encoder.from_face(sample.face)
-            sample.quality = 0 if sample.vector is None else float(np.linalg.norm(sample.vector))
+def _encode(encoder: Encoder, samples: Sequence[Sample]) -> None:
+    found = [(sample, sample.face) for sample in samples if sample.face]
+    with stage("encode"):
+        encodings = encoder.encode([face for _, face in found])
+    for (sample, _), encoding in zip(found, encodings, strict=True):
+        if encoding:
+            sample.vector, sample.quality = encoding.vector, encoding.quality
 
 
 def _face_in(box: Box, faces: Sequence[Face]) -> list[Face]:
@@ -146,6 +158,7 @@ class _Extractor:
         everyone: bool,
     ) -> None:
         self._limits = service.settings
+        self._memory = service.memory
         self._budget = PixelBudget(service.settings)
         self._finder = service.spaces.finder if space.settings.crop == "detect" else None
         self._encoder = encoder
@@ -180,11 +193,13 @@ class _Extractor:
             item.samples = [sample for sample in item.samples if sample.face in chosen]
         if not item.samples:
             return item.reject("no_face", f"No face was found{' in the given box' if box else ''}.")
-        _encode(self._encoder, item.samples[0])
+        if self._encoder.batch_size == 1:  # Waiting for the other photos would gain nothing.
+            _encode(self._encoder, item.samples[:1])
         return item
 
     def _count(self, faces: int) -> None:
         """Stop a request full of crowds before its faces fill the memory."""
+        self._memory.hold(faces * (FACE_BYTES + 4 * self._encoder.dimension))
         with self._lock:
             self._faces += faces
             if self._faces > self._limits.max_samples + (0 if self._everyone else MAX_BYSTANDERS):
@@ -215,8 +230,8 @@ class _Extractor:
         self, picture: Picture, new_sample: NewSample, time: float | None = None
     ) -> list[Sample]:
         with stage("encode"):
-            vector = self._encoder.from_picture(picture)
-        if vector is None:
+            (encoding,) = self._encoder.encode([picture])
+        if encoding is None:
             return []
-        quality = float(np.linalg.norm(vector))
-        return [new_sample(None, crops.whole_chip(picture), time, vector, quality)]
+        chip = crops.whole_chip(picture)
+        return [new_sample(None, chip, time, encoding.vector, encoding.quality)]

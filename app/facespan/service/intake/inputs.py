@@ -47,13 +47,15 @@ class Inputs:
     vectors: Sequence[Sequence[float]] = ()
     sources: Sequence[int] = ()
     """For each input, a number that the frames of one clip share. Empty if all are separate."""
+    qualities: Sequence[float] = ()
+    """For each vector, the quality of its face. Empty if that is unknown."""
     samples: Sequence["Sample"] = ()
     """Faces that were found earlier, in one clip. They count as one input."""
 
     @classmethod
     def from_json(cls, given: JsonSet) -> Self:
         uploads = [Upload.from_base64(text) for text in given.images or ()]
-        return cls(uploads, given.vectors or (), given.sources or ())
+        return cls(uploads, given.vectors or (), given.sources or (), given.qualities or ())
 
 
 @dataclass(eq=False)
@@ -98,6 +100,8 @@ class ProcessedInput:
     detail: str | None = None
     others: list[Sample] = field(default_factory=list)
     """One face of each other person whom the input clearly shows."""
+    repeats: dict[int, Sample] = field(default_factory=dict)
+    """The samples that the subject has already, by their position among the known ones."""
     group: int | None = None
     crops: bool = False
     """Whether its report has pictures of the faces."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.duplicates import is_new
+from facespan.decisions.duplicates import first_occurrences
 from facespan.decisions.screening import screen
 from facespan.errors import MixedPeople, NothingUsable
 from facespan.schemas.sets import InputReport, SetOptions, Status
@@ -18,9 +18,8 @@ from facespan.service.metrics import stage
 from facespan.spaces.space import Space
 from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet, Subspace, estimate
 
-# Vectors closer than this, in radians, are the same image. The network's output moves by up to
-# 0.08 from one CPU to another; elsewhere only rounding does.
-SAME_EMBEDDING = 0.1
+# Vectors closer than this, in radians, differ only by rounding. A network's output also varies
+# from one processor to another, so its card has a larger tolerance.
 SAME_VECTOR = 1e-5
 
 
@@ -94,10 +93,9 @@ def screen_samples(
         raise nothing_usable(inputs)
 
     # Repeats go first, so that five copies of a stranger are no majority.
-    tolerance = SAME_EMBEDDING if space.can_group_faces else SAME_VECTOR
-    new = is_new(as_set(_in_use(inputs)).vectors, known.vectors if known else None, tolerance)
-    _keep(inputs, new, "duplicate", "This image is in the set already.")
-    if force or not space.can_group_faces or not new.any():
+    if not _drop_repeats(space, inputs, known):
+        return []
+    if force or not space.can_group_faces:
         return _in_use(inputs)
 
     try:
@@ -109,6 +107,21 @@ def screen_samples(
     if not same_person.any() and not any(item.status == "duplicate" for item in inputs):
         raise nothing_usable(inputs)
     return _in_use(inputs)
+
+
+def _drop_repeats(space: Space, inputs: Sequence[ProcessedInput], known: SampleSet | None) -> bool:
+    """Leave out the images that the set or the subject has already. Returns whether any is new."""
+    samples = _in_use(inputs)
+    stored = known.vectors if known else np.empty((0, space.dimension), np.float32)
+    tolerance = space.card.same_image_angle if space.card else SAME_VECTOR
+    firsts = first_occurrences(as_set(samples).vectors, stored, tolerance)
+    by_index = {item.index: item for item in inputs}
+    for sample, first in zip(samples, firsts.tolist(), strict=True):
+        if first < len(stored):
+            by_index[sample.index].repeats.setdefault(first, sample)
+    new = firsts == len(stored) + np.arange(len(samples))
+    _keep(inputs, new, "duplicate", "This image is in the set already.")
+    return bool(new.any())
 
 
 def nothing_usable(inputs: Sequence[ProcessedInput]) -> NothingUsable:
