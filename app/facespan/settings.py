@@ -52,6 +52,11 @@ class Settings(BaseSettings, Limits):
     ray_shards: PositiveInt = 2
 
     @property
+    def models_folder(self) -> Path:
+        """Where `facespan models add` keeps models and their cards."""
+        return self.models or self.data / "models"
+
+    @property
     def admin_key_file(self) -> Path:
         return self.data / ADMIN_KEY_FILE
 

@@ -4,15 +4,15 @@ from facespan.client.access import NoServer
 from facespan.client.api import Client
 from facespan.client.gallery import Gallery
 from facespan.client.mapper import Mapper, TrainingFailed
-from facespan.client.sets import ClipVectors
+from facespan.client.sets import Vectors
 from facespan.client.transport import Unreachable
 
 __all__ = [
     "Client",
-    "ClipVectors",
     "Gallery",
     "Mapper",
     "NoServer",
     "TrainingFailed",
     "Unreachable",
+    "Vectors",
 ]

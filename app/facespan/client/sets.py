@@ -16,16 +16,19 @@ if TYPE_CHECKING:
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 Item: TypeAlias = "AnyPath | bytes | IO[bytes] | NDArray[Any] | list[float]"
-Set: TypeAlias = "Item | Iterable[Item] | ClipVectors"
+Set: TypeAlias = "Item | Iterable[Item] | Vectors"
 """Images and clips as paths, folders, bytes or open files; grey or RGB arrays; or vectors."""
 
 
 @dataclass(frozen=True)
-class ClipVectors:
-    """Vectors with a number each. Those with the same number count as the frames of one clip."""
+class Vectors:
+    """Vectors with what is known about each."""
 
     vectors: Iterable[Item]
-    sources: Iterable[int]
+    sources: Iterable[int] | None = None
+    """Vectors with the same number count as the frames of one clip."""
+    qualities: Iterable[float] | None = None
+    """As `Client.faces` gave them. Without them, vectors count as those of poor photos."""
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self.vectors)
@@ -43,8 +46,9 @@ def body(**sets: Set) -> dict[str, Any]:
         raise Invalid("A request has either images or vectors, not both.")
     document = {field: {"vectors": [row for row, _ in each]} for field, each in items.items()}
     for field, given in sets.items():
-        if isinstance(given, ClipVectors):
-            document[field]["sources"] = list(given.sources)
+        if isinstance(given, Vectors):
+            known = {"sources": given.sources, "qualities": given.qualities}
+            document[field] |= {key: list(each) for key, each in known.items() if each is not None}
     content = orjson.dumps(
         document.get("files", document),
         default=lambda array: array.tolist(),

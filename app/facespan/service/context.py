@@ -58,7 +58,7 @@ def open_service(settings: Settings) -> Iterator[Service]:
             settings,
             MemoryBudget(settings.memory_bytes),
             database,
-            Spaces(ModelFiles(settings.models), database),
+            Spaces(ModelFiles(settings.models), database, settings),
             stack.enter_context(closing(Indexes(database, settings))),
             Thresholds(database),
             stack.enter_context(closing(Workers(settings.workers))),
