@@ -17,7 +17,7 @@ EMBEDDING = BasisRule(by_quality=True)
 
 
 def embedded(vectors, rule=EMBEDDING):
-    return estimate(SampleSet.of(vectors), rule)
+    return estimate(SampleSet(vectors.astype(np.float32), np.arange(len(vectors))), rule)
 
 
 def threshold(probe, subject, rate=0.001, subjects=100, model=None):

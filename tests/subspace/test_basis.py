@@ -98,9 +98,9 @@ def test_a_long_clip_weighs_as_much_as_one_photo():
     assert gap(clip.basis, photo.basis) < 1e-6
 
 
-def test_length_is_weight_only_by_quality():
+def test_quality_is_weight_only_where_the_rule_says_so():
     good, poor = unit(noise(0, 1, 32) + noise(1, 2, 32))
-    samples = SampleSet.of(np.stack([good, 0.1 * poor]))
+    samples = SampleSet.of(np.stack([good, poor]), [1, 0.1])
     assert gap(estimate(samples, BasisRule(1, by_quality=True)).basis, [good]) < 0.02
     assert gap(estimate(samples, BasisRule(1)).basis, [good + poor]) < 1e-6
 

@@ -4,15 +4,26 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from facespan.schemas.base import Angle, Box, Model, Rate, Strict
+from facespan.schemas.base import Angle, Model, Rate
+from facespan.schemas.candidates import Candidate
 from facespan.schemas.galleries import SpaceSettings
-from facespan.schemas.sets import InputReport
-from facespan.schemas.subjects import Candidate
+from facespan.schemas.liveness import Liveness
+from facespan.schemas.sets import InputReport, SetOptions, Sighting
 
 Decision = Literal["match", "unknown", "uncalibrated"]
+Cause = Literal[
+    "empty_gallery",
+    "too_few_subjects",
+    "too_far",
+    "tie",
+    "poor_faces",
+    "not_aligned",
+    "suspended",
+    "not_live",
+]
 
 
-class DecisionOptions(Strict):
+class DecisionOptions(SetOptions):
     false_match_rate: Rate | None = None
     """The chance that a stranger's request ends in `match`."""
     max_angle: Angle | None = None
@@ -25,7 +36,12 @@ class DecisionOptions(Strict):
         return self
 
 
-class IdentifyOptions(DecisionOptions):
+class VerifyOptions(DecisionOptions):
+    liveness: bool = False
+    """Name someone only if the set is judged to be live."""
+
+
+class IdentifyOptions(VerifyOptions):
     top_k: int = Field(5, ge=1, le=1000)
 
 
@@ -34,26 +50,33 @@ class CompareOptions(DecisionOptions, SpaceSettings):
     """Also draw the first principal vectors. Only in `pixels`."""
 
 
-class Ranking(Model):
+class Outcome(Model):
+    """What every answer with a decision has."""
+
     decision: Decision
+    reason: str | None = None
+    """Why there is no match, in words."""
+    cause: Cause | None = None
+    """Why there is no match, for programs."""
+    false_match_chance: float | None = None
+    """The chance that an impostor would come this near. In a ranking it is the named subject's,
+    or else the nearest one's. Null when uncalibrated."""
+    false_match_rate: float | None = None
+    """The rate in force: a match has a chance at or under it. Null with `max_angle`."""
+
+
+class Ranking(Outcome):
     subject: str | None
-    """The first candidate if the decision is `match`, and otherwise null."""
-    reason: str | None
-    """Why there is no match."""
+    """The nearest candidate that is within its threshold, if the decision is `match`."""
+    tied: list[str] = Field(default_factory=list)
+    """The subjects that match about equally well, if that is why no one is named."""
     candidates: list[Candidate]
+    """Nearest first."""
+    liveness: Liveness | None = None
 
 
 class Identification(Ranking):
     inputs: list[InputReport]
-
-
-class Sighting(Model):
-    index: int
-    """Of the input."""
-    name: str | None
-    box: Box | None
-    time: float | None
-    """Seconds into a clip."""
 
 
 class Person(Ranking):
@@ -65,10 +88,10 @@ class Crowd(Model):
     inputs: list[InputReport]
 
 
-class Verification(Model):
-    decision: Decision
+class Verification(Outcome):
     angle: float
     threshold: float | None
+    liveness: Liveness | None = None
     inputs: list[InputReport]
 
 
@@ -85,10 +108,9 @@ class PairInputs(Model):
     right: list[InputReport]
 
 
-class Comparison(Model):
+class Comparison(Outcome):
     angles: list[float]
     """All principal angles, smallest first."""
-    decision: Decision
     threshold: float | None
     pictures: list[PrincipalPair] | None
     inputs: PairInputs

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from facespan.errors import Invalid, RankTooHigh
 
@@ -23,10 +23,6 @@ CORROBORATING_MARGIN = 1.2
 ROUNDING_SHARE = 1e-5
 # Light spans about 10 dimensions; 16 images and their mirrors is the paper's largest set.
 MAX_AUTO_RANK = 32
-# Where length is quality, a vector that is longer than the network makes them, or a set that is
-# all of length 1, was scaled by someone else and says nothing about its photos.
-MAX_QUALITY = 1.5
-UNIT_TOLERANCE = 1e-4
 UNKNOWN_QUALITY = 0.0
 
 
@@ -36,14 +32,23 @@ class SampleSet:
 
     vectors: NDArray[np.float32]
     sources: NDArray[np.integer]
+    qualities: NDArray[np.floating] = None  # type: ignore[assignment]
+    """About 1 for a good photo, less for a poor one, or UNKNOWN_QUALITY."""
+
+    def __post_init__(self) -> None:
+        if self.qualities is None:  # Until every caller passes them.
+            lengths = np.linalg.norm(self.vectors.astype(np.float64), axis=1)
+            foreign = (lengths > 1.5) | (np.abs(lengths - 1) < 1e-4).all()
+            object.__setattr__(self, "qualities", np.where(foreign, UNKNOWN_QUALITY, lengths))
 
     @classmethod
-    def of(cls, vectors: NDArray[np.floating]) -> Self:
+    def of(cls, vectors: NDArray[np.floating], qualities: ArrayLike = UNKNOWN_QUALITY) -> Self:
         """A set in which every sample is its own source."""
-        return cls(np.asarray(vectors, np.float32), np.arange(len(vectors)))
+        each = np.broadcast_to(np.asarray(qualities, np.float64), len(vectors))
+        return cls(np.asarray(vectors, np.float32), np.arange(len(vectors)), each)
 
     def take(self, which: NDArray[np.integer] | NDArray[np.bool_]) -> Self:
-        return type(self)(self.vectors[which], self.sources[which])
+        return type(self)(self.vectors[which], self.sources[which], self.qualities[which])
 
     def shuffled_sources(self, rng: np.random.Generator) -> NDArray[np.int64]:
         """For each sample, the place of its source in a random order of the sources."""
@@ -65,7 +70,7 @@ class BasisRule:
     strong_only: bool = True
     """Whether `auto` drops the weak directions."""
     by_quality: bool = False
-    """Whether a vector's length is its weight. Otherwise only its direction counts."""
+    """Whether better samples weigh more. A vector's length never counts."""
     mirror: NDArray[np.intp] | None = None
     """The permutation that mirrors a vector, to add each sample's mirror image."""
 
@@ -103,7 +108,7 @@ def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
     """
     samples = samples.take(_canonical_order(samples.vectors))
     shares = samples.shares()
-    weights, quality = _weigh(samples.vectors, shares) if rule.by_quality else (shares, 1.0)
+    weights, quality = _weigh(samples.qualities, shares) if rule.by_quality else (shares, 1.0)
     rows = unit(samples.vectors) * np.sqrt(weights)[:, None]
     if rule.mirror is not None:
         rows = np.concatenate([rows, rows[:, rule.mirror]])
@@ -121,15 +126,12 @@ def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
 
 
 def _weigh(
-    vectors: NDArray[np.float32], shares: NDArray[np.float64]
+    qualities: NDArray[np.floating], shares: NDArray[np.float64]
 ) -> tuple[NDArray[np.float64], float]:
-    """Each sample's weight, and the quality of the set."""
-    lengths = np.linalg.norm(vectors.astype(np.float64), axis=1)
-    foreign = lengths > MAX_QUALITY
-    weights = shares * np.where(foreign, 1, lengths) ** 2
-    if foreign.any() or (np.abs(lengths - 1) < UNIT_TOLERANCE).all():
-        return weights, UNKNOWN_QUALITY
-    return weights, math.sqrt(weights.sum() / shares.sum())
+    """Each sample's weight, and the quality of the set. One of unknown quality weighs in full."""
+    unknown = qualities == UNKNOWN_QUALITY
+    weights = shares * np.where(unknown, 1, qualities) ** 2
+    return weights, UNKNOWN_QUALITY if unknown.any() else math.sqrt(weights.sum() / shares.sum())
 
 
 def _canonical_order(vectors: NDArray[np.float32]) -> NDArray[np.intp]:

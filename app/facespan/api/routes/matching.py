@@ -16,10 +16,10 @@ from facespan.schemas.matching import (
     CompareOptions,
     Comparison,
     Crowd,
-    DecisionOptions,
     Identification,
     IdentifyOptions,
     Verification,
+    VerifyOptions,
 )
 from facespan.service.matching.identify import identify, identify_all
 from facespan.service.matching.verify import compare, verify
@@ -54,7 +54,7 @@ async def verify_subject(
     service: ServiceDep,
     gallery: GalleryName,
     subject: SubjectName,
-    options: Annotated[DecisionOptions, Query()],
+    options: Annotated[VerifyOptions, Query()],
     inputs: OneSet,
 ) -> Verification:
     """Decide whether a set shows this subject."""

@@ -1,33 +1,31 @@
-"""facespan identify, identify-all, verify and compare"""
+"""facespan identify, verify and compare"""
 
 import base64
-from collections.abc import Iterable, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from facespan.cli import options
-from facespan.cli.advice import in_cli_words
-from facespan.cli.failures import Code
+from facespan.cli.commands.identify_all import identify_all  # noqa: F401
+from facespan.cli.decisions import (  # noqa: F401
+    DECIDED,
+    VERDICTS,
+    CheckLiveness,
+    TopK,
+    decided,
+    exit_unless_match,
+    explanation,
+    note_left_out,
+    odds,
+)
 from facespan.cli.options import AsJson, Faces, FalseMatchRate, InGallery, MaxAngle, Subject
 from facespan.cli.output import angle, note, print_json, say, table
 from facespan.client import Client
-from facespan.schemas.matching import Decision, Ranking, Sighting
-from facespan.schemas.sets import InputReport
+from facespan.schemas.liveness import Liveness
+from facespan.schemas.matching import Outcome
 
-TopK = Annotated[int, Option("--top-k", "-k", metavar="N", help="How many candidates to give.")]
 OneSet = Annotated[Path, Argument(exists=True, help="A photo, a clip, or a folder of them.")]
-
-VERDICTS: dict[Decision, str] = {
-    "match": "Match",
-    "unknown": "No match",
-    "uncalibrated": "No decision",
-}
-DECIDED = ("Decision", "Subject", "Angle", "Threshold")
-PLACES_SHOWN = 2
 
 
 def identify(
@@ -36,6 +34,7 @@ def identify(
     top_k: TopK = 5,
     false_match_rate: FalseMatchRate = None,
     max_angle: MaxAngle = None,
+    liveness: CheckLiveness = False,
     as_json: AsJson = False,
 ) -> None:
     """Rank the gallery's subjects for one person's photos or clips, and name the match.
@@ -44,42 +43,34 @@ def identify(
     """
     with Client() as client:
         answer = client.gallery(gallery).identify(
-            faces, top_k=top_k, false_match_rate=false_match_rate, max_angle=max_angle
+            faces,
+            top_k=top_k,
+            false_match_rate=false_match_rate,
+            max_angle=max_angle,
+            liveness=liveness,
         )
     if as_json:
         print_json(answer)
     else:
         note_left_out(answer.inputs)
-        say(_verdict(answer), bold=True)
+        verdict = VERDICTS[answer.decision]
+        say(f"{verdict}: {answer.subject}" if answer.subject else f"{verdict}.", bold=True)
+        say(*explanation(answer))
+        if answer.tied:
+            say(f"Tied: {', '.join(answer.tied)}")
+        _say_liveness(answer.liveness)
         if answer.candidates:
-            rows = [(c.subject, angle(c.angle), angle(c.threshold)) for c in answer.candidates]
-            table(["Candidate", "Angle", "Threshold"], rows)
-    _exit_unless_match([answer.decision])
-
-
-def identify_all(
-    faces: Faces,
-    gallery: InGallery = "default",
-    top_k: TopK = 5,
-    false_match_rate: FalseMatchRate = None,
-    max_angle: MaxAngle = None,
-    as_json: AsJson = False,
-) -> None:
-    """Group the faces in photos and clips into people, and decide on each.
-
-    Exits with 1 if no one is a match.
-    """
-    with Client() as client:
-        crowd = client.gallery(gallery).identify_all(
-            faces, top_k=top_k, false_match_rate=false_match_rate, max_angle=max_angle
-        )
-    if as_json:
-        print_json(crowd)
-    else:
-        note_left_out(crowd.inputs)
-        rows = [(*decided(person), _seen(person.sightings)) for person in crowd.people]
-        table([*DECIDED, "Seen in"], rows)
-    _exit_unless_match(person.decision for person in crowd.people)
+            rows = [
+                (
+                    each.subject,
+                    angle(each.angle),
+                    angle(each.threshold),
+                    odds(each.false_match_chance),
+                )
+                for each in answer.candidates
+            ]
+            table(["Candidate", "Angle", "Threshold", "False match chance"], rows)
+    exit_unless_match([answer.decision])
 
 
 def verify(
@@ -88,19 +79,25 @@ def verify(
     gallery: InGallery = "default",
     false_match_rate: FalseMatchRate = None,
     max_angle: MaxAngle = None,
+    liveness: CheckLiveness = False,
     as_json: AsJson = False,
 ) -> None:
     """Decide whether photos or clips show this subject. Exits with 1 if there is no match."""
     with Client() as client:
         answer = client.gallery(gallery).verify(
-            subject, faces, false_match_rate=false_match_rate, max_angle=max_angle
+            subject,
+            faces,
+            false_match_rate=false_match_rate,
+            max_angle=max_angle,
+            liveness=liveness,
         )
     if as_json:
         print_json(answer)
     else:
         note_left_out(answer.inputs)
-        _one_against_one(answer.decision, answer.angle, answer.threshold)
-    _exit_unless_match([answer.decision])
+        _one_against_one(answer, answer.angle, answer.threshold)
+        _say_liveness(answer.liveness)
+    exit_unless_match([answer.decision])
 
 
 def compare(
@@ -137,7 +134,7 @@ def compare(
         print_json(answer)
     else:
         note_left_out([*answer.inputs.left, *answer.inputs.right])
-        _one_against_one(answer.decision, answer.angles[0], answer.threshold)
+        _one_against_one(answer, answer.angles[0], answer.threshold)
         if len(answer.angles) > 1:
             say("Principal angles: " + " ".join(map(angle, answer.angles)))
     if pictures:
@@ -146,46 +143,15 @@ def compare(
             (pictures / f"{number}-left.png").write_bytes(base64.b64decode(pair.left))
             (pictures / f"{number}-right.png").write_bytes(base64.b64decode(pair.right))
         note(f"The principal vectors are in {pictures}.")
-    _exit_unless_match([answer.decision])
+    exit_unless_match([answer.decision])
 
 
-def decided(ranking: Ranking) -> tuple[str, str | None, str, str]:
-    """The cells of DECIDED. Unless it is a match, the nearest subject goes unnamed."""
-    best = next(iter(ranking.candidates), None)
-    nearest, threshold = (best.angle, best.threshold) if best else (None, None)
-    return ranking.decision, ranking.subject, angle(nearest), angle(threshold)
+def _say_liveness(liveness: Liveness | None) -> None:
+    if liveness:
+        say(f"Liveness: {liveness.verdict}")
 
 
-def note_left_out(inputs: Sequence[InputReport]) -> None:
-    note(*(f"Left out {each.name}: {each.detail}" for each in inputs if each.status != "used"))
-
-
-def _verdict(ranking: Ranking) -> str:
-    if ranking.subject:
-        return f"Match: {ranking.subject}"
-    return f"{VERDICTS[ranking.decision]}. {in_cli_words(ranking.reason or '')}"
-
-
-def _one_against_one(decision: Decision, nearest: float, threshold: float | None) -> None:
-    bar = "no threshold (give --max-angle)" if threshold is None else f"threshold {threshold:.4f}"
-    say(f"{VERDICTS[decision]}: angle {angle(nearest)}, {bar}", bold=True)
-
-
-def _seen(sightings: Sequence[Sighting]) -> list[str]:
-    places = []
-    for (_, name), group in groupby(sightings, lambda each: (each.index, each.name)):
-        first, *later = group
-        if first.time is not None:
-            until = f"-{later[-1].time:.1f}" if later else ""
-            places.append(f"{name} at {first.time:.1f}{until} s")
-        else:
-            places.append(
-                f"{name} at x={first.box[0]} y={first.box[1]}" if first.box else f"{name}"
-            )
-    more = len(places) - PLACES_SHOWN
-    return [*places[:PLACES_SHOWN], f"and {more} more"] if more > 1 else places
-
-
-def _exit_unless_match(decisions: Iterable[Decision]) -> None:
-    if "match" not in decisions:
-        raise typer.Exit(Code.NO)
+def _one_against_one(outcome: Outcome, nearest: float, threshold: float | None) -> None:
+    limit = "no threshold" if threshold is None else f"threshold {angle(threshold)}"
+    say(f"{VERDICTS[outcome.decision]}: angle {angle(nearest)}, {limit}", bold=True)
+    say(*explanation(outcome))

@@ -1,9 +1,13 @@
-"""The subjects nearest to a subspace, each with its threshold."""
+"""The subjects nearest to a subspace, each with its threshold and false match chance."""
 
-from facespan.schemas.matching import IdentifyOptions
-from facespan.schemas.subjects import Candidate
+from collections.abc import Sequence
+
+from facespan.decisions.scores import ImpostorScores
+from facespan.schemas.candidates import Candidate
+from facespan.schemas.matching import DecisionOptions
 from facespan.search.indexes import Hit
 from facespan.service.context import Service
+from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.metrics import stage
 from facespan.spaces.space import Space
 from facespan.store import galleries, subjects
@@ -21,27 +25,46 @@ class Search:
         self._service, self._space, self._probe = service, space, probe
         self._gallery, self._hits, self._subjects = _scan(service, gallery, probe, top)
 
-    def candidates(self, options: IdentifyOptions, *, prior_only: bool = False) -> list[Candidate]:
+    def candidates(self, options: DecisionOptions, *, card_only: bool = False) -> list[Candidate]:
+        """Nearest first. With `card_only`, the gallery's own scores are not consulted."""
         if not self._hits:
             return []
-        thresholds = self._service.thresholds.between(
-            self._probe,
-            [subject.subspace for subject in self._subjects],
-            options,
-            self._space,
-            self._gallery,
-            searched=max(self._gallery.subjects, len(self._hits)),
-            prior_only=prior_only,
-        )
+        model = self._service.thresholds.model(self._space, None if card_only else self._gallery)
+        rate = rate_in_force(options.false_match_rate, self._gallery)
+        impostors = model.between(self._probe, [subject.subspace for subject in self._subjects])
+        angles = [hit.angle for hit in self._hits]
+        searched = max(self._gallery.subjects, len(angles))
         return [
             Candidate(
                 subject=subject.name,
-                angle=hit.angle,
-                threshold=thresholds[place] if thresholds else None,
+                angle=angle,
+                threshold=threshold,
+                false_match_chance=chance,
                 metadata=subject.metadata,
             )
-            for place, (hit, subject) in enumerate(zip(self._hits, self._subjects, strict=True))
+            for subject, angle, (threshold, chance) in zip(
+                self._subjects,
+                angles,
+                thresholds_and_chances(impostors, angles, rate, options.max_angle, searched),
+                strict=True,
+            )
         ]
+
+
+def thresholds_and_chances(
+    impostors: ImpostorScores | None,
+    angles: Sequence[float],
+    rate: float,
+    max_angle: float | None,
+    comparisons: int = 1,
+) -> list[tuple[float | None, float | None]]:
+    """For each angle, its threshold and its false match chance, as far as they are known."""
+    if impostors is None:
+        return [(max_angle, None)] * len(angles)
+    chances = impostors.chance(angles, comparisons).tolist()
+    if max_angle is not None:
+        return [(max_angle, chance) for chance in chances]
+    return list(zip(impostors.threshold(rate, comparisons).tolist(), chances, strict=True))
 
 
 def passes(candidate: Candidate) -> bool:
@@ -54,14 +77,15 @@ def look_alikes(
     """The other subjects that the subject `name` passes for, nearest first."""
     search = Search(service, gallery, space, subspace, LOOK_ALIKES + 1)
 
-    def passing(*, prior_only: bool) -> list[Candidate]:
-        nearest = search.candidates(IdentifyOptions(), prior_only=prior_only)
+    def passing(*, card_only: bool) -> list[Candidate]:
+        nearest = search.candidates(DecisionOptions(), card_only=card_only)
         return [each for each in nearest if each.subject != name and passes(each)]
 
-    # Nearly always the prior clears everyone, and a run of enrollments is spared recalibrating.
-    if space.can_group_faces and not passing(prior_only=True):
+    # Nearly always the card alone clears everyone, which spares a run of enrollments from making
+    # the gallery's model again after each one.
+    if space.card and not passing(card_only=True):
         return []
-    return passing(prior_only=False)
+    return [dict(each) for each in passing(card_only=False)]  # type: ignore[misc]
 
 
 def _scan(

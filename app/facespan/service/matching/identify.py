@@ -5,25 +5,27 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.calibration import near_tie
-from facespan.decisions.cohort import MIN_SUBJECTS
 from facespan.decisions.grouping import group
+from facespan.decisions.naming import CONSIDERED, best_matches
 from facespan.errors import Invalid
+from facespan.schemas.candidates import Candidate
 from facespan.schemas.matching import (
+    Cause,
     Crowd,
-    Decision,
     Identification,
     IdentifyOptions,
     Person,
     Ranking,
-    Sighting,
 )
-from facespan.schemas.subjects import Candidate
+from facespan.schemas.sets import Sighting
 from facespan.service.context import Service
 from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.reading import read
-from facespan.service.intake.sets import as_probe, nothing_usable, read_probe
-from facespan.service.matching.candidates import Search, passes
+from facespan.service.intake.sets import as_probe, build_probe, nothing_usable
+from facespan.service.matching.candidates import Search
+from facespan.service.matching.liveness import apply_liveness, check_liveness, faces_shown
+from facespan.service.matching.outcomes import outcome
+from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.metrics import stage
 from facespan.spaces.space import Space
 from facespan.store.galleries import Gallery
@@ -37,8 +39,10 @@ def identify(
     service: Service, gallery_name: str, inputs: Inputs, options: IdentifyOptions
 ) -> Identification:
     gallery, space = service.gallery_and_space(gallery_name)
-    probe, reports = read_probe(service, space, inputs)
-    return Identification(**dict(_rank(service, gallery, space, probe, options)), inputs=reports)
+    probe = build_probe(service, space, inputs, options)
+    ranking = rank(service, gallery, space, probe.subspace, options)
+    liveness = check_liveness(service, gallery, options.liveness, faces_shown(probe))
+    return apply_liveness(Identification(**dict(ranking), inputs=probe.reports), liveness)
 
 
 def identify_all(
@@ -71,14 +75,14 @@ def identify_all(
     )
     scenes = np.unique([(s.index, s.time or 0) for s in sightings], axis=0, return_inverse=True)[1]
 
-    def rank(own: Faces) -> Ranking:
-        return _rank(service, gallery, space, as_probe(everyone.take(own), space, inputs), options)
+    def rank_faces(own: Faces) -> Ranking:
+        return rank(service, gallery, space, as_probe(everyone.take(own), space, inputs), options)
 
     with stage("group"):
         labels = group(everyone.vectors, scenes)
     people = [
         Person(**dict(ranking), sightings=[sightings[face] for face in own])
-        for own, ranking in _rank_each(labels, scenes, rank)
+        for own, ranking in _rank_each(labels, scenes, rank_faces)
     ]
     return Crowd(people=people, inputs=[reading.report() for reading in readings])
 
@@ -100,31 +104,28 @@ def _rank_each(
     return people
 
 
-def _rank(
+def rank(
     service: Service, gallery: Gallery, space: Space, probe: Subspace, options: IdentifyOptions
 ) -> Ranking:
-    # There is always a runner-up to judge the first against.
-    nearest = Search(service, gallery, space, probe, max(options.top_k, 2)).candidates(options)
-    decision, reason = _decide(nearest)
+    """Rank the gallery's subjects for a probe, and decide."""
+    rate = rate_in_force(options.false_match_rate, gallery)
+    search = Search(service, gallery, space, probe, max(options.top_k, CONSIDERED))
+    nearest = search.candidates(options)
+    considered = nearest[:CONSIDERED]
+    matches: list[Candidate] = []
+    cause: Cause | None = None
+    if not nearest:
+        cause = "empty_gallery"
+    elif nearest[0].threshold is None:
+        cause = "too_few_subjects"
+    else:
+        places = best_matches(*np.transpose([(each.angle, each.threshold) for each in considered]))
+        matches = [considered[place] for place in places]
+        cause = None if len(matches) == 1 else "tie" if matches else "too_far"
+    best = next(iter(matches or nearest), None)
     return Ranking(
-        decision=decision,
-        subject=nearest[0].subject if decision == "match" else None,
-        reason=reason,
+        **dict(outcome(cause, best and best.false_match_chance, rate, options)),
+        subject=None if cause else matches[0].subject,
+        tied=[each.subject for each in matches] if cause else [],
         candidates=nearest[: options.top_k],
     )
-
-
-def _decide(nearest: list[Candidate]) -> tuple[Decision, str | None]:
-    if not nearest:
-        return "unknown", "The gallery has no subjects."
-    best = nearest[0]
-    if best.threshold is None:
-        return "uncalibrated", (
-            f"This space learns its threshold from {MIN_SUBJECTS} or more subjects. "
-            "Enroll more, or send max_angle."
-        )
-    if not passes(best):
-        return "unknown", "The nearest subject is not near enough."
-    if any(passes(rival) and near_tie(best.angle, rival.angle) for rival in nearest[1:2]):
-        return "unknown", "Two subjects are about equally near. They may be the same person."
-    return "match", None

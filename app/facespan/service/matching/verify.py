@@ -5,23 +5,31 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from facespan.decisions.naming import ONE_AGAINST_ONE
+from facespan.decisions.scores import ImpostorScores
 from facespan.errors import FacespanError, Invalid
 from facespan.schemas.matching import (
     CompareOptions,
     Comparison,
-    Decision,
     DecisionOptions,
+    Outcome,
     PairInputs,
     PrincipalPair,
     Verification,
+    VerifyOptions,
 )
 from facespan.schemas.sets import InputReport
 from facespan.service.context import Service
 from facespan.service.intake.inputs import Inputs
-from facespan.service.intake.sets import read_probe
+from facespan.service.intake.sets import build_probe
+from facespan.service.matching.candidates import thresholds_and_chances
+from facespan.service.matching.liveness import apply_liveness, check_liveness, faces_shown
+from facespan.service.matching.outcomes import outcome
+from facespan.service.matching.thresholds import rate_in_force
 from facespan.spaces import pixels
 from facespan.spaces.space import Space
 from facespan.store import subjects
+from facespan.store.galleries import Gallery
 from facespan.subspace.angles import principal_angles, principal_vectors
 from facespan.subspace.basis import Subspace
 
@@ -29,16 +37,18 @@ PICTURED_PAIRS = 3  # As in Figure 1 of Beveridge et al.
 
 
 def verify(
-    service: Service, gallery_name: str, name: str, inputs: Inputs, options: DecisionOptions
+    service: Service, gallery_name: str, name: str, inputs: Inputs, options: VerifyOptions
 ) -> Verification:
     gallery, space = service.gallery_and_space(gallery_name)
-    probe, reports = read_probe(service, space, inputs)
+    probe = build_probe(service, space, inputs, options)
     with service.database.read() as connection:
         subject = subjects.get(connection, gallery, name).subspace
-    angle = float(principal_angles(probe.basis, subject.basis)[0])
-    thresholds = service.thresholds.between(probe, [subject], options, space, gallery)
-    decision, threshold = _decide(angle, thresholds)
-    return Verification(decision=decision, angle=angle, threshold=threshold, inputs=reports)
+    angle = float(principal_angles(probe.subspace.basis, subject.basis)[0])
+    impostors = service.thresholds.model(space, gallery).between(probe.subspace, [subject])
+    decided, threshold = _decide(angle, impostors, options, gallery)
+    answer = Verification(**dict(decided), angle=angle, threshold=threshold, inputs=probe.reports)
+    liveness = check_liveness(service, gallery, options.liveness, faces_shown(probe))
+    return apply_liveness(answer, liveness)
 
 
 def compare(service: Service, left: Inputs, right: Inputs, options: CompareOptions) -> Comparison:
@@ -46,12 +56,12 @@ def compare(service: Service, left: Inputs, right: Inputs, options: CompareOptio
     if options.pictures and space.settings.space != "pixels":
         raise Invalid("Only vectors of the space pixels are pictures. Add space=pixels.")
     with ThreadPoolExecutor(1) as beside:  # One photo a side would otherwise use one core.
-        reading_right = beside.submit(_read_side, service, space, right, "right")
-        left_set, left_reports = _read_side(service, space, left, "left")
+        reading_right = beside.submit(_read_side, service, space, right, options, "right")
+        left_set, left_reports = _read_side(service, space, left, options, "left")
         right_set, right_reports = reading_right.result()
     angles, in_left, in_right = principal_vectors(left_set.basis, right_set.basis)
-    thresholds = service.thresholds.between(left_set, [right_set], options, space)
-    decision, threshold = _decide(angles[0], thresholds)
+    impostors = service.thresholds.model(space).between(left_set, [right_set])
+    decided, threshold = _decide(angles[0], impostors, options)
     pictures = None
     if options.pictures:
         # A principal pair's sign is arbitrary, and the wrong one draws a negative.
@@ -65,8 +75,8 @@ def compare(service: Service, left: Inputs, right: Inputs, options: CompareOptio
             for pair in range(min(len(angles), PICTURED_PAIRS))
         ]
     return Comparison(
+        **dict(decided),
         angles=angles.tolist(),
-        decision=decision,
         threshold=threshold,
         pictures=pictures,
         inputs=PairInputs(left=left_reports, right=right_reports),
@@ -82,15 +92,23 @@ def _space_for(service: Service, options: CompareOptions, inputs: Inputs) -> Spa
 
 
 def _read_side(
-    service: Service, space: Space, inputs: Inputs, side: str
+    service: Service, space: Space, inputs: Inputs, options: CompareOptions, side: str
 ) -> tuple[Subspace, list[InputReport]]:
     try:
-        return read_probe(service, space, inputs)
+        probe = build_probe(service, space, inputs, options)
     except FacespanError as error:
         raise type(error)(f"In `{side}`: {error.detail}", side=side, **error.extra) from error
+    return probe.subspace, probe.reports
 
 
-def _decide(angle: float, thresholds: list[float] | None) -> tuple[Decision, float | None]:
-    if thresholds is None:
-        return "uncalibrated", None
-    return "match" if angle <= thresholds[0] else "unknown", thresholds[0]
+def _decide(
+    angle: float,
+    impostors: ImpostorScores | None,
+    options: DecisionOptions,
+    gallery: Gallery | None = None,
+) -> tuple[Outcome, float | None]:
+    rate = rate_in_force(options.false_match_rate, gallery, ONE_AGAINST_ONE)
+    ((threshold, chance),) = thresholds_and_chances(impostors, [angle], rate, options.max_angle)
+    if threshold is None:
+        return outcome("too_few_subjects", chance, rate, options), None
+    return outcome(None if angle <= threshold else "too_far", chance, rate, options), threshold

@@ -1,0 +1,16 @@
+"""A subject in a ranking."""
+
+from typing import Any
+
+from facespan.schemas.base import Model
+
+
+class Candidate(Model):
+    subject: str
+    angle: float
+    """The minimal principal angle to the probe, in radians."""
+    threshold: float | None
+    """The largest angle that counts as a match for this subject; null when uncalibrated."""
+    false_match_chance: float | None
+    """The chance that an impostor would come this near to any subject; null when uncalibrated."""
+    metadata: dict[str, Any]
