@@ -17,7 +17,7 @@ COMMANDS = {
     "enroll": ("commands.enroll:enroll", "Enroll a folder of people, or one subject."),
     "identify": ("commands.matching:identify", "Name the person in a set of photos or clips."),
     "identify-all": (
-        "commands.matching:identify_all",
+        "commands.identify_all:identify_all",
         "Name everyone who appears in photos or clips.",
     ),
     "verify": ("commands.matching:verify", "Check whether a set shows one subject."),

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from facespan.cli.bulk import enroll_people
 from facespan.cli.commands.enroll import report
 from facespan.cli.commands.features import show_features
-from facespan.cli.commands.matching import DECIDED, decided
+from facespan.cli.decisions import DECIDED, decided
 from facespan.cli.demo import people as casting
 from facespan.cli.folders import People
 from facespan.cli.options import Cropping, Space
