@@ -20,10 +20,17 @@ POLICY = (
     "frame-ancestors 'none'",
     "require-trusted-types-for 'script'",  # The browser then refuses to parse a string as HTML.
 )
+# Python would ask the system, and Windows can map .js to text/plain, which browsers refuse to run.
+CONTENT_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
 HEADERS = {
     "content-security-policy": "; ".join(POLICY),
     "referrer-policy": "no-referrer",
-    "cache-control": "no-cache",  # Modules of two versions must not meet after an upgrade.
+    "cache-control": "no-cache",  # An upgrade must not mix modules of two versions.
 }
 
 router = APIRouter(include_in_schema=False)
@@ -43,4 +50,5 @@ async def open_reference(request: Request) -> Response:
 async def read_file(request: Request, path: str) -> Response:
     response = await FILES.get_response(path, request.scope)
     response.headers.update(HEADERS)
+    response.headers["content-type"] = CONTENT_TYPES.get(Path(path).suffix, "text/plain")
     return response
