@@ -110,7 +110,6 @@ class MemoryBudget:
             if results.size > 0:
                 with self._changed:
                     self._held -= results.size
-                    results.size = -self._total  # A thread that outlives the request holds nothing.
                     self._changed.notify_all()
 
     def hold(self, nbytes: int) -> None:
@@ -160,6 +159,21 @@ class MemoryBudget:
                     return False
                 free += each.received
             return True
+
+
+def json_parsing_bytes(text: bytes) -> int:
+    """About the most memory that parsing and validating this JSON takes, beside the text itself.
+
+    A number becomes an object of 32 bytes in two lists, and a whole number becomes a float as well.
+    A string is copied while its base64 is decoded, and one wide character makes it four times as
+    large.
+    """
+    values = text.count(b",") + 1
+    whole_numbers = max(values - text.count(b"."), 0)
+    containers = text.count(b"[") + text.count(b"{")
+    is_narrow = text.isascii() and text.count(b"\\u") == text.count(b"\\u00")
+    strings = len(text) * 5 // 2 if is_narrow else len(text) * 6
+    return max(44 * values + 32 * whole_numbers + 200 * containers, strings)
 
 
 def _too_large(what: str, nbytes: int, limit: int) -> TooLarge:

@@ -25,7 +25,7 @@ def gallery(sqlite_client):
         ("POST", "/identify", {"content": b"\xff\xd8"}, "invalid_request", "multipart"),
         ("POST", "/identify", {"files": {"file": FILE}}, "invalid_request", "needs `files`"),
         ("POST", "/identify", {"files": {"files": (None, "a.png")}}, "invalid_request", "=@"),
-        ("POST", "/identify", {"files": {"files": FILE}}, "invalid_request", "takes no images"),
+        ("POST", "/identify", {"files": {"files": FILE}}, "invalid_request", "not images"),
         ("POST", "/identify-all", {"json": GOOD}, "invalid_request", "embedding"),
         ("POST", "/subjects/nobody/verify", {"json": GOOD}, "not_found", "nobody"),
         ("PATCH", "/subjects/a", {"data": {"subject": "b"}}, "invalid_request", "Content-Type"),

@@ -1,29 +1,36 @@
-"""What happens to every request before it is routed: an id, a place in the queue, its key."""
+"""What happens to every request around its route: an id, a slot, its key, and any error."""
 
 import asyncio
 import logging
+import re
 import secrets
 import time
+from collections.abc import Sequence
 from urllib.parse import unquote_to_bytes
 
+from fastapi import Response
 from fastapi.concurrency import run_in_threadpool
-from prometheus_client import Gauge, Histogram
+from prometheus_client import Histogram
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from facespan.api import logs, problems
-from facespan.errors import Invalid, Overloaded, Unauthorized
+from facespan.api.capacity import Capacity, Slots
+from facespan.api.dialect import Dialect
+from facespan.api.shutdown import Shutdown
+from facespan.errors import Invalid, MethodNotAllowed, Unauthorized, Unavailable
 from facespan.service import access
 from facespan.service.context import Service
 from facespan.service.metrics import BUCKETS
 
-GUARDED = ("/v1", "/metrics")
+# Every other path needs a key, whether or not it has a route.
+OPEN_PATHS = re.compile(r"/(healthz|readyz|openapi\.json|docs|(console|docs)/.*)?")
 METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}
+RETRY_SECONDS = 1
 
 _SECONDS = Histogram(
     "facespan_request_seconds", "Time to answer", ["method", "route", "status"], buckets=BUCKETS
 )
-_ADMITTED = Gauge("facespan_requests_admitted", "Requests being served or waiting")
 
 log = logging.getLogger(__name__)
 
@@ -31,72 +38,129 @@ log = logging.getLogger(__name__)
 class AdmissionMiddleware:
     """Middleware, because FastAPI would read the whole body before a dependency could refuse."""
 
-    def __init__(self, app: ASGIApp, service: Service, admin_key: str) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        service: Service,
+        admin_key: str,
+        dialects: Sequence[Dialect],
+        capacity: Capacity,
+        shutdown: Shutdown,
+    ) -> None:
         self._app = app
         self._service = service
         self._admin_key = admin_key
-        self._admitted = 0
-        _ADMITTED.set_function(lambda: self._admitted)
+        self._dialects = sorted(dialects, key=lambda each: len(each.prefix), reverse=True)
+        self._capacity = capacity
+        self._shutdown = shutdown
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request_id, started, status = secrets.token_hex(8), time.perf_counter(), 0
+        started, status = time.perf_counter(), 0
+        scope["request_id"] = request_id = secrets.token_hex(8)
         logs.request_id.set(request_id)
-        guarded = scope["path"].startswith(GUARDED)
-        stamps = [(b"x-request-id", request_id.encode()), (b"x-content-type-options", b"nosniff")]
-        if guarded:
-            stamps.append((b"cache-control", b"no-store"))
+        path = scope["path"]
+        dialect = next((d for d in self._dialects if path.startswith(d.prefix)), self._dialects[-1])
+        is_open = OPEN_PATHS.fullmatch(path)
+        added = [(b"x-request-id", request_id.encode()), (b"x-content-type-options", b"nosniff")]
+        if not is_open:
+            added.append((b"cache-control", b"no-store"))
 
-        async def stamped(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                message["headers"] = [*message["headers"], *stamps]
+                message["headers"] = [*message["headers"], *added]
             await send(message)
 
         try:
-            if guarded:
-                await self._admit(scope, receive, stamped, request_id)
+            if is_open:
+                await self._app(scope, receive, send_with_headers)
             else:
-                await self._app(scope, receive, stamped)
+                await self._admit(scope, receive, send_with_headers, dialect)
         except (Exception, asyncio.CancelledError) as failure:
-            response = problems.answer(failure)
+            response = _error_response(failure, scope, dialect)
             if not status:  # Otherwise a stream has begun, and ends by being cut off.
-                await response(scope, receive, stamped)
+                await response(scope, receive, send_with_headers)
         finally:
             _record(scope, status, time.perf_counter() - started)
 
-    async def _admit(self, scope: Scope, receive: Receive, send: Send, request_id: str) -> None:
-        settings = self._service.settings
-        if self._admitted >= settings.workers + settings.max_queue and scope["path"] != "/metrics":
-            raise Overloaded(
-                f"{settings.max_queue} requests are waiting already. Try again shortly, add "
-                "replicas, or raise FACESPAN_MAX_QUEUE."
-            )
-        self._admitted += 1
-        try:
-            scope["caller"] = await self._authenticate(Headers(scope=scope), request_id)
-            _check_path(scope["raw_path"])
-            await self._app(scope, receive, send)
-        finally:
-            self._admitted -= 1
+    async def _admit(self, scope: Scope, receive: Receive, send: Send, dialect: Dialect) -> None:
+        capacity, event_streams_end = self._capacity, self._shutdown.event_streams
+        secret = dialect.read_key(Headers(scope=scope))
+        slots = capacity.queue
+        if scope["path"] != "/metrics":  # An overload is when the metrics matter most.
+            slots.check()
 
-    async def _authenticate(self, headers: Headers, request_id: str) -> access.Caller:
-        scheme, _, secret = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not (secret := secret.strip()):
-            raise Unauthorized("Send a key in the header `Authorization: Bearer KEY`.")
+        async def send_within_capacity(message: Message) -> None:
+            nonlocal slots
+            if message["type"] == "http.response.start":
+                if stream_slots := self._stream_slots(message):
+                    stream_slots.check()
+                    slots.taken -= 1
+                    slots = stream_slots
+                    slots.taken += 1
+                if slots is capacity.event_streams:
+                    event_streams_end.add(timeout)
+            elif slots is capacity.event_streams:
+                await self._authenticate(secret, scope)  # A revoked key gets no further event.
+            await send(message)
+
+        timeout = asyncio.timeout(None)
+        slots.taken += 1
+        try:
+            scope["caller"] = await self._authenticate(secret, scope)
+            _check_path(scope["raw_path"])
+            async with timeout:
+                with self._service.memory.request():
+                    await self._app(scope, receive, send_within_capacity)
+        except (TimeoutError, Unauthorized):
+            if slots is not capacity.event_streams:
+                raise
+            await send({"type": "http.response.body", "body": b""})
+        finally:
+            slots.taken -= 1
+            event_streams_end.discard(timeout)
+
+    def _stream_slots(self, start: Message) -> Slots | None:
+        """The limit that applies if this answer is streamed."""
+        headers = dict(start["headers"])
+        if start["status"] != 200 or b"content-length" in headers:
+            return None
+        is_events = headers.get(b"content-type", b"").startswith(b"text/event-stream")
+        return self._capacity.event_streams if is_events else self._capacity.downloads
+
+    async def _authenticate(self, secret: str, scope: Scope) -> access.Caller:
+        request_id = scope["request_id"]
         return access.as_admin(secret, self._admin_key, request_id) or await run_in_threadpool(
             access.as_key_holder, self._service, secret, request_id
         )
 
 
 def _check_path(raw: bytes) -> None:
-    """Routing sees the decoded path, in which these faults would pass for some other name."""
+    """Routing sees the decoded path, in which these faults would look like some other name."""
     if b"%2f" in raw.lower():
-        raise Invalid("A name holds no '/'.")
+        raise Invalid("A name cannot contain '/'.")
     try:
         unquote_to_bytes(raw).decode()
     except UnicodeDecodeError:
         raise Invalid("A name in a path must be percent-encoded UTF-8.") from None
+
+
+def _error_response(failure: BaseException, scope: Scope, dialect: Dialect) -> Response:
+    error = problems.translate(failure)
+    response = dialect.render_error(error)
+    if isinstance(error, Unavailable):
+        response.headers["Retry-After"] = str(RETRY_SECONDS)
+    if isinstance(error, MethodNotAllowed):
+        response.headers["Allow"] = ", ".join(_allowed_methods(scope))
+    return response
+
+
+def _allowed_methods(scope: Scope) -> list[str]:
+    """Those of all routes on the path. The router reports only those of the first."""
+    routes = [route for route in scope["app"].routes if route.path_regex.match(scope["path"])]
+    methods = {method for route in routes for method in route.methods}
+    return sorted(methods | {"HEAD"} if "GET" in methods else methods)
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:

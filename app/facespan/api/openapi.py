@@ -5,10 +5,12 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
+from fastapi.routing import APIRoute
 from pydantic.json_schema import models_json_schema
 
 from facespan import errors
 from facespan.api import problems
+from facespan.api.bodies.uploads import JsonEnrollment
 from facespan.schemas.base import Problem
 from facespan.schemas.sets import JsonPair
 
@@ -27,10 +29,14 @@ GUARDED_ERRORS = (
 
 
 def document(app: FastAPI) -> dict[str, Any]:
+    for route in app.routes:
+        if isinstance(route, APIRoute):
+            route.operation_id = route.name
     spec = get_openapi(title=app.title, version=app.version, summary=app.summary, routes=app.routes)
     components = spec["components"]
     _, more = models_json_schema(
-        [(JsonPair, "validation"), (Problem, "serialization")], ref_template=SCHEMAS + "{model}"
+        [(JsonPair, "validation"), (JsonEnrollment, "validation"), (Problem, "serialization")],
+        ref_template=SCHEMAS + "{model}",
     )
     components["schemas"] = {
         name: schema
@@ -48,7 +54,7 @@ def document(app: FastAPI) -> dict[str, Any]:
 def _complete(method: str, operation: dict[str, Any]) -> None:
     codes = set(operation.pop("x-errors", ()))
     operation.pop("x-body", None)
-    if "x-scope" in operation:
+    if "x-scopes" in operation:
         operation["security"] = [{"key": []}]
         codes |= {kind.code for kind in GUARDED_ERRORS}
         if method != "get":
@@ -69,4 +75,4 @@ def _complete(method: str, operation: dict[str, Any]) -> None:
 
 def _example(kind: type[errors.FacespanError]) -> dict[str, Any]:
     problem = problems.describe(kind("The rule, the value seen and the remedy."))
-    return {"summary": problem.title, "value": problem.model_dump()}
+    return {"summary": problem["title"], "value": problem}

@@ -1,16 +1,17 @@
 """How a route declares what it needs, in one place for both enforcement and OpenAPI."""
 
 import unicodedata
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Path, Request, Response
 from fastapi.routing import APIRoute
 
 from facespan.api.bodies.limits import BodyKind
-from facespan.errors import FacespanError, Forbidden, Invalid
+from facespan.api.dialect import NATIVE, Dialect
+from facespan.errors import FacespanError, Invalid
 from facespan.schemas.base import Name
-from facespan.schemas.keys import Scope
+from facespan.schemas.keys import SCOPES, Scope
 from facespan.service.access import Caller
 from facespan.service.context import Service
 
@@ -35,7 +36,7 @@ SubjectName = Annotated[Name, Path(examples=["Ada"])]
 
 
 def needs(
-    scope: Scope | Literal["any"],
+    scope: Scope | Literal["any"] | Sequence[Scope],
     *errors: type[FacespanError],
     whole_server: bool = False,
     body: BodyKind = "small",
@@ -43,11 +44,13 @@ def needs(
 ) -> dict[str, Any]:
     """A route's `openapi_extra`.
 
-    `errors` are those that are particular to it. `whole_server` turns away keys that are limited
-    to galleries. `request_body` describes a body that the route reads by itself.
+    Of several scopes, any one is enough. `errors` are those that are particular to the route.
+    `whole_server` refuses keys that are limited to galleries. `request_body` describes a body that
+    the route reads by itself.
     """
+    scopes = SCOPES if scope == "any" else [scope] if isinstance(scope, str) else scope
     extra = {
-        "x-scope": scope,
+        "x-scopes": list(scopes),
         "x-whole-server": whole_server,
         "x-body": body,
         "x-errors": [error.code for error in errors],
@@ -56,23 +59,23 @@ def needs(
 
 
 class AuthorizedRoute(APIRoute):
-    """Checks the key's reach, and bounds the body, before any of the body is read."""
+    """Checks the key's scopes and galleries, and bounds the body, before any of it is read."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         rules = self.openapi_extra or {}
-        scope, whole_server, body = rules["x-scope"], rules["x-whole-server"], rules["x-body"]
+        scopes, whole_server, body = rules["x-scopes"], rules["x-whole-server"], rules["x-body"]
+        # The routes of other dialects are not in the schema, and ignore what they do not know.
+        refuses_query = self.include_in_schema and not self.dependant.query_params
 
         async def guard(request: Request) -> Response:
             caller: Caller = request.scope["caller"]
-            if scope != "any":
-                caller.require(scope)
+            caller.require(*scopes)
             if whole_server:
                 caller.require_whole_server()
-            gallery = request.path_params.get("gallery")
-            if gallery is not None and not caller.reaches(unicodedata.normalize("NFC", gallery)):
-                raise Forbidden("This key is limited to other galleries.")
-            if request.scope["query_string"] and not self.dependant.query_params:
+            if (gallery := request.path_params.get("gallery")) is not None:
+                caller.require_gallery(unicodedata.normalize("NFC", gallery))
+            if refuses_query and request.scope["query_string"]:
                 raise Invalid("This call takes no query parameters.")
             with request.app.state.bodies.bounded(request, body) as bounded:
                 return await handle(bounded)
@@ -80,5 +83,14 @@ class AuthorizedRoute(APIRoute):
         return guard
 
 
-def router(tag: str) -> APIRouter:
-    return APIRouter(tags=[tag], route_class=AuthorizedRoute)
+class Router(APIRouter):
+    def __init__(self, tag: str, dialect: Dialect) -> None:
+        super().__init__(
+            tags=[tag], route_class=AuthorizedRoute, include_in_schema=dialect is NATIVE
+        )
+        self.dialect = dialect
+
+
+def router(tag: str, dialect: Dialect = NATIVE) -> Router:
+    """A router whose routes each state what they need with `needs`."""
+    return Router(tag, dialect)

@@ -1,24 +1,28 @@
 """Run the API until a signal stops it."""
 
+import os
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+import anyio.to_thread
 import uvicorn
 
 from facespan.api import logs
 from facespan.api.app import create_app
-from facespan.api.protocol import HeaderLimitProtocol
+from facespan.api.capacity import MAX_DOWNLOADS
+from facespan.api.protocol import HttpProtocol
+from facespan.api.shutdown import EXIT_SECONDS, LAST_ANSWER_SECONDS, Shutdown
 from facespan.errors import Conflict
 from facespan.service import access, galleries
 from facespan.service.context import open_service
 from facespan.service.enrollment.erase import enforcing_retention
 from facespan.settings import Settings
 
-DRAIN_SECONDS = 30  # How long requests in progress may take to finish after a signal.
-KEEP_ALIVE_SECONDS = 75  # Longer than a proxy's, so that the proxy is the one to hang up.
+KEEP_ALIVE_SECONDS = 75  # Longer than a proxy's, so that the proxy closes the connection first.
 
 
 def serve(settings: Settings, host: str, port: int, ready: Callable[[str, str], None]) -> None:
@@ -31,21 +35,43 @@ def serve(settings: Settings, host: str, port: int, ready: Callable[[str, str], 
         admin_key = access.admin_key(settings, service.database)
         galleries.ensure_default(service)
         stack.enter_context(enforcing_retention(service))
+        shutdown = Shutdown()
         config = uvicorn.Config(
-            create_app(service, admin_key),
+            create_app(service, admin_key, shutdown),
             log_config=None,
             access_log=False,
             lifespan="off",
-            http=HeaderLimitProtocol,
+            http=HttpProtocol,
             ws="none",
             proxy_headers=False,
             server_header=False,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=DRAIN_SECONDS,
+            timeout_graceful_shutdown=LAST_ANSWER_SECONDS,
         )
         listener = stack.enter_context(_listen(host, port))
         ready(stack.enter_context(_advertised(settings, listener)), admin_key)
-        uvicorn.Server(config).run([listener])
+        _Server(config, shutdown, settings).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, shutdown: Shutdown, settings: Settings) -> None:
+        super().__init__(config)
+        self._shutdown = shutdown
+        self._settings = settings
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # A thread for every request that is admitted, so that slow uploads hold up no other.
+        threads = self._settings.workers + self._settings.max_queue + MAX_DOWNLOADS
+        anyio.to_thread.current_default_thread_limiter().total_tokens = threads
+        await super().startup(sockets)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._shutdown.begin()
+        # A thread cannot be interrupted. Exiting under it is safe, as every write is a transaction.
+        exit_timer = threading.Timer(EXIT_SECONDS, os._exit, [0])
+        exit_timer.daemon = True
+        exit_timer.start()
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:

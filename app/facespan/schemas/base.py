@@ -1,5 +1,6 @@
 """The values that several requests share."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
@@ -11,6 +12,8 @@ from facespan.errors import Invalid
 MAX_NAME_LENGTH = 128
 MAX_DIMENSION = 4096  # The largest face descriptors in use (VGG-Face).
 RIGHT_ANGLE = 1.5708  # Rounded up, so that every spelling of pi/2 is within range.
+MAX_FIELD_PROBLEMS = 10
+_UNION_LABEL = re.compile(r"int|float|str|bool|constrained-.*|.*\[.*\]")
 
 
 class Model(BaseModel):
@@ -56,26 +59,79 @@ Angle = Annotated[float, Field(ge=0, le=RIGHT_ANGLE)]
 Box = tuple[int, int, int, int]
 
 
+class FieldProblem(Model):
+    name: str
+    """The parameter or JSON field, such as `rank` or `left.vectors[0]`."""
+    message: str
+
+
 class Problem(Model):
     """An error, after RFC 9457."""
 
     model_config = ConfigDict(extra="allow")
 
+    type: str = "about:blank"
     title: str
     status: int
     code: str
-    """Stable; the thing for programs to test."""
+    """The kind of error. It is stable, so programs can test it."""
+    cause: str | None = None
+    """A finer code, given where a program may need to react. It is stable too."""
+    message: str = ""
+    """What went wrong, in words that suit any interface."""
     detail: str
+    """The message, followed by advice for callers of the HTTP API."""
+    fields: list[FieldProblem] | None = None
+    """The values that were not valid."""
 
 
 class Health(Model):
     status: Literal["ok"] = "ok"
 
 
-def invalid(errors: Sequence[Mapping[str, Any]], where: str = "") -> Invalid:
-    """Validation errors as one message that names fields and rules, and echoes no input."""
-    causes = [
-        f"{'.'.join(str(part) for part in error['loc'])}: {error['msg']}".removeprefix(": ")
-        for error in errors[:3]
+def invalid(errors: Sequence[Mapping[str, Any]], **extra: Any) -> Invalid:
+    """Pydantic's errors as one problem that names fields and rules, and repeats no value."""
+    rules: dict[str, list[str]] = {}
+    for error in errors[:MAX_FIELD_PROBLEMS]:
+        rules.setdefault(_field_name(error), []).append(_rule(error))
+    # A field of several types has one error for each of them.
+    sentences = {
+        name: ", or ".join([first, *(rule.removeprefix("should be ") for rule in others)]) + "."
+        for name, (first, *others) in rules.items()
+    }
+    fields = [
+        {"name": name, "message": text[0].upper() + text[1:]} for name, text in sentences.items()
     ]
-    return Invalid(where + "; ".join(causes).replace("Value error, ", ""))
+    message = " ".join(
+        f"{name}: {text}" if name else field["message"]
+        for (name, text), field in zip(sentences.items(), fields, strict=True)
+    )
+    return Invalid(message, fields=fields, **extra)
+
+
+def _field_name(error: Mapping[str, Any]) -> str:
+    """The error's location, without the labels that pydantic adds for the members of a union."""
+    name = ""
+    for part in error["loc"]:
+        if isinstance(part, int):
+            name += f"[{part}]"
+        elif error["type"] == "extra_forbidden" or not _UNION_LABEL.fullmatch(part):
+            # The name of an unknown field is the caller's, and may hold a lone surrogate.
+            name += "." + part[:MAX_NAME_LENGTH].encode(errors="replace").decode()
+    return name.removeprefix(".")
+
+
+def _rule(error: Mapping[str, Any]) -> str:
+    match error["type"]:
+        case "missing":
+            return "a value is required"
+        case "extra_forbidden":
+            return "there is no such field"
+        case "int_parsing" | "int_type" | "int_from_float":
+            return "should be a whole number"
+        case "float_parsing" | "float_type":
+            return "should be a number"
+        case "bool_parsing" | "bool_type":
+            return "should be true or false"
+    text: str = error["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    return text.replace(" after validation", "").rstrip(".")

@@ -1,18 +1,19 @@
 """Keys, and the audit trail of what they did."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
 from facespan.schemas.base import Model, Name, Strict
 
-Scope = Literal["match", "enroll", "export", "admin"]
+Scope = Literal["match", "add", "enroll", "visits", "export", "admin"]
+SCOPES: tuple[Scope, ...] = get_args(Scope)
 
 
 class KeyRequest(Strict):
     name: Name = Field("unnamed", examples=["front door"])
-    scopes: list[Scope] = Field(min_length=1, max_length=4, examples=[["match"]])
+    scopes: list[Scope] = Field(min_length=1, max_length=len(SCOPES), examples=[["match"]])
     galleries: list[Name] | None = Field(None, min_length=1, max_length=1000)
     """The only galleries that the key can reach; all of them if null."""
 
@@ -28,6 +29,17 @@ class KeyInfo(Model):
 class NewKey(KeyInfo):
     key: str
     """The secret. It is shown only this once."""
+
+
+class Identity(Model):
+    """The key that made the request."""
+
+    id: str
+    name: str
+    scopes: list[Scope]
+    """All that it may do: `admin` includes every scope, and `enroll` includes `add`."""
+    galleries: list[str] | None
+    """The only galleries that it can reach; all of them if null."""
 
 
 class KeyList(Model):

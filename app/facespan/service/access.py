@@ -8,8 +8,10 @@ from datetime import UTC, datetime
 
 from facespan.errors import Forbidden, Invalid, NotFound, Unauthorized
 from facespan.schemas.keys import (
+    SCOPES,
     AuditOptions,
     AuditPage,
+    Identity,
     KeyInfo,
     KeyList,
     KeyRequest,
@@ -30,18 +32,32 @@ class Caller(Actor):
     galleries: frozenset[str] | None
 
     def may(self, scope: Scope) -> bool:
-        return bool(self.scopes & {scope, "admin"})
+        return not self.scopes.isdisjoint(scopes_including(scope))
 
     def reaches(self, gallery: str) -> bool:
         return self.galleries is None or gallery in self.galleries
 
-    def require(self, scope: Scope) -> None:
-        if not self.may(scope):
-            raise Forbidden(f"This call needs a key with the scope `{scope}`.")
+    def require(self, *scopes: Scope) -> None:
+        """Any one of the scopes is enough."""
+        if not any(map(self.may, scopes)):
+            wanted = " or ".join(f"`{scope}`" for scope in scopes)
+            raise Forbidden(
+                f"This needs a key with the scope {wanted}.", cause="scope_missing", scopes=scopes
+            )
+
+    def require_gallery(self, gallery: str) -> None:
+        if not self.reaches(gallery):
+            raise Forbidden("This key is limited to other galleries.", cause="gallery_forbidden")
 
     def require_whole_server(self) -> None:
         if self.galleries is not None:
-            raise Forbidden("This call needs a key that is not limited to galleries.")
+            raise Forbidden(
+                "This needs a key that is not limited to galleries.", cause="key_limited"
+            )
+
+
+def scopes_including(scope: Scope) -> set[Scope]:
+    return {scope, "enroll", "admin"} if scope == "add" else {scope, "admin"}
 
 
 def admin_key(settings: Settings, database: Database) -> str:
@@ -70,9 +86,18 @@ def as_key_holder(service: Service, secret: str, request_id: str) -> Caller:
     with service.database.read() as connection:
         key = keys.find(connection, _digest(secret))
     if key is None:
-        raise Unauthorized("The key is wrong or has been revoked.")
+        raise Unauthorized("The key is wrong or has been revoked.", cause="key_unknown")
     reach = None if key.galleries is None else frozenset(key.galleries)
     return Caller(key.id, key.name, request_id, frozenset(key.scopes), reach)
+
+
+def identity(caller: Caller) -> Identity:
+    return Identity(
+        id=caller.key_id,
+        name=caller.key_name,
+        scopes=[scope for scope in SCOPES if caller.may(scope)],
+        galleries=None if caller.galleries is None else sorted(caller.galleries),
+    )
 
 
 def create_key(service: Service, caller: Caller, request: KeyRequest) -> NewKey:
@@ -92,7 +117,7 @@ def list_keys(service: Service) -> KeyList:
 def revoke_key(service: Service, caller: Caller, key_id: str) -> None:
     with service.database.write() as connection:
         if not keys.delete(connection, key_id):
-            raise NotFound("No key has this id. GET /v1/keys lists them.")
+            raise NotFound("No key has this id.", cause="key_not_found")
         audit.record(connection, caller, "revoke_key")
 
 

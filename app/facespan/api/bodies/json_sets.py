@@ -1,68 +1,117 @@
-"""Parse the JSON of a set in bounded memory.
+"""Parse JSON that holds images or vectors, within the memory budget."""
 
-A parsed value takes some thirty times the two bytes that it can be written in, so the values of a
-large body are counted before they are parsed.
-"""
-
+import binascii
 import codecs
-import threading
+import io
 from array import array
+from collections.abc import Callable
+from typing import TypeVar
 
-from pydantic import ValidationError
+from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
-from facespan.errors import TooLarge
+from facespan.errors import Invalid, TooLarge, Unreadable
+from facespan.memory import json_parsing_bytes
 from facespan.schemas.base import invalid
-from facespan.schemas.sets import JsonPair, JsonSet
+from facespan.schemas.sets import JsonSet
+from facespan.service.context import Service
 from facespan.service.intake.inputs import Inputs, Upload
-from facespan.settings import Limits
+from facespan.settings import KIB, Limits
+
+Body = TypeVar("Body", bound=BaseModel)
+Result = TypeVar("Result")
 
 MAX_NUMBERS = 2**24  # About as many as fit in 256 MiB when they are written out in full.
-FRAME = 8  # Room for the keys and brackets around the inputs.
-
-# The parser holds the GIL, so taking turns costs no time, and only one body is at its largest.
-_turn = threading.Lock()
+INLINE_BYTES = 64 * KIB  # Parsing less than this is quicker than handing it to a thread.
+_FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
 
-def parse(body: bytes, model: type[JsonSet | JsonPair], limits: Limits) -> list[Inputs]:
-    """The one set of a JsonSet, or the two of a JsonPair."""
-    try:
-        given = model.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
-    except ValidationError as error:
-        hint = "Send files as multipart/form-data, or JSON with `images` or `vectors`. "
-        raise invalid(error.errors(include_input=False), hint) from None
-    sets = [given] if isinstance(given, JsonSet) else [given.left, given.right]
-    if any(len(each.images or ()) > limits.max_files for each in sets):
+async def read_json(
+    request: Request, model: type[Body], convert: Callable[[Body], Result]
+) -> Result:
+    """Validate the body as `model`. Only what `convert` makes of that stays in memory."""
+    service: Service = request.app.state.service
+
+    def parse_large() -> Result:
+        _check_counts(body.getvalue(), service.settings)
+        with service.memory.reserve(json_parsing_bytes(body.getvalue())):
+            return convert(_parse(body, model))
+
+    with io.BytesIO() as body:
+        async for chunk in request.stream():
+            body.write(chunk.removeprefix(codecs.BOM_UTF8) if body.tell() == 0 else chunk)
+        if body.tell() < INLINE_BYTES:
+            return convert(_parse(body, model))
+        return await run_in_threadpool(parse_large)
+
+
+def as_inputs(given: JsonSet, limits: Limits) -> Inputs:
+    if len(given.images or ()) > limits.max_files:
         raise too_many_files(limits)
-    return [
-        Inputs([Upload.from_base64(text) for text in each.images or ()], each.vectors or ())
-        for each in sets
-    ]
+    return Inputs(
+        [from_base64(text) for text in given.images or ()],
+        [array("f", vector) for vector in given.vectors or ()],
+        given.sources or (),
+        given.qualities or (),
+    )
 
 
-def parse_large(body: bytes, model: type[JsonSet | JsonPair], limits: Limits) -> list[Inputs]:
-    # Anything else, such as a photo sent bare, fails at its first byte with a better message.
-    if body[:FRAME].removeprefix(codecs.BOM_UTF8).lstrip()[:1] in b"{[":
-        _count(body, limits)
-    with _turn:
-        return [
-            Inputs(each.uploads, [array("f", vector) for vector in each.vectors])
-            for each in parse(body, model, limits)
-        ]
+def from_base64(text: str) -> Upload:
+    """Takes a `data:` prefix, line breaks, either alphabet and missing padding."""
+    try:
+        # One step at a time, so that no more than two copies of a large file exist at once.
+        data = text.encode("ascii")
+        data = data[data.rfind(b",") + 1 :]
+        data = data.translate(_FROM_URL_SAFE)
+        data += b"=="
+        data = binascii.a2b_base64(data)
+    except ValueError:
+        return Upload(None, _not_base64)
+    return Upload(None, lambda: data)
 
 
 def too_many_files(limits: Limits) -> TooLarge:
     return TooLarge(
-        f"A set may have {limits.max_files} files. Send fewer, or raise FACESPAN_MAX_FILES."
+        f"A set may have {limits.max_files} files. Send fewer, or raise FACESPAN_MAX_FILES.",
+        setting="FACESPAN_MAX_FILES",
+        limit=limits.max_files,
     )
 
 
-def _count(body: bytes, limits: Limits) -> None:
-    if body.count(b'"') // 2 > 2 * limits.max_files + FRAME:
+def _not_base64() -> bytes:
+    raise Unreadable("This is not base64.")
+
+
+def _parse(body: io.BytesIO, model: type[Body]) -> Body:
+    """Closes `body`, to free its memory. `model_validate_json` would take twice as much."""
+    try:
+        document = from_json(body.getvalue(), cache_strings=False)
+    except ValueError as error:
+        raise Invalid(f"The body is not valid JSON: {error}.", cause="set_invalid") from None
+    body.close()
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        problem = invalid(error.errors(include_input=False), cause="set_invalid")
+    del document  # The traceback would keep it until the answer has been sent.
+    raise problem
+
+
+def _check_counts(text: bytes, limits: Limits) -> None:
+    """Refuse a body that is sure to pass a limit, before its values are built."""
+    if text[:64].lstrip()[:1] not in b"{[":
+        return  # Such as a photo sent bare, which fails at its first byte with a better message.
+    other = limits.max_metadata_bytes  # Ample for field names and for metadata.
+    if text.count(b'"') > 4 * limits.max_files + other:
         raise too_many_files(limits)
-    if body.count(b"[") + body.count(b"{") > 2 * limits.max_samples + FRAME:
+    if text.count(b"[") + text.count(b"{") > 2 * limits.max_samples + other:
         raise TooLarge(
             f"A set may have {limits.max_samples} vectors. "
-            "Send fewer, or raise FACESPAN_MAX_SAMPLES."
+            "Send fewer, or raise FACESPAN_MAX_SAMPLES.",
+            setting="FACESPAN_MAX_SAMPLES",
+            limit=limits.max_samples,
         )
-    if body.count(b",") >= MAX_NUMBERS:
+    if text.count(b",") >= MAX_NUMBERS:
         raise TooLarge(f"A request may hold {MAX_NUMBERS} numbers. Send the vectors in parts.")

@@ -1,35 +1,44 @@
 """Read a set from a request: multipart files, or JSON with images or vectors."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager
+import io
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 import anyio
 from fastapi import Depends, Request
-from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
-from starlette.datastructures import UploadFile
-from starlette.exceptions import HTTPException
-from starlette.formparsers import MultiPartParser
+from pydantic import BaseModel, Json, ValidationError
 
 from facespan import errors
-from facespan.api.bodies import json_sets
+from facespan.api.bodies.forms import Part, is_form, read_parts
+from facespan.api.bodies.json_sets import as_inputs, read_json, too_many_files
 from facespan.api.routing import needs
 from facespan.errors import Invalid, TooLarge
+from facespan.schemas.base import Strict, invalid
 from facespan.schemas.keys import Scope
 from facespan.schemas.sets import JsonPair, JsonSet
+from facespan.schemas.subjects import Metadata
 from facespan.service.intake.inputs import Inputs, Upload
-from facespan.settings import KIB, MIB, Settings
-
-QUICK_JSON = 64 * KIB  # Parsing less than this is quicker than handing it to a thread.
-# Photos stay off the disk, and only long clips go there. `Bodies` bounds the sum of those waiting.
-MultiPartParser.spool_max_size = 32 * MIB
+from facespan.settings import Settings
 
 
-def described(model: type[BaseModel], fields: Sequence[str], example: object) -> dict[str, Any]:
+class JsonEnrollment(JsonSet):
+    """Either images or vectors, and optionally the subject's metadata."""
+
+    metadata: Metadata | None = None
+
+
+class _FormMetadata(Strict):
+    metadata: Json[Metadata]
+
+
+def described(
+    model: type[BaseModel], fields: Sequence[str], example: object, **text_fields: str
+) -> dict[str, Any]:
     """The OpenAPI request body of a route that takes `model` as JSON, or `fields` as files."""
     files = {"type": "array", "minItems": 1, "items": {"type": "string", "format": "binary"}}
-    form = {"type": "object", "required": fields, "properties": dict.fromkeys(fields, files)}
+    texts = {name: {"type": "string", "description": text} for name, text in text_fields.items()}
+    properties = dict.fromkeys(fields, files) | texts
+    form = {"type": "object", "required": fields, "properties": properties}
     schema = {"$ref": f"#/components/schemas/{model.__name__}"}
     return {
         "required": True,
@@ -42,10 +51,13 @@ def described(model: type[BaseModel], fields: Sequence[str], example: object) ->
 
 _EXAMPLE = {"vectors": [[0.5, -0.1, 0.8, 0.3], [0.4, -0.2, 0.9, 0.1]]}
 SET_BODY = described(JsonSet, ["files"], _EXAMPLE)
+ENROLL_BODY = described(JsonEnrollment, ["files"], _EXAMPLE, metadata="A JSON object.")
 PAIR_BODY = described(JsonPair, ["left", "right"], {"left": _EXAMPLE, "right": _EXAMPLE})
 
 
-def needs_set(scope: Scope, request_body: dict[str, Any] = SET_BODY) -> dict[str, Any]:
+def needs_set(
+    scope: Scope | Sequence[Scope], request_body: dict[str, Any] = SET_BODY
+) -> dict[str, Any]:
     """`needs` for a route that takes faces."""
     return needs(
         scope,
@@ -61,40 +73,51 @@ def needs_set(scope: Scope, request_body: dict[str, Any] = SET_BODY) -> dict[str
     )
 
 
-async def _one_set(request: Request) -> AsyncIterator[Inputs]:
-    if _is_multipart(request):
-        async with _form_sets(request, ["files"]) as (files,):
-            yield files
-    else:
-        yield (await _json_sets(request, JsonSet))[0]
+async def _one_set(request: Request) -> Inputs:
+    limits = _settings(request)
+    if is_form(request):
+        return _form_sets(await _parts(request, 1), ["files"], limits)[0]
+    return await read_json(request, JsonSet, lambda given: as_inputs(given, limits))
 
 
-async def _two_sets(request: Request) -> AsyncIterator[Sequence[Inputs]]:
-    if _is_multipart(request):
-        async with _form_sets(request, ["left", "right"]) as sets:
-            yield sets
-    else:
-        yield await _json_sets(request, JsonPair)
+async def _two_sets(request: Request) -> Sequence[Inputs]:
+    limits = _settings(request)
+    if is_form(request):
+        return _form_sets(await _parts(request, 2), ["left", "right"], limits)
+    return await read_json(
+        request,
+        JsonPair,
+        lambda pair: [as_inputs(each, limits) for each in (pair.left, pair.right)],
+    )
 
 
-# The scope "function" removes spooled uploads before the answer is sent.
-OneSet = Annotated[Inputs, Depends(_one_set, scope="function")]
-TwoSets = Annotated[Sequence[Inputs], Depends(_two_sets, scope="function")]
+async def _set_with_metadata(request: Request) -> tuple[Inputs, dict[str, Any] | None]:
+    limits = _settings(request)
+    if not is_form(request):
+        return await read_json(
+            request, JsonEnrollment, lambda given: (as_inputs(given, limits), given.metadata)
+        )
+    parts = await _parts(request, 1)
+    text = next((part for part in parts if part.field == "metadata"), None)
+    [inputs] = _form_sets([part for part in parts if part is not text], ["files"], limits)
+    return inputs, _metadata(text.data, limits) if text and text.data else None
+
+
+OneSet = Annotated[Inputs, Depends(_one_set)]
+TwoSets = Annotated[Sequence[Inputs], Depends(_two_sets)]
+SetWithMetadata = Annotated[tuple[Inputs, dict[str, Any] | None], Depends(_set_with_metadata)]
 
 
 def lines(request: Request) -> Iterator[bytes]:
     """The body line by line, as it arrives. For a route that runs in a thread."""
-    limit = _settings(request).max_request_bytes
-    line = bytearray()
+    line = io.BytesIO()
     for chunk in chunks(request):
         for piece in chunk.splitlines(keepends=True):
-            line += piece
-            if len(line) > limit:
-                raise TooLarge(f"A line may have {limit} bytes (FACESPAN_MAX_REQUEST_BYTES).")
+            line.write(piece)
             if piece.endswith(b"\n"):
-                yield bytes(line)
-                line.clear()
-    yield bytes(line)
+                yield line.getvalue()
+                line = io.BytesIO()
+    yield line.getvalue()
 
 
 def chunks(request: Request) -> Iterator[bytes]:
@@ -113,39 +136,40 @@ def _settings(request: Request) -> Settings:
     return settings
 
 
-def _is_multipart(request: Request) -> bool:
-    return request.headers.get("content-type", "").startswith("multipart/form-data")
-
-
-@asynccontextmanager
-async def _form_sets(request: Request, fields: Sequence[str]) -> AsyncIterator[list[Inputs]]:
+async def _parts(request: Request, sets: int) -> list[Part]:
     limits = _settings(request)
+    return await read_parts(request, limits.max_files * sets + 1, too_many_files(limits))
+
+
+def _form_sets(parts: Sequence[Part], fields: Sequence[str], limits: Settings) -> list[Inputs]:
+    given = list(dict.fromkeys(part.field for part in parts))
+    if set(given) != set(fields):
+        wanted = " and ".join(f"`{field}`" for field in fields)
+        raise Invalid(f"The form needs {wanted} and no other field; it has {given[:5]!r:.200}.")
+    sets = [[as_upload(part) for part in parts if part.field == field] for field in fields]
+    if max(map(len, sets)) > limits.max_files:
+        raise too_many_files(limits)
+    return [Inputs(uploads) for uploads in sets]
+
+
+def as_upload(part: Part) -> Upload:
+    if part.file_name is None:
+        raise Invalid(
+            f"`{part.field}` must be a file, not text. With curl: -F {part.field}=@photo.jpg"
+        )
+    return Upload(part.file_name, lambda: part.data)
+
+
+def _metadata(text: bytes, limits: Settings) -> dict[str, Any]:
+    # The use case checks the exact size. This leaves room for escapes and indentation.
+    if len(text) > 8 * limits.max_metadata_bytes:
+        raise TooLarge(
+            f"Metadata may have {limits.max_metadata_bytes} bytes, and this has {len(text)}. "
+            "Send less, or raise FACESPAN_MAX_METADATA_BYTES.",
+            setting="FACESPAN_MAX_METADATA_BYTES",
+            limit=limits.max_metadata_bytes,
+        )
     try:
-        form = await request.form(max_files=limits.max_files * len(fields))
-    except HTTPException as error:
-        if error.detail.startswith("Too many files"):
-            raise json_sets.too_many_files(limits) from error
-        raise
-    try:
-        if set(form) != set(fields):
-            wanted = " and ".join(f"`{field}`" for field in fields)
-            raise Invalid(f"The form needs {wanted} and no other field; it has {list(form)[:5]}.")
-        sets = [[_upload(field, part) for part in form.getlist(field)] for field in fields]
-        if max(map(len, sets)) > limits.max_files:
-            raise json_sets.too_many_files(limits)
-        yield [Inputs(uploads) for uploads in sets]
-    finally:
-        await form.close()
-
-
-def _upload(field: str, part: UploadFile | str) -> Upload:
-    if isinstance(part, str):
-        raise Invalid(f"`{field}` must be a file, not text. With curl: -F {field}=@photo.jpg")
-    return Upload(part.filename, part.file.read)
-
-
-async def _json_sets(request: Request, model: type[JsonSet | JsonPair]) -> list[Inputs]:
-    body = await request.body()
-    if len(body) < QUICK_JSON:
-        return json_sets.parse(body, model, _settings(request))
-    return await run_in_threadpool(json_sets.parse_large, body, model, _settings(request))
+        return _FormMetadata.model_validate({"metadata": text}).metadata
+    except ValidationError as error:
+        raise invalid(error.errors(include_input=False)) from None

@@ -1,12 +1,14 @@
 """What an orchestrator and Prometheus ask."""
 
+import asyncio
+
 import prometheus_client
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from facespan.api import routing
 from facespan.api.routing import ServiceDep, needs
-from facespan.errors import DatabaseUnavailable
+from facespan.errors import DatabaseUnavailable, Overloaded
 from facespan.schemas.base import Health
 
 public = APIRouter(tags=["operations"])
@@ -19,10 +21,11 @@ async def check_alive() -> Health:
     return Health()
 
 
-@public.get("/readyz", openapi_extra={"x-errors": [DatabaseUnavailable.code]})
-def check_ready(service: ServiceDep) -> Health:
-    """The database answers too. Needs no key."""
-    service.database.ping()
+@public.get("/readyz", openapi_extra={"x-errors": [DatabaseUnavailable.code, Overloaded.code]})
+async def check_ready(service: ServiceDep, request: Request) -> Health:
+    """The queue has room and the database answers. Needs no key."""
+    request.app.state.capacity.queue.check()
+    await asyncio.to_thread(service.database.ping)  # Not on the threads that serve requests.
     return Health()
 
 

@@ -7,12 +7,18 @@ from fastapi import Path, Query
 from facespan.api import routing
 from facespan.api.routing import CallerDep, ServiceDep, needs
 from facespan.schemas.base import Name
-from facespan.schemas.keys import AuditOptions, AuditPage, KeyList, KeyRequest, NewKey
+from facespan.schemas.keys import AuditOptions, AuditPage, Identity, KeyList, KeyRequest, NewKey
 from facespan.service import access
 
 OPERATOR = needs("admin", whole_server=True)
 
 router = routing.router("keys")
+
+
+@router.get("/v1/whoami", openapi_extra=needs("any"))
+async def read_own_key(caller: CallerDep) -> Identity:
+    """The name, scopes and galleries of the key that made this request."""
+    return access.identity(caller)
 
 
 @router.post("/v1/keys", status_code=201, openapi_extra=OPERATOR)

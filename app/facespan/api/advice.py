@@ -1,0 +1,30 @@
+"""What a caller of the HTTP API can do about a problem, by the problem's cause."""
+
+from facespan.errors import FacespanError
+
+ADVICE = {
+    "key_missing": "Send it in the header `Authorization: Bearer KEY`.",
+    "key_not_found": "GET /v1/keys lists the keys.",
+    "scope_missing": "GET /v1/whoami shows what this key may do.",
+    "gallery_forbidden": "GET /v1/whoami shows which ones.",
+    "path_not_found": "/docs lists the paths.",
+    "gallery_not_found": "Create it with PUT /v1/galleries/{gallery}.",
+    "mapper_not_found": "GET /v1/mappers lists the mappers.",
+    "unknown_model": "GET /v1/models lists the models.",
+    "set_invalid": "Send files as multipart/form-data, or JSON with `images` or `vectors`.",
+    "vectors_only": 'Send JSON: {"vectors": [[...], ...]}.',
+    "mixed_people": (
+        "Send each person separately, or use identify-all. To enroll the set as it is, "
+        "send force=true."
+    ),
+    "ambiguous_face": (
+        "To identify everyone, use identify-all. To enroll one face, send "
+        "face=INDEX:X,Y,WIDTH,HEIGHT."
+    ),
+    "other_person": "To enroll it anyway, send force=true.",
+}
+
+
+def with_advice(error: FacespanError) -> str:
+    advice = ADVICE.get(error.extra.get("cause", ""))
+    return f"{error.detail} {advice}" if advice else error.detail
