@@ -6,7 +6,7 @@ from facespan import synthetic
 from tests.live import KEY, Server
 
 
-@pytest.mark.parametrize("path", ["/", "/docs", "/console/main.js"])
+@pytest.mark.parametrize("path", ["/", "/console/main.js"])
 def test_static_files_need_no_key_and_carry_the_policy(sqlite_server, path):
     response = httpx.get(sqlite_server.url + path)
     assert response.status_code == 200
@@ -72,19 +72,3 @@ def test_missing_models_and_a_server_that_is_gone_are_explained(tab, tmp_path):
     with server:
         tab.press("Try again")
         expect(tab.heading("Galleries")).to_be_visible()
-
-
-def test_the_reference_has_every_call_and_needs_no_key(tab):
-    specification = httpx.get(f"{tab.url}/openapi.json").json()
-    calls = [
-        f"{method.upper()}{path}"
-        for path, methods in specification["paths"].items()
-        for method in methods
-    ]
-    tab.page.goto(f"{tab.url}/docs#identify_set")
-    entry = tab.page.locator("#identify_set")
-    expect(entry.get_by_text(f"curl -X POST {tab.url}/v1/galleries/GALLERY/")).to_be_visible()
-    titles = tab.page.locator("summary > span:has(.badge)").all_text_contents()
-    assert sorted(titles) == sorted(calls)
-    entry.get_by_role("link", name="Identification").click()
-    expect(tab.page.locator("#Identification")).to_be_visible()

@@ -1,4 +1,4 @@
-"""The web console and the API reference: static files, which need no key."""
+"""The web console: static files, which need no key."""
 
 from pathlib import Path
 
@@ -39,11 +39,6 @@ router = APIRouter(include_in_schema=False)
 @router.get("/")
 async def open_console(request: Request) -> Response:
     return await read_file(request, "index.html")
-
-
-@router.get("/docs")
-async def open_reference(request: Request) -> Response:
-    return await read_file(request, "reference.html")
 
 
 @router.get("/console/{path:path}")
