@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import cv2
 
 from facespan.detection import proposals
-from facespan.detection.faces import ANY_WAY_UP, Face, FaceFinder, is_dominant
-from facespan.detection.refinement import SURELY_UPRIGHT
+from facespan.detection.faces import ALL_ROTATIONS, Face, FaceFinder, is_dominant
+from facespan.detection.refinement import UPRIGHT_SCORE
 from facespan.detection.tracking import Tracks, frame_score, is_clear
 from facespan.errors import TooLarge
 from facespan.media.images import PixelBudget
@@ -106,9 +106,9 @@ def _looks(video: "Video", finder: FaceFinder, step: float, everyone: bool) -> I
         ]
         found = finder.locate(picture, sides, (way_up,), everyone=everyone)
         if thorough and not found:
-            turns = [quarters for quarters in ANY_WAY_UP if quarters != way_up]
+            turns = [quarters for quarters in ALL_ROTATIONS if quarters != way_up]
             found = finder.locate(picture, sides[:2], turns, everyone=everyone)
-        way_up = next((face.quarters for face in found if face.score >= SURELY_UPRIGHT), way_up)
+        way_up = next((face.quarter_turns for face in found if face.score >= UPRIGHT_SCORE), way_up)
         faces = [replace(face, time=time) for face in finder.align(picture, found)]
         seen, count = thumbnail, count + 1
         yield _Look(time, faces, after_cut=bool(change.mean() > CUT))

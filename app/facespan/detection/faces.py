@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from facespan.detection import geometry, proposals, refinement
-from facespan.detection.detection import Detection
+from facespan.detection.boxes import FaceBox
 from facespan.detection.geometry import Points
 from facespan.detection.yunet import YuNet
 from facespan.media.picture import Picture, Pixels
@@ -13,7 +13,7 @@ from facespan.models.chip import CHIP_SIDE, TEMPLATE
 from facespan.models.files import ModelFiles
 
 # Quarter turns to try: upright, then the two ways in which a phone is held.
-ANY_WAY_UP = (0, 1, 3, 2)
+ALL_ROTATIONS = (0, 1, 3, 2)
 # Once a face is this large in a view, any rival half its size has been seen too.
 SETTLED_SIZE = 28
 # A face with fewer pixels than this is decoded again in more detail, if the file has it.
@@ -57,19 +57,19 @@ class FaceFinder:
 
     def find(self, picture: Picture, *, everyone: bool = False) -> list[Face]:
         """The main faces, most prominent first. `everyone` adds the small ones behind them."""
-        found = self.locate(picture, proposals.sides(picture), ANY_WAY_UP, everyone=everyone)
+        found = self.locate(picture, proposals.sides(picture), ALL_ROTATIONS, everyone=everyone)
         return self.align(picture, found)
 
     def locate(
         self, picture: Picture, sides: Sequence[int], turns: Sequence[int], *, everyone: bool
-    ) -> list[Detection]:
+    ) -> list[FaceBox]:
         """Search ever larger views, each way up until a face shows which way is right."""
-        found: list[Detection] = []
+        found: list[FaceBox] = []
         for side in sides:
-            new: list[Detection] = []
+            new: list[FaceBox] = []
             for quarters in turns:
                 largest = _largest(found + new)
-                if largest is None or largest.quarters == quarters:
+                if largest is None or largest.quarter_turns == quarters:
                     # What the right way up shows replaces what was made out sideways.
                     new = _distinct(self._scan(picture, side, quarters, found) + new)
             found = _distinct(found + new)
@@ -78,14 +78,14 @@ class FaceFinder:
                 break
         return found
 
-    def align(self, picture: Picture, found: Sequence[Detection]) -> list[Face]:
+    def align(self, picture: Picture, found: Sequence[FaceBox]) -> list[Face]:
         """Most prominent first."""
         if found:
             picture = picture.with_detail(DETAILED_SIZE / min(face.size for face in found))
         faces = [self._aligned(picture, face) for face in found]
         return sorted(faces, key=lambda face: -face.prominence)
 
-    def _aligned(self, picture: Picture, found: Detection) -> Face:
+    def _aligned(self, picture: Picture, found: FaceBox) -> Face:
         found = refinement.refine(self._detector, picture, found)
         view = geometry.fit(found.landmarks, TEMPLATE)
         chip = geometry.warp(picture.pixels, picture.scale, view, CHIP_SIDE)
@@ -94,27 +94,27 @@ class FaceFinder:
         )
 
     def _scan(
-        self, picture: Picture, side: int, quarters: int, known: list[Detection]
-    ) -> list[Detection]:
+        self, picture: Picture, side: int, quarters: int, known: list[FaceBox]
+    ) -> list[FaceBox]:
         proposed = proposals.propose(self._detector, picture, side, quarters)[:MAX_PROPOSALS]
-        faces: list[Detection] = []
+        faces: list[FaceBox] = []
         for near in _distinct(proposed):
-            if not any(map(near.covers, known)):
+            if not any(map(near.overlaps, known)):
                 face = refinement.confirm(self._detector, picture, near, known + faces)
                 if face and face.size >= MIN_SIZE:
                     faces.append(face)
         return faces
 
 
-def prominence(picture: Picture, found: Detection) -> float:
+def prominence(picture: Picture, found: FaceBox) -> float:
     offset = math.hypot(*(found.centre / picture.size - 0.5))
     return found.size / max(picture.size) * math.exp(-((offset / CENTRE_REACH) ** 2))
 
 
-def _largest(found: list[Detection]) -> Detection | None:
+def _largest(found: list[FaceBox]) -> FaceBox | None:
     return max(found, key=lambda face: face.size, default=None)
 
 
-def _distinct(found: list[Detection]) -> list[Detection]:
+def _distinct(found: list[FaceBox]) -> list[FaceBox]:
     """The first detection of each face."""
-    return [face for index, face in enumerate(found) if not any(map(face.covers, found[:index]))]
+    return [face for index, face in enumerate(found) if not any(map(face.overlaps, found[:index]))]

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from facespan.detection import geometry
-from facespan.detection.detection import Detection
+from facespan.detection.boxes import FaceBox
 from facespan.detection.yunet import YuNet
 from facespan.media.exposure import brighten
 from facespan.media.picture import WORKING_SIDE, Picture, resize
@@ -30,7 +30,7 @@ def sides(picture: Picture, zoom: float = MAX_ZOOM) -> list[int]:
     return [SIDES[0], *(side for side in SIDES[1:] if side <= zoom * max(picture.size))]
 
 
-def propose(detector: YuNet, picture: Picture, side: int, quarters: int) -> list[Detection]:
+def propose(detector: YuNet, picture: Picture, side: int, quarters: int) -> list[FaceBox]:
     """Likely faces, in original pixels, of the picture turned anticlockwise by some quarters."""
     zoom = side / max(picture.size)
     width, height = (max(1, round(length * zoom)) for length in picture.size)
@@ -44,7 +44,7 @@ def propose(detector: YuNet, picture: Picture, side: int, quarters: int) -> list
         for columns in _spans(view.shape[1]):
             origin = view_centre - (columns.start, rows.start)
             back = geometry.similarity(1j**quarters / zoom, origin, centre)
-            found += [near.moved(back) for near in detector.detect(view[rows, columns])]
+            found += [near.transformed(back) for near in detector.detect(view[rows, columns])]
     return sorted(found, key=lambda near: -near.score)
 
 

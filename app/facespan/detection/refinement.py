@@ -1,7 +1,7 @@
-"""Second looks at a proposed face, each at a fixed size and upright.
+"""The detector's second stage: it runs again on an upright crop of each proposed face.
 
-They reject false proposals, settle which way is up, and give landmarks that do not depend on how
-large the face was or how it lay.
+This rejects false proposals, finds the face's rotation, and gives landmarks that do not depend on
+the face's size or tilt in the picture.
 """
 
 import cmath
@@ -12,109 +12,123 @@ from dataclasses import replace
 import numpy as np
 
 from facespan.detection import geometry
-from facespan.detection.detection import Detection
-from facespan.detection.yunet import LEAST_SCORE, SCORE_POWER, YuNet
+from facespan.detection.boxes import FaceBox
+from facespan.detection.yunet import MIN_PROPOSAL_SCORE, SCORE_POWER, YuNet
 from facespan.media.exposure import brighten, middle
 from facespan.media.picture import Picture
 
-SIDE = 128
-# The face's size in a look and in a mirrored look. The detector's errors differ with size and
-# side, so they partly cancel.
+CROP_SIDE = 128
+# The face's size in a plain and in a mirrored crop. The detector's errors depend on size and
+# direction, so those of the two crops partly cancel.
 PLAIN_SIZE, MIRRORED_SIZE = 104, 84
 
-# The least geometric mean of a proposal's score and its look's. A picture that is all face lacks
-# the head's outline and scores low. Most pictures are upright, so another way up has to convince.
-MIN_SCORE, MIN_FRAME_FILLING_SCORE, MIN_TURNED_SCORE = 0.72, 0.6, 0.8
+# Thresholds for the geometric mean of the two stages' scores. A face that fills the picture lacks
+# the head's outline and scores low. Most pictures are upright, so a rotated face needs more.
+MIN_SCORE, MIN_FRAME_FILLING_SCORE, MIN_ROTATED_SCORE = 0.72, 0.6, 0.8
 FRAME_FILLING = 0.75
 # The detector also fires on a face that is upside down, with upright landmarks, and scores it up
-# to 0.90. Below this score the other ways up are tried.
-SURELY_UPRIGHT = 0.915
-# Another way up wins if it falls short of the best score that faces get by this many times less.
-TOP_SCORE, TURN_HANDICAP = 0.95, 1.5
+# to 0.90. Below this score the other rotations are tried.
+UPRIGHT_SCORE = 0.915
+# Rotations are compared by how far their score is below the highest that faces get. That distance
+# is multiplied by the penalty unless the face is upright in the picture.
+TOP_SCORE, ROTATION_PENALTY = 0.95, 1.5
 
-# A look that finds the face tilted by more than this, in radians, is followed by another.
-LEVEL = 0.12
-MAX_REFINING_LOOKS = 4
+# Refinement is repeated while it changes the face's tilt by more than this many radians.
+TILT_TOLERANCE = 0.12
+MAX_REFINEMENTS = 4
 
 
 def confirm(
-    detector: YuNet, picture: Picture, near: Detection, others: Sequence[Detection]
-) -> Detection | None:
-    """The face at a proposed place, the right way up, or None if there is none.
+    detector: YuNet, picture: Picture, proposal: FaceBox, others: Sequence[FaceBox]
+) -> FaceBox | None:
+    """The face at a proposed place, with its true rotation, or None if there is no face.
 
-    Any of the picture's `others` that is sure of its way up settles it for this one too.
+    If the rotation of one of the picture's `others` is certain, only that rotation is tried.
     """
-    sure = [face.quarters - near.quarters for face in others if face.score >= SURELY_UPRIGHT]
-    looks = []
-    for quarters in sure[:1] or range(4):
-        turned = replace(near, roll=near.roll + quarters * math.pi / 2)
-        if look := _look(detector, picture, turned):
-            looks.append(look)
-            if look.score >= SURELY_UPRIGHT:
+    certain = [face for face in others if face.score >= UPRIGHT_SCORE]
+    turns = [certain[0].quarter_turns - proposal.quarter_turns] if certain else range(4)
+    candidates = []
+    for quarter_turns in turns:
+        rotated = replace(proposal, roll=proposal.roll + quarter_turns * math.pi / 2)
+        if face := redetect(detector, picture, rotated):
+            candidates.append(face)
+            if face.score >= UPRIGHT_SCORE:
                 break
-    best = _right_way_up(detector, picture, looks) if looks else None
-    if best and _convinces(picture, near, best):
+    best = _best_rotation(detector, picture, candidates) if candidates else None
+    if best and passes(picture, proposal, best):
         return best
-    if best and best.quarters != near.quarters:
-        return None  # The view that is turned its way will tell.
-    # The detector is less sure of a face that is turned or lit from one side than from the other.
-    second = _look(detector, picture, near, mirrored=True)
-    return second if second and _convinces(picture, near, second) else None
+    if best and best.quarter_turns != proposal.quarter_turns:
+        return None  # The search at that rotation will propose it again.
+    # A face that is turned or lit from one side may score higher when it is mirrored.
+    mirrored = redetect(detector, picture, proposal, mirrored=True)
+    return mirrored if mirrored and passes(picture, proposal, mirrored) else None
 
 
-def refine(detector: YuNet, picture: Picture, face: Detection) -> Detection:
-    """The same face, with its landmarks averaged over looks in which it stands level."""
-    looks = [face]
-    for attempt in range(MAX_REFINING_LOOKS):
-        previous = looks[-1]
-        if look := _look(detector, picture, previous, mirrored=attempt % 2 == 0):
-            looks.append(look)
-        if looks[-1].tilt_from(previous.roll) < LEVEL:
+def refine(detector: YuNet, picture: Picture, face: FaceBox) -> FaceBox:
+    """The same face, with its landmarks averaged over two crops in which it is level."""
+    estimates = [face]
+    for attempt in range(MAX_REFINEMENTS):
+        previous = estimates[-1]
+        if estimate := redetect(detector, picture, previous, mirrored=attempt % 2 == 0):
+            estimates.append(estimate)
+        if estimates[-1].tilt_from(previous.roll) < TILT_TOLERANCE:
             break
-    looks = looks[-2:]
-    weights = [look.score**SCORE_POWER for look in looks]
-    landmarks = np.average([look.landmarks for look in looks], axis=0, weights=weights)
+    estimates = estimates[-2:]
+    weights = [each.score**SCORE_POWER for each in estimates]
+    landmarks = np.average([each.landmarks for each in estimates], axis=0, weights=weights)
     return replace(face, landmarks=landmarks)
 
 
-def _right_way_up(detector: YuNet, picture: Picture, looks: list[Detection]) -> Detection:
-    """The best of the looks at one place. A close call is settled by a mirrored look at each."""
-    rivals = [look for look in looks if look.score >= MIN_FRAME_FILLING_SCORE]
-    if len(rivals) < 2 or looks[-1].score >= SURELY_UPRIGHT:
-        return min(looks, key=lambda look: _shortfall(look, look.score))
-
-    def on_second_thought(look: Detection) -> float:
-        second = _look(detector, picture, look, mirrored=True)
-        return _shortfall(look, (look.score + (second.score if second else LEAST_SCORE)) / 2)
-
-    return min(rivals, key=on_second_thought)
-
-
-def _shortfall(look: Detection, score: float) -> float:
-    return (TOP_SCORE - score) * (TURN_HANDICAP if look.quarters else 1)
-
-
-def _convinces(picture: Picture, near: Detection, look: Detection) -> bool:
-    if look.quarters:
-        needed = MIN_TURNED_SCORE
-    elif look.size > FRAME_FILLING * max(picture.size):
-        needed = MIN_FRAME_FILLING_SCORE
+def passes(picture: Picture, proposal: FaceBox, face: FaceBox) -> bool:
+    """Whether the two stages' scores together are high enough for a face."""
+    if face.quarter_turns:
+        threshold = MIN_ROTATED_SCORE
+    elif face.size > FRAME_FILLING * max(picture.size):
+        threshold = MIN_FRAME_FILLING_SCORE
     else:
-        needed = MIN_SCORE
-    return math.sqrt(near.score * look.score) >= needed
+        threshold = MIN_SCORE
+    return math.sqrt(proposal.score * face.score) >= threshold
 
 
-def _look(
-    detector: YuNet, picture: Picture, near: Detection, *, mirrored: bool = False
-) -> Detection | None:
-    factor = cmath.rect((MIRRORED_SIZE if mirrored else PLAIN_SIZE) / near.size, -near.roll)
-    view = geometry.similarity(factor, near.centre, np.full(2, (SIDE - 1) / 2))
-    pixels = geometry.warp(picture.pixels, picture.scale, view, SIDE)
+def redetect(
+    detector: YuNet, picture: Picture, face: FaceBox, *, mirrored: bool = False
+) -> FaceBox | None:
+    """The best detection at the same place in an upright crop around `face`."""
+    found = detect_around(
+        detector, picture, face, MIRRORED_SIZE if mirrored else PLAIN_SIZE, mirrored=mirrored
+    )
+    return next(filter(face.overlaps, found), None)
+
+
+def detect_around(
+    detector: YuNet, picture: Picture, face: FaceBox, size: float, *, mirrored: bool = False
+) -> list[FaceBox]:
+    """All detections, best first, in an upright crop in which `face` is `size` pixels large."""
+    factor = cmath.rect(size / face.size, -face.roll)
+    to_crop = geometry.similarity(factor, face.centre, np.full(2, (CROP_SIDE - 1) / 2))
+    pixels = geometry.warp(picture.pixels, picture.scale, to_crop, CROP_SIDE)
     pixels = brighten(pixels, middle(pixels))
     if mirrored:
-        seen = [found.mirrored(SIDE) for found in detector.detect(pixels[:, ::-1])]
+        found = [each.mirrored(CROP_SIDE) for each in detector.detect(pixels[:, ::-1])]
     else:
-        seen = detector.detect(pixels)
-    back = geometry.invert(view)
-    same_place = filter(near.covers, (found.moved(back) for found in seen))
-    return max(same_place, key=lambda found: found.score, default=None)
+        found = detector.detect(pixels)
+    to_picture = geometry.invert(to_crop)
+    return [each.transformed(to_picture) for each in found]
+
+
+def _best_rotation(detector: YuNet, picture: Picture, candidates: list[FaceBox]) -> FaceBox:
+    """The best of one face's rotations. If several are plausible, mirrored crops decide."""
+    plausible = [face for face in candidates if face.score >= MIN_FRAME_FILLING_SCORE]
+    if len(plausible) < 2 or candidates[-1].score >= UPRIGHT_SCORE:
+        return min(candidates, key=lambda face: _rotation_cost(face, face.score))
+
+    def cost_with_mirror(face: FaceBox) -> float:
+        mirrored = redetect(detector, picture, face, mirrored=True)
+        second_score = mirrored.score if mirrored else MIN_PROPOSAL_SCORE
+        return _rotation_cost(face, (face.score + second_score) / 2)
+
+    return min(plausible, key=cost_with_mirror)
+
+
+def _rotation_cost(face: FaceBox, score: float) -> float:
+    return (TOP_SCORE - score) * (ROTATION_PENALTY if face.quarter_turns else 1)

@@ -5,22 +5,22 @@ from functools import cache
 
 import numpy as np
 
-from facespan.detection.detection import Detection
+from facespan.detection.boxes import FaceBox
 from facespan.detection.geometry import Points
 from facespan.media.picture import Pixels
 from facespan.models.files import DETECTOR, ModelFiles
 from facespan.models.runtime import Lazy, Network
 
-# The network answers for every cell of three grids, whose cells have these sides.
+# The network gives a prediction for every cell of three grids, whose cells have these sides.
 STRIDES = (8, 16, 32)
-# Low, since a weak detection is only a reason to look closer.
-LEAST_SCORE = 0.4
-# Several cells see each face. They vote with this power of their score as the weight: one at 0.8
-# counts a third of one at 0.92.
+# Low, since the second stage checks every proposal.
+MIN_PROPOSAL_SCORE = 0.4
+# Several cells detect each face. They are averaged with this power of their score as the weight,
+# so one at 0.8 counts a third as much as one at 0.92.
 SCORE_POWER = 8
-# Cells see the same face when their centres, and their sizes, differ by less than this share.
+# Cells detect the same face when their centres, and their sizes, differ by less than this share.
 SAME_FACE = 0.35
-# YuNet's landmarks lean towards upright: they show less than half of a face's tilt.
+# YuNet's landmarks are biased towards upright: they show less than half of a face's tilt.
 ROLL_GAIN = 2.0
 # Beyond this the landmarks are wrong, not tilted.
 MAX_ROLL = math.radians(40)
@@ -32,20 +32,20 @@ class YuNet:
     def __init__(self, models: ModelFiles) -> None:
         self._network = Lazy(lambda: _rebuilt(models.load(DETECTOR)))
 
-    def detect(self, pixels: Pixels) -> list[Detection]:
+    def detect(self, pixels: Pixels) -> list[FaceBox]:
         """Best first."""
         height, width = pixels.shape[:2]
         padded = height + -height % STRIDES[-1], width + -width % STRIDES[-1]
         blob = np.zeros((1, 3, *padded), np.float32)
         blob[0, ::-1, :height, :width] = pixels.transpose(2, 0, 1)  # it takes BGR
         rows = self._network.get()(blob)[0]
-        firing = np.flatnonzero(rows[:, 0] * rows[:, 1] >= LEAST_SCORE**2)
+        firing = np.flatnonzero(rows[:, 0] * rows[:, 1] >= MIN_PROPOSAL_SCORE**2)
         if not len(firing):
             return []
         rows, cells = rows[firing].astype(np.float64), _cells(*padded)[firing, None]
         pairs = rows[:, 2:].reshape(-1, 7, 2)
         pairs[:, 1] = np.exp(pairs[:, 1]) - cells[:, 0, :2]
-        return _vote(np.sqrt(rows[:, 0] * rows[:, 1]), (pairs + cells[..., :2]) * cells[..., 2:])
+        return _merge(np.sqrt(rows[:, 0] * rows[:, 1]), (pairs + cells[..., :2]) * cells[..., 2:])
 
 
 def _rebuilt(model_file: bytes) -> Network:
@@ -56,27 +56,27 @@ def _rebuilt(model_file: bytes) -> Network:
 
 @cache
 def _cells(height: int, width: int) -> Points:
-    """The column, row and stride of each of the network's answers."""
+    """The column, row and stride of each of the network's predictions."""
     return np.array(
         [(x, y, s) for s in STRIDES for y in range(height // s) for x in range(width // s)], float
     )
 
 
-def _vote(scores: Points, guesses: Points) -> list[Detection]:
-    """Merge the (cells, 7, 2) guesses of centre, size and landmarks into one for each face."""
+def _merge(scores: Points, predictions: Points) -> list[FaceBox]:
+    """Weighted non-maximum suppression of (cells, 7, 2) centres, sizes and landmarks."""
     faces = []
     while len(scores):
-        best = guesses[scores.argmax()]
-        same = np.abs(guesses[:, :2] - best[:2]).max(axis=(1, 2)) <= SAME_FACE * best[1].max()
+        best = predictions[scores.argmax()]
+        same = np.abs(predictions[:, :2] - best[:2]).max(axis=(1, 2)) <= SAME_FACE * best[1].max()
         weights = scores[same] ** SCORE_POWER
-        mean = (weights @ guesses[same].reshape(-1, 14)).reshape(7, 2) / weights.sum()
-        faces.append(_detection(mean[0], mean[1], mean[2:], float(scores.max())))
-        scores, guesses = scores[~same], guesses[~same]
+        mean = (weights @ predictions[same].reshape(-1, 14)).reshape(7, 2) / weights.sum()
+        faces.append(_box(mean[0], mean[1], mean[2:], float(scores.max())))
+        scores, predictions = scores[~same], predictions[~same]
     return faces
 
 
-def _detection(centre: Points, size: Points, landmarks: Points, score: float) -> Detection:
+def _box(centre: Points, size: Points, landmarks: Points, score: float) -> FaceBox:
     # The line from the eyes to the mouth gives the tilt of a profile too.
     across, down = landmarks[3] + landmarks[4] - landmarks[0] - landmarks[1]
     roll = max(-MAX_ROLL, min(ROLL_GAIN * math.atan2(-across, down), MAX_ROLL))
-    return Detection(centre, size[0], size[1], roll, landmarks, score)
+    return FaceBox(centre, size[0], size[1], roll, landmarks, score)

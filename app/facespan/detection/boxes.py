@@ -1,4 +1,4 @@
-"""A face's place in a picture."""
+"""A detected face's box and landmarks."""
 
 import math
 from dataclasses import dataclass
@@ -8,17 +8,17 @@ import numpy as np
 from facespan.detection import geometry
 from facespan.detection.geometry import Points, Transform
 
-# A mirror swaps the two eyes, and the two ends of the mouth.
+# A mirror swaps the two eyes, and the two corners of the mouth.
 MIRROR_ORDER = [1, 0, 2, 4, 3]
 # Two detections are one face when their centres are closer than this share of its size.
 SAME_PLACE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
-class Detection:
-    """`width`, `height` and the `landmarks` (eyes, nose, ends of the mouth) are the face's own.
+class FaceBox:
+    """A box that is rotated with its face: `roll` is the clockwise tilt, in radians.
 
-    `roll` is its clockwise tilt from upright, in radians.
+    The `landmarks` are the eyes, the nose and the corners of the mouth.
     """
 
     centre: Points
@@ -34,21 +34,21 @@ class Detection:
         return max(self.width, self.height)
 
     @property
-    def quarters(self) -> int:
+    def quarter_turns(self) -> int:
         """How many quarter turns anticlockwise bring the face nearest to upright."""
         return round(self.roll / (math.pi / 2)) % 4
 
     def box(self, within: tuple[int, int]) -> tuple[int, int, int, int]:
         """As (x, y, width, height) along the axes of a picture of this size, cut at its edges."""
-        sides = (self.height, self.width) if self.quarters % 2 else (self.width, self.height)
+        sides = (self.height, self.width) if self.quarter_turns % 2 else (self.width, self.height)
         half = np.array(sides) / 2
         start, stop = np.clip([self.centre - half, self.centre + half], 0, within).round()
         x, y, width, height = map(int, (*start, *(stop - start)))
         return x, y, width, height
 
-    def moved(self, transform: Transform) -> "Detection":
+    def transformed(self, transform: Transform) -> "FaceBox":
         zoom = geometry.magnification(transform)
-        return Detection(
+        return FaceBox(
             geometry.apply(transform, self.centre),
             self.width * zoom,
             self.height * zoom,
@@ -57,13 +57,13 @@ class Detection:
             self.score,
         )
 
-    def mirrored(self, picture_width: int) -> "Detection":
+    def mirrored(self, picture_width: int) -> "FaceBox":
         mirror = np.array([[-1.0, 0, picture_width - 1], [0, 1, 0]])
         centre = geometry.apply(mirror, self.centre)
         landmarks = geometry.apply(mirror, self.landmarks[MIRROR_ORDER])
-        return Detection(centre, self.width, self.height, -self.roll, landmarks, self.score)
+        return FaceBox(centre, self.width, self.height, -self.roll, landmarks, self.score)
 
-    def covers(self, other: "Detection") -> bool:
+    def overlaps(self, other: "FaceBox") -> bool:
         return math.dist(self.centre, other.centre) < SAME_PLACE * max(self.size, other.size)
 
     def tilt_from(self, roll: float) -> float:
