@@ -46,6 +46,12 @@ class FaceBox:
         x, y, width, height = map(int, (*start, *(stop - start)))
         return x, y, width, height
 
+    def cut_off(self, within: tuple[int, int]) -> float:
+        """The share of the box that lies outside a picture of this size."""
+        sides = np.array((self.width, self.height))[:: -1 if self.quarter_turns % 2 else 1]
+        start, stop = np.clip([self.centre - sides / 2, self.centre + sides / 2], 0, within)
+        return max(0.0, round(1 - float(np.prod((stop - start) / sides)), 3))
+
     def transformed(self, transform: Transform) -> "FaceBox":
         zoom = geometry.magnification(transform)
         return FaceBox(
@@ -68,3 +74,8 @@ class FaceBox:
 
     def tilt_from(self, roll: float) -> float:
         return abs(math.remainder(self.roll - roll, math.tau))
+
+
+def distinct(found: list[FaceBox]) -> list[FaceBox]:
+    """The first detection of each face."""
+    return [face for index, face in enumerate(found) if not any(map(face.overlaps, found[:index]))]

@@ -1,142 +1,117 @@
-"""A few good, varied faces from a video."""
+"""The faces of an uploaded video."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import cv2
+import numpy as np
 
-from facespan.detection import proposals
-from facespan.detection.faces import ALL_ROTATIONS, Face, FaceFinder, is_dominant
-from facespan.detection.refinement import UPRIGHT_SCORE
-from facespan.detection.tracking import Tracks, frame_score, is_clear
+from facespan.detection.faces import DOMINANCE, Face, FaceFinder
+from facespan.detection.selection import MAX_KEPT
+from facespan.detection.tracking import MAX_PAUSE, STEP, IdentityCheck, Track, Tracker
 from facespan.errors import TooLarge
-from facespan.media.images import PixelBudget
-from facespan.media.picture import Picture, Pixels, resize
+from facespan.media.limits import PixelBudget
+from facespan.media.picture import Picture
 from facespan.settings import Limits
 
 if TYPE_CHECKING:
     from facespan.media.video import Video
 
-# Frames kept of one person's clip, each the best of two. More repeat the same poses.
-KEPT, COMPARED = 8, 16
-# Faces kept of each look when one person is wanted.
-MAX_RIVALS = 8
-# Seconds between looks while a face is sought: a passer-by's shows for about half a second.
-STEP = 0.2
-# Bounds the work on a long clip: at ten minutes the looks are 0.4 seconds apart.
-MAX_LOOKS = 1500
-# When everyone is wanted, each gives one face for a stretch of this many looks, or more in a long
-# clip, and may be out of sight for as many.
-LOOKS_IN_STRETCH, MAX_STRETCHES = 3, 100
-# One look in this many is thorough: it adds the largest view, which costs twice the others
-# together, and tries the other ways up, for a clip that is turned with no tag.
-THOROUGH_PERIOD = 5
-# While a face is smaller than this share of the frame, every look has the largest view.
-SMALL_FACE = 0.04
-# Frames are compared at this size, in 8-bit levels. Noise changes no pixel by as much as STILL;
-# a cut changes the average one by more than CUT.
-THUMBNAIL, STILL, CUT = (96, 96), 12, 8
+# Even a short clip is searched this many times, so that each kept face is the better of two.
+MIN_SEARCHES = 2 * MAX_KEPT
+# Bounds the work on a long clip. The default limit of ten minutes is searched at the full rate.
+MAX_SEARCHES = 3000
 
 
-@dataclass(frozen=True)
-class _Look:
-    time: float
-    faces: list[Face]
-    after_cut: bool
+def track_faces(
+    video: "Video",
+    finder: FaceFinder,
+    identity: IdentityCheck | None = None,
+    *,
+    everyone: bool = False,
+) -> list[Track]:
+    """Each appearance of a person, in order of time.
 
-
-def extract_faces(
-    data: bytes, limits: Limits, budget: PixelBudget, finder: FaceFinder, *, everyone: bool = False
-) -> list[Face]:
-    """The main face in a few frames or, with `everyone`, all who appear; in order of time.
-
-    If no face stands out in most frames, the clip counts as a group photo: its best frame.
+    Unless `everyone` is wanted, searches grow further apart for as long as a face stays in view.
     """
-    video = _open(data, limits, budget)
-    step = max(min(STEP, video.last_time / COMPARED), video.last_time / MAX_LOOKS)
-    looks = _looks(video, finder, step, everyone)
-    if not everyone:
-        return _main_faces(_adaptive_stride(video, looks, step))
-    patience = LOOKS_IN_STRETCH * step
-    tracks = Tracks(max(patience, video.last_time / MAX_STRETCHES), 2 * patience)
-    for look in looks:
-        tracks.add(look.time, look.faces, after_cut=look.after_cut)
-        if look.faces and len(tracks.faces()) > limits.max_samples:
-            raise TooLarge(
-                f"A set may have {limits.max_samples} samples, and this video has more. "
-                "Send a part of it, or raise FACESPAN_MAX_SAMPLES."
-            )
-    return sorted(tracks.faces(), key=lambda face: face.time or 0)
+    longest_step = video.duration / MIN_SEARCHES
+    step = max(
+        min(STEP if video.has_frame_rate else 0, longest_step), video.duration / MAX_SEARCHES
+    )
+    tracker = Tracker(finder, identity, everyone=everyone, step=step)
+    tracks: dict[int, Track] = {}
+    for time, picture in video.frames(step):
+        if reports := tracker.update(time, picture):
+            tracks |= {track.id: track for track in reports}
+            _check_count(sum(len(track.faces) for track in tracks.values()), video.limits)
+        video.skip_until(tracker.next_time)
+        if not everyone and (since := tracker.in_view_since) is not None:
+            video.skip_until(time + min((time - since) / 2, longest_step, MAX_PAUSE / 2))
+    tracks |= {track.id: track for track in tracker.finish()}
+    return sorted(tracks.values(), key=lambda track: (track.start, track.id))
+
+
+def main_faces(tracks: Sequence[Track]) -> list[Face]:
+    """A few faces, in order of time, of whoever is dominant in the clip at each moment.
+
+    If that is mostly no one, the clip counts as a group photo. The result is then one face of each
+    person in the largest group, most prominent first, and all with the same time.
+    """
+
+    def others_in_view(face: Face) -> list[Track]:
+        time, own = face.time or 0, face.track and face.track.id
+        return [each for each in tracks if each.id != own and each.start <= time <= each.end]
+
+    def nearest(track: Track, face: Face) -> Face:
+        return min(track.faces, key=lambda other: abs((other.time or 0) - (face.time or 0)))
+
+    kept = sorted((face for each in tracks for face in each.faces), key=lambda face: face.time or 0)
+    rivals = {face: [nearest(track, face) for track in others_in_view(face)] for face in kept}
+    leading = [f for f in kept if all(f.prominence >= other.prominence for other in rivals[f])]
+    dominant = [
+        face
+        for face in leading
+        if all(face.prominence >= DOMINANCE * other.prominence for other in rivals[face])
+    ]
+    if 2 * len(dominant) > len(leading) or not kept:
+        return [dominant[index] for index in _evenly_spaced(len(dominant), MAX_KEPT)]
+    first = max(leading or kept, key=lambda face: (face not in dominant, len(rivals[face])))
+    group = sorted([first, *rivals[first]], key=lambda face: -face.prominence)
+    return [replace(face, time=first.time) for face in group]
 
 
 def evenly_spaced_frames(
-    data: bytes, limits: Limits, budget: PixelBudget
+    video: "Video | bytes", limits: Limits | None = None, budget: PixelBudget | None = None
 ) -> Iterator[tuple[float, Picture]]:
-    """Evenly spaced frames and their times, for a clip that is all face."""
-    video = _open(data, limits, budget)
+    """Frames and their times, for a clip that is already cropped to the face."""
+    if isinstance(video, bytes):
+        from facespan.media.video import Video
+
+        video = Video(video, limits, budget)
+    wanted = video.times[_evenly_spaced(len(video.times), MIN_SEARCHES)]
     for time, picture in video.frames():
         yield time, picture
-        video.skip(time, video.last_time / (COMPARED - 1))
+        if not len(wanted := wanted[wanted > time]):
+            return
+        video.skip_until(wanted[0])
 
 
-def _open(data: bytes, limits: Limits, budget: PixelBudget) -> "Video":
-    from facespan.media.video import Video  # FFmpeg takes memory that photos have no need of
+def extract_faces(data, limits, budget, finder, *, everyone=False):
+    from facespan.media.video import Video
 
-    return Video(data, limits, budget)
-
-
-def _looks(video: "Video", finder: FaceFinder, step: float, everyone: bool) -> Iterator[_Look]:
-    """The faces in a frame every `step` seconds. An empty scene that stands still is skipped."""
-    seen: Pixels | None = None
-    faces: list[Face] = []
-    count = way_up = 0
-    thorough = False
-    for time, picture in video.frames():
-        video.skip(time, step)
-        thumbnail = resize(picture.pixels, THUMBNAIL)
-        change = cv2.absdiff(thumbnail, thumbnail if seen is None else seen)
-        if thorough and not faces and change.max() < STILL:
-            continue
-        thorough = count % THOROUGH_PERIOD == 0
-        small = any(max(face.box[2:]) < SMALL_FACE * max(picture.size) for face in faces)
-        sides = proposals.sides(picture, zoom=1)[
-            : None if thorough or small else len(proposals.SIDES) - 1
-        ]
-        found = finder.locate(picture, sides, (way_up,), everyone=everyone)
-        if thorough and not found:
-            turns = [quarters for quarters in ALL_ROTATIONS if quarters != way_up]
-            found = finder.locate(picture, sides[:2], turns, everyone=everyone)
-        way_up = next((face.quarter_turns for face in found if face.score >= UPRIGHT_SCORE), way_up)
-        faces = [replace(face, time=time) for face in finder.align(picture, found)]
-        seen, count = thumbnail, count + 1
-        yield _Look(time, faces, after_cut=bool(change.mean() > CUT))
+    tracks = track_faces(Video(data, limits, budget), finder, everyone=everyone)
+    return [face for each in tracks for face in each.faces] if everyone else main_faces(tracks)
 
 
-def _adaptive_stride(video: "Video", looks: Iterator[_Look], step: float) -> list[_Look]:
-    """The looks that show a face. While one stays in view, they grow further apart."""
-    showing: list[_Look] = []
-    for _, run in groupby(looks, lambda look: bool(look.faces)):
-        kept, stride = [], step
-        for look in filter(lambda look: look.faces, run):
-            kept.append(replace(look, faces=look.faces[:MAX_RIVALS]))
-            video.skip(look.time, stride)
-            stride = min(2 * stride, video.last_time / COMPARED)
-        showing += [look for look in kept if len(kept) > 1 or any(map(is_clear, look.faces))]
-    return showing
+def _evenly_spaced(length: int, count: int) -> list[int]:
+    return list(np.linspace(0, length - 1, min(length, count)).round().astype(int))
 
 
-def _main_faces(looks: list[_Look]) -> list[Face]:
-    if not looks:
-        return []
-    alone = [look for look in looks if is_dominant(look.faces)]
-    if 2 * len(alone) <= len(looks):
-        crowded = (look for look in looks if not is_dominant(look.faces))
-        return max(crowded, key=lambda look: sum(map(frame_score, look.faces))).faces
-    start, span = alone[0].time, alone[-1].time - alone[0].time
-    parts: dict[int, list[Face]] = {}
-    for look in alone:
-        part = min(int(KEPT * (look.time - start) / (span or 1)), KEPT - 1)
-        parts.setdefault(part, []).append(look.faces[0])
-    return [max(faces, key=frame_score) for faces in parts.values()]
+def _check_count(faces: int, limits: Limits) -> None:
+    if faces > limits.max_samples:
+        raise TooLarge(
+            f"A set may have {limits.max_samples} samples, and this video has more. "
+            "Send a part of it, or raise FACESPAN_MAX_SAMPLES.",
+            setting="FACESPAN_MAX_SAMPLES",
+            limit=limits.max_samples,
+        )

@@ -1,47 +1,68 @@
 """Find the faces of a picture and align them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
 from facespan.detection import geometry, proposals, refinement
-from facespan.detection.boxes import FaceBox
+from facespan.detection.boxes import FaceBox, distinct
 from facespan.detection.geometry import Points
 from facespan.detection.yunet import YuNet
-from facespan.media.picture import Picture, Pixels
+from facespan.media.picture import Picture, Pixels, Size, resize, scaled
 from facespan.models.chip import CHIP_SIDE, TEMPLATE
 from facespan.models.files import ModelFiles
 
-# Quarter turns to try: upright, then the two ways in which a phone is held.
+# Quarter turns to try: upright, the two ways in which a phone is held, and upside down.
 ALL_ROTATIONS = (0, 1, 3, 2)
-# Once a face is this large in a view, any rival half its size has been seen too.
-SETTLED_SIZE = 28
+# Once a face has this many pixels at a level, any face half its size has been found too.
+SUFFICIENT_SIZE = 28
 # A face with fewer pixels than this is decoded again in more detail, if the file has it.
 DETAILED_SIZE = 80
 # Smaller faces, in original pixels, give vectors that say little about who they are.
 MIN_SIZE = 16
-# Bounds the work on a crowd: the proposals that are checked in one view.
-MAX_PROPOSALS = 256
+# Bounds the work on a crowd: the proposals of one level that go on to the second stage.
+MAX_PROPOSALS = 2000
+# A face's context is its box enlarged this many times, at the size that the liveness model takes.
+CONTEXT_SCALE, CONTEXT_SIDE = 2.7, 80
 # Prominence falls to 1/e at this distance from the centre, in picture widths and heights.
 CENTRE_REACH = 0.35
-# A face stands out when it is this many times as prominent as the next.
+# A face is dominant when it is this many times as prominent as the next.
 DOMINANCE = 1.8
+
+
+@dataclass(frozen=True)
+class TrackSpan:
+    """A track's number, and the seconds at which its face was first and last seen."""
+
+    id: int
+    start: float
+    end: float
 
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    """An aligned face. `box` (x, y, width, height) and `landmarks` are in original pixels.
-
-    `prominence` grows with size and nearness to the centre; it compares faces of one picture.
-    `time` is the second of a video at which the face shows.
-    """
+    """`box` (x, y, width, height) and `landmarks` are in the picture's original pixels."""
 
     box: tuple[int, int, int, int]
     score: float
     prominence: float
+    """Grows with size and with nearness to the centre. It compares faces of one picture."""
     chip: Pixels
     landmarks: Points
+    context: Pixels
+    """The face and its surroundings, from which liveness is judged."""
+    cut_off: float = 0
+    """The share of the face's box that lies outside the picture."""
     time: float | None = None
+    """The second of a video at which the face shows."""
+    track: TrackSpan | None = None
+    crop: Pixels | None = None
+    """The region of `context` with its own proportions and more detail, if that was asked for."""
+    crop_centre: tuple[int, int] | None = None
+    """Where this face is in `crop`, which may show a neighbour too."""
 
 
 def is_dominant(faces: Sequence[Face]) -> bool:
@@ -53,57 +74,80 @@ class FaceFinder:
     """Thread-safe."""
 
     def __init__(self, models: ModelFiles) -> None:
-        self._detector = YuNet(models)
+        self.detector = YuNet(models)
 
     def find(self, picture: Picture, *, everyone: bool = False) -> list[Face]:
         """The main faces, most prominent first. `everyone` adds the small ones behind them."""
-        found = self.locate(picture, proposals.sides(picture), ALL_ROTATIONS, everyone=everyone)
-        return self.align(picture, found)
-
-    def locate(
-        self, picture: Picture, sides: Sequence[int], turns: Sequence[int], *, everyone: bool
-    ) -> list[FaceBox]:
-        """Search ever larger views, each way up until a face shows which way is right."""
         found: list[FaceBox] = []
-        for side in sides:
-            new: list[FaceBox] = []
-            for quarters in turns:
-                largest = _largest(found + new)
-                if largest is None or largest.quarter_turns == quarters:
-                    # What the right way up shows replaces what was made out sideways.
-                    new = _distinct(self._scan(picture, side, quarters, found) + new)
-            found = _distinct(found + new)
-            largest = _largest(found)
-            if largest and not everyone and largest.size * side / max(picture.size) >= SETTLED_SIZE:
+        for level, scale in enumerate(proposals.pyramid(picture.size)):
+            rotations: Sequence[int] = ALL_ROTATIONS
+            if level >= len(proposals.SIDES):  # These are too large to search four times.
+                picture, rotations = picture.with_detail(1), ALL_ROTATIONS[: 4 if found else 1]
+            found = distinct(found + self.search(picture, scale, rotations, found))
+            if not everyone and any(face.size * scale >= SUFFICIENT_SIZE for face in found):
                 break
-        return found
-
-    def align(self, picture: Picture, found: Sequence[FaceBox]) -> list[Face]:
-        """Most prominent first."""
         if found:
             picture = picture.with_detail(DETAILED_SIZE / min(face.size for face in found))
-        faces = [self._aligned(picture, face) for face in found]
+        faces = [self.align(picture, face) for face in found]
         return sorted(faces, key=lambda face: -face.prominence)
 
-    def _aligned(self, picture: Picture, found: FaceBox) -> Face:
-        found = refinement.refine(self._detector, picture, found)
-        view = geometry.fit(found.landmarks, TEMPLATE)
-        chip = geometry.warp(picture.pixels, picture.scale, view, CHIP_SIDE)
-        return Face(
-            found.box(picture.size), found.score, prominence(picture, found), chip, found.landmarks
-        )
-
-    def _scan(
-        self, picture: Picture, side: int, quarters: int, known: list[FaceBox]
+    def search(
+        self, picture: Picture, scale: float, rotations: Iterable[int], known: list[FaceBox]
     ) -> list[FaceBox]:
-        proposed = proposals.propose(self._detector, picture, side, quarters)[:MAX_PROPOSALS]
+        """New faces at one level. The largest face so far decides which rotation is searched."""
+        new: list[FaceBox] = []
+        for quarter_turns in rotations:
+            largest = max(known + new, key=lambda face: face.size, default=None)
+            if largest is None or largest.quarter_turns == quarter_turns:
+                proposed = proposals.propose(self.detector, picture, scale, quarter_turns)
+                # A face found at its own rotation replaces the same face found sideways.
+                new = distinct(self._confirm(picture, proposed[:MAX_PROPOSALS], known) + new)
+        return new
+
+    def align(self, picture: Picture, found: FaceBox, crop_side: int | None = None) -> Face:
+        return cut_out(picture, refinement.refine(self.detector, picture, found), crop_side)
+
+    def _confirm(
+        self, picture: Picture, proposed: list[FaceBox], known: list[FaceBox]
+    ) -> list[FaceBox]:
         faces: list[FaceBox] = []
-        for near in _distinct(proposed):
-            if not any(map(near.overlaps, known)):
-                face = refinement.confirm(self._detector, picture, near, known + faces)
+        for proposal in distinct(proposed):
+            if not any(map(proposal.overlaps, known)):
+                face = refinement.confirm(self.detector, picture, proposal, known + faces)
                 if face and face.size >= MIN_SIZE:
                     faces.append(face)
         return faces
+
+
+def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> Face:
+    """The face at these landmarks. With `crop_side` it gets a `crop` of at most that long side."""
+    box = found.box(picture.size)
+    start, stop = _context_corners(box, picture.size) * picture.scale
+    (left, top), (right, bottom) = start.astype(int), np.ceil(stop).astype(int)
+    surroundings = picture.pixels[top:bottom, left:right]
+    crop = crop_centre = None
+    if crop_side:
+        scale = min(1, crop_side / max(surroundings.shape[:2]))
+        crop = resize(surroundings, scaled((surroundings.shape[1], len(surroundings)), scale))
+        x, y = (found.centre * picture.scale - (left, top)) * scale
+        crop_centre = round(x), round(y)
+    return Face(
+        box=box,
+        score=found.score,
+        prominence=prominence(picture, found),
+        chip=chip(picture, found),
+        landmarks=found.landmarks,
+        # The liveness model was trained on this plain resize, with its aliasing.
+        context=np.asarray(cv2.resize(surroundings, (CONTEXT_SIDE, CONTEXT_SIDE))),
+        cut_off=found.cut_off(picture.size),
+        crop=crop,
+        crop_centre=crop_centre,
+    )
+
+
+def chip(picture: Picture, found: FaceBox) -> Pixels:
+    to_chip = geometry.fit(found.landmarks, TEMPLATE)
+    return geometry.warp(picture.pixels, picture.scale, to_chip, CHIP_SIDE)
 
 
 def prominence(picture: Picture, found: FaceBox) -> float:
@@ -111,10 +155,9 @@ def prominence(picture: Picture, found: FaceBox) -> float:
     return found.size / max(picture.size) * math.exp(-((offset / CENTRE_REACH) ** 2))
 
 
-def _largest(found: list[FaceBox]) -> FaceBox | None:
-    return max(found, key=lambda face: face.size, default=None)
-
-
-def _distinct(found: list[FaceBox]) -> list[FaceBox]:
-    """The first detection of each face."""
-    return [face for index, face in enumerate(found) if not any(map(face.overlaps, found[:index]))]
+def _context_corners(box: tuple[int, int, int, int], size: Size) -> Points:
+    """The box, enlarged as far as the picture's size allows, and moved to lie inside it."""
+    corner, sides = np.array(box[:2]), np.maximum(box[2:], 1)
+    enlarged = sides * min(CONTEXT_SCALE, *(size / sides))
+    start = np.clip(corner + (sides - enlarged) / 2, 0, (size - enlarged).clip(0))
+    return np.array([start, start + enlarged])

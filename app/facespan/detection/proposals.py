@@ -1,4 +1,4 @@
-"""Where faces may be: the detector's pass over a reduced view of a whole picture."""
+"""The detector's first stage: one pass over a region of a picture at a reduced scale."""
 
 import math
 from collections.abc import Iterator
@@ -10,42 +10,85 @@ from facespan.detection import geometry
 from facespan.detection.boxes import FaceBox
 from facespan.detection.yunet import YuNet
 from facespan.media.exposure import brighten
-from facespan.media.picture import WORKING_SIDE, Picture, resize
+from facespan.media.picture import Picture, Pixels, Size, resize, scaled
 
-# Long sides of the views, tried in this order. With margins they fill 128 pixels, then 1, 2 and 4
-# tiles.
-SIDES = (116, 308, 580, WORKING_SIDE)
-# A face that fills the frame is only found with some border around it.
-MARGIN = 6
-# The detector's memory grows with its input, so large views go through it in tiles.
-TILE = 320
-# A face too large to fit in the overlap is large enough for the view before.
-OVERLAP = 48
+Region = tuple[int, int, int, int]
+"""The left, top, right and bottom of a part of a picture, in original pixels."""
+
+# The long sides of the first levels of the image pyramid. With margins they fill 128 pixels, then
+# 1, 2 and 4 tiles.
+SIDES = (116, 308, 580, 1124)
 # Enlarging a picture further shows nothing new.
-MAX_ZOOM = 1.5
+MAX_SCALE = 1.5
+# A picture of more than SIDES[-1] gets further levels up to this scale, at which the detector
+# still finds a face of 30 original pixels.
+SMALL_FACE_SCALE = 0.5
+# Bounds the work on a picture of more than 30 megapixels.
+MAX_LEVEL_PIXELS = 8_500_000
+# A face that fills the picture is only found with some border around it.
+MARGIN = 6
+# The detector's memory grows with its input, so a large region goes through it in tiles.
+TILE = 320
+# A face too large to fit in the overlap is large enough for the level before.
+OVERLAP = 48
+# Levels may be this far apart: what overflows the overlap at one has 12 pixels at the one before.
+MAX_LEVEL_RATIO = 4
+# Bounds the work on a crowd: the proposals of one tile that go on to the second stage.
+MAX_PROPOSALS = 128
+# A tile whose levels span less than this, such as one of clear sky, cannot hold a face.
+FLAT_RANGE = 8
 
 
-def sides(picture: Picture, zoom: float = MAX_ZOOM) -> list[int]:
-    """The views that are worth making of this picture, smallest first."""
-    return [SIDES[0], *(side for side in SIDES[1:] if side <= zoom * max(picture.size))]
+def pyramid(size: Size) -> list[float]:
+    """The scales at which a whole picture is searched, smallest first."""
+    first, *others = (side / max(size) for side in SIDES)
+    scales = [first, *(scale for scale in others if scale <= MAX_SCALE)]
+    finest = min(SMALL_FACE_SCALE, math.sqrt(MAX_LEVEL_PIXELS / (size[0] * size[1])))
+    while scales[-1] < 0.9 * finest:
+        scales.append(min(finest, MAX_LEVEL_RATIO * scales[-1]))
+    return scales
 
 
-def propose(detector: YuNet, picture: Picture, side: int, quarters: int) -> list[FaceBox]:
-    """Likely faces, in original pixels, of the picture turned anticlockwise by some quarters."""
-    zoom = side / max(picture.size)
-    width, height = (max(1, round(length * zoom)) for length in picture.size)
-    view = resize(picture.pixels, (width, height))
-    view = np.rot90(brighten(view, view), quarters)
-    view = np.asarray(cv2.copyMakeBorder(view, *(MARGIN,) * 4, cv2.BORDER_CONSTANT))
-    view_centre = (np.array(view.shape[1::-1]) - 1) / 2
-    centre = (np.array(picture.size) - 1) / 2
+def propose(
+    detector: YuNet,
+    picture: Picture,
+    scale: float,
+    quarter_turns: int,
+    region: Region | None = None,
+) -> list[FaceBox]:
+    """Likely faces, best first, in the picture or a region of it when turned anticlockwise."""
+    left, top, right, bottom = region or (0, 0, *picture.size)
+    x0, y0, x1, y1 = (round(edge * picture.scale) for edge in (left, top, right, bottom))
+    part = picture.pixels[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)]
+    if not part.size:
+        return []
+    level = resize(part, scaled((right - left, bottom - top), scale))
+    # A region takes the whole picture's exposure, or a black coat would be brightened into noise.
+    level = brighten(level, _sparse(picture.pixels) if region else level)
+    level = np.asarray(
+        cv2.copyMakeBorder(np.rot90(level, quarter_turns), *(MARGIN,) * 4, cv2.BORDER_CONSTANT)
+    )
+    level_centre = (np.array(level.shape[1::-1]) - 1) / 2
+    centre = (np.array([left + right, top + bottom]) - 1) / 2
     found = []
-    for rows in _spans(view.shape[0]):
-        for columns in _spans(view.shape[1]):
-            origin = view_centre - (columns.start, rows.start)
-            back = geometry.similarity(1j**quarters / zoom, origin, centre)
-            found += [near.transformed(back) for near in detector.detect(view[rows, columns])]
-    return sorted(found, key=lambda near: -near.score)
+    for rows in _spans(level.shape[0]):
+        for columns in _spans(level.shape[1]):
+            tile = level[rows, columns]
+            if not _is_flat(tile) and (faces := detector.detect(tile)[:MAX_PROPOSALS]):
+                origin = level_centre - (columns.start, rows.start)
+                to_picture = geometry.similarity(1j**quarter_turns / scale, origin, centre)
+                found += [face.transformed(to_picture) for face in faces]
+    return sorted(found, key=lambda face: -face.score)
+
+
+def _sparse(pixels: Pixels) -> Pixels:
+    """Enough of a picture's pixels to judge its exposure."""
+    return np.asarray(cv2.resize(pixels, (64, 64), interpolation=cv2.INTER_NEAREST))
+
+
+def _is_flat(tile: Pixels) -> bool:
+    green = tile[MARGIN:-MARGIN:3, MARGIN:-MARGIN:3, 1]
+    return not green.size or int(green.max()) - int(green.min()) < FLAT_RANGE
 
 
 def _spans(length: int) -> Iterator[slice]:

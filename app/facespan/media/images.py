@@ -1,12 +1,11 @@
-"""The bytes of a still image become a picture, within the limits on pixels."""
+"""The bytes of a still image become a picture."""
 
 import io
 import math
 import struct
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache, partial
+from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 import cv2
@@ -14,11 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
-from facespan.errors import FacespanError, TooLarge, Unreadable
-from facespan.media.picture import MAX_DETAIL_SIDE, Picture, Pixels
+from facespan.errors import FacespanError, Unreadable
+from facespan.media import jpeg
+from facespan.media.limits import PixelBudget, check_size
+from facespan.media.picture import Picture, Pixels, largest_scale
 from facespan.settings import Limits
 
-MEGAPIXEL = 1e6
+__all__ = ["PixelBudget", "decode", "open_image"]
+
 # Pillow knows many more, some of which start other programs. Its JPEG reader also opens MPO.
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF", "PPM")
 HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
@@ -40,54 +42,46 @@ UPRIGHT = {
 }
 
 
-class PixelBudget:
-    """The pixels that one request may still have decoded, shared by its threads."""
+class StillImage:
+    """The first picture of an image file. Only its header has been read."""
 
-    def __init__(self, limits: Limits) -> None:
-        self._megapixels = limits.max_request_megapixels
-        self._spent = 0
-        self._lock = threading.Lock()
+    def __init__(self, data: bytes, image: ImageFile.ImageFile) -> None:
+        self._data = data
+        self.size = image.size
+        """As it is stored, before any rotation."""
+        self.is_jpeg = image.format in ("JPEG", "MPO")
+        self.memory = 12 * image.width * image.height // (16 if self.is_jpeg else 1)
 
-    def spend(self, pixels: int) -> None:
-        with self._lock:
-            self._spent += pixels
-            if self._spent > self._megapixels * MEGAPIXEL:
-                raise TooLarge(
-                    f"A request may hold {self._megapixels:g} megapixels of images and frames, and "
-                    f"this one has at least {self._spent / MEGAPIXEL:g}. Send fewer or smaller "
-                    "files, or raise FACESPAN_MAX_REQUEST_MEGAPIXELS."
-                )
+    def picture(self) -> Picture:
+        scale = min(DRAFT_SIDE / max(self.size), 1) if self.is_jpeg else 1
+        draft = self._decode(min(scale, largest_scale(self.size)))
+        short, long = sorted(self.size)
+        size = (long, short) if draft.shape[1] > draft.shape[0] else (short, long)
+        held = max(draft.shape[:2]) / long
+        return Picture(size, lambda wanted: self._decode(wanted) if wanted > held else draft, held)
+
+    def _decode(self, scale: float) -> Pixels:
+        with _opened(self._data) as image:
+            return _pixels(image, self._data, scale)
 
 
-def check_size(width: int, height: int, limits: Limits, *, jpeg: bool = False) -> None:
-    """Refuse a picture from its stated size, before any memory is spent on it."""
-    setting = "max_jpeg_megapixels" if jpeg else "max_image_megapixels"
-    megapixels = getattr(limits, setting)
-    if width * height > megapixels * MEGAPIXEL:
-        raise TooLarge(
-            f"A picture in this format may have {megapixels:g} megapixels, and this one is "
-            f"{width}x{height}. Scale it down, or raise FACESPAN_{setting.upper()}."
-        )
+def open_image(data: bytes) -> StillImage | None:
+    """None if the file is not a still image, so that it may be a video."""
+    if not data:
+        raise Unreadable("The file is empty.", cause="empty")
+    with suppress(UnidentifiedImageError), _opened(data) as image:
+        plain_jpeg = image.format == "JPEG" and "mp" not in image.info
+        if not (plain_jpeg and jpeg.is_series(data, jpeg.read_header(data))):
+            return StillImage(data, image)
+    return None
 
 
 def decode(data: bytes, limits: Limits, budget: PixelBudget) -> Picture:
-    """The first picture of an image file, whose content alone decides its format."""
-    with _opened(data) as image:
-        width, height = image.size
-        jpeg = image.format in ("JPEG", "MPO")
-        check_size(width, height, limits, jpeg=jpeg)
-        budget.spend(width * height)
-        pixels = _pixels(image, data, DRAFT_SIDE / max(width, height))
-    if max(pixels.shape[:2]) == max(width, height):
-        return Picture.of(pixels)
-    short, long = sorted((width, height))
-    size = (long, short) if pixels.shape[1] > pixels.shape[0] else (short, long)
-    return Picture(pixels, size, partial(_redecode, data))
-
-
-def _redecode(data: bytes, scale: float) -> Pixels:
-    with _opened(data) as image:
-        return _pixels(image, data, scale)
+    if not (image := open_image(data)):
+        raise Unreadable("The file is not an image in a known format.")
+    check_size(image.size, limits, jpeg=image.is_jpeg)
+    budget.spend(image.size[0] * image.size[1])
+    return image.picture()
 
 
 @contextmanager
@@ -98,13 +92,8 @@ def _opened(data: bytes) -> Iterator[ImageFile.ImageFile]:
     try:
         with Image.open(io.BytesIO(data), formats=[_heic_format()] if heic else FORMATS) as image:
             yield image
-    except (FacespanError, MemoryError):
+    except (FacespanError, MemoryError, UnidentifiedImageError):
         raise
-    except UnidentifiedImageError as error:
-        raise Unreadable(
-            f"The file is {'not an image in a known format' if data else 'empty'}. "
-            "Send JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP, TIFF or PNM."
-        ) from error
     except Exception as error:  # each of Pillow's decoders fails in its own way
         raise Unreadable("The image is damaged or cut off. Send a complete copy.") from error
 
@@ -136,7 +125,7 @@ def _pixels(image: ImageFile.ImageFile, data: bytes, scale: float) -> Pixels:
         shown = _flattened(image.convert("RGBA"))
     else:
         shown = image if image.mode in ("RGB", "L") else image.convert("RGB")
-    if (excess := max(shown.size) // MAX_DETAIL_SIDE) > 1:
+    if (excess := round(1 / largest_scale(shown.size))) > 1:
         shown = shown.reduce(excess)
     if (turn := _upright_turn(image)) is not None:
         shown = shown.transpose(turn)

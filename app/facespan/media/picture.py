@@ -1,7 +1,7 @@
 """A decoded image or video frame."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -9,30 +9,37 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
 """RGB, of shape (height, width, 3)."""
+Size = tuple[int, int]
+"""Width and height."""
 
-# No face that can be found needs a longer side, and 200 megapixels in full would take a gigabyte.
-MAX_DETAIL_SIDE = 4000
-# The long side of the largest copy of a picture that is searched for faces as a whole.
-WORKING_SIDE = 1124
-# The area filter is the finer one, but too slow for pictures of more values than this.
+# A larger picture is only ever held as a reduced copy: 200 megapixels would take 600 MB.
+MAX_HELD_PIXELS = 34_000_000
+# The area filter is the more accurate one, but too slow for pictures of more values than this.
 AREA_VALUES = 350 * 350 * 3
 
 
-@dataclass(frozen=True, eq=False)
 class Picture:
-    """A picture as a viewer would show it.
+    """A picture as a viewer would show it. It is decoded when its pixels are first used.
 
-    `pixels` may be a reduced copy, since most faces need no more. `size` is the original width and
-    height, and `redecode` gives the pixels at no less than a given share of that size.
+    `size` is the original one. `decode` gives the pixels at no less than a given share of it, and
+    `scale` is the share that is asked for first, since most faces need no more than a reduced copy.
     """
 
-    pixels: Pixels
-    size: tuple[int, int]
-    redecode: Callable[[float], Pixels] | None = None
+    def __init__(self, size: Size, decode: Callable[[float], Pixels], scale: float = 1) -> None:
+        self.size = size
+        self._decode = decode
+        self._asked = min(scale, largest_scale(size))
+        self._pixels: Pixels | None = None
 
     @classmethod
     def of(cls, pixels: Pixels) -> "Picture":
-        return cls(pixels, (pixels.shape[1], pixels.shape[0]))
+        return cls((pixels.shape[1], pixels.shape[0]), lambda _: pixels)
+
+    @property
+    def pixels(self) -> Pixels:
+        if self._pixels is None:
+            self._pixels = self._decode(self._asked)
+        return self._pixels
 
     @property
     def scale(self) -> float:
@@ -41,13 +48,23 @@ class Picture:
 
     def with_detail(self, scale: float) -> "Picture":
         """The same picture at this scale or more, as far as the original allows."""
-        scale = min(scale, 1, MAX_DETAIL_SIDE / max(self.size))
-        if self.redecode is None or self.scale >= scale:
-            return self
-        return Picture(self.redecode(scale), self.size, self.redecode)
+        scale = min(scale, largest_scale(self.size))
+        return self if self.scale >= scale else Picture(self.size, self._decode, scale)
+
+    def grey_thumbnail(self, size: Size) -> NDArray[np.uint8]:
+        return np.asarray(cv2.cvtColor(resize(self.pixels, size), cv2.COLOR_RGB2GRAY))
 
 
-def resize(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+def largest_scale(size: Size) -> float:
+    """The largest of 1, 1/2, 1/4 and so on at which a picture of this size may be held."""
+    return float(2 ** -max(0, math.ceil(math.log(size[0] * size[1] / MAX_HELD_PIXELS, 4))))
+
+
+def scaled(size: Size, scale: float) -> Size:
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def resize(pixels: Pixels, size: Size) -> Pixels:
     """Resize without aliasing: by halves, and then by a filter that covers what is left."""
     while (
         pixels.size > AREA_VALUES and pixels.shape[1] >= 2 * size[0] and len(pixels) >= 2 * size[1]

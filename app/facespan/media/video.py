@@ -1,161 +1,161 @@
-"""The bytes of a video become pictures, of which only the wanted ones are decoded."""
+"""An uploaded video file: its format, its limits and its frames."""
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager
+from functools import cache
 
 import av
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
 
 from facespan.errors import TooLarge, Unreadable
-from facespan.media.containers import FORMATS
-from facespan.media.images import MEGAPIXEL, PixelBudget, check_size
-from facespan.media.picture import WORKING_SIDE, Picture, Pixels
-from facespan.settings import Limits
+from facespan.media.limits import MEGAPIXEL, PixelBudget, check_size
+from facespan.media.picture import Picture, largest_scale
+from facespan.media.streams import FrameReader, timed_packets
+from facespan.settings import MIB, Limits
 
-# For a file that states no frame rate.
-USUAL_RATE = 25
-# Frames are stored out of order by at most this many. A longer step back is a join of two clips.
-REORDERING = 16
+# These demuxers open further files or URLs. They could not, since no protocol is allowed, but they
+# are not even tried. Devices, RTSP and image sequences are known by a flag.
+INDIRECT_FORMATS = {"concat", "dash", "hls", "imf", "mlv", "sdp", "vobsub", "webm_dash_manifest"}
+# These take text, or nearly any bytes, for a picture.
+TEXT_FORMATS = {"adf", "bin", "idf", "tty", "xbin"}
+# An export may start mid-stream, and is recognised only at its first key frame.
+PROBE_BYTES = 8 * MIB
+
 # A tiny frame costs as much as one of this many pixels.
 MIN_FRAME_PIXELS = 50_000
+# Frames may grow to this size within a clip, as in a recorded call, whatever its header says.
+FULL_HD = 1920 * 1088
 # More decoding threads gain little, and each holds frames of its own.
-DECODING_THREADS = 4
+MAX_THREADS = 4
+# The most frames that H.264 and HEVC keep for reference: at any size, and at the largest sizes.
+MAX_REFERENCES, MAX_LARGE_REFERENCES = 16, 6
+# The pixels of all reference frames at the highest level of either standard.
+REFERENCE_PIXELS = MAX_LARGE_REFERENCES * 8192 * 4352
+# A longer pause between two frames is a jump of the clock, and adds only this to the duration.
+MAX_FRAME_SECONDS = 1.0
 # A recorder that is told to stop at the limit runs over by a few frames.
 GRACE_SECONDS = 0.5
-# Containers round the time of a frame, most to a millisecond.
-ROUNDING_SECONDS = 0.002
-DAMAGED = "The video is damaged, cut off or in an unknown codec. Send a complete copy."
 
 
 class Video:
-    """A clip that is read forwards. Times are seconds from its start."""
+    """A clip that is read forwards. Times are seconds from its start, as a player shows them."""
 
     def __init__(self, data: bytes, limits: Limits, budget: PixelBudget) -> None:
-        """Refuses a clip that is past a limit, without decoding it."""
-        self._data, self._limits = data, limits
-        self._reformatter = VideoReformatter()
-        self.last_time = 0.0
-        self._wanted = 0.0
-        # Headers may lack the duration, as a browser's recordings do, or be wrong about it.
+        """Refuses a clip that is past a limit, from its packets alone."""
+        self._data, self.limits, self._budget = data, limits, budget
+        self._max_pixels = int(limits.max_image_megapixels * MEGAPIXEL)
+        self._reader: FrameReader | None = None
         with self._opened() as (container, stream):
-            check_size(stream.width, stream.height, limits)
-            for time, _ in _packets(container, stream):
-                budget.spend(max(stream.width * stream.height, MIN_FRAME_PIXELS))
-                self.last_time = max(self.last_time, time)
-                if time > limits.max_video_seconds + GRACE_SECONDS:
-                    raise TooLarge(
-                        f"A video may last {limits.max_video_seconds:g} seconds, and this one is "
-                        "longer. Send a part of it, or raise FACESPAN_MAX_VIDEO_SECONDS."
-                    )
-        self._budget = budget
+            check_size((stream.width, stream.height), limits)
+            self._pixels = stream.width * stream.height
+            self.times = np.sort(list(self._frame_times(container, stream)))
+            self.has_frame_rate = stream.codec_context.name != "mjpeg" or bool(container.duration)
+            """False for a bare series of JPEGs, whose times are a guess."""
+            self._max_pixels = min(self._max_pixels, _padded(max(self._pixels, FULL_HD)))
+            self._threads = MAX_THREADS if self._pixels <= 4 * FULL_HD else 1
+            self.memory = _memory(stream, self._max_pixels, self._threads)
+            """The most bytes that decoding and converting its frames takes."""
+        self.duration = float(np.diff(self.times).clip(max=MAX_FRAME_SECONDS).sum())
 
-    def skip(self, time: float, seconds: float) -> None:
-        """Make `frames` pass over what follows `time` by less than this."""
-        self._wanted = max(self._wanted, time + seconds - ROUNDING_SECONDS)
+    def skip_until(self, time: float) -> None:
+        """Make the running `frames` pass over what comes before this time."""
+        if self._reader:
+            self._reader.skip_until(time)
 
-    def frames(self) -> Iterator[tuple[float, Picture]]:
-        """Each frame that is not skipped, and its time, as a player would show it."""
-        any_decoded = False
+    def frames(self, interval: float = 0) -> Iterator[tuple[float, Picture]]:
+        """See `FrameReader.frames`."""
         with self._opened() as (container, stream):
-            stretch = float(stream.sample_aspect_ratio or 1)
-            stated = stream.width * stream.height
-            for frame in self._decoded(container, stream):
-                any_decoded = True
-                self._budget.spend(max(frame.width * frame.height - stated, 0))
-                time = float((frame.pts or 0) * (stream.time_base or 0))
-                if time >= self._wanted:
-                    yield time, self._picture(frame, stretch)
-        if not any_decoded:
-            raise Unreadable(DAMAGED)
+            decoder = stream.codec_context
+            decoder.thread_type, decoder.thread_count = "AUTO", self._threads
+            decoder.options = self._decoder_options
+            self._reader = reader = FrameReader(container, stream)
+            for time, picture in reader.frames(interval):
+                check_size(picture.size, self.limits)
+                self._budget.spend(max(picture.size[0] * picture.size[1] - self._pixels, 0))
+                yield time, picture
+        self._reader = None
+        if not reader.decoded:
+            raise _damaged()
 
-    def _decoded(
-        self, container: InputContainer, stream: av.VideoStream
-    ) -> Iterator[av.VideoFrame]:
-        """Packets wait until a wanted frame needs them. A key frame makes those before needless."""
-        decoder = stream.codec_context
-        decoder.thread_type, decoder.thread_count = "AUTO", DECODING_THREADS
-        decoder.options = self._decoder_options
-        waiting: list[tuple[float, av.Packet[av.VideoStream]]] = []
-        reached = 0.0
-        for time, packet in _packets(container, stream):
-            if packet.is_keyframe and waiting and time <= self._wanted:
-                waiting.clear()
-                decoder.flush_buffers()
-            waiting.append((time, packet))
-            reached = max(reached, time)
-            if reached >= self._wanted:
-                for shown_at, needed in waiting:
-                    decoder.skip_frame = "NONREF" if shown_at < self._wanted else "DEFAULT"
-                    with suppress(av.InvalidDataError):  # A player skips a damaged frame too.
-                        yield from decoder.decode(needed)
-                waiting.clear()
-        with suppress(av.InvalidDataError):
-            yield from decoder.decode(None)
-
-    def _picture(self, frame: av.VideoFrame, stretch: float) -> Picture:
-        size = max(round(frame.width * stretch), 1), frame.height
-        check_size(*size, self._limits)
-        quarters = round(frame.rotation / 90)
-        at_scale = partial(self._pixels, frame, size, quarters)
-        shown = (size[1], size[0]) if quarters % 2 else size
-        return Picture(at_scale(min(WORKING_SIDE / max(size), 1)), shown, at_scale)
-
-    def _pixels(
-        self, frame: av.VideoFrame, size: tuple[int, int], quarters: int, scale: float
-    ) -> Pixels:
-        width, height = (max(round(length * scale), 1) for length in size)
-        rgb = self._reformatter.reformat(frame, width, height, "rgb24", threads=1).to_ndarray()
-        return np.ascontiguousarray(np.rot90(rgb, quarters), np.uint8)
+    def _frame_times(self, container: InputContainer, stream: av.VideoStream) -> Iterator[float]:
+        """Headers may lack the duration, as a browser's recordings do, or be wrong about it."""
+        limit, duration, latest = self.limits.max_video_seconds, 0.0, 0.0
+        for time, _ in timed_packets(container, stream):
+            self._budget.spend(max(self._pixels, MIN_FRAME_PIXELS))
+            if time > latest:
+                duration, latest = duration + min(time - latest, MAX_FRAME_SECONDS), time
+            if duration > limit + GRACE_SECONDS:
+                raise TooLarge(
+                    f"A video may last {limit:g} seconds, and this one is longer. "
+                    "Send a part of it, or raise FACESPAN_MAX_VIDEO_SECONDS.",
+                    setting="FACESPAN_MAX_VIDEO_SECONDS",
+                    limit=limit,
+                )
+            yield time
 
     @property
     def _decoder_options(self) -> dict[str, str]:
         """Holds the decoder to the limit too, since frames may be larger than the header says."""
-        return {
-            "max_pixels": str(min(int(self._limits.max_image_megapixels * MEGAPIXEL), 2**31 - 1))
-        }
+        return {"max_pixels": str(min(self._max_pixels, 2**31 - 1))}
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+        container_options = {
+            "format_whitelist": _self_contained_formats(),
+            "protocol_whitelist": "none",
+            "formatprobesize": str(PROBE_BYTES),
+            "probesize": str(PROBE_BYTES),
+        }
         try:
-            with av.open(
+            container = av.open(
                 io.BytesIO(self._data),
                 "r",
                 options=self._decoder_options,
-                container_options={"format_whitelist": FORMATS, "protocol_whitelist": "none"},
+                container_options=container_options,
                 metadata_errors="ignore",
-            ) as container:
+            )
+        except (av.FFmpegError, OSError, ValueError) as error:  # The last two are from a bad seek.
+            raise Unreadable(
+                "The file is not an image or a video in a known format, or it is cut off.",
+                cause="unknown_format",
+            ) from error
+        try:
+            with container:
                 stream = container.streams.best("video")
                 if not isinstance(stream, av.VideoStream):
-                    raise Unreadable("The file has no video track.")
+                    raise Unreadable("The file has no video track.", cause="no_video_track")
                 if stream.codec_context is None:
-                    raise Unreadable(DAMAGED)
+                    raise _damaged()
                 yield container, stream
-        except (av.FFmpegError, OSError, ValueError) as error:  # the last two from a wild seek
-            raise Unreadable(DAMAGED) from error
+        except (av.FFmpegError, OSError, ValueError) as error:
+            raise _damaged() from error
 
 
-def _packets(
-    container: InputContainer, stream: av.VideoStream
-) -> Iterator[tuple[float, "av.Packet[av.VideoStream]"]]:
-    """The stream's packets and their times, with missing and restarting stamps made good."""
-    tick = float(stream.time_base or 1)
-    step = 1 / float(stream.guessed_rate or USUAL_RATE)
-    start, latest = stream.start_time or 0, -step
-    with suppress(av.InvalidDataError):  # What comes before a cut is still of use.
-        for packet in container.demux(stream):
-            if not packet.size:
-                continue
-            stamp = packet.dts if packet.pts is None else packet.pts
-            following = round((latest + step) / tick)
-            if stamp is None:
-                stamp = start + following
-            elif latest > 0 and (stamp - start) * tick < latest - REORDERING * step:
-                start = stamp - following
-            packet.pts, packet.dts = stamp - start, None
-            time = packet.pts * tick
-            latest = max(latest, time)
-            yield time, packet
+@cache
+def _self_contained_formats() -> str:
+    """FFmpeg's demuxers, less the unsafe ones and its readers of stills other than JPEG."""
+    formats = map(av.ContainerFormat, av.formats_available - INDIRECT_FORMATS - TEXT_FORMATS)
+    names = [each.name for each in formats if each.is_input and not each.no_file]
+    return ",".join(name for name in names if name == "jpeg_pipe" or not name.endswith("_pipe"))
+
+
+def _padded(pixels: int) -> int:
+    """Decoders round each side up to whole blocks before they compare it with their limit."""
+    return int(1.15 * pixels)
+
+
+def _memory(stream: av.VideoStream, pixels: int, threads: int) -> int:
+    layout = stream.codec_context.format
+    frame_bytes = pixels * (layout.padded_bits_per_pixel if layout else 24) // 8
+    references = min(MAX_REFERENCES, max(REFERENCE_PIXELS // pixels, MAX_LARGE_REFERENCES))
+    converted = pixels * largest_scale((pixels, 1)) ** 2
+    return int(frame_bytes * (references + threads + 1) + 12 * converted)
+
+
+def _damaged() -> Unreadable:
+    return Unreadable(
+        "The video is damaged, cut off or in an unknown codec. Send a complete copy.",
+        cause="damaged",
+    )

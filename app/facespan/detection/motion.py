@@ -1,0 +1,63 @@
+"""Which parts of a scene have changed, judged on small grey copies of its frames."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from facespan.detection.proposals import Region
+from facespan.media.picture import Picture, Size, scaled
+
+Mask = NDArray[np.bool_]
+"""One value for each cell of the grid that is laid over the frame."""
+
+# Cells along the frame's longer side. Each averages enough pixels to cancel sensor noise.
+GRID_SIDE = 96
+# A cell has changed when it differs by this share of the frame's brightest level, and at least by
+# this many levels of 255.
+CHANGE_SHARE, MIN_CHANGE = 0.06, 6
+# A region extends this many cells beyond what changed, since only part of a face may have moved.
+MARGIN_CELLS = 3
+
+
+class MotionDetector:
+    """For frames of one size."""
+
+    def __init__(self, size: Size) -> None:
+        self.size = size
+        self._grid = scaled(size, GRID_SIDE / max(size))
+        self._cell = np.divide(size, self._grid)
+        self._reference: NDArray[np.uint8] | None = None
+
+    def empty_mask(self) -> Mask:
+        return np.zeros(self._grid[::-1], bool)
+
+    def changes(self, picture: Picture) -> Mask:
+        """The cells that differ from when they last changed, so that slow movement adds up."""
+        grey = picture.grey_thumbnail(self._grid)
+        if self._reference is None:
+            self._reference = grey
+            return ~self.empty_mask()
+        threshold = max(CHANGE_SHARE * grey.max(), MIN_CHANGE)
+        changed = np.asarray(cv2.absdiff(grey, self._reference) >= threshold)
+        self._reference[changed] = grey[changed]
+        return changed
+
+    def cells(self, box: tuple[int, int, int, int]) -> tuple[slice, slice]:
+        """The rows and columns that a box (x, y, width, height) touches."""
+        (x, y, width, height), (across, down) = box, self._cell
+        return (
+            slice(int(y / down), int((y + height) / down) + 1),
+            slice(int(x / across), int((x + width) / across) + 1),
+        )
+
+    def regions(self, changed: Mask) -> list[Region]:
+        """Rectangles that cover the changed cells with a margin, and do not overlap."""
+        covered = cv2.dilate(changed.view(np.uint8), np.ones((2 * MARGIN_CELLS + 1,) * 2, np.uint8))
+        while True:
+            boxes = cv2.connectedComponentsWithStats(covered)[2][1:]
+            if (boxes[:, 2] * boxes[:, 3] == boxes[:, 4]).all():
+                break
+            for x, y, width, height, _ in boxes:
+                covered[y : y + height, x : x + width] = 1
+        corners = np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]]) * np.tile(self._cell, 2)
+        return [tuple(each) for each in corners.round().astype(int).tolist()]
