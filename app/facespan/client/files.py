@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from facespan.clutter import is_clutter
 from facespan.errors import Invalid
 
-# What Windows, macOS's zip and Synology leave among photos. The rest of it starts with a dot.
-CLUTTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "@eadir", "icon\r"}
 CHUNK_BYTES = 2**20
 
 
@@ -19,11 +18,7 @@ def as_path(given: str | os.PathLike[str]) -> Path:
 
 def entries(folder: Path) -> list[Path]:
     """What is in a folder, by name and without clutter."""
-    return sorted(
-        path
-        for path in folder.iterdir()
-        if not path.name.startswith(".") and path.name.lower() not in CLUTTER
-    )
+    return sorted(path for path in folder.iterdir() if not is_clutter(path.name))
 
 
 def files_in(folder: Path, _parents: frozenset[Path] = frozenset()) -> Iterator[Path]:
