@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from typing import Self, Unpack
 
 from facespan.client.access import find_access
+from facespan.client.faces import find_faces
 from facespan.client.gallery import Gallery
 from facespan.client.mapper import Mapper
 from facespan.client.options import Comparing
 from facespan.client.sets import Set, body
 from facespan.client.transport import Transport, checked, segment
+from facespan.schemas.base import Crop
 from facespan.schemas.galleries import GalleryInfo, GalleryList
 from facespan.schemas.keys import AuditPage, KeyInfo, KeyList, NewKey, Scope
 from facespan.schemas.mappers import BUILT_IN, MapperInfo, MapperList
 from facespan.schemas.matching import Comparison
+from facespan.schemas.models import Faces, ModelInfo, ModelList
 
 
 class Client:
@@ -53,6 +56,23 @@ class Client:
     def compare(self, left: Set, right: Set, **options: Unpack[Comparing]) -> Comparison:
         sets = body(left=left, right=right)
         return self._api.ask(Comparison, "POST", "/v1/compare", params=options, **sets)
+
+    def models(self) -> list[ModelInfo]:
+        """The server's embedding models, the default one first."""
+        return self._api.ask(ModelList, "GET", "/v1/models").models
+
+    def faces(
+        self,
+        images: Set,
+        *,
+        model: str | None = None,
+        crop: Crop | None = None,
+        everyone: bool | None = None,
+        crops: bool | None = None,
+    ) -> Faces:
+        """Each face's box, landmarks, quality and vector. A large input takes several requests."""
+        options = {"model": model, "crop": crop, "everyone": everyone, "crops": crops}
+        return find_faces(self._api, images, options)
 
     def create_key(
         self, name: str, scopes: Sequence[Scope], galleries: Sequence[str] | None = None

@@ -3,10 +3,11 @@
 import json
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
 
+from facespan.decisions.statistics import ScoreStatistics, load_statistics
 from facespan.models.files import PinnedFile
 
 DEFAULT_MODEL = "sface"
@@ -17,12 +18,14 @@ class _Part(BaseModel):
 
 
 class InputFormat(_Part):
-    """The network takes (pixel - mean) / scale for pixels in 0..255, channels first."""
+    """The network takes (pixel - mean) / scale for pixels in 0..255."""
 
     side: PositiveInt
     channels: Literal["RGB", "BGR"]
     mean: float
     scale: PositiveFloat
+    layout: Literal["NCHW", "NHWC"] = "NCHW"
+    takes_batches: bool = True
 
 
 class LengthQuality(_Part):
@@ -45,12 +48,11 @@ class ModelCard(_Part):
     """None if the length says nothing. The default model then measures each face's quality."""
     same_image_angle: PositiveFloat
     """Vectors closer than this, in radians, come from the same image."""
-    scores: dict[str, Any]
+    scores: ScoreStatistics
     """What impostors and genuine pairs score."""
 
 
 @cache
 def default_card() -> ModelCard:
     card = json.loads(files(__package__).joinpath(f"{DEFAULT_MODEL}.json").read_bytes())
-    scores = json.loads(files("facespan.decisions").joinpath("embedding_prior.json").read_bytes())
-    return ModelCard(**card, scores=scores)
+    return ModelCard(**card, scores=load_statistics())

@@ -9,7 +9,7 @@ from facespan.errors import Invalid, ModelsUnavailable
 from facespan.models.cards import DEFAULT_MODEL, ModelCard, default_card
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
-from facespan.models.runtime import Device
+from facespan.models.runtime import CPU, Device, require
 
 CARD_SUFFIX = ".card.json"
 
@@ -17,32 +17,25 @@ CARD_SUFFIX = ".card.json"
 class ModelCatalog:
     """Reads the folder on demand, so a running server sees a model that has just been added."""
 
-    def __init__(self, files: ModelFiles, folder: Path, device: Device = "cpu") -> None:
+    def __init__(self, files: ModelFiles, folder: Path, device: Device = CPU) -> None:
+        require(device)
         self.folder = folder
+        self.default = Embedder(default_card(), files, device)
         self._device = device
-        self._embedders = {DEFAULT_MODEL: Embedder(default_card(), files, device)}
+        self._added: dict[str, tuple[float, Embedder]] = {}
         self._lock = threading.Lock()
 
     def cards(self) -> list[ModelCard]:
         """The default model's card first."""
-        return [default_card(), *map(_read_card, self._card_files().values())]
+        return [self.default.card, *(self.embedder(name).card for name in self._card_files())]
 
     def card_file(self, name: str) -> Path:
         return self.folder / f"{name}{CARD_SUFFIX}"
 
-    def embedder(self, name: str | None = None) -> Embedder:
+    def embedder(self, name: str | None) -> Embedder:
         """Its network is loaded when the first face needs it."""
-        name = name or DEFAULT_MODEL
-        with self._lock:
-            if name not in self._embedders:
-                self._embedders[name] = self.embedder_for(self._added_card(name))
-            return self._embedders[name]
-
-    def embedder_for(self, card: ModelCard) -> Embedder:
-        default = self._embedders[DEFAULT_MODEL]
-        return Embedder(card, ModelFiles(self.folder), self._device, quality_model=default)
-
-    def _added_card(self, name: str) -> ModelCard:
+        if name is None or name == DEFAULT_MODEL:
+            return self.default
         added = self._card_files()
         if name not in added:
             raise Invalid(
@@ -51,7 +44,12 @@ class ModelCatalog:
                 cause="unknown_model",
                 model=name,
             )
-        return _read_card(added[name])
+        modified = added[name].stat().st_mtime
+        with self._lock:
+            if name not in self._added or self._added[name][0] != modified:
+                card, files = _read_card(added[name]), ModelFiles(self.folder)
+                self._added[name] = modified, Embedder(card, files, self._device, self.default)
+            return self._added[name][1]
 
     def _card_files(self) -> dict[str, Path]:
         paths = sorted(self.folder.glob(f"[!.]*{CARD_SUFFIX}"))

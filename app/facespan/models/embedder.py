@@ -1,19 +1,22 @@
 """Turns chips into vectors and qualities, with any network that has a model card."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
 
 from facespan.media.exposure import brighten
 from facespan.media.picture import Pixels
-from facespan.models.cards import DEFAULT_MODEL, InputFormat, ModelCard
+from facespan.models.batching import Batcher
+from facespan.models.cards import DEFAULT_MODEL, InputFormat, LengthQuality, ModelCard
 from facespan.models.chip import INNER_FACE
 from facespan.models.files import ModelFiles
-from facespan.models.runtime import BATCH_SIZES, Array, Device, Lazy, Network
+from facespan.models.runtime import CPU, Array, Device, Lazy
 
 # A quality of 0 means "unknown", so a measured one stays above it.
 LEAST_QUALITY = 0.05
+
+Run = Callable[[Array], Array]
 
 
 class Embedder:
@@ -23,46 +26,69 @@ class Embedder:
         self,
         card: ModelCard,
         files: ModelFiles,
-        device: Device = "cpu",
+        device: Device = CPU,
         quality_model: "Embedder | None" = None,
     ) -> None:
         self.card = card
-        self.batch_size = BATCH_SIZES[device]
+        self.batch_size = device.batch_size if card.input.takes_batches else 1
+        self._files = files
+        self._device = device
         self._quality_model = quality_model
-        self._network = Lazy(lambda: _load(card, files.load(card.file)))
+        self._run = Lazy(self._load)
 
-    def vectors(self, chips: Sequence[Pixels]) -> Array:
-        """The network's output, (chips, dimension)."""
-        network = self._network.get()
-        return np.concatenate([network(as_input([chip], self.card.input)) for chip in chips])
+    def load(self) -> None:
+        """Raise now if the model's file is missing or damaged."""
+        self._run.get()
+
+    def directions(self, chips: Sequence[Pixels]) -> Array:
+        """Unit vectors (chips, dimension), for chips whose quality is known already."""
+        return unit_rows(self._outputs(chips))
 
     def embed(self, chips: Sequence[Pixels]) -> tuple[Array, Array]:
         """Unit vectors (chips, dimension), and qualities that are about 1 for a good photo."""
-        vectors = self.vectors(chips)
-        lengths = np.linalg.norm(vectors, axis=1)
-        if rule := self.card.quality:
-            qualities = (lengths - rule.zero_length) / (rule.good_length - rule.zero_length)
-        else:
-            assert self._quality_model
-            qualities = self._quality_model.embed(chips)[1]
-        return vectors / lengths[:, None], qualities.clip(min=LEAST_QUALITY)
+        outputs = self._outputs(chips)
+        if self.card.quality:
+            return unit_rows(outputs), length_quality(outputs, self.card.quality)
+        assert self._quality_model, "the card needs another model to measure quality"
+        return unit_rows(outputs), self._quality_model.embed(chips)[1]
+
+    def _outputs(self, chips: Sequence[Pixels]) -> Array:
+        return run_on_chips(self._run.get(), chips, self.card.input, self.batch_size)
+
+    def _load(self) -> Run:
+        from facespan.models import graphs, sface  # onnx is slow to import
+
+        load = sface.load if self.card.name == DEFAULT_MODEL else graphs.embedder
+        network = load(self._files.load(self.card.file), self._device)
+        return Batcher(network, self.batch_size) if self.batch_size > 1 else network
+
+
+def run_on_chips(
+    run: Run, chips: Sequence[Pixels], form: InputFormat, batch_size: int = 1
+) -> Array:
+    """A network's output for each chip, as (chips, dimension)."""
+    batches = (chips[start : start + batch_size] for start in range(0, len(chips), batch_size))
+    return np.concatenate([run(as_input(batch, form)) for batch in batches]).reshape(len(chips), -1)
 
 
 def as_input(chips: Sequence[Pixels], form: InputFormat) -> Array:
-    """The chips as a network's input, (chips, 3, side, side). Dark ones are brightened."""
-    blob = cv2.dnn.blobFromImages(
+    """The chips as a network's input. Dark ones are brightened."""
+    planes = cv2.dnn.blobFromImages(
         [brighten(chip, chip[INNER_FACE]) for chip in chips],
         1 / form.scale,
         (form.side, form.side),
         (form.mean,) * 3,
         swapRB=form.channels == "BGR",
     )
-    return np.asarray(blob, np.float32)
+    ordered = planes if form.layout == "NCHW" else planes.transpose(0, 2, 3, 1)
+    return np.ascontiguousarray(ordered, np.float32)
 
 
-def _load(card: ModelCard, model_file: bytes) -> Network:
-    if card.name != DEFAULT_MODEL:
-        return Network(model_file)
-    from facespan.models import sface  # onnx is slow to import
+def length_quality(outputs: Array, rule: LengthQuality) -> Array:
+    lengths = np.linalg.norm(outputs, axis=1)
+    qualities = (lengths - rule.zero_length) / (rule.good_length - rule.zero_length)
+    return np.asarray(qualities.clip(min=LEAST_QUALITY), np.float32)
 
-    return sface.rebuild(model_file)
+
+def unit_rows(outputs: Array) -> Array:
+    return np.asarray(outputs / np.linalg.norm(outputs, axis=1, keepdims=True), np.float32)

@@ -1,5 +1,6 @@
-"""Putting ONNX graphs together. Imported on first use, since onnx is slow to load."""
+"""Builds and adapts ONNX graphs. Imported on first use, since onnx is slow to load."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-from facespan.models.runtime import Array, Network
+from facespan.models.runtime import CPU, Array, Device, Network
 
 Stored = dict[str, Array]
 
@@ -33,12 +34,12 @@ class Graph:
         graph.node.append(helper.make_node(operator, names, [result], **attributes))
         return result
 
-    def network(self, shape: Sequence[int | str]) -> Network:
-        """Takes an input of this shape, and gives the last node's result."""
+    def network(self, shape: Sequence[int | str], device: Device = CPU) -> Network:
+        """The network that takes an input of this shape, and gives the last node's result."""
         graph, kind = self._model.graph, onnx.TensorProto.FLOAT
         graph.input.append(helper.make_tensor_value_info(self.INPUT, kind, shape))
         graph.output.append(helper.make_tensor_value_info(graph.node[-1].output[0], kind, None))
-        return Network(self._model.SerializeToString())
+        return Network(self._model.SerializeToString(), device)
 
     def _constant(self, values: NDArray[np.generic]) -> str:
         constants = self._model.graph.initializer
@@ -48,6 +49,68 @@ class Graph:
 
 def stored_arrays(source: onnx.GraphProto) -> Stored:
     return {tensor.name: numpy_helper.to_array(tensor) for tensor in source.initializer}
+
+
+def image_inputs(model: onnx.ModelProto) -> list[onnx.ValueInfoProto]:
+    """The model's real inputs. Older exporters list the weights among them."""
+    weights = {tensor.name for tensor in model.graph.initializer}
+    return [each for each in model.graph.input if each.name not in weights]
+
+
+def embedder(model_file: bytes, device: Device) -> Network:
+    """Any embedding network, adapted to the device without a change in what it computes."""
+    model = onnx.load_from_string(model_file)
+    graph = model.graph
+    # The runtime does not optimise weights that are listed as inputs.
+    inputs = image_inputs(model)
+    del graph.input[:]
+    graph.input.extend(inputs)
+    model.ir_version = max(model.ir_version, 4)  # Before that, they had to be listed.
+    if device.batch_size > 1:
+        del graph.value_info[:]
+        for value in (*graph.input, *graph.output):
+            for first in value.type.tensor_type.shape.dim[:1]:
+                first.dim_param = "batch"
+    if device.provider == CPU.provider:
+        _replace_prelus(graph)
+    return Network(model.SerializeToString(), device)
+
+
+def _replace_prelus(graph: onnx.GraphProto) -> None:
+    """Compute each PReLU as slope * x + (1 - slope) * relu(x), with depthwise convolutions.
+
+    Most face networks have a PReLU after every layer. The runtime's own is slow, and makes it
+    leave its blocked memory layout, so this takes less than half the time on a processor.
+    """
+    stored = {tensor.name: tensor for tensor in graph.initializer}
+    nodes = []
+    for node in graph.node:
+        slopes = stored.get(node.input[1]) if node.op_type == "PRelu" else None
+        if slopes is None or not _is_per_channel(slopes):
+            nodes.append(node)
+            continue
+        source, result = node.input[0], node.output[0]
+        slope = numpy_helper.to_array(slopes).reshape(-1, 1, 1, 1)
+        nodes.append(helper.make_node("Relu", [source], [f"{result}/relu"]))
+        terms = {
+            f"{result}/linear": (source, slope),
+            f"{result}/rest": (f"{result}/relu", 1 - slope),
+        }
+        for term, (values, factors) in terms.items():
+            graph.initializer.append(numpy_helper.from_array(factors, f"{term}/factors"))
+            nodes.append(
+                helper.make_node("Conv", [values, f"{term}/factors"], [term], group=len(slope))
+            )
+        nodes.append(helper.make_node("Add", list(terms), [result]))
+    del graph.node[:]
+    graph.node.extend(nodes)
+
+
+def _is_per_channel(slopes: onnx.TensorProto) -> bool:
+    """Whether there is one float32 slope for each channel of a (batch, channels, h, w) value."""
+    shape = list(slopes.dims)
+    is_column = len(shape) in (3, 4) and shape[-3] == math.prod(shape) > 1
+    return is_column and slopes.data_type == onnx.TensorProto.FLOAT
 
 
 def yunet(model_file: bytes, strides: Sequence[int]) -> Network:

@@ -1,8 +1,9 @@
-"""SFace (Zhong et al. 2021), rebuilt from its pinned file into a form that runs faster.
+"""SFace (Zhong et al. 2021), the default embedder, loaded into a form that runs faster.
 
 The file has block-quantised weights, and a batch normalisation and a PReLU after every layer.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +11,14 @@ import onnx
 from onnx import helper
 
 from facespan.models.graphs import Graph, Stored, stored_arrays
-from facespan.models.runtime import Array, Network
+from facespan.models.runtime import Array, Device, Network
 
 # Layers with this many input channels do most of the arithmetic, and run in 8 bits. That turns a
 # vector by about 0.05 radians, a tenth of what lies between two good photos of one person.
-WIDE = 512
-TOP_LEVEL = 127
+WIDE_CHANNELS = 512
+MAX_INT8 = 127
+
+AddProduct = Callable[[Graph, str, Array, Array], str]
 
 
 @dataclass
@@ -29,10 +32,13 @@ class Layer:
 
     @property
     def is_wide(self) -> bool:
-        return bool(self.kernel.shape[1] >= WIDE)
+        return bool(self.kernel.shape[1] >= WIDE_CHANNELS)
 
 
-def rebuild(model_file: bytes) -> Network:
+def load(model_file: bytes, device: Device) -> Network:
+    """It takes values in -1..1, where the file takes 0..255."""
+    # 8-bit layers choose one scale for a whole batch, so a face would depend on its neighbours.
+    add_product = _add_product_in_8_bits if device.batch_size == 1 else _add_product
     source = onnx.load_from_string(model_file).graph
     stored = stored_arrays(source)
     norms = {
@@ -42,18 +48,18 @@ def rebuild(model_file: bytes) -> Network:
     }
     layers, carried = _layers(source, stored, norms)
     graph = Graph()
-    flow = graph.INPUT
+    value = graph.INPUT
     for layer in layers:
-        flow = _add_layer(graph, flow, layer)
+        value = _add_layer(graph, value, layer, add_product)
 
-    weights = _expanded("pre_fc1_weight", stored)
+    weights = _dequantised("pre_fc1_weight", stored)
     cells = weights.shape[1] // len(carried)
     (gain_in, shift_in), (gain_out, shift_out) = norms["bn1"], norms["fc1"]
-    bias = _expanded("pre_fc1_bias", stored) + weights @ np.repeat(shift_in, cells)
+    bias = _dequantised("pre_fc1_bias", stored) + weights @ np.repeat(shift_in, cells)
     weights *= np.repeat(gain_in * carried, cells)
     weights *= gain_out[:, None]
-    _add_product(graph, graph.add("Flatten", flow), weights, bias * gain_out + shift_out)
-    return graph.network([1, 3, 112, 112])
+    add_product(graph, graph.add("Flatten", value), weights, bias * gain_out + shift_out)
+    return graph.network([1 if device.batch_size == 1 else "batch", 3, 112, 112], device)
 
 
 def _layers(
@@ -70,7 +76,7 @@ def _layers(
     for node in (node for node in source.node if node.op_type == "Conv"):
         name = node.output[0].removesuffix("_conv2d")
         gain, shift = norms[f"{name}_batchnorm"]
-        kernel = _expanded(f"{name}_conv2d_weight", stored) * gain[:, None, None, None]
+        kernel = _dequantised(f"{name}_conv2d_weight", stored) * gain[:, None, None, None]
         depthwise = kernel.shape[1] == 1
         kernel *= carried.reshape((-1, 1, 1, 1) if depthwise else (1, -1, 1, 1))
         slope = stored[f"{name}_relu_gamma"].ravel()
@@ -89,24 +95,28 @@ def _balance(before: Layer, wide: Layer) -> None:
     before.shift *= share.ravel()
 
 
-def _add_layer(graph: Graph, flow: str, layer: Layer) -> str:
+def _add_layer(graph: Graph, value: str, layer: Layer, add_product: AddProduct) -> str:
     if layer.is_wide:
-        flow = graph.add("Transpose", flow, perm=[0, 2, 3, 1])
-        flow = _add_product(graph, flow, layer.kernel[:, :, 0, 0], layer.shift)
-        flow = graph.add("Transpose", flow, perm=[0, 3, 1, 2])
+        value = graph.add("Transpose", value, perm=[0, 2, 3, 1])
+        value = add_product(graph, value, layer.kernel[:, :, 0, 0], layer.shift)
+        value = graph.add("Transpose", value, perm=[0, 3, 1, 2])
     else:
         geometry = {each.name: helper.get_attribute_value(each) for each in layer.geometry}
-        flow = graph.add("Conv", flow, layer.kernel, layer.shift, **geometry)
-    leaked = graph.add("Conv", flow, layer.leak[:, None, None, None], group=len(layer.leak))
-    return graph.add("Add", graph.add("Relu", flow), leaked)
+        value = graph.add("Conv", value, layer.kernel, layer.shift, **geometry)
+    leaked = graph.add("Conv", value, layer.leak[:, None, None, None], group=len(layer.leak))
+    return graph.add("Add", graph.add("Relu", value), leaked)
 
 
-def _add_product(graph: Graph, flow: str, weights: Array, bias: Array) -> str:
-    """flow @ weights.T + bias in 8 bits. Each image sets its own scale, so none is fitted."""
-    steps = np.maximum(weights.max(axis=1), -weights.min(axis=1)) / TOP_LEVEL
+def _add_product(graph: Graph, value: str, weights: Array, bias: Array) -> str:
+    return graph.add("Add", graph.add("MatMul", value, weights.T), bias)
+
+
+def _add_product_in_8_bits(graph: Graph, value: str, weights: Array, bias: Array) -> str:
+    """value @ weights.T + bias in 8 bits. Each image sets its own scale, so none is fitted."""
+    steps = np.maximum(weights.max(axis=1), -weights.min(axis=1)) / MAX_INT8
     weights /= steps[:, None]
     levels = np.rint(weights, out=weights).astype(np.int8).T
-    return graph.add("DynamicQuantizeMatMul", flow, levels, steps, "", bias, domain=graph.EXTRAS)
+    return graph.add("DynamicQuantizeMatMul", value, levels, steps, "", bias, domain=graph.EXTRAS)
 
 
 def _normalisation(node: onnx.NodeProto, stored: Stored) -> tuple[Array, Array]:
@@ -116,7 +126,7 @@ def _normalisation(node: onnx.NodeProto, stored: Stored) -> tuple[Array, Array]:
     return gain, beta - gain * mean
 
 
-def _expanded(name: str, stored: Stored) -> Array:
+def _dequantised(name: str, stored: Stored) -> Array:
     levels, scales = stored[f"{name}_quantized"], stored[f"{name}_scales"]
     blocks = levels.reshape(*scales.shape, -1).astype(np.float32)
     blocks -= stored[f"{name}_zero_point"][..., None]

@@ -6,6 +6,8 @@ from facespan.detection.faces import FaceFinder
 from facespan.errors import Invalid, RankTooHigh, SpaceChanged
 from facespan.models.catalog import ModelCatalog
 from facespan.models.files import DETECTOR_FINGERPRINT, ModelFiles
+from facespan.models.liveness import LivenessModel
+from facespan.models.runtime import DEVICES
 from facespan.schemas.galleries import SpaceSettings
 from facespan.settings import Settings
 from facespan.spaces import pixels
@@ -22,13 +24,11 @@ ONLY_IN = {"model": "embedding", "mirror": "pixels", "preprocess": "pixels", "ma
 class Spaces:
     """Holds the models that the spaces share. None is loaded before an image needs it."""
 
-    def __init__(
-        self, models: ModelFiles, database: Database, settings: Settings | None = None
-    ) -> None:
-        settings = settings or Settings()
+    def __init__(self, models: ModelFiles, database: Database, settings: Settings) -> None:
         self.finder = FaceFinder(models)
         self.mappers = Mappers(database)
-        self.models = ModelCatalog(models, settings.models or settings.data / "models")
+        self.models = ModelCatalog(models, settings.models_folder, DEVICES[settings.device])
+        self.liveness = LivenessModel(models)
 
     def of(self, gallery: Gallery) -> Space:
         """The gallery's space, if this server still makes the vectors that it holds."""
@@ -42,7 +42,7 @@ class Spaces:
 
     def open(self, asked: SpaceSettings) -> Space:
         for field, home in ONLY_IN.items():
-            if getattr(asked, field, None) is not None and asked.space != home:
+            if getattr(asked, field) is not None and asked.space != home:
                 raise Invalid(f"`{field}` belongs to the space {home}, not to {asked.space}.")
         space = self._build(asked)
         if asked.dimension not in (None, space.dimension):
@@ -60,7 +60,7 @@ class Spaces:
     def _build(self, asked: SpaceSettings) -> Space:
         match asked.space:
             case "embedding":
-                embedder = self.models.embedder(getattr(asked, "model", None))
+                embedder = self.models.embedder(asked.model)
                 space = _of_images(
                     asked.model_copy(update={"model": embedder.card.name}),
                     EmbeddingEncoder(embedder),

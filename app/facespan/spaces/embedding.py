@@ -9,7 +9,7 @@ from facespan.detection.faces import Face
 from facespan.media.picture import Picture, Pixels
 from facespan.models.chip import CHIP_SIDE, TEMPLATE
 from facespan.models.embedder import Embedder
-from facespan.spaces.space import Encoding, Vector
+from facespan.spaces.space import Encoding
 
 # A face that is both tiny and cut off by the frame measures as good, although such faces of
 # different people look alike. Its quality is lowered by up to this share of the missing part.
@@ -36,12 +36,6 @@ class EmbeddingEncoder:
                 quality = float(quality) * _cut_off_factor(faces[position])
                 encodings[position] = Encoding(vector * np.float32(quality), quality)
         return encodings
-
-    def from_face(self, face: Face) -> Vector | None:
-        return next((each.vector for each in self.encode([face]) if each), None)
-
-    def from_picture(self, picture: Picture) -> Vector | None:
-        return next((each.vector for each in self.encode([picture]) if each), None)
 
 
 def _chip(face: Face | Picture) -> Pixels | None:

@@ -40,11 +40,6 @@ class Encoder(Protocol):
     def encode(self, faces: Sequence[Face | Picture]) -> list[Encoding | None]:
         """None for a blank face. A picture is for `crop: aligned`, where all of it is the face."""
 
-    def from_face(self, face: Face) -> Vector | None: ...
-
-    def from_picture(self, picture: Picture) -> Vector | None:
-        """For `crop: aligned`, where the whole picture is the face."""
-
 
 class OneByOne:
     """The base of the encoders that work on pixels, and so gain nothing from batches."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from facespan.cli.commands.matching import note_left_out
+from facespan.cli.decisions import note_left_out
 from facespan.cli.options import AsJson, Cropping, Faces
 from facespan.cli.output import cell, print_json, say, table
 from facespan.client import Client

@@ -1,0 +1,1 @@
+"""Embedding models: adding and listing them, and the faces that they give."""
