@@ -1,20 +1,35 @@
-"""The server's advice speaks of paths and parameters. Here they are commands and options."""
+"""What a user of the command line can do about a problem, by the problem's cause."""
 
-import re
+from facespan.errors import FacespanError
 
-OPTIONS = "false_match_rate|max_angle|top_k|enroll_size|probe_size|on_conflict"
-REWORDINGS = (
-    (r"\bquery(: |\.)", ""),
-    (r"PUT /v1/galleries/.*\.$", "`facespan gallery create`, or see `facespan gallery list`."),
-    (r"GET /v1/keys", "`facespan keys list`"),
-    (r"GET /v1/mappers", "`facespan mapper list`"),
-    (r"\bforce=true", "--force"),
-    (r"`(labels|dimension)`", r"--\1"),
-    (r"\b(crop|on_conflict)=", r"--\1 "),
-)
+ADVICE = {
+    "key_not_found": "`facespan keys list` shows the keys.",
+    "gallery_not_found": "Create it with `facespan gallery create`, or see `facespan gallery list`.",
+    "mapper_not_found": "`facespan mapper list` shows the mappers.",
+    "unknown_model": "`facespan models list` shows the models.",
+    "vectors_only": "Load vectors with `facespan import`, or send them with the Python client.",
+    "mixed_people": (
+        "Send each person separately, or use `facespan identify-all`. To enroll the set as it is, "
+        "add --force."
+    ),
+    "ambiguous_face": (
+        "`facespan identify-all` names everyone, and `facespan enroll --face` takes one face."
+    ),
+    "other_person": "To enroll it anyway, add --force.",
+}
 
 
-def in_cli_words(message: str) -> str:
-    for pattern, replacement in REWORDINGS:
-        message = re.sub(pattern, replacement, message)
-    return re.sub(rf"(?:--)?\b({OPTIONS})\b", lambda m: "--" + m[1].replace("_", "-"), message)
+def describe(error: FacespanError, message: str | None = None) -> str:
+    """The problem, in its own words unless a `message` is given, and then its remedy."""
+    return f"{message or _message(error)} {ADVICE.get(error.cause or '', '')}".rstrip()
+
+
+def _message(error: FacespanError) -> str:
+    if fields := error.extra.get("fields"):
+        return " ".join(_about_option(each["name"], each["message"]) for each in fields)
+    # The `detail` of an answer ends in advice about HTTP, and its `message` does not.
+    return str(error.extra.get("message", error.detail))
+
+
+def _about_option(name: str, message: str) -> str:
+    return f"--{name.replace('_', '-')}: {message}" if name else message

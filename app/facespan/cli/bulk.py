@@ -7,6 +7,7 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from facespan import errors
+from facespan.cli.advice import describe
 from facespan.cli.failures import describe_os_error
 from facespan.cli.folders import People, Skipped, skip
 from facespan.cli.output import progress
@@ -73,7 +74,7 @@ class _Person:
             if readable := [file for file in files if self._measure(file)]:
                 self._send(readable)
         except (errors.MixedPeople, errors.RankTooHigh, errors.TooLarge) as error:
-            outcome.error = error.detail
+            outcome.error = describe(error)
         except OSError as error:
             outcome.error = describe_os_error(error)
         if not (outcome.error or outcome.added or outcome.already_enrolled):
@@ -98,12 +99,12 @@ class _Person:
         except errors.NothingUsable as error:
             self._record(files, [InputReport(**report) for report in error.extra["inputs"]])
         except errors.TooLarge as error:
-            if "FACESPAN_MAX_SAMPLES" in error.detail:  # The subject is full, however they come.
+            if error.cause == "too_many_samples":  # Smaller requests would not help.
                 raise
             if len(files) > 1:
                 self._send_in_two(files, error.extra.get("input"))
             else:
-                self._skip(files[0], error.code, error.detail.removeprefix("Input 0: "))
+                self._skip(files[0], error.code, describe(error))
         else:
             self._record(files, enrollment.inputs)
             self._outcome.also_matches = [other.subject for other in enrollment.also_matches]

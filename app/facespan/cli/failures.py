@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from facespan import errors
-from facespan.cli.advice import in_cli_words
+from facespan.cli.advice import describe
 from facespan.cli.output import count, note
 
 
@@ -73,7 +73,8 @@ def _drop_output() -> None:
 def _report(error: errors.FacespanError) -> None:
     inputs = [each for each in error.extra.get("inputs", []) if each["detail"]]
     is_all_in_list = inputs and isinstance(error, errors.NothingUsable)
-    note("Error: " + ("No file could be used." if is_all_in_list else in_cli_words(error.detail)))
+    where = f"{name}: " if (name := error.extra.get("input_name")) else ""
+    note(f"Error: {where}{describe(error, 'No file could be used.' if is_all_in_list else None)}")
     note(*(f"  {each['name']}: {each['detail']}" for each in inputs[:MAX_INPUTS_SHOWN]))
     if imported := error.extra.get("imported"):
         note(f"Imported before the error, and kept: {count(imported, 'subject')}.")

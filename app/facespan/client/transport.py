@@ -109,7 +109,9 @@ class Transport:
             return kind(f"{self._server} answered {status}, but not as Facespan does.")
         problem = self._parse(Problem, content)
         kinds = {each.code: each for each in errors.family()}
-        extra = problem.model_extra or {}
+        extra = problem.model_dump(
+            exclude={"type", "title", "status", "code", "detail"}, exclude_unset=True
+        )
         return kinds.get(problem.code, errors.FacespanError)(problem.detail, **extra)
 
 

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from facespan.cli.advice import in_cli_words
 from facespan.cli.bulk import JOBS, Outcome, enroll_people
 from facespan.cli.failures import Code
 from facespan.cli.folders import People, people_in
@@ -117,7 +116,7 @@ def report(people: People, outcomes: Sequence[Outcome], write: Callable[..., Non
     if skipped:
         table(["Skipped", "Why"], ((each.file, each.reason) for each in skipped), write)
     if failed:
-        rows = ((each.subject, in_cli_words(each.error or "")) for each in failed)
+        rows = ((each.subject, each.error) for each in failed)
         table(["Not enrolled", "Why"], rows, write)
     pairs = {tuple(sorted([each.subject, o])) for each in outcomes for o in each.also_matches}
     write(*(f"{one} and {other} seem to be the same person." for one, other in sorted(pairs)))
