@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.datasets import MODELS
 from facespan.detection.faces import Face, FaceFinder
-from facespan.media.images import PixelBudget, decode
+from facespan.media.decoder import Decoder
 from facespan.media.picture import Picture
 from facespan.models.cards import DEFAULT_MODEL, InputFormat, default_card
 from facespan.models.embedder import Embedder
@@ -104,8 +104,8 @@ class Embeddings:
 
 
 def _decoded(data: bytes) -> Picture:
-    limits = Limits()
-    return decode(data, limits, PixelBudget(limits))
+    with Decoder(Limits()).picture(data) as picture:
+        return picture
 
 
 def _cached(folder: Path, photo: Photo, compute: Callable[[bytes], Value]) -> Value:

@@ -12,7 +12,7 @@ from facespan.client.sets import Set, body
 from facespan.client.transport import Transport, checked, segment
 from facespan.schemas.base import Crop
 from facespan.schemas.galleries import GalleryInfo, GalleryList
-from facespan.schemas.keys import AuditPage, KeyInfo, KeyList, NewKey, Scope
+from facespan.schemas.keys import AuditPage, Identity, KeyInfo, KeyList, NewKey, Scope
 from facespan.schemas.mappers import BUILT_IN, MapperInfo, MapperList
 from facespan.schemas.matching import Comparison
 from facespan.schemas.models import Faces, ModelInfo, ModelList
@@ -80,6 +80,10 @@ class Client:
         reach = None if galleries is None else [checked(gallery) for gallery in galleries]
         request = {"name": checked(name), "scopes": scopes, "galleries": reach}
         return self._api.ask(NewKey, "POST", "/v1/keys", json=request)
+
+    def whoami(self) -> Identity:
+        """This key's scopes and galleries."""
+        return self._api.ask(Identity, "GET", "/v1/whoami")
 
     def keys(self) -> list[KeyInfo]:
         return self._api.ask(KeyList, "GET", "/v1/keys").keys

@@ -32,7 +32,7 @@ class LengthQuality(_Part):
     """A face's quality follows from the length of its vector, as most networks learn to do."""
 
     zero_length: float = 0
-    good_length: PositiveFloat
+    good_length: float
     """The length for a sharp, frontal face, which has quality 1."""
 
 

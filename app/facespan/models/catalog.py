@@ -25,12 +25,24 @@ class ModelCatalog:
         self._added: dict[str, tuple[float, Embedder]] = {}
         self._lock = threading.Lock()
 
-    def cards(self) -> list[ModelCard]:
-        """The default model's card first."""
-        return [self.default.card, *(self.embedder(name).card for name in self._card_files())]
+    def names(self) -> list[str]:
+        """The default model's first."""
+        return [DEFAULT_MODEL, *self._card_files()]
 
-    def card_file(self, name: str) -> Path:
-        return self.folder / f"{name}{CARD_SUFFIX}"
+    def cards(self) -> list[ModelCard]:
+        return [self.embedder(name).card for name in self.names()]
+
+    def store(self, card: ModelCard, model_file: bytes) -> None:
+        """The card appears last and whole, so a server never sees half of a model."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        contents = {
+            card.file.name: model_file,
+            card.name + CARD_SUFFIX: card.model_dump_json().encode(),
+        }
+        for name, content in contents.items():
+            partial = self.folder / f".{name}.partial"
+            partial.write_bytes(content)
+            partial.replace(self.folder / name)
 
     def embedder(self, name: str | None) -> Embedder:
         """Its network is loaded when the first face needs it."""
@@ -39,7 +51,7 @@ class ModelCatalog:
         added = self._card_files()
         if name not in added:
             raise Invalid(
-                f"This server has no model '{name}'. It has {', '.join([DEFAULT_MODEL, *added])}. "
+                f"This server has no model '{name}'. It has {', '.join(self.names())}. "
                 "To add one, run `facespan models add` on the server's machine.",
                 cause="unknown_model",
                 model=name,

@@ -118,13 +118,16 @@ class ModelFiles:
         return ModelsUnavailable(f"The model file {file.name} is needed, but {fault}. {remedy}")
 
 
-def fetch(repository: str, name: str, folder: Path | None = None) -> Path:
+def fetch(
+    repository: str, name: str, folder: Path | None = None, revision: str | None = None
+) -> Path:
     """Download a file from Hugging Face into the folder, or else into the hub's cache."""
     hub = _hub()
     # A download retries for minutes and lets the environment override its timeout, so first ask
     # once whether the hub answers at all.
-    hub.get_hf_file_metadata(hub.hf_hub_url(repository, name), timeout=HUB_TIMEOUT_SECONDS)
-    return Path(hub.hf_hub_download(repository, name, local_dir=folder))
+    url = hub.hf_hub_url(repository, name, revision=revision)
+    hub.get_hf_file_metadata(url, timeout=HUB_TIMEOUT_SECONDS)
+    return Path(hub.hf_hub_download(repository, name, revision=revision, local_dir=folder))
 
 
 def describe_failure(error: Exception) -> str:
