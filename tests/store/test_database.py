@@ -28,3 +28,10 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     assert "not a database" in refusal(data=tmp_path)
     assert file.read_text() == "a letter" * 200
     assert "Cannot use" in refusal(data=file)
+
+
+@pytest.mark.parametrize("password", ["sec@ret", "sec/ret", "sec%ret", "123/secret"])
+def test_a_password_that_needs_escaping_is_not_repeated(password):
+    detail = refusal(database_url=f"postgresql://facespan:{password}@127.0.0.1/name")
+    assert "%40" in detail
+    assert "ret" not in detail

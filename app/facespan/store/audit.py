@@ -48,3 +48,10 @@ def page(
     if subject_id is not None:
         query = query.where(audit.c.subject_id == subject_id)
     return [AuditEvent(**row._asdict()) for row in connection.execute(query)]
+
+
+def delete_before(connection: sa.Connection, seconds: float, limit: int) -> int:
+    """Delete those of the `limit` oldest events that are before this time, and count them."""
+    oldest = sa.select(audit.c.id).order_by(audit.c.id).limit(limit)
+    expired = sa.delete(audit).where(audit.c.id.in_(oldest), audit.c.at < seconds)
+    return connection.execute(expired).rowcount

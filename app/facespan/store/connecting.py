@@ -21,7 +21,8 @@ def connect(settings: Settings) -> Database:
         database.engine.connect().close()
     except sa.exc.DBAPIError as error:
         database.close()
-        raise DatabaseUnavailable(f"Cannot open the database: {error.orig}") from error
+        reason = str(error.orig).partition("\n")[0]
+        raise DatabaseUnavailable(f"Cannot open the database: {reason}") from error
     return database
 
 
@@ -30,9 +31,9 @@ def _choose(settings: Settings) -> Database:
         settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
         return Sqlite(sa.URL.create("sqlite", database=str(settings.data / "facespan.db")))
     text = settings.database_url.get_secret_value()
-    with suppress(ValueError):  # Its message could quote a password.
-        if text.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
-            return Postgres(sa.make_url(text))
+    if text.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
+        return Postgres("postgresql://" + text.partition("://")[2])
+    with suppress(ValueError):
         if text.startswith("sqlite:///") and sa.make_url(text).database not in ("", ":memory:"):
             return Sqlite(sa.make_url(text))
     raise Invalid("FACESPAN_DATABASE_URL must be postgresql://USER@HOST/NAME or sqlite:///FILE.")

@@ -8,10 +8,10 @@ from typing import Any
 import orjson
 import sqlalchemy as sa
 
-from facespan.errors import Conflict, DatabaseUnavailable, StorageFull
+from facespan.errors import Conflict, DatabaseUnavailable, Invalid, StorageFull
 
 CONNECTIONS = 8  # Transactions are short, so a few connections serve many requests.
-TIMEOUT_SECONDS = 30  # Seconds to wait for a connection or a lock.
+TIMEOUT_SECONDS = 30  # For a connection or a lock.
 # Postgres's code, then SQLite's. A quota or a limit on file sizes reaches SQLite as a failed write.
 DISK_FULL = ("53100", "SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 # Postgres counts a read-only standby and an ended transaction among its internal errors.
@@ -21,6 +21,16 @@ OUTAGES = (
     sa.exc.InternalError,
     sa.exc.TimeoutError,
 )
+_NO_PRIVILEGE = (
+    "The database's role may not create or use tables in its schema. Make it the owner of the "
+    "database, or run: GRANT ALL ON SCHEMA public TO ROLE."
+)
+# By Postgres's code.
+MISCONFIGURATIONS = {
+    "42501": (DatabaseUnavailable, _NO_PRIVILEGE),
+    "3F000": (DatabaseUnavailable, _NO_PRIVILEGE),
+    "22P05": (Invalid, "The database's encoding cannot store this text. Use a UTF8 database."),
+}
 
 
 class Database(ABC):
@@ -50,6 +60,11 @@ class Database(ABC):
             raise _outage(getattr(error, "orig", error)) from error
         except sa.exc.IntegrityError as error:
             raise Conflict("Another request changed the same thing just now. Try again.") from error
+        except sa.exc.DBAPIError as error:
+            if (code := getattr(error.orig, "sqlstate", None)) not in MISCONFIGURATIONS:
+                raise
+            kind, message = MISCONFIGURATIONS[code]
+            raise kind(message) from error
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sa.Connection]:
