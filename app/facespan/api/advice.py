@@ -26,5 +26,5 @@ ADVICE = {
 
 
 def with_advice(error: FacespanError) -> str:
-    advice = ADVICE.get(error.extra.get("cause", ""))
-    return f"{error.detail} {advice}" if advice else error.detail
+    place = f"Input {error.extra['input']}: " if "input" in error.extra else ""
+    return f"{place}{error.detail} {ADVICE.get(error.cause or '', '')}".rstrip()

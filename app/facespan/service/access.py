@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -24,6 +25,9 @@ from facespan.store import audit, galleries, keys, subjects
 from facespan.store.audit import Actor
 from facespan.store.database import Database
 from facespan.store.postgres import Postgres
+
+SECONDS_PER_DAY = 24 * 60 * 60
+TRIM_BATCH = 10_000  # Events deleted in one transaction.
 
 
 @dataclass(frozen=True)
@@ -131,6 +135,16 @@ def audit_trail(service: Service, options: AuditOptions) -> AuditPage:
             subject_id = subjects.get(connection, gallery, options.subject).id
         events = audit.page(connection, options, subject_id)
     return AuditPage(events=events, next=events[-1].id if len(events) == options.limit else None)
+
+
+def trim_audit(service: Service) -> None:
+    """Delete the events that are older than FACESPAN_AUDIT_RETENTION_DAYS, if that is set."""
+    if (days := service.settings.audit_retention_days) is None:
+        return
+    cutoff, deleted = time.time() - days * SECONDS_PER_DAY, TRIM_BATCH
+    while deleted == TRIM_BATCH:
+        with service.database.write() as connection:
+            deleted = audit.delete_before(connection, cutoff, TRIM_BATCH)
 
 
 def _new_secret() -> str:
