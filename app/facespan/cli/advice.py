@@ -4,7 +4,7 @@ from facespan.errors import FacespanError
 
 ADVICE = {
     "key_not_found": "`facespan keys list` shows the keys.",
-    "gallery_not_found": "Create it with `facespan gallery create`, or see `facespan gallery list`.",
+    "gallery_not_found": "See `facespan gallery list`, or use `facespan gallery create`.",
     "mapper_not_found": "`facespan mapper list` shows the mappers.",
     "unknown_model": "`facespan models list` shows the models.",
     "vectors_only": "Load vectors with `facespan import`, or send them with the Python client.",

@@ -31,7 +31,7 @@ COMMANDS = {
     "keys": ("commands.keys:app", "Create, list and revoke keys, and see what they did."),
     "export": ("commands.transfer:export", "Back up a gallery."),
     "import": ("commands.transfer:import_", "Restore a backup, or load vectors."),
-    "models": ("commands.models:app", "Download the face models."),
+    "models": ("commands.models:app", "List, add and download face models."),
 }
 EPILOG = """On the server's machine, commands find its URL and key by themselves. Elsewhere, set
 FACESPAN_URL and FACESPAN_KEY.

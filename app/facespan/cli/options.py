@@ -40,6 +40,10 @@ Preprocess = Annotated[Preprocessing | None, Option(help="In `pixels`, a filter.
 SpaceMapper = Annotated[
     str | None, Option(metavar="NAME", help="In `invariant`, the mapper.  [default: builtin]")
 ]
+EmbeddingModel = Annotated[
+    str | None,
+    Option(metavar="NAME", help="In `embedding`, the face model. See `facespan models`."),
+]
 
 
 def space_options(
@@ -49,6 +53,7 @@ def space_options(
     mirror: bool | None,
     preprocess: Preprocessing | None,
     mapper: str | None,
+    model: str | None = None,
 ) -> SpaceOptions:
     return SpaceOptions(
         space=space,
@@ -57,6 +62,7 @@ def space_options(
         mirror=mirror,
         preprocess=preprocess,
         mapper=mapper,
+        model=model,
     )
 
 

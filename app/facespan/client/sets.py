@@ -36,7 +36,7 @@ class Vectors:
 
 def body(**sets: Set) -> dict[str, Any]:
     """Arguments for httpx. Keywords are the form's fields; a lone `files` is the JSON itself."""
-    items = {field: list(_items(given)) for field, given in sets.items()}
+    items = {field: list(named_items(given)) for field, given in sets.items()}
     if not all(items.values()):
         raise Invalid("A set needs at least one image, clip or vector, and this one is empty.")
     is_vector = [arrays.is_vector(item) for each in items.values() for item, _ in each]
@@ -74,7 +74,7 @@ def part(item: Any, name: str | None = None) -> tuple[str, Any, str]:
     return name or "upload", content, "application/octet-stream"
 
 
-def _items(given: Any) -> Iterator[tuple[Any, str | None]]:
+def named_items(given: Any) -> Iterator[tuple[Any, str | None]]:
     """Each with a name, if it needs more than its own: two folders may both have a 1.jpg."""
     for item in map(_as_path, [given] if _is_single(given) else given):
         if isinstance(item, Path) and item.is_dir():
@@ -82,6 +82,9 @@ def _items(given: Any) -> Iterator[tuple[Any, str | None]]:
                 yield path, files.upload_name(path.relative_to(item))
         else:
             yield item, None
+
+
+_items = named_items
 
 
 def _as_path(item: Any) -> Any:

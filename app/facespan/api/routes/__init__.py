@@ -8,6 +8,8 @@ from facespan.api.routes import (
     keys,
     mappers,
     matching,
+    models,
+    reference,
     subjects,
 )
 
@@ -17,8 +19,10 @@ ROUTERS = (
     matching.router,
     evaluation.router,
     mappers.router,
+    models.router,
     keys.router,
     health.router,
     health.public,
     console.router,
+    reference.router,
 )
