@@ -49,3 +49,27 @@ def test_an_error_does_not_echo_the_input(sqlite_client, gallery):
     assert answer.status_code == 422
     assert "0.123" not in answer.text
     assert "sec" not in answer.text
+
+
+@pytest.mark.parametrize(
+    ("request_", "name", "message"),
+    [
+        ({"json": {"rank": "high"}}, "rank", "Should be 'auto' or 'full', or a whole number."),
+        ({"json": {"retention_days": -1}}, "retention_days", "Should be greater than 0."),
+        ({"json": {"int": 1}}, "int", "There is no such field."),
+    ],
+)
+def test_a_validation_problem_names_the_field_in_plain_words(
+    sqlite_client, request_, name, message
+):
+    problem = sqlite_client.http.put("/v1/galleries/unmade", **request_).json()
+    assert problem["fields"] == [{"name": name, "message": message}]
+    assert problem["type"] == "urn:facespan:problem:invalid_request"
+
+
+def test_only_the_detail_gives_advice_about_http(sqlite_client):
+    problem = sqlite_client.http.get("/v1/galleries/unmade").json()
+    assert problem["cause"] == "gallery_not_found"
+    assert "PUT" not in problem["message"]
+    assert problem["detail"].startswith(problem["message"])
+    assert "PUT" in problem["detail"]

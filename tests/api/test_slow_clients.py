@@ -1,0 +1,84 @@
+"""Clients that stop reading or sending hold up neither other clients nor a shutdown."""
+
+from contextlib import ExitStack
+
+import httpx
+import orjson
+import pytest
+
+from facespan.api.capacity import MAX_DOWNLOADS
+from tests.api.sockets import read_answer, start_request
+from tests.live import Server
+from tests.operations.ledger import wait_for
+from tests.service.vectors import lines, person
+
+IMPORT = "POST /v1/galleries/lab/import"
+LINE = b'{"subject": "%d", "vectors": [[1, 2, 3, 4]]}\n'
+
+
+def impatient_server(folder, stall_seconds, **settings):
+    """A server whose waits are seconds long, where the real ones are up to a minute."""
+    server = Server(folder, workers=1, max_queue=3, **settings)
+    server.command[1:3] = [
+        "-c",
+        "from facespan.api import shutdown; from facespan.api.bodies import limits;"
+        f"shutdown.LAST_UPLOAD_SECONDS = 1; limits.STALL_SECONDS = {stall_seconds};"
+        "import facespan.__main__",
+    ]
+    return server
+
+
+def metric(server, name):
+    text = server.client.http.get("/metrics").text
+    return next(float(line.split()[-1]) for line in text.splitlines() if line.startswith(name))
+
+
+def test_unread_exports_leave_the_queue_free_and_are_cut_off(tmp_path):
+    with impatient_server(tmp_path, stall_seconds=3) as server, ExitStack() as stack:
+        gallery = server.client.gallery("lab").create(space="vectors", dimension=512)
+        gallery.import_(lines({str(n): person(n, 20, dimension=512) for n in range(80)}))
+        statuses = []
+        for _ in range(MAX_DOWNLOADS + 1):
+            export = stack.enter_context(start_request(server, f"GET {gallery.path}/export"))
+            statuses.append(export.recv(12)[-3:])
+        assert statuses[:MAX_DOWNLOADS] == [b"200"] * MAX_DOWNLOADS
+        assert server.client.http.get(gallery.path).status_code == 200
+        assert metric(server, 'facespan_streams_open{kind="download"}') > 3
+        wait_for(lambda: metric(server, 'facespan_streams_open{kind="download"}') == 0)
+
+
+@pytest.fixture
+def server(tmp_path):
+    with impatient_server(tmp_path, stall_seconds=60) as server:
+        server.client.gallery("lab").create(space="vectors", dimension=4)
+        yield server
+
+
+def test_a_full_queue_is_not_ready_and_a_signal_gives_imports_a_true_count(server):
+    with ExitStack() as stack:
+        imports = [
+            stack.enter_context(start_request(server, IMPORT, LINE % n, content_length=10**6))
+            for n in range(4)
+        ]
+        wait_for(lambda: httpx.get(f"{server.url}/readyz").status_code == 503)
+        assert httpx.get(f"{server.url}/healthz").status_code == 200
+        server.process.terminate()
+        for status, body in map(read_answer, imports):
+            problem = orjson.loads(body)
+            assert (status, problem["cause"], problem["imported"]) == (503, "stopping", 1)
+    assert server.stop() == 0
+    assert server.start().client.gallery("lab").info().subjects == 4
+
+
+def test_event_streams_take_no_slot_and_end_at_a_signal(server):
+    with ExitStack() as stack:
+        streams = [
+            stack.enter_context(server.client.http.stream("GET", "/v1/galleries/lab/visits/events"))
+            for _ in range(8)
+        ]
+        assert [each.status_code for each in streams] == [200] * 8
+        assert httpx.get(f"{server.url}/readyz").status_code == 200
+        server.process.terminate()
+        for each in streams:
+            each.read()  # This would raise if the stream had been cut off instead of ended.
+    assert server.process.wait(60) == 0
