@@ -16,7 +16,7 @@ from facespan.client.sets import body
 from facespan.settings import Settings
 from facespan.store import galleries, subjects
 from facespan.store.connecting import connect
-from facespan.store.samples import SampleDetail, Samples
+from facespan.store.samples import SampleDetail, Samples, new_ids
 from facespan.subspace.basis import Subspace
 from tests.live import Postgres, Server
 
@@ -85,7 +85,8 @@ def _fill(settings: Settings, name: str, gallery: Gallery, count: int) -> None:
         photos, basis = (
             np.roll(rows[person], shift, axis=1) for rows in (gallery.photos, gallery.bases)
         )
-        samples = Samples(photos, [SampleDetail.new(source) for source in range(len(photos))])
+        ids = new_ids(len(photos))
+        samples = Samples(photos, [SampleDetail(id_, source) for source, id_ in enumerate(ids)])
         return subjects.SubjectDraft(
             str(number), {}, time.time(), samples, Subspace(basis, len(photos))
         )
@@ -95,6 +96,4 @@ def _fill(settings: Settings, name: str, gallery: Gallery, count: int) -> None:
             drafts = [draft(number) for number in range(first, min(first + BATCH, count))]
             with database.write() as connection:
                 stored = galleries.get(connection, name)
-                subjects.insert(
-                    connection, stored, galleries.next_version(connection, stored), drafts
-                )
+                subjects.insert(connection, galleries.lock(connection, stored), drafts)

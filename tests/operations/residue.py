@@ -19,18 +19,18 @@ def on_disk(server):
 
 def marked(number, chance):
     """A line of an import whose name and vectors both spell the number."""
-    vectors = np.frombuffer(b"V%07d" % number * 2 * chance.randint(1, 9), "<f4")
+    vectors = np.frombuffer(b"V%06dv" % number * 2 * chance.randint(1, 9), "<f4")
     return lines({name_of(number): vectors.reshape(-1, DIMENSION)})
 
 
 def name_of(number):
-    return f"{number * 7919 % 10007}N{number:07d}"
+    return f"{number * 7919 % 10007}N{number:06d}n"
 
 
 def assert_only(numbers, server):
     files = on_disk(server)
-    for mark in (b"N", b"V"):
-        assert {int(found) for found in re.findall(mark + rb"(\d{7})", files)} == set(numbers)
+    for mark in (rb"N(\d{6})n", rb"n(\d{6})n", rb"V(\d{6})v"):  # The second is the folded name.
+        assert {int(found) for found in re.findall(mark, files)} == set(numbers)
 
 
 def erase_and_search(server, subjects, erasures):

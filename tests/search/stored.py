@@ -5,7 +5,7 @@ import pytest
 
 from facespan.schemas.galleries import GallerySettings
 from facespan.store import galleries, subjects
-from facespan.store.samples import SampleDetail, Samples
+from facespan.store.samples import SampleDetail, Samples, new_ids
 from facespan.subspace.angles import principal_angles
 from facespan.subspace.basis import Subspace
 from tests.search.test_scan import span
@@ -31,23 +31,20 @@ class Stored:
     def enroll(self, count):
         gallery, drafts = self.gallery, [self._draft() for _ in range(count)]
         with self.database.write() as connection:
-            version = galleries.next_version(connection, gallery)
-            ids = subjects.insert(connection, gallery, version, drafts)
+            ids = subjects.insert(connection, galleries.lock(connection, gallery), drafts)
         self.bases |= {id_: draft.subspace.basis for id_, draft in zip(ids, drafts, strict=True)}
         return ids
 
     def replace(self, subject_id):
         gallery, draft = self.gallery, self._draft()
         with self.database.write() as connection:
-            subjects.update(
-                connection, subject_id, galleries.next_version(connection, gallery), draft
-            )
+            subjects.overwrite(connection, galleries.lock(connection, gallery), subject_id, draft)
         self.bases[subject_id] = draft.subspace.basis
 
     def erase(self, *ids):
         gallery = self.gallery
         with self.database.write() as connection:
-            subjects.erase(connection, gallery, galleries.next_version(connection, gallery), ids)
+            subjects.erase(connection, galleries.lock(connection, gallery), ids)
         for subject_id in ids:
             del self.bases[subject_id]
 
@@ -61,7 +58,8 @@ class Stored:
 
     def _draft(self):
         basis = self.draw()
-        samples = Samples(basis, [SampleDetail.new(source) for source in range(len(basis))])
+        ids = new_ids(len(basis))
+        samples = Samples(basis, [SampleDetail(id_, source) for source, id_ in enumerate(ids)])
         return subjects.SubjectDraft(
             self.rng.bytes(8).hex(), {}, 0, samples, Subspace(basis, len(basis))
         )

@@ -45,7 +45,7 @@ class Tap:
 
     def __call__(self, *arguments):
         batch = self.since(*arguments)
-        self.read += batch.bases
+        self.read += batch.bases if batch else []
         if self.between:
             self.between.pop(0)()
         return batch
@@ -60,7 +60,7 @@ def tap(monkeypatch):
 
 def back_up(stored):
     """Returns what puts the gallery's rows back as they are now."""
-    kept = [tables.galleries, tables.subjects, tables.erasures]
+    kept = [tables.galleries, tables.gallery_versions, tables.subjects, tables.erasures]
     with stored.database.read() as connection:
         rows = {table: connection.execute(sa.select(table)).mappings().all() for table in kept}
     bases = dict(stored.bases)
@@ -121,7 +121,7 @@ def test_a_catch_up_that_fails_is_taken_up_where_it_stopped(indexes, stored, tap
     assert tap.read.count(ids[1]) == 1
 
 
-@pytest.mark.parametrize("enrolled_since", [0, 3])
+@pytest.mark.parametrize("enrolled_since", [0, 2, 3])
 def test_a_restored_backup_leaves_no_stale_match(indexes, stored, enrolled_since):
     restore = back_up(stored)
     stored.erase(next(iter(stored.bases)))

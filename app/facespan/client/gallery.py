@@ -3,22 +3,30 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-from facespan.client.options import Evaluating, GalleryOptions, Search, Threshold
+import orjson
+
+from facespan.client.options import Evaluating, GalleryOptions, Search, Verifying
 from facespan.client.sets import AnyPath, Set, body
 from facespan.client.transport import Transport, Unreachable, checked, segment
 from facespan.errors import Invalid
 from facespan.schemas.evaluation import Evaluation
 from facespan.schemas.galleries import GalleryInfo
 from facespan.schemas.matching import Crowd, Identification, Verification
-from facespan.schemas.subjects import Enrollment, SubjectInfo, SubjectPage, SubjectSummary
+from facespan.schemas.subjects import (
+    Enrollment,
+    SubjectInfo,
+    SubjectOrder,
+    SubjectPage,
+    SubjectSummary,
+)
 from facespan.schemas.transfer import ImportSummary, OnConflict
 
 TRAILER = re.compile(rb'\n\{"count":(\d+)\}\n\Z')
-TRAILER_BYTES = 64  # More than the longest.
+TRAILER_BYTES = 64  # More than the longest trailer.
 REMOVABLE_SETTINGS = ("false_match_rate", "retention_days")  # For these, None is a value.
 
 
@@ -40,9 +48,26 @@ class Gallery:
     def erase(self) -> None:
         self._api.send("DELETE", self.path)
 
-    def enroll(self, subject: str, faces: Set, *, force: bool = False) -> Enrollment:
-        path, params = f"{self._subject(subject)}/samples", {"force": force or None}
-        return self._api.ask(Enrollment, "POST", path, params=params, **body(files=faces))
+    def enroll(
+        self,
+        subject: str,
+        faces: Set,
+        *,
+        force: bool = False,
+        metadata: dict[str, Any] | None = None,
+        face: str | Sequence[str] | None = None,
+        crops: bool = False,
+    ) -> Enrollment:
+        """`metadata` replaces the subject's. `face` picks faces by `INDEX:X,Y,WIDTH,HEIGHT`."""
+        request = body(files=faces)
+        if metadata is not None and "files" in request:
+            request["data"] = {"metadata": orjson.dumps(metadata).decode()}
+        elif metadata is not None:
+            document = orjson.loads(request["content"]) | {"metadata": metadata}
+            request["content"] = orjson.dumps(document)
+        params = {"force": force or None, "face": face or None, "crops": crops or None}
+        path = f"{self._subject(subject)}/samples"
+        return self._api.ask(Enrollment, "POST", path, params=params, **request)
 
     def identify(self, faces: Set, **options: Unpack[Search]) -> Identification:
         path = f"{self.path}/identify"
@@ -52,17 +77,25 @@ class Gallery:
         path = f"{self.path}/identify-all"
         return self._api.ask(Crowd, "POST", path, params=options, **body(files=faces))
 
-    def verify(self, subject: str, faces: Set, **options: Unpack[Threshold]) -> Verification:
+    def verify(self, subject: str, faces: Set, **options: Unpack[Verifying]) -> Verification:
         path = f"{self._subject(subject)}/verify"
         return self._api.ask(Verification, "POST", path, params=options, **body(files=faces))
 
     def evaluate(self, **options: Unpack[Evaluating]) -> Evaluation:
         return self._api.ask(Evaluation, "POST", f"{self.path}/evaluate", params=options)
 
-    def subjects(self) -> Iterator[SubjectSummary]:
+    def subjects(
+        self,
+        search: str | None = None,
+        *,
+        sort: SubjectOrder | None = None,
+        suspended: bool | None = None,
+    ) -> Iterator[SubjectSummary]:
+        """`search` takes words of the name in any order, and ignores case and accents."""
+        chosen = {"search": search, "sort": sort, "suspended": suspended}
         after: int | None = 0
         while after is not None:
-            params = {"after": after, "limit": 1000}
+            params = chosen | {"after": after, "limit": 1000}
             page = self._api.ask(SubjectPage, "GET", f"{self.path}/subjects", params=params)
             yield from page.subjects
             after = page.next
@@ -71,21 +104,46 @@ class Gallery:
         return self._api.ask(SubjectInfo, "GET", self._subject(subject))
 
     def rename(self, subject: str, to: str) -> SubjectInfo:
-        change = {"subject": checked(to)}
-        return self._api.ask(SubjectInfo, "PATCH", self._subject(subject), json=change)
+        return self._change(subject, {"subject": checked(to)})
 
-    def set_metadata(self, subject: str, metadata: dict[str, Any]) -> SubjectInfo:
-        change = {"metadata": metadata}
-        return self._api.ask(SubjectInfo, "PATCH", self._subject(subject), json=change)
+    def set_metadata(
+        self, subject: str, metadata: dict[str, Any], *, if_match: str | None = None
+    ) -> SubjectInfo:
+        """With the subject's `etag` as `if_match`, this fails if it has changed since."""
+        return self._change(subject, {"metadata": metadata}, if_match)
+
+    def suspend(self, subject: str) -> SubjectInfo:
+        """Stop naming a subject, and keep its samples."""
+        return self._change(subject, {"suspended": True})
+
+    def resume(self, subject: str) -> SubjectInfo:
+        return self._change(subject, {"suspended": False})
+
+    def merge(self, subject: str, into: str, *, force: bool = False) -> SubjectInfo:
+        """Give a subject's samples and visits to `into`, and erase it."""
+        request = {"into": checked(into), "force": force}
+        return self._api.ask(SubjectInfo, "POST", f"{self._subject(subject)}/merge", json=request)
+
+    def move_sample(
+        self, subject: str, sample_id: str, to: str, *, force: bool = False
+    ) -> SubjectInfo:
+        path = f"{self._sample(subject, sample_id)}/move"
+        return self._api.ask(SubjectInfo, "POST", path, json={"to": checked(to), "force": force})
+
+    def face(self, subject: str, sample_id: str) -> bytes:
+        """A sample's kept face, as a PNG."""
+        return self._api.send("GET", f"{self._sample(subject, sample_id)}/face")
 
     def erase_subject(self, subject: str) -> None:
         self._api.send("DELETE", self._subject(subject))
 
-    def erase_sample(self, subject: str, sample_id: str) -> None:
-        self._api.send("DELETE", f"{self._subject(subject)}/samples/{segment(sample_id)}")
+    def erase_sample(self, subject: str, sample_id: str, *, keep_subject: bool = False) -> None:
+        """Erasing the last sample erases the subject, or with `keep_subject` is refused."""
+        params = {"keep_subject": keep_subject or None}
+        self._api.send("DELETE", self._sample(subject, sample_id), params=params)
 
     def export(self) -> Iterator[bytes]:
-        """The gallery's backup, in chunks. It raises at the end if the backup is not whole."""
+        """The gallery's backup, in chunks. It raises at the end if the backup is cut off."""
         tail = b""
         with self._api.stream("GET", f"{self.path}/export") as response:
             for chunk in response.iter_bytes():
@@ -94,7 +152,7 @@ class Gallery:
         _count_in(tail)  # A proxy can end a broken stream as if it were complete.
 
     def export_to(self, path: AnyPath) -> int:
-        """Save the backup, whole or not at all, for its owner's eyes only. Counts its subjects."""
+        """Save the backup atomically, readable only by its owner, and count its subjects."""
         target = Path(path).resolve()
         if (target.exists() and not target.is_file()) or not os.access(target.parent, os.W_OK):
             raise Invalid(f"{path} must be an ordinary file, in a folder that you can write to.")
@@ -129,6 +187,16 @@ class Gallery:
 
     def _subject(self, name: str) -> str:
         return f"{self.path}/subjects/{segment(name)}"
+
+    def _sample(self, subject: str, sample_id: str) -> str:
+        return f"{self._subject(subject)}/samples/{segment(sample_id)}"
+
+    def _change(
+        self, subject: str, change: dict[str, Any], if_match: str | None = None
+    ) -> SubjectInfo:
+        headers = {} if if_match is None else {"if-match": if_match}
+        path = self._subject(subject)
+        return self._api.ask(SubjectInfo, "PATCH", path, json=change, headers=headers)
 
 
 def _count_in(tail: bytes) -> int:

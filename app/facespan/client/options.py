@@ -23,14 +23,15 @@ class GalleryOptions(SpaceOptions, total=False):
 
     false_match_rate: float | None
     retention_days: float | None
-    keep_faces: bool
-    liveness: bool
-    visit_retention_days: float
+    keep_faces: bool | None
+    liveness: bool | None
+    visit_retention_days: float | None
 
 
 class Threshold(TypedDict, total=False):
     false_match_rate: float | None
     max_angle: float | None
+    crops: bool | None
 
 
 class Verifying(Threshold, total=False):

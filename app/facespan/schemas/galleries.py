@@ -54,6 +54,8 @@ class GalleryInfo(GallerySettings):
 
     gallery: str
     subjects: int
+    effective_false_match_rate: float
+    """The rate that identify uses unless a request gives one."""
     fingerprint: str
     """Identifies the models and preprocessing that the samples were made with."""
 

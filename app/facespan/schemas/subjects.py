@@ -1,15 +1,16 @@
 """Subjects and their samples."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import orjson
 from pydantic import AfterValidator, Field
 
-from facespan.schemas.base import Model, Name, Strict
-from facespan.schemas.sets import InputReport
+from facespan.schemas.base import MAX_NAME_LENGTH, Model, Name, Strict
+from facespan.schemas.candidates import Candidate
+from facespan.schemas.sets import FaceOptions, InputReport
 
-# Parsers give up at some depth, and one subject must not spoil every answer that lists it.
+# JSON parsers limit nesting, and one subject must not break every answer that lists it.
 MAX_METADATA_DEPTH = 32
 
 
@@ -29,18 +30,12 @@ def _storable(metadata: dict[str, Any]) -> dict[str, Any]:
 
 
 Metadata = Annotated[dict[str, Any], AfterValidator(_storable)]
+SubjectOrder = Literal[
+    "created", "-created", "name", "-name", "enrolled_at", "-enrolled_at", "samples", "-samples"
+]
 
 
-class Candidate(Model):
-    subject: str
-    angle: float
-    """The minimal principal angle to the probe, in radians."""
-    threshold: float | None
-    """The largest angle that counts as a match for this subject; null when uncalibrated."""
-    metadata: dict[str, Any]
-
-
-class EnrollOptions(Strict):
+class EnrollOptions(FaceOptions):
     force: bool = False
     """Enroll faces that seem to be another person's."""
 
@@ -50,16 +45,39 @@ class Enrollment(Model):
     samples: int
     """How many the subject has now."""
     rank: int
+    suspended: bool = False
+    """Enrolling does not end a suspension."""
     inputs: list[InputReport]
+    duplicate_of: dict[int, str] = Field(default_factory=dict)
+    """For each input that repeats an enrolled sample, by its index, the id of that sample."""
+    faces_attached: int = 0
+    """How many enrolled samples that had no kept face got one from a repeated photo."""
+    similar_names: list[str] = Field(default_factory=list)
+    """For a new subject, other subjects whose names differ only in case, spacing, accents or
+    punctuation."""
     also_matches: list[Candidate]
     """Other subjects that seem to be this person. In `embedding`, for keys that may match."""
+    also_matches_failed: bool = False
+    """The set is enrolled, but the search for `also_matches` could not be made."""
 
 
 class SampleInfo(Model):
-    id: Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
-    source: Annotated[int, Field(ge=0, lt=2**31)]
+    id: str
+    source: int
     """Samples from one clip have the same source."""
-    name: Annotated[str, Field(max_length=255)] | None = None
+    name: str | None
+    """The name of its file."""
+    added_at: datetime
+    quality: float | None
+    """About 1 for a good photo, and less for a poor one. Null where it is not known."""
+    time: float | None
+    """Seconds into its clip."""
+    agreement: float | None
+    """Its cosine to the subject's samples from other sources. Null if there are none."""
+    doubtful: bool
+    """Whether it seems to show another person than the other samples."""
+    has_face: bool
+    """Whether its face is kept."""
 
 
 class SubjectSummary(Model):
@@ -69,6 +87,12 @@ class SubjectSummary(Model):
     metadata: dict[str, Any]
     enrolled_at: datetime
     """When samples were last added."""
+    suspended: bool
+    """A suspended subject keeps its samples, but is never named."""
+    portrait: str | None
+    """The id of its best sample that has a kept face."""
+    etag: str
+    """Send it as `If-Match` to change the subject only if nobody else has changed it since."""
 
 
 class SubjectInfo(SubjectSummary):
@@ -79,12 +103,19 @@ class PageOptions(Strict):
     after: int = Field(0, ge=0, le=2**53)
     """The last page's `next`."""
     limit: int = Field(100, ge=1, le=1000)
+    search: str | None = Field(None, max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")
+    """Words that the name must contain, in any order. Case, accents and punctuation are ignored."""
+    sort: SubjectOrder = "created"
+    """A minus sign reverses the order. `created` is the order of first enrollment."""
+    suspended: bool | None = None
+    """List only suspended subjects, or only the others."""
 
 
 class SubjectPage(Model):
     subjects: list[SubjectSummary]
-    """In the order in which they were first enrolled."""
     next: int | None
+    total: int
+    """How many subjects there are on all pages."""
 
 
 class SubjectChange(Strict):
@@ -92,3 +123,24 @@ class SubjectChange(Strict):
     """A new name."""
     metadata: Metadata | None = Field(None, examples=[{"team": "analysis"}])
     """Replaces the subject's metadata."""
+    suspended: bool | None = Field(None, examples=[False])
+    """Stop naming the subject without erasing it, or start again."""
+
+
+class Merge(Strict):
+    into: Name = Field(examples=["Ada Lovelace"])
+    """The subject that gets the samples and visits, and stays."""
+    force: bool = False
+    """Merge subjects that seem to be different people."""
+
+
+class SampleMove(Strict):
+    to: Name = Field(examples=["Grace"])
+    """The subject that gets the sample. It is created if need be."""
+    force: bool = False
+    """Move a sample that seems to show another person than that subject."""
+
+
+class EraseSampleOptions(Strict):
+    keep_subject: bool = False
+    """Refuse to erase the last sample, which would erase the subject."""

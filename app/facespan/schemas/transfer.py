@@ -1,15 +1,17 @@
-"""The lines of an export: a header, one line for each subject, and a trailer."""
+"""The lines of an export: a header, a line for each subject and each kept face, and a trailer."""
 
-from typing import Final, Literal
+from typing import Annotated, Any, Final, Literal
 
-from pydantic import AwareDatetime, ConfigDict, Field
+from pydantic import AwareDatetime, Base64Bytes, ConfigDict, Field
 
 from facespan.schemas.base import Model, Name, Strict
 from facespan.schemas.galleries import GallerySettings
-from facespan.schemas.subjects import Metadata, SampleInfo
+from facespan.schemas.subjects import Metadata
 
-EXPORT_FORMAT: Final = 1
+EXPORT_FORMAT: Final = 2
+READABLE_FORMATS: Final = (1, 2)
 OnConflict = Literal["fail", "skip", "replace"]
+SampleId = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 
 
 class Header(Strict):
@@ -23,13 +25,33 @@ class Header(Strict):
     """The file of the gallery's mapper, in base64."""
 
 
+class SampleRecord(Model):
+    id: SampleId
+    source: int = Field(ge=0, lt=2**53)
+    name: str | None = Field(None, max_length=255, pattern=r"^[^\x00]*$")
+    added_at: AwareDatetime | None = None
+    quality: float | None = Field(None, ge=0, le=10)
+    """0 where it is not known. Format 1 has none: there, it is the length of the vector."""
+    time: float | None = None
+
+
 class SubjectLine(Strict):
     subject: Name
-    vectors: list[list[float]] = Field(min_length=1, fail_fast=True)
+    vectors: list[list[float]] = Field(fail_fast=True)
     metadata: Metadata = Field(default_factory=dict)
-    sample_details: list[SampleInfo] | None = None
+    sample_details: list[SampleRecord] | None = Field(None, fail_fast=True)
     """One for each vector. Without them, each vector is a source of its own."""
     enrolled_at: AwareDatetime | None = None
+    suspended: bool = False
+
+
+class FaceLine(Strict):
+    """It comes after the line of its subject."""
+
+    subject: Name
+    sample: SampleId
+    face: Base64Bytes
+    """A PNG, in base64."""
 
 
 class Trailer(Strict):
@@ -41,8 +63,17 @@ class ImportOptions(Strict):
     """What to do with a subject that the gallery has already."""
 
 
+class DifferingSetting(Model):
+    setting: str
+    export: Any
+    gallery: Any
+    """The value that stays in force."""
+
+
 class ImportSummary(Model):
     imported: int
     """New and replaced subjects."""
     replaced: int
     skipped: int
+    differing_settings: list[DifferingSetting] = Field(default_factory=list)
+    """An import changes no setting of a gallery that exists. These differ from the export's."""

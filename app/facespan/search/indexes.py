@@ -31,8 +31,8 @@ class Indexes:
     def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> list[Hit]:
         """Smallest angle first, ties by id, in the gallery at `gallery.version` or later."""
         answer = self._source.nearest(gallery, probe, top_k)
-        if answer.state.version == gallery.version and answer.state.subjects != gallery.subjects:
-            # The database was restored from a backup, and has been written to since.
+        if answer.state.version == gallery.version and answer.state.subjects != gallery.searchable:
+            # The index was loaded in the middle of a restore, before the subjects were back.
             self._source.drop(gallery.id)
             answer = self._source.nearest(gallery, probe, top_k)
         return answer.hits

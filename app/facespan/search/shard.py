@@ -31,8 +31,9 @@ class Answer:
 class _Follower:
     """An index, and how far it has followed its gallery."""
 
-    def __init__(self, dimension: int) -> None:
-        self.index = Index(dimension)
+    def __init__(self, gallery: Gallery) -> None:
+        self.index = Index(gallery.dimension)
+        self.fingerprint = gallery.fingerprint
         self.bookmark = Bookmark()
         self.state = State(version=0, subjects=0)
         self.catching_up = threading.Lock()
@@ -51,7 +52,7 @@ class Shard:
     def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> Answer:
         follower = self._follower(gallery)
         while follower.state.version != gallery.version and not self._catch_up(follower, gallery):
-            follower = self._follower(gallery, unlike=follower)
+            follower = self._follower(gallery, stale=follower)
         state = follower.state
         return Answer(self._scanner.nearest(follower.index.pages, probe, top_k), state)
 
@@ -67,23 +68,23 @@ class Shard:
     def close(self) -> None:
         self._scanner.close()
 
-    def _follower(self, gallery: Gallery, unlike: _Follower | None = None) -> _Follower:
+    def _follower(self, gallery: Gallery, stale: _Follower | None = None) -> _Follower:
         with self._lock:
             follower = self._followers.get(gallery.id)
-            # A restored database gives out its ids again, perhaps to quite another gallery.
-            if not follower or follower is unlike or follower.index.dimension != gallery.dimension:
-                follower = self._followers[gallery.id] = _Follower(gallery.dimension)
+            # The fingerprint changes with a rebuild, or when a restored database reuses the id.
+            if not follower or follower is stale or follower.fingerprint != gallery.fingerprint:
+                follower = self._followers[gallery.id] = _Follower(gallery)
             self._followers.move_to_end(gallery.id)
             return follower
 
     def _catch_up(self, follower: _Follower, gallery: Gallery) -> bool:
-        """Apply what has changed. False if the database has gone back to a backup instead."""
+        """Apply what has changed. False if a restore has made the index useless."""
         with follower.catching_up:
             while follower.state.version != gallery.version:
                 batch = changes.since(self._database, gallery, self._part, follower.bookmark)
-                if batch.bookmark.version < follower.bookmark.version:
+                if batch is None:
                     return False
-                follower.index.update(batch.bases, batch.erased)
+                follower.index.update(batch.bases, batch.removed)
                 follower.bookmark = batch.bookmark
                 self._make_room(gallery.id)
                 if batch.complete:

@@ -1,11 +1,17 @@
-"""Create, read and erase galleries."""
+"""Create, read, configure and erase galleries."""
 
-from facespan.errors import Conflict
+from typing import Any
+
+import sqlalchemy as sa
+
+from facespan.errors import Conflict, PreconditionFailed
 from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings, SpaceSettings
 from facespan.service.access import Caller
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import scrubbing
-from facespan.store import audit, galleries
+from facespan.service.matching.thresholds import rate_in_force
+from facespan.service.rebuilt import retry_after_rebuild
+from facespan.store import audit, faces, galleries
 from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
 
@@ -13,39 +19,52 @@ DEFAULT = "default"
 SERVER = Actor("server", "server", None)
 
 
+@retry_after_rebuild
 def put(
-    service: Service, actor: Actor, name: str, asked: GallerySettings
+    service: Service, actor: Actor, name: str, asked: GallerySettings, *, only_new: bool = False
 ) -> tuple[GalleryInfo, bool]:
     """Create the gallery, or apply to it the settings that were given. True if it is new."""
+    gallery, is_new = get_or_create(service, actor, name, asked)
+    if is_new:
+        return describe(gallery), True
+    if only_new:
+        raise PreconditionFailed(f"Gallery '{name}' exists already.", cause="gallery_exists")
     given = asked.model_dump(exclude_unset=True)
+    check_fixed(gallery, given)
+    if changes := {key: given[key] for key in given.keys() - SpaceSettings.model_fields.keys()}:
+        with service.database.write() as connection:
+            gallery = _configure(connection, actor, galleries.lock(connection, gallery), changes)
+    if changes.get("keep_faces") is False:
+        service.database.scrub()
+    return describe(gallery), False
+
+
+def get_or_create(
+    service: Service, actor: Actor, name: str, asked: GallerySettings
+) -> tuple[Gallery, bool]:
+    """The gallery, and whether it is new. One that exists is left as it is."""
     with service.database.read() as connection:
-        existing = galleries.find(connection, name)
-    space = None if existing else service.spaces.open(asked)
+        if gallery := galleries.find(connection, name):
+            return gallery, False
+    space = service.spaces.open(asked)
+    settings = asked.model_copy(update=space.settings.model_dump())
     with service.database.write_alone() as connection:
         if gallery := galleries.find(connection, name):
-            check_fixed(gallery, given)
-            changes = {key: given[key] for key in given.keys() - SpaceSettings.model_fields.keys()}
-            settings = gallery.settings.model_copy(update=changes)
-            if settings != gallery.settings:
-                gallery = galleries.configure(connection, gallery, settings)
-                audit.record(connection, actor, "configure_gallery", name)
-            return describe(gallery), False
-        if space is None:
-            raise Conflict("The gallery was erased just now. Send the request again.")
-        settings = asked.model_copy(update=space.settings.model_dump())
-        gallery = galleries.create(connection, name, settings, space.fingerprint, space.mapper_id)
+            return gallery, False
         audit.record(connection, actor, "create_gallery", name)
-        return describe(gallery), True
+        gallery = galleries.create(connection, name, settings, space.fingerprint, space.mapper_id)
+    return gallery, True
 
 
 def ensure_default(service: Service) -> None:
-    put(service, SERVER, DEFAULT, GallerySettings())
+    get_or_create(service, SERVER, DEFAULT, GallerySettings())
 
 
 def describe(gallery: Gallery) -> GalleryInfo:
     return GalleryInfo(
         gallery=gallery.name,
         subjects=gallery.subjects,
+        effective_false_match_rate=rate_in_force(None, gallery),
         fingerprint=gallery.fingerprint,
         **gallery.settings.model_dump(),
     )
@@ -65,11 +84,26 @@ def erase(service: Service, actor: Actor, name: str) -> None:
     service.indexes.drop(gallery.id)
 
 
-def check_fixed(gallery: Gallery, given: dict[str, object]) -> None:
+def check_fixed(gallery: Gallery, given: dict[str, Any]) -> None:
     for key in SpaceSettings.model_fields:
         value, stored = given.get(key), getattr(gallery.settings, key)
-        if value not in (None, stored):
-            raise Conflict(
-                f"The gallery exists with {key} {stored}, which cannot change to {value}. "
-                "Use another name, or erase the gallery first."
-            )
+        if value in (None, stored):
+            continue
+        can_rebuild = key == "model" and stored is not None
+        raise Conflict(
+            f"Gallery '{gallery.name}' has {key} {stored}, which cannot change to {value}. "
+            + ("Rebuild it instead." if can_rebuild else "Use another name, or erase it first."),
+            cause="needs_rebuild" if can_rebuild else "setting_fixed",
+        )
+
+
+def _configure(
+    connection: sa.Connection, actor: Actor, gallery: Gallery, changes: dict[str, Any]
+) -> Gallery:
+    settings = gallery.settings.model_copy(update=changes)
+    if settings.model_dump() == gallery.settings.model_dump():
+        return gallery
+    if gallery.settings.keep_faces and not settings.keep_faces:
+        faces.erase_all(connection, gallery)
+    audit.record(connection, actor, "configure_gallery", gallery.name)
+    return galleries.configure(connection, gallery, settings)

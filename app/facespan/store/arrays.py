@@ -1,4 +1,4 @@
-"""Matrices as they are stored: little-endian float32, row by row, with the row count beside."""
+"""Matrices as they are stored: little-endian float32, row by row, without their shape."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,4 +11,4 @@ def pack(matrix: NDArray[np.float32]) -> bytes:
 
 
 def unpack(blob: bytes, rows: int) -> NDArray[np.float32]:
-    return np.frombuffer(blob, STORED).reshape(rows, -1)
+    return np.frombuffer(blob, STORED).reshape(rows, -1 if rows else 0)

@@ -8,21 +8,24 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from facespan.errors import NotFound
+from facespan.store import galleries
 from facespan.store.arrays import unpack
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.store.postgres import Postgres
-from facespan.store.tables import erasures, galleries, subjects
+from facespan.store.subjects import IS_SEARCHABLE
+from facespan.store.tables import erasures, gallery_versions, subjects
 from facespan.subspace.basis import Basis
 
 # Subjects in a batch, times the dimension: a megabyte for each unit of rank.
 BATCH_VALUES = 2**18
 
 _GALLERY = sa.bindparam("gallery", type_=sa.BigInteger)
-_VERSION = sa.select(galleries.c.version).where(galleries.c.id == _GALLERY)
+_IN_HISTORY = sa.select(gallery_versions.c.version).where(
+    gallery_versions.c.gallery_id == _GALLERY, gallery_versions.c.version == sa.bindparam("version")
+)
 _WRITTEN = (
-    sa.select(subjects.c.version, subjects.c.id, subjects.c.rank, subjects.c.basis)
+    sa.select(*subjects.c["version", "id", "rank", "basis"], IS_SEARCHABLE.label("searchable"))
     .where(
         subjects.c.gallery_id == _GALLERY,
         sa.tuple_(subjects.c.version, subjects.c.id)
@@ -50,7 +53,7 @@ class Bookmark:
     """How far a reader has got."""
 
     version: int = 0
-    """The gallery's at the last batch. Erasures up to it are known."""
+    """The gallery's version at the last batch, or 0 before the first."""
     after: tuple[int, int] = (0, 0)
     """The version and id that the next subject comes after."""
 
@@ -58,29 +61,31 @@ class Bookmark:
 @dataclass(frozen=True)
 class Changes:
     bases: dict[int, Basis]
-    erased: list[int]
+    removed: list[int]
+    """Subjects that were erased, suspended or left without samples."""
     bookmark: Bookmark
     complete: bool
     """Whether these bring the reader to the gallery as it was at the bookmark's version."""
 
 
-def since(database: Database, gallery: Gallery, part: Part, bookmark: Bookmark) -> Changes:
-    """The next batch of changes."""
+def since(database: Database, gallery: Gallery, part: Part, bookmark: Bookmark) -> Changes | None:
+    """The next batch of changes, or None if a restore has undone what the reader has seen."""
     limit = max(1, BATCH_VALUES // gallery.dimension)
     where = {"gallery": gallery.id, "part": part.number, "parts": part.of, "limit": limit}
     after = dict(zip(("version", "id"), bookmark.after, strict=True))
     with database.snapshot() as connection:
-        version = connection.scalar(_VERSION, where)
-        if version is None:
-            raise NotFound(f"The gallery '{gallery.name}' has just been erased.")
+        version = galleries.reload(connection, gallery).version
+        # A reader that holds nothing yet has no use for past erasures.
+        seen = where | {"version": bookmark.version or version}
+        if bookmark.version and connection.scalar(_IN_HISTORY, seen) is None:
+            return None
         if isinstance(database, Postgres):
-            # It expects few rows in a part, and would sort all that remain for every batch.
+            # The planner expects few rows in a part, and would sort all the rest for each batch.
             connection.exec_driver_sql("SET LOCAL enable_sort = off")
         rows = connection.execute(_WRITTEN, where | after).all()
-        # A reader that holds nothing yet has no use for past erasures.
-        known = {"version": bookmark.version or version}
-        erased = list(connection.scalars(_ERASED, where | known))
+        removed = list(connection.scalars(_ERASED, seen))
+    removed += [row.id for row in rows if not row.searchable]
     complete = len(rows) < limit
     reached = (version + 1, 0) if complete else (rows[-1].version, rows[-1].id)
-    bases = {subject_id: unpack(basis, rank) for _, subject_id, rank, basis in rows}
-    return Changes(bases, erased, Bookmark(version, reached), complete)
+    bases = {id_: unpack(basis, rank) for _, id_, rank, basis, searchable in rows if searchable}
+    return Changes(bases, removed, Bookmark(version, reached), complete)

@@ -1,31 +1,39 @@
 """Queries on galleries."""
 
+import secrets
 import time
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
-from facespan.errors import NotFound
+from facespan.errors import Conflict, NotFound
 from facespan.schemas.galleries import GallerySettings
-from facespan.store.tables import galleries
+from facespan.store.tables import galleries, gallery_versions
 
+REBUILT = "gallery_rebuilt"
+# Indexes and caches rely on no version being used twice, not even after a restore from a backup.
+# So a version is the time in nanoseconds plus a random step below this; the step covers a clock
+# that was set back.
+MAX_VERSION_STEP = 2**20
+
+_THIS = galleries.c.id == sa.bindparam("gallery")
 _BY_NAME = sa.select(galleries).where(galleries.c.name == sa.bindparam("name"))
-# Versions keep up with the clock, so that after a restore from backup none is given out again,
-# and an index cannot mistake another history for its own.
-_NOW = sa.bindparam("now", type_=sa.BigInteger)
+_NOW, _STEP = (sa.bindparam(name, type_=sa.BigInteger) for name in ("now", "step"))
 _ADVANCE = (
     sa.update(galleries)
-    .where(galleries.c.id == sa.bindparam("gallery"))
-    .values(version=sa.case((galleries.c.version < _NOW, _NOW), else_=galleries.c.version + 1))
-    .returning(galleries.c.version)
+    .where(_THIS)
+    .values(version=sa.case((galleries.c.version < _NOW, _NOW), else_=galleries.c.version) + _STEP)
+    .returning(galleries)
 )
+_RECORD_VERSION = sa.insert(gallery_versions)
 _RECOUNT = (
     sa.update(galleries)
-    .where(galleries.c.id == sa.bindparam("gallery"))
+    .where(_THIS)
     .values(
         subjects=galleries.c.subjects + sa.bindparam("added") - sa.bindparam("erased"),
         last_number=galleries.c.last_number + sa.bindparam("added"),
+        searchable=galleries.c.searchable + sa.bindparam("more_searchable"),
     )
     .returning(galleries.c.last_number)
 )
@@ -40,7 +48,10 @@ class Gallery:
     fingerprint: str
     mapper_id: int | None
     version: int
+    """Changes with every write, and never has the same value twice."""
     subjects: int
+    searchable: int
+    """How many subjects a search compares: those that have samples and are not suspended."""
 
 
 def _gallery(row: sa.Row[Any]) -> Gallery:
@@ -54,11 +65,12 @@ def _gallery(row: sa.Row[Any]) -> Gallery:
         row.mapper_id,
         row.version,
         row.subjects,
+        row.searchable,
     )
 
 
-def _missing(name: str) -> NotFound:
-    return NotFound(f"There is no gallery '{name}'. Create it with PUT /v1/galleries/{name}.")
+def _not_found(name: str) -> NotFound:
+    return NotFound(f"Gallery '{name}' not found.", cause="gallery_not_found", gallery=name)
 
 
 def find(connection: sa.Connection, name: str) -> Gallery | None:
@@ -69,13 +81,35 @@ def find(connection: sa.Connection, name: str) -> Gallery | None:
 def get(connection: sa.Connection, name: str) -> Gallery:
     if gallery := find(connection, name):
         return gallery
-    raise _missing(name)
+    raise _not_found(name)
 
 
 def reload(connection: sa.Connection, gallery: Gallery) -> Gallery:
-    """The gallery as it is now, and not another that has taken its name since."""
-    if (now := get(connection, gallery.name)).id != gallery.id:
-        raise _missing(gallery.name)
+    """The gallery as it is now. Raises if it has been erased or rebuilt since it was read."""
+    return _still_the_same(gallery, find(connection, gallery.name))
+
+
+def lock(connection: sa.Connection, gallery: Gallery) -> Gallery:
+    """Like `reload`, but also takes the gallery's lock and its next version.
+
+    Every write to a gallery starts with this, and goes on with the gallery that it returns.
+    """
+    step = 1 + secrets.randbelow(MAX_VERSION_STEP)
+    advance = {"gallery": gallery.id, "now": time.time_ns(), "step": step}
+    row = connection.execute(_ADVANCE, advance).first()
+    locked = _still_the_same(gallery, _gallery(row) if row else None)
+    connection.execute(_RECORD_VERSION, {"gallery_id": locked.id, "version": locked.version})
+    return locked
+
+
+def _still_the_same(before: Gallery, now: Gallery | None) -> Gallery:
+    if now is None or (now.id, now.name) != (before.id, before.name):
+        raise _not_found(before.name)
+    if now.fingerprint != before.fingerprint:
+        raise Conflict(
+            f"Gallery '{before.name}' switched to another model during this request. Try again.",
+            cause=REBUILT,
+        )
     return now
 
 
@@ -99,31 +133,36 @@ def create(
         version=0,
         subjects=0,
         last_number=0,
+        searchable=0,
     )
-    return _gallery(connection.execute(insert.returning(galleries)).one())
+    return lock(connection, _gallery(connection.execute(insert.returning(galleries)).one()))
 
 
-def configure(connection: sa.Connection, gallery: Gallery, settings: GallerySettings) -> Gallery:
+def configure(
+    connection: sa.Connection,
+    gallery: Gallery,
+    settings: GallerySettings,
+    fingerprint: str | None = None,
+) -> Gallery:
+    """Only a rebuild gives a new fingerprint, in the transaction that replaces all vectors."""
     update = sa.update(galleries).where(galleries.c.id == gallery.id)
-    connection.execute(update.values(settings=settings.model_dump()))
-    return get(connection, gallery.name)
+    values = {"settings": settings.model_dump(), "fingerprint": fingerprint or gallery.fingerprint}
+    return _gallery(connection.execute(update.values(values).returning(galleries)).one())
 
 
 def delete(connection: sa.Connection, gallery: Gallery) -> None:
     connection.execute(sa.delete(galleries).where(galleries.c.id == gallery.id))
 
 
-def next_version(connection: sa.Connection, gallery: Gallery) -> int:
-    """Take the gallery's next version, and with it its lock. Every write starts with this."""
-    microseconds = time.time_ns() // 1000
-    version: int | None = connection.scalar(_ADVANCE, {"gallery": gallery.id, "now": microseconds})
-    if version is None:
-        raise _missing(gallery.name)
-    return version
-
-
-def recount(connection: sa.Connection, gallery: Gallery, added: int = 0, erased: int = 0) -> range:
-    """Keep the count of subjects right, and give out numbers for those that were added."""
-    change = {"gallery": gallery.id, "added": added, "erased": erased}
-    last: int = connection.execute(_RECOUNT, change).scalar_one()
+def recount(
+    connection: sa.Connection,
+    gallery: Gallery,
+    *,
+    added: int = 0,
+    erased: int = 0,
+    more_searchable: int = 0,
+) -> range:
+    """Update the counts of subjects. Returns the numbers of those that were added."""
+    change = {"added": added, "erased": erased, "more_searchable": more_searchable}
+    last: int = connection.execute(_RECOUNT, change | {"gallery": gallery.id}).scalar_one()
     return range(last - added + 1, last + 1)

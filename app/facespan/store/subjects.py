@@ -1,19 +1,23 @@
-"""Queries on subjects. A subject's basis and samples are only ever written together."""
+"""Queries on subjects. Those that write take the gallery that `galleries.lock` returned."""
 
-import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
 from facespan.errors import NotFound
-from facespan.store import galleries
+from facespan.schemas.subjects import PageOptions
+from facespan.store import galleries, names, samples
 from facespan.store.arrays import pack, unpack
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
-from facespan.store.tables import erasures, samples, subjects
-from facespan.subspace.basis import Subspace
+from facespan.store.tables import erasures, subjects
+from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
+
+NO_SUBSPACE = Subspace(unpack(b"", 0), 0, UNKNOWN_QUALITY)
+"""That of a subject without samples."""
+IS_SEARCHABLE = (subjects.c.samples > 0) & ~subjects.c.suspended
 
 _IN_GALLERY = subjects.c.gallery_id == sa.bindparam("gallery")
 _BY_IDS = sa.select(subjects).where(subjects.c.id.in_(sa.bindparam("ids", expanding=True)))
@@ -23,63 +27,111 @@ _BY_NAME = sa.select(subjects).where(
 _IDS_BY_NAME = sa.select(subjects.c.name, subjects.c.id).where(
     _IN_GALLERY, subjects.c.draw.in_(sa.bindparam("draws", expanding=True))
 )
+_SIMILAR = sa.select(subjects.c.name, subjects.c.folded_name).where(
+    _IN_GALLERY, subjects.c.folded_checksum == sa.bindparam("folded_checksum")
+)
+_SUMMARIES = sa.select(
+    *subjects.c["id", "version", "number", "name", "samples", "rank", "metadata"],
+    *subjects.c["enrolled_at", "suspended"],
+)
 _INSERT = sa.insert(subjects).returning(subjects.c.number, subjects.c.id)
 _UPDATE = sa.update(subjects).where(subjects.c.id == sa.bindparam("subject"))
-_UPDATE_SAMPLES = sa.update(samples).where(samples.c.subject_id == sa.bindparam("subject"))
+_ORDERS = {
+    "created": [subjects.c.number],
+    "name": [subjects.c.folded_name, subjects.c.number],
+    "enrolled_at": [subjects.c.enrolled_at, subjects.c.number],
+    "samples": [subjects.c.samples, subjects.c.number],
+}
 
 
 @dataclass(frozen=True)
 class Subject:
     id: int
+    version: int
     name: str
     metadata: dict[str, Any]
     enrolled_at: float
     samples: int
     subspace: Subspace
+    suspended: bool
+
+    @property
+    def is_searchable(self) -> bool:
+        return self.samples > 0 and not self.suspended
 
 
 @dataclass(frozen=True)
 class SubjectDraft:
-    """All that is stored about a subject, ready to be written."""
+    """A subject with its samples, ready to be written."""
 
     name: str
     metadata: dict[str, Any]
     enrolled_at: float
     samples: Samples
     subspace: Subspace
+    suspended: bool = False
 
-    def columns(self, version: int) -> dict[str, Any]:
-        return {
-            "version": version,
-            "enrolled_at": self.enrolled_at,
-            "samples": len(self.samples),
-            "size": self.subspace.size,
-            "quality": self.subspace.quality,
-            "rank": len(self.subspace.basis),
-            **_named(self.name),
-            "metadata": self.metadata,
-            "basis": pack(self.subspace.basis),
-        }
-
-
-def _named(name: str) -> dict[str, Any]:
-    return {"name": name, "draw": zlib.crc32(name.encode()) >> 1}
+    def as_subject(self, subject_id: int = 0) -> Subject:
+        return Subject(
+            subject_id,
+            0,
+            self.name,
+            self.metadata,
+            self.enrolled_at,
+            len(self.samples),
+            self.subspace,
+            self.suspended,
+        )
 
 
 def _subject(row: sa.Row[Any]) -> Subject:
-    subspace = Subspace(unpack(row.basis, row.rank), row.size, row.quality)
-    return Subject(row.id, row.name, row.metadata, row.enrolled_at, row.samples, subspace)
+    return Subject(
+        row.id,
+        row.version,
+        row.name,
+        row.metadata,
+        row.enrolled_at,
+        row.samples,
+        Subspace(unpack(row.basis, row.rank), row.size, row.quality),
+        row.suspended,
+    )
+
+
+def _columns(subject: Subject, version: int) -> dict[str, Any]:
+    return {
+        "enrolled_at": subject.enrolled_at,
+        "samples": subject.samples,
+        "metadata": subject.metadata,
+        "suspended": subject.suspended,
+        **names.columns(subject.name),
+        **_subspace_columns(subject.subspace, version),
+    }
+
+
+def _subspace_columns(subspace: Subspace, version: int) -> dict[str, Any]:
+    return {
+        "version": version,
+        "size": subspace.size,
+        "quality": subspace.quality,
+        "rank": subspace.rank,
+        "basis": pack(subspace.basis),
+    }
 
 
 def find(connection: sa.Connection, gallery: Gallery, name: str) -> Subject | None:
-    row = connection.execute(_BY_NAME, {"gallery": gallery.id, **_named(name)}).first()
+    where = {"gallery": gallery.id, "name": name, "draw": names.checksum(name)}
+    row = connection.execute(_BY_NAME, where).first()
     return _subject(row) if row else None
 
 
 def get(connection: sa.Connection, gallery: Gallery, name: str) -> Subject:
     if subject := find(connection, gallery, name):
         return subject
-    raise NotFound(f"The gallery '{gallery.name}' has no subject '{name}'.")
+    raise NotFound(
+        f"Subject '{name}' not found in the gallery '{gallery.name}'.",
+        cause="subject_not_found",
+        subject=name,
+    )
 
 
 def by_id(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Subject]:
@@ -87,28 +139,78 @@ def by_id(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Subject]:
 
 
 def ids_by_name(
-    connection: sa.Connection, gallery: Gallery, names: Collection[str]
+    connection: sa.Connection, gallery: Gallery, wanted: Collection[str]
 ) -> dict[str, int]:
-    draws = [_named(name)["draw"] for name in names]
+    draws = [names.checksum(name) for name in wanted]
     rows = connection.execute(_IDS_BY_NAME, {"gallery": gallery.id, "draws": draws})
-    return {row.name: row.id for row in rows if row.name in names}
+    return {row.name: row.id for row in rows if row.name in wanted}
+
+
+def similar_names(connection: sa.Connection, gallery: Gallery, name: str) -> list[str]:
+    """Other subjects' names that differ only in case, spacing, accents or punctuation."""
+    wanted = names.columns(name)
+    letters = wanted["folded_name"].replace(" ", "")
+    return sorted(
+        row.name
+        for row in connection.execute(_SIMILAR, wanted | {"gallery": gallery.id})
+        if row.name != name and row.folded_name.replace(" ", "") == letters
+    )
+
+
+def summaries(connection: sa.Connection, ids: Sequence[int]) -> dict[int, sa.Row[Any]]:
+    """Subjects without their bases, by id."""
+    return {row.id: row for row in connection.execute(_SUMMARIES.where(subjects.c.id.in_(ids)))}
 
 
 def page(
-    connection: sa.Connection, gallery: Gallery, after: int, limit: int
-) -> Sequence[sa.Row[Any]]:
-    """Subjects in the order of their first enrollment, without their bases."""
-    query = (
-        sa.select(*subjects.c["id", "number", "name", "samples", "rank", "metadata", "enrolled_at"])
-        .where(subjects.c.gallery_id == gallery.id, subjects.c.number > after)
-        .order_by(subjects.c.number)
-    )
-    return connection.execute(query.limit(limit)).all()
+    connection: sa.Connection, gallery: Gallery, options: PageOptions
+) -> tuple[list[sa.Row[Any]], int | None, int]:
+    """A page of subjects without their bases, where the next one starts, and the total found.
+
+    In the default order a page starts after a subject's number, so that erasures meanwhile shift
+    nothing. In the others it starts at an offset, since a cursor would put a name in the URL.
+    """
+    filters = [] if options.search is None else _name_contains(options.search)
+    if options.suspended is not None:
+        filters.append(subjects.c.suspended == options.suspended)
+    found = sa.select(subjects.c.id).where(subjects.c.gallery_id == gallery.id, *filters)
+    counting = found.with_only_columns(sa.func.count())
+    total = connection.execute(counting).scalar_one() if filters else gallery.subjects
+
+    columns = _ORDERS[options.sort.removeprefix("-")]
+    order = sa.desc if options.sort.startswith("-") else sa.asc
+    query = found.order_by(*map(order, columns)).limit(options.limit + 1)
+    if by_number := options.sort == "created":
+        query = query.where(subjects.c.number > options.after)
+    else:
+        query = query.offset(options.after)
+    ids = connection.scalars(query).all()
+    by_ids = summaries(connection, ids)
+    rows = [by_ids[each] for each in ids[: options.limit]]
+    end = rows[-1].number if by_number and rows else options.after + len(rows)
+    return rows, end if len(ids) > options.limit else None, total
+
+
+def _name_contains(search: str) -> list[sa.ColumnElement[bool]]:
+    if words := names.fold(search).split():
+        return [subjects.c.folded_name.contains(word, autoescape=True) for word in words]
+    return [subjects.c.name.contains(search.strip(), autoescape=True)]
+
+
+def listing(connection: sa.Connection, gallery: Gallery) -> Iterator[tuple[int, str, int]]:
+    """Every subject's id, name and number of samples, oldest first."""
+    query = sa.select(*subjects.c["number", "id", "name", "samples"])
+    query = query.where(subjects.c.gallery_id == gallery.id).order_by(subjects.c.number)
+    after = 0
+    while rows := connection.execute(query.where(subjects.c.number > after).limit(10_000)).all():
+        yield from (row[1:] for row in rows)
+        after = rows[-1].number
 
 
 def random_sample(connection: sa.Connection, gallery_id: int, count: int) -> list[tuple[int, int]]:
-    """Id and version of a random few subjects: the same few until the gallery changes."""
-    query = sa.select(subjects.c.id, subjects.c.version).where(subjects.c.gallery_id == gallery_id)
+    """Id and version of some searchable subjects: the same ones until the gallery changes."""
+    query = sa.select(subjects.c.id, subjects.c.version)
+    query = query.where(subjects.c.gallery_id == gallery_id, IS_SEARCHABLE)
     rows = connection.execute(query.order_by(subjects.c.draw, subjects.c.id).limit(count))
     return [(row.id, row.version) for row in rows]
 
@@ -123,39 +225,57 @@ def enrolled_before(
 
 
 def insert(
-    connection: sa.Connection, gallery: Gallery, version: int, drafts: Sequence[SubjectDraft]
+    connection: sa.Connection, gallery: Gallery, drafts: Sequence[SubjectDraft]
 ) -> list[int]:
-    numbered = dict(zip(galleries.recount(connection, gallery, len(drafts)), drafts, strict=True))
+    """Store new subjects with their samples, and return their ids."""
+    if not drafts:
+        return []
+    new = [draft.as_subject() for draft in drafts]
+    searchable = sum(subject.is_searchable for subject in new)
+    numbers = galleries.recount(connection, gallery, added=len(new), more_searchable=searchable)
     rows = [
-        draft.columns(version) | {"gallery_id": gallery.id, "number": number}
-        for number, draft in numbered.items()
+        _columns(subject, gallery.version) | {"gallery_id": gallery.id, "number": number}
+        for number, subject in zip(numbers, new, strict=True)
     ]
-    ids: dict[int, int] = {row.number: row.id for row in connection.execute(_INSERT, rows)}
-    connection.execute(
-        sa.insert(samples),
-        [
-            draft.samples.columns() | {"subject_id": ids[number]}
-            for number, draft in numbered.items()
-        ],
-    )
-    return [ids[number] for number in numbered]
+    by_number = {row.number: row.id for row in connection.execute(_INSERT, rows)}
+    ids = [by_number[number] for number in numbers]
+    samples.insert(connection, {id_: draft.samples for id_, draft in zip(ids, drafts, strict=True)})
+    return ids
 
 
-def update(connection: sa.Connection, subject_id: int, version: int, draft: SubjectDraft) -> None:
-    connection.execute(_UPDATE, draft.columns(version) | {"subject": subject_id})
-    connection.execute(_UPDATE_SAMPLES, draft.samples.columns() | {"subject": subject_id})
+def update(connection: sa.Connection, gallery: Gallery, before: Subject, after: Subject) -> None:
+    """Store a changed subject. The caller writes the change to its samples."""
+    affects_search = after.subspace is not before.subspace or after.suspended != before.suspended
+    version = gallery.version if affects_search else before.version
+    connection.execute(_UPDATE, _columns(after, version) | {"subject": before.id})
+    if more := after.is_searchable - before.is_searchable:
+        galleries.recount(connection, gallery, more_searchable=more)
 
 
-def relabel(
-    connection: sa.Connection, subject_id: int, name: str, metadata: dict[str, Any]
+def overwrite(
+    connection: sa.Connection, gallery: Gallery, subject_id: int, draft: SubjectDraft
 ) -> None:
-    connection.execute(_UPDATE, {"subject": subject_id, "metadata": metadata, **_named(name)})
+    """Replace a subject and all its samples. It keeps its id."""
+    before = by_id(connection, [subject_id])[subject_id]
+    update(connection, gallery, before, draft.as_subject(subject_id))
+    samples.delete_all_of(connection, subject_id)
+    samples.insert(connection, {subject_id: draft.samples})
 
 
-def erase(connection: sa.Connection, gallery: Gallery, version: int, ids: Sequence[int]) -> None:
-    connection.execute(sa.delete(subjects).where(subjects.c.id.in_(ids)))
-    connection.execute(
-        sa.insert(erasures),
-        [{"gallery_id": gallery.id, "version": version, "subject_id": each} for each in ids],
+def set_subspace(
+    connection: sa.Connection, gallery: Gallery, subject_id: int, subspace: Subspace
+) -> None:
+    """Replace the basis of a subject whose samples have been given new vectors."""
+    columns = _subspace_columns(subspace, gallery.version)
+    connection.execute(_UPDATE, columns | {"subject": subject_id})
+
+
+def erase(connection: sa.Connection, gallery: Gallery, ids: Sequence[int]) -> None:
+    chosen = subjects.c.id.in_(ids)
+    searchable = connection.execute(sa.select(sa.func.count()).where(chosen, IS_SEARCHABLE))
+    galleries.recount(
+        connection, gallery, erased=len(ids), more_searchable=-searchable.scalar_one()
     )
-    galleries.recount(connection, gallery, erased=len(ids))
+    connection.execute(sa.delete(subjects).where(chosen))
+    erasure = {"gallery_id": gallery.id, "version": gallery.version}
+    connection.execute(sa.insert(erasures), [erasure | {"subject_id": each} for each in ids])

@@ -1,8 +1,9 @@
 """The schema. Any change here needs a migration in migrations/versions.
 
 When SQLite rebalances a b-tree it can leave a stale copy of a row in a page, which `secure_delete`
-never clears. Overflow pages do not move, and are cleared. So on SQLite the migration puts a page of
-zeros, the column `spacer`, in front of all that is personal, and no index holds a subject's name.
+never clears. Overflow pages do not move, and are cleared. So on SQLite the migrations put a column
+of zeros, `spacer`, in front of all personal data, which pushes that data to overflow pages. For the
+same reason no index holds a subject's name.
 """
 
 import sqlalchemy as sa
@@ -16,8 +17,8 @@ schema = sa.MetaData(
     }
 )
 
-# SQLite counts up only in an INTEGER key. With `sqlite_autoincrement` it never reuses an id, so
-# an index that lags cannot take a newcomer for someone who was erased.
+# SQLite generates ids only for an INTEGER key. With `sqlite_autoincrement` it never reuses one, so
+# an index that lags cannot mistake a new subject for an erased one.
 Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 # Names sort by code point in both databases, whatever the locale.
 Name = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
@@ -48,12 +49,24 @@ galleries = sa.Table(
     sa.Column("settings", sa.JSON, nullable=False),
     sa.Column("fingerprint", sa.Text, nullable=False),
     sa.Column("mapper_id", Id, sa.ForeignKey("mappers.id")),
-    # Raised by every write, in its transaction. The row's lock makes versions commit in order,
-    # which ids and timestamps do not.
+    # Every write raises it, in the same transaction. The row's lock makes versions commit in
+    # order, which ids and timestamps do not.
     sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("subjects", sa.BigInteger, nullable=False),
     sa.Column("last_number", sa.BigInteger, nullable=False),
+    sa.Column("searchable", sa.BigInteger, nullable=False),  # Subjects that a search compares.
     sqlite_autoincrement=True,
+)
+
+# Every version that a gallery has had. An index whose version is missing here holds writes that a
+# restore of the database has undone.
+gallery_versions = sa.Table(
+    "gallery_versions",
+    schema,
+    sa.Column(
+        "gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), primary_key=True
+    ),
+    sa.Column("version", sa.BigInteger, primary_key=True),
 )
 
 subjects = sa.Table(
@@ -61,7 +74,8 @@ subjects = sa.Table(
     schema,
     sa.Column("id", Id, primary_key=True),
     sa.Column("gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), nullable=False),
-    sa.Column("version", sa.BigInteger, nullable=False),  # The gallery's, at the last new basis.
+    # The gallery's version when the basis or `suspended` last changed.
+    sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("number", sa.BigInteger, nullable=False),  # Counts within the gallery, for paging.
     # A checksum of the name. It finds a subject, and orders subjects for a stable random draw.
     # The gallery's lock keeps names unique.
@@ -74,6 +88,10 @@ subjects = sa.Table(
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("metadata", sa.JSON, nullable=False),
     sa.Column("basis", sa.LargeBinary, nullable=False),  # (rank, dimension)
+    sa.Column("suspended", sa.Boolean, nullable=False),
+    sa.Column("folded_name", Name, nullable=False),  # For searching and sorting; see names.py.
+    sa.Column("folded_checksum", sa.Integer, nullable=False),  # Finds similar names.
+    sa.Index(None, "gallery_id", "folded_checksum"),
     sa.Index(None, "gallery_id", "number"),
     sa.Index(None, "gallery_id", "version", "id"),
     sa.Index(None, "gallery_id", "draw", "id"),
@@ -81,14 +99,39 @@ subjects = sa.Table(
     sqlite_autoincrement=True,
 )
 
-# All of a subject's samples in one row, since a basis is always computed from all of them, and
-# apart from `subjects`, so that loading an index does not read them.
+# On SQLite, `name` and `vector` are written only by samples.py, which fits the spacer to them.
 samples = sa.Table(
     "samples",
     schema,
-    sa.Column("subject_id", Id, sa.ForeignKey("subjects.id", ondelete="CASCADE"), primary_key=True),
-    sa.Column("details", sa.JSON, nullable=False),  # [[id, source, name], ...]
-    sa.Column("vectors", sa.LargeBinary, nullable=False),  # (samples, dimension)
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("subject_id", Id, sa.ForeignKey("subjects.id", ondelete="CASCADE"), nullable=False),
+    sa.Column("public_id", Name, nullable=False),  # The id in the API, unique within the subject.
+    sa.Column("source", sa.BigInteger, nullable=False),
+    sa.Column("added_at", Seconds, nullable=False),
+    sa.Column("quality", sa.Double, nullable=False),
+    sa.Column("time", sa.Double),  # Seconds into its clip.
+    # The subject that it last came from, and the gallery's version then, for running exports.
+    sa.Column("moved_from", Id),
+    sa.Column("moved_version", sa.BigInteger),
+    sa.Column("name", sa.Text),
+    sa.Column("vector", sa.LargeBinary, nullable=False),
+    sa.Index(None, "subject_id", "id"),
+    sa.Index(None, "public_id"),
+    sa.Index(
+        None,
+        "moved_from",
+        sqlite_where=sa.text("moved_from IS NOT NULL"),
+        postgresql_where=sa.text("moved_from IS NOT NULL"),
+    ),
+    sqlite_autoincrement=True,
+)
+
+# Apart from `samples`, so that adding or erasing a face does not rewrite its vector.
+sample_faces = sa.Table(
+    "sample_faces",
+    schema,
+    sa.Column("sample_id", Id, sa.ForeignKey("samples.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("png", sa.LargeBinary, nullable=False),
 )
 
 erasures = sa.Table(

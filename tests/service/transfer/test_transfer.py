@@ -76,7 +76,7 @@ def test_by_default_a_conflict_stops_the_import_there(vectors):
         (b'{"subject": "\xc3\xa9", "vectors": [[NaN]]}', "NaN"),
         (b'{"subject": "a", "vectors": [[-Infinity]]}', "Infinity"),
         (lines({"a": person(1)}).decode().encode("utf-16"), "UTF-8"),
-        (b'{"facespan_export": 2}', "newer Facespan"),
+        (b'{"facespan_export": 99}', "newer Facespan"),
         (b"{'subject': 1}", "JSON"),
         (lines({"a/b": person(1)}), "subject"),
         (lines({"short": [[1, 2]]}), "has 2 values"),

@@ -1,14 +1,14 @@
-"""Galleries, and moving them in and out."""
+"""Create, read, erase, export and import galleries."""
 
 from typing import Annotated
 
-from fastapi import Query, Request, Response
+from fastapi import Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from facespan.api import routing
 from facespan.api.bodies import uploads
 from facespan.api.routing import GALLERY, CallerDep, GalleryName, ServiceDep, needs
-from facespan.errors import Conflict, RankTooHigh, SpaceChanged
+from facespan.errors import Conflict, PreconditionFailed, RankTooHigh, SpaceChanged
 from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings
 from facespan.schemas.transfer import ImportOptions, ImportSummary
 from facespan.service import galleries
@@ -31,7 +31,7 @@ def list_galleries(service: ServiceDep, caller: CallerDep) -> GalleryList:
     GALLERY,
     status_code=201,
     responses={200: {"model": GalleryInfo, "description": "The gallery existed."}},
-    openapi_extra=needs("admin", Conflict, RankTooHigh),
+    openapi_extra=needs("admin", Conflict, PreconditionFailed, RankTooHigh),
 )
 def put_gallery(
     service: ServiceDep,
@@ -39,9 +39,14 @@ def put_gallery(
     gallery: GalleryName,
     response: Response,
     settings: GallerySettings | None = None,
+    if_none_match: Annotated[
+        str | None, Header(description="With `*`, a gallery that exists is refused, not changed.")
+    ] = None,
 ) -> GalleryInfo:
     """Create a gallery. For one that exists, settings that are left out stay as they are."""
-    info, created = galleries.put(service, caller, gallery, settings or GallerySettings())
+    info, created = galleries.put(
+        service, caller, gallery, settings or GallerySettings(), only_new=if_none_match == "*"
+    )
     response.status_code = 201 if created else 200
     return info
 
@@ -65,14 +70,14 @@ def erase_gallery(service: ServiceDep, caller: CallerDep, gallery: GalleryName) 
     openapi_extra=needs("export"),
 )
 def export_gallery(service: ServiceDep, caller: CallerDep, gallery: GalleryName) -> Response:
-    """A backup: a header, one line for each subject, and a trailer with their count."""
+    """A backup: a header, a line for each subject and each kept face, and a trailer."""
     return StreamingResponse(exporting.export(service, caller, gallery), media_type=NDJSON)
 
 
 @router.post(
     GALLERY + "/import",
     openapi_extra=needs(
-        "enroll",
+        "add",
         Conflict,
         SpaceChanged,
         RankTooHigh,

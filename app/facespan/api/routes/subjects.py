@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from fastapi import Path, Query, Response
+from fastapi import Header, Path, Query, Response
 
 from facespan.api import routing
-from facespan.api.bodies.uploads import OneSet, needs_set
+from facespan.api.bodies.uploads import ENROLL_BODY, SetWithMetadata, needs_set
 from facespan.api.routing import (
     GALLERY,
     SUBJECT,
@@ -15,17 +15,24 @@ from facespan.api.routing import (
     SubjectName,
     needs,
 )
-from facespan.errors import Conflict
+from facespan.errors import Conflict, PreconditionFailed, RankTooHigh
 from facespan.schemas.subjects import (
     Enrollment,
     EnrollOptions,
+    EraseSampleOptions,
+    Merge,
     PageOptions,
+    SampleMove,
     SubjectChange,
     SubjectInfo,
     SubjectPage,
 )
-from facespan.service.enrollment import erase, subjects
+from facespan.service.enrollment import erase, merge, samples, subjects
 from facespan.service.enrollment.enroll import enroll
+
+SAMPLE = SUBJECT + "/samples/{id}"
+PNG = "image/png"
+SampleId = Annotated[str, Path(alias="id", examples=["3f9a0c51b7de"])]
 
 router = routing.router("subjects")
 
@@ -34,7 +41,7 @@ router = routing.router("subjects")
     SUBJECT + "/samples",
     status_code=201,
     responses={200: {"model": Enrollment, "description": "The subject existed."}},
-    openapi_extra=needs_set("enroll"),
+    openapi_extra=needs_set("add", ENROLL_BODY),
 )
 def enroll_set(
     service: ServiceDep,
@@ -42,11 +49,16 @@ def enroll_set(
     gallery: GalleryName,
     subject: SubjectName,
     options: Annotated[EnrollOptions, Query()],
-    inputs: OneSet,
+    body: SetWithMetadata,
     response: Response,
 ) -> Enrollment:
-    """Enroll a set as a new subject, or add it to one. An image sent twice counts once."""
-    enrollment, created = enroll(service, caller, gallery, subject, inputs, options)
+    """Enroll a set as a new subject, or add it to one. An image sent twice counts once.
+
+    `metadata` replaces the subject's. For a subject that exists, `force` and new metadata need the
+    scope `enroll`.
+    """
+    inputs, metadata = body
+    enrollment, created = enroll(service, caller, gallery, subject, inputs, options, metadata)
     response.status_code = 201 if created else 200
     return enrollment
 
@@ -55,26 +67,41 @@ def enroll_set(
 def list_subjects(
     service: ServiceDep, gallery: GalleryName, options: Annotated[PageOptions, Query()]
 ) -> SubjectPage:
-    """One page of a gallery's subjects."""
+    """One page of a gallery's subjects, optionally searched and sorted."""
     return subjects.page(service, gallery, options)
 
 
 @router.get(SUBJECT, openapi_extra=needs("enroll"))
-def read_subject(service: ServiceDep, gallery: GalleryName, subject: SubjectName) -> SubjectInfo:
-    """A subject with the ids of its samples."""
-    return subjects.describe(service, gallery, subject)
+def read_subject(
+    service: ServiceDep, gallery: GalleryName, subject: SubjectName, response: Response
+) -> SubjectInfo:
+    """A subject with the details of its samples."""
+    return _with_etag(response, subjects.describe(service, gallery, subject))
 
 
-@router.patch(SUBJECT, openapi_extra=needs("enroll", Conflict))
+@router.patch(SUBJECT, openapi_extra=needs("enroll", Conflict, PreconditionFailed))
 def change_subject(
     service: ServiceDep,
     caller: CallerDep,
     gallery: GalleryName,
     subject: SubjectName,
     change: SubjectChange,
+    response: Response,
+    if_match: Annotated[
+        str | None, Header(description="The subject's `etag`. If it has changed since, nothing is.")
+    ] = None,
 ) -> SubjectInfo:
-    """Rename a subject, or set its metadata."""
-    return subjects.relabel(service, caller, gallery, subject, change)
+    """Rename a subject, set its metadata, or suspend it."""
+    info = subjects.relabel(service, caller, gallery, subject, change, if_match)
+    return _with_etag(response, info)
+
+
+@router.post(SUBJECT + "/merge", openapi_extra=needs("enroll", Conflict, RankTooHigh))
+def merge_subject(
+    service: ServiceDep, caller: CallerDep, gallery: GalleryName, subject: SubjectName, body: Merge
+) -> SubjectInfo:
+    """Give this subject's samples and visits to another, and erase it. Answers with the other."""
+    return merge.merge(service, caller, gallery, subject, body)
 
 
 @router.delete(SUBJECT, status_code=204, openapi_extra=needs("enroll"))
@@ -85,13 +112,48 @@ def erase_subject(
     erase.erase_subject(service, caller, gallery, subject)
 
 
-@router.delete(SUBJECT + "/samples/{id}", status_code=204, openapi_extra=needs("enroll"))
+@router.delete(SAMPLE, status_code=204, openapi_extra=needs("enroll", Conflict))
 def erase_sample(
     service: ServiceDep,
     caller: CallerDep,
     gallery: GalleryName,
     subject: SubjectName,
-    sample_id: Annotated[str, Path(alias="id", examples=["3f9a0c51b7de"])],
+    sample_id: SampleId,
+    options: Annotated[EraseSampleOptions, Query()],
 ) -> None:
-    """Erase one sample. With its last sample, the subject is erased."""
-    erase.erase_sample(service, caller, gallery, subject, sample_id)
+    """Erase one sample. With its last sample the subject is erased, unless `keep_subject`."""
+    erase.erase_sample(
+        service, caller, gallery, subject, sample_id, keep_subject=options.keep_subject
+    )
+
+
+@router.post(SAMPLE + "/move", openapi_extra=needs("enroll", Conflict, RankTooHigh))
+def move_sample(
+    service: ServiceDep,
+    caller: CallerDep,
+    gallery: GalleryName,
+    subject: SubjectName,
+    sample_id: SampleId,
+    body: SampleMove,
+) -> SubjectInfo:
+    """Give a misfiled sample to another subject. Answers with that subject."""
+    return merge.move_sample(service, caller, gallery, subject, sample_id, body)
+
+
+@router.get(
+    SAMPLE + "/face",
+    response_class=Response,
+    responses={200: {"content": {PNG: {"schema": {"type": "string", "format": "binary"}}}}},
+    openapi_extra=needs("enroll"),
+)
+def read_face(
+    service: ServiceDep, gallery: GalleryName, subject: SubjectName, sample_id: SampleId
+) -> Response:
+    """A sample's aligned face, in a gallery with `keep_faces`."""
+    png = samples.face(service, gallery, subject, sample_id)
+    return Response(png, media_type=PNG, headers={"cache-control": "no-store"})
+
+
+def _with_etag(response: Response, info: SubjectInfo) -> SubjectInfo:
+    response.headers["etag"] = info.etag
+    return info

@@ -1,25 +1,56 @@
-"""Write a gallery as NDJSON, a few subjects at a time."""
+"""Write a gallery as NDJSON, a few subjects at a time.
 
+One snapshot for a whole download would hold up erasures on SQLite for as long as the client takes.
+So only the list of subjects is read at the start, and each page is read in a snapshot of its own.
+The export then has each subject of that list once, under the name that it had then, unless it is
+erased before its turn.
+"""
+
+import base64
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 import orjson
+import sqlalchemy as sa
 
 from facespan.schemas.transfer import EXPORT_FORMAT, Header, Trailer
 from facespan.service.context import Service
 from facespan.service.training import mappers
-from facespan.store import audit, galleries, samples, subjects
+from facespan.store import audit, faces, galleries, samples, subjects
 from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
+from facespan.store.samples import Samples
 
 PAGE_SUBJECTS = 200
 PAGE_VALUES = 1_000_000  # About 10 MB of text.
+PAGE_FACES = 100  # About 4 MB of text.
 LINE = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z
+
+
+@dataclass(frozen=True)
+class _Start:
+    """A gallery as it was when its export began."""
+
+    gallery: Gallery
+    pages: list[bytes]
+    """Each is a list of [id, name], held as JSON since a gallery can have millions."""
+    last_id: int
+
+
+@dataclass(frozen=True)
+class _Exported:
+    name: str
+    row: sa.Row[Any]
+    samples: Samples
 
 
 def export(service: Service, actor: Actor, gallery_name: str) -> Iterator[bytes]:
     """Errors about the gallery are raised here, before the first byte is sent."""
-    gallery = service.gallery(gallery_name)
+    with service.database.snapshot() as connection:
+        start = _list_subjects(connection, galleries.get(connection, gallery_name))
+    gallery = start.gallery
     mapper = None if gallery.mapper_id is None else mappers.file_of(service, gallery.mapper_id)
     header = Header(
         facespan_export=EXPORT_FORMAT,
@@ -29,40 +60,97 @@ def export(service: Service, actor: Actor, gallery_name: str) -> Iterator[bytes]
     )
     with service.database.write() as connection:
         audit.record(connection, actor, "export", gallery.name)
-    return _chunks(service, gallery, header)
+    return _chunks(service, start, header)
 
 
-def _chunks(service: Service, gallery: Gallery, header: Header) -> Iterator[bytes]:
+def _list_subjects(connection: sa.Connection, gallery: Gallery) -> _Start:
+    pages, values, last_id = [], 0, 0
+    page: list[tuple[int, str]] = []
+    for subject_id, name, count in subjects.listing(connection, gallery):
+        page.append((subject_id, name))
+        values, last_id = values + count * gallery.dimension, max(last_id, subject_id)
+        if len(page) == PAGE_SUBJECTS or values > PAGE_VALUES:
+            pages.append(orjson.dumps(page))
+            page, values = [], 0
+    return _Start(gallery, [*pages, orjson.dumps(page)], last_id)
+
+
+def _chunks(service: Service, start: _Start, header: Header) -> Iterator[bytes]:
     yield orjson.dumps(header.model_dump(mode="json"), option=LINE)
-    after = count = 0
-    while True:
-        lines, after = _page(service, gallery, after)
-        if not lines:
-            break
-        count += len(lines)
-        yield b"".join(lines)
+    count = 0
+    for page in start.pages:
+        with service.database.snapshot() as connection:
+            # If the gallery is erased or rebuilt, the export must end without its trailer.
+            galleries.reload(connection, start.gallery)
+            exported = _read_page(connection, start, dict(orjson.loads(page)))
+        count += len(exported)
+        yield b"".join(map(_subject_line, exported))
+        yield from _face_lines(service, exported)
     yield orjson.dumps(Trailer(count=count).model_dump(), option=LINE)
 
 
-def _page(service: Service, gallery: Gallery, after: int) -> tuple[list[bytes], int]:
-    """Each page has its own snapshot, so that a slow download holds up no erasure."""
-    with service.database.snapshot() as connection:
-        galleries.reload(connection, gallery)  # If it is gone, the export must not look whole.
-        rows, values = [], 0
-        for row in subjects.page(connection, gallery, after, PAGE_SUBJECTS):
-            rows.append(row)
-            values += row.samples * gallery.dimension
-            if values > PAGE_VALUES:
-                break
-        stored = samples.of_subjects(connection, [row.id for row in rows])
-    lines = [
+def _read_page(connection: sa.Connection, start: _Start, names: dict[int, str]) -> list[_Exported]:
+    rows = subjects.summaries(connection, list(names))
+    stored = samples.as_owned_at(connection, list(names), start.gallery.version)
+    exported = []
+    for subject_id, name in names.items():
+        if subject_id in rows:
+            exported.append(_Exported(name, rows[subject_id], stored[subject_id]))
+        elif successor := _successor(connection, start, name, stored[subject_id]):
+            exported.append(successor)
+    return exported
+
+
+def _successor(
+    connection: sa.Connection, start: _Start, name: str, moved: Samples
+) -> _Exported | None:
+    """What to write for a subject that has been merged, or erased and perhaps enrolled again."""
+    if moved:
+        subject_id = samples.owner_of(connection, moved.details[0].row_id)
+    elif (subject := subjects.find(connection, start.gallery, name)) and subject.id > start.last_id:
+        subject_id = subject.id
+    else:
+        return None
+    row = subjects.summaries(connection, [subject_id])[subject_id]
+    return _Exported(name, row, moved or samples.of_subject(connection, subject_id))
+
+
+def _subject_line(subject: _Exported) -> bytes:
+    details = [
         {
-            "subject": row.name,
-            "metadata": row.metadata,
-            "enrolled_at": datetime.fromtimestamp(row.enrolled_at, UTC),
-            "sample_details": [detail._asdict() for detail in stored[row.id].details],
-            "vectors": stored[row.id].vectors,
+            "id": each.id,
+            "source": each.source,
+            "name": each.name,
+            "added_at": datetime.fromtimestamp(each.added_at, UTC),
+            "quality": each.quality,
+            "time": each.time,
         }
-        for row in rows
+        for each in subject.samples.details
     ]
-    return [orjson.dumps(line, option=LINE) for line in lines], rows[-1].number if rows else after
+    line = {
+        "subject": subject.name,
+        "metadata": subject.row.metadata,
+        "enrolled_at": datetime.fromtimestamp(subject.row.enrolled_at, UTC),
+        "suspended": subject.row.suspended,
+        "sample_details": details,
+        "vectors": subject.samples.vectors,
+    }
+    return orjson.dumps(line, option=LINE)
+
+
+def _face_lines(service: Service, exported: list[_Exported]) -> Iterator[bytes]:
+    """Faces have lines of their own, since a subject's could together pass the limit of a line."""
+    lines = {
+        detail.row_id: {"subject": subject.name, "sample": detail.id}
+        for subject in exported
+        for detail in subject.samples.details
+        if detail.has_face
+    }
+    row_ids = list(lines)
+    for first in range(0, len(row_ids), PAGE_FACES):
+        with service.database.read() as connection:
+            pngs = faces.by_sample(connection, row_ids[first : first + PAGE_FACES])
+        yield b"".join(
+            orjson.dumps(lines[row_id] | {"face": base64.b64encode(png).decode()}, option=LINE)
+            for row_id, png in sorted(pngs.items())
+        )

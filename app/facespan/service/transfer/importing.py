@@ -2,14 +2,18 @@
 
 import codecs
 from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 import orjson
 from pydantic import ValidationError
 
-from facespan.errors import Conflict, FacespanError, Invalid, TooLarge
+from facespan.errors import FacespanError, Invalid, TooLarge
 from facespan.schemas.base import invalid
 from facespan.schemas.transfer import (
+    DifferingSetting,
+    FaceLine,
     ImportSummary,
     OnConflict,
     SubjectLine,
@@ -17,20 +21,20 @@ from facespan.schemas.transfer import (
 )
 from facespan.service.access import Caller
 from facespan.service.context import Service
-from facespan.service.transfer.restoring import draft_subject, read_header, restore_gallery
+from facespan.service.transfer.batches import BatchWriter, Counts
+from facespan.service.transfer.restoring import (
+    check_face,
+    draft_subject,
+    read_header,
+    restore_gallery,
+)
 from facespan.settings import MIB
 from facespan.spaces.space import Space
-from facespan.store import audit, galleries, subjects
 from facespan.store.galleries import Gallery
 from facespan.store.subjects import SubjectDraft
 
-# To a transaction: enough to spread the cost of a commit, and other writers still get their turn.
-BATCH_SUBJECTS = 500
-BATCH_BYTES = 4 * MIB
-FORM = (
-    "Send one JSON object on each line, in UTF-8 and not compressed. With curl: --data-binary @FILE"
-)
-DETAIL_MARKS = 8  # Commas and brackets that a sample needs besides those between its values.
+# Commas and brackets that a sample needs besides those between its values.
+DELIMITERS_PER_SAMPLE = 12
 
 
 def import_lines(
@@ -40,7 +44,9 @@ def import_lines(
     lines: Iterable[bytes],
     on_conflict: OnConflict,
 ) -> ImportSummary:
-    """On an error the subjects before it stay, each whole, and the error counts them."""
+    """On an error the subjects before it stay, and the error counts them."""
+    if on_conflict == "replace":
+        caller.require("enroll")
     run = _Import(service, caller, gallery_name, on_conflict)
     try:
         try:
@@ -59,121 +65,123 @@ class _Import:
     def __init__(self, service: Service, caller: Caller, name: str, on_conflict: OnConflict):
         self._service, self._caller, self._name = service, caller, name
         self._on_conflict = on_conflict
-        self._target: tuple[Gallery, Space] | None = None
-        self._batch: dict[str, SubjectDraft] = {}
-        self._batch_bytes = 0
+        self._writer: BatchWriter | None = None
+        self._counts = Counts()
+        self._differing: list[DifferingSetting] = []
         self._is_empty, self._expects_trailer = True, False
-        self._since_header = self._imported = self._replaced = self._skipped = 0
+        self._since_header = 0
 
     def take(self, number: int, line: bytes) -> None:
         if line.isspace() or not line:
             return
         self._is_empty = False
         try:
-            if line.lstrip().startswith(b"["):
-                raise Invalid(f"This is a JSON array. {FORM}")
-            self._count_values(line)
-            draft = self._parse(orjson.loads(line))
-        except orjson.JSONDecodeError as error:
-            cause = self._cause(error)
-            raise Invalid(f"Line {number}: {cause}. {FORM}", line=number) from None
-        except ValidationError as error:
-            raise Invalid(f"Line {number}: {invalid(error.errors())}", line=number) from None
+            item = self._parse(self._decode(line))
         except FacespanError as error:
-            raise type(error)(f"Line {number}: {error.detail}", line=number) from error
-        if draft:
-            full = len(self._batch) >= BATCH_SUBJECTS or self._batch_bytes >= BATCH_BYTES
-            if full or draft.name in self._batch:
-                self.flush()
-            self._batch[draft.name] = draft
-            self._batch_bytes += draft.samples.vectors.nbytes
+            extra = error.extra | {"line": number}
+            raise type(error)(f"Line {number}: {error.detail}", **extra) from error
+        if item:
+            self._writer = self._writer or BatchWriter(
+                self._service, self._caller, self._target[0], self._on_conflict, self._counts
+            )
+            self._writer.add(item)
 
     def flush(self) -> None:
-        batch, self._batch, self._batch_bytes = self._batch, {}, 0
-        if not batch:
-            return
-        gallery, _ = self._open()
-        with self._service.database.write() as connection:
-            version = galleries.next_version(connection, gallery)
-            taken = subjects.ids_by_name(connection, gallery, batch)
-            names = list(batch)
-            clash = next((name for name in names if name in taken), None)
-            if clash and self._on_conflict == "fail":
-                names = names[: names.index(clash)]
-            replaced = [name for name in taken if self._on_conflict == "replace"]
-            for name in replaced:
-                subjects.update(connection, taken[name], version, batch[name])
-            new = [batch[name] for name in names if name not in taken]
-            ids = subjects.insert(connection, gallery, version, new) if new else []
-            if ids := ids + [taken[name] for name in replaced]:
-                audit.record(connection, self._caller, "import", gallery.name, ids)
-        before, self._imported = self._imported, self._imported + len(ids)
-        self._replaced += len(replaced)
-        self._skipped += len(names) - len(ids)
-        if replaced:
-            self._service.database.scrub()
-        if before >= BATCH_SUBJECTS and before.bit_length() < self._imported.bit_length():
-            self._service.database.note_growth()  # At each doubling.
-        if clash and self._on_conflict == "fail":
-            raise Conflict(
-                f"The gallery has a subject '{clash}' already. "
-                "Send on_conflict=skip or on_conflict=replace."
-            )
+        if self._writer:
+            self._writer.flush()
 
     def finish(self) -> None:
         if self._is_empty:
-            raise Invalid(f"The body is empty. {FORM}")
-        self._open()
+            raise _not_ndjson("The body is empty")
+        if not self._writer:
+            self._service.gallery(self._name)
         self._require_trailer()
 
     def summary(self) -> ImportSummary:
-        return ImportSummary(
-            imported=self._imported, replaced=self._replaced, skipped=self._skipped
-        )
+        return ImportSummary(**asdict(self._counts), differing_settings=self._differing)
 
-    def _open(self) -> tuple[Gallery, Space]:
-        if self._target is None:
-            self._target = self._service.gallery_and_space(self._name)
-        return self._target
+    @cached_property
+    def _target(self) -> tuple[Gallery, Space]:
+        """Opened on first need, since a header may have to create it first."""
+        return self._service.gallery_and_space(self._name)
 
-    def _cause(self, error: orjson.JSONDecodeError) -> str:
-        if error.doc.startswith(("NaN", "Infinity", "-Infinity"), error.pos):
-            return "NaN and Infinity are no numbers in JSON"
-        what = "The export is cut off or damaged" if self._expects_trailer else "Not JSON"
-        return f"{what} ({error.msg})"
+    def _decode(self, line: bytes) -> Any:
+        if line.lstrip().startswith(b"["):
+            raise _not_ndjson("This is a JSON array")
+        self._check_size(line)
+        try:
+            return orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            if error.doc.startswith(("NaN", "Infinity", "-Infinity"), error.pos):
+                raise _not_ndjson("NaN and Infinity are no numbers in JSON") from None
+            what = "The export is cut off or damaged" if self._expects_trailer else "Not JSON"
+            raise _not_ndjson(f"{what} ({error.msg})") from None
 
-    def _count_values(self, line: bytes) -> None:
-        """Before parsing, since a value then takes many times the bytes that it is written in."""
+    def _check_size(self, line: bytes) -> None:
+        """Count values before parsing, since each then takes many times the bytes of its text."""
         limits = self._service.settings
         if len(line) < MIB:
             return
-        marks = sum(map(line.count, (b",", b"[", b"{"))) - limits.max_metadata_bytes
-        if marks > 0 and marks > limits.max_samples * (self._open()[1].dimension + DETAIL_MARKS):
+        count = sum(map(line.count, (b",", b"[", b"{"))) - limits.max_metadata_bytes
+        if count > 0 and count > limits.max_samples * (
+            self._target[1].dimension + DELIMITERS_PER_SAMPLE
+        ):
             raise TooLarge(
                 f"A line holds one subject, with at most {limits.max_samples} vectors of the "
-                "gallery's dimension. Send fewer, or raise FACESPAN_MAX_SAMPLES."
+                "gallery's dimension.",
+                setting="FACESPAN_MAX_SAMPLES",
+                limit=limits.max_samples,
             )
 
-    def _parse(self, value: Any) -> SubjectDraft | None:
+    def _parse(self, value: Any) -> SubjectDraft | FaceLine | None:
         keys = value.keys() if isinstance(value, dict) else ()
-        if "facespan_export" in keys:
-            self._require_trailer()
-            restore_gallery(self._service, self._caller, self._name, read_header(value))
-            self._expects_trailer, self._since_header = True, 0
-            return None
-        if keys == {"count"}:
-            if (count := Trailer.model_validate(value).count) != self._since_header:
-                raise Invalid(f"The export had {count} subjects, but {self._since_header} came.")
-            self._expects_trailer = False
-            return None
+        try:
+            if "facespan_export" in keys:
+                self._start_export(value)
+                return None
+            if keys == {"count"}:
+                self._end_export(Trailer.model_validate(value))
+                return None
+            if "face" in keys:
+                return self._face(FaceLine.model_validate(value))
+            line = SubjectLine.model_validate(value)
+        except ValidationError as error:
+            raise invalid(error.errors()) from None
         self._since_header += 1
-        return draft_subject(
-            SubjectLine.model_validate(value), self._open()[1], self._service.settings
-        )
+        return draft_subject(line, self._target[1], self._service.settings)
+
+    def _start_export(self, header: dict[str, Any]) -> None:
+        self._require_trailer()
+        differing = restore_gallery(self._service, self._caller, self._name, read_header(header))
+        self._differing += [each for each in differing if each not in self._differing]
+        self._expects_trailer, self._since_header = True, 0
+
+    def _end_export(self, trailer: Trailer) -> None:
+        if trailer.count != self._since_header:
+            raise Invalid(
+                f"The export had {trailer.count} subjects, but {self._since_header} came."
+            )
+        self._expects_trailer = False
+
+    def _face(self, line: FaceLine) -> FaceLine | None:
+        if not self._target[0].settings.keep_faces:
+            return None
+        # A rebuild computes a sample from its face, so attaching one can overwrite a sample.
+        self._caller.require("enroll")
+        check_face(line.face)
+        return line
 
     def _require_trailer(self) -> None:
         if self._expects_trailer:
             raise Invalid(
                 f"The export is cut off: it ends after {self._since_header} subjects, without its "
-                "last line. Import the whole file, with on_conflict=skip."
+                "last line. Import the whole file, and skip the subjects that exist.",
+                cause="export_cut_off",
             )
+
+
+def _not_ndjson(reason: str) -> Invalid:
+    return Invalid(
+        f"{reason}. An import has one JSON object on each line, in UTF-8 and not compressed.",
+        cause="not_ndjson",
+    )

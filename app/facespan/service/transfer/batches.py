@@ -1,0 +1,104 @@
+"""Store the subjects and faces of an import, many to a transaction."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from facespan.errors import Conflict
+from facespan.schemas.transfer import FaceLine, OnConflict
+from facespan.service.access import Caller
+from facespan.service.context import Service
+from facespan.settings import MIB
+from facespan.store import audit, faces, galleries, subjects
+from facespan.store.galleries import Gallery
+from facespan.store.subjects import SubjectDraft
+
+# Enough to spread the cost of a commit, and few enough that other writers do not wait long.
+BATCH_SUBJECTS = 500
+BATCH_BYTES = 4 * MIB
+
+
+@dataclass
+class Counts:
+    imported: int = 0
+    replaced: int = 0
+    skipped: int = 0
+
+
+@dataclass
+class _Batch:
+    drafts: dict[str, SubjectDraft] = field(default_factory=dict)
+    pngs: dict[str, dict[str, bytes]] = field(default_factory=lambda: defaultdict(dict))
+    """By subject's name, then by sample id."""
+    nbytes: int = 0
+
+    @property
+    def is_full(self) -> bool:
+        return max(len(self.drafts), len(self.pngs)) >= BATCH_SUBJECTS or self.nbytes >= BATCH_BYTES
+
+
+class BatchWriter:
+    def __init__(
+        self,
+        service: Service,
+        caller: Caller,
+        gallery: Gallery,
+        on_conflict: OnConflict,
+        counts: Counts,
+    ) -> None:
+        self._database, self._caller, self._gallery = service.database, caller, gallery
+        self._on_conflict, self._counts = on_conflict, counts
+        self._batch = _Batch()
+
+    def add(self, item: SubjectDraft | FaceLine) -> None:
+        is_repeat = isinstance(item, SubjectDraft) and item.name in self._batch.drafts
+        if self._batch.is_full or is_repeat:
+            self.flush()
+        if isinstance(item, SubjectDraft):
+            self._batch.drafts[item.name] = item
+            self._batch.nbytes += item.samples.vectors.nbytes
+        else:
+            self._batch.pngs[item.subject][item.sample] = item.face
+            self._batch.nbytes += len(item.face)
+
+    def flush(self) -> None:
+        """Store what is waiting. With `fail`, that is all before the first name that is taken."""
+        batch, self._batch = self._batch, _Batch()
+        if not (batch.drafts or batch.pngs):
+            return
+        with self._database.write() as connection:
+            gallery = galleries.lock(connection, self._gallery)
+            taken = subjects.ids_by_name(connection, gallery, {*batch.drafts, *batch.pngs})
+            accepted = list(batch.drafts)
+            if self._on_conflict == "fail":
+                accepted = list(takewhile(lambda name: name not in taken, accepted))
+            refused = list(batch.drafts)[len(accepted) :]
+            new = [name for name in accepted if name not in taken]
+            replaced = [
+                name for name in accepted if name in taken and self._on_conflict == "replace"
+            ]
+            for name in replaced:
+                subjects.overwrite(connection, gallery, taken[name], batch.drafts[name])
+            new_ids = subjects.insert(connection, gallery, [batch.drafts[name] for name in new])
+            if written := new_ids + [taken[name] for name in replaced]:
+                audit.record(connection, self._caller, "import", gallery.name, written)
+            # Skipped subjects get their faces too, which completes an import that was cut off.
+            ids = taken | dict(zip(new, new_ids, strict=True))
+            if gallery.settings.keep_faces:
+                for name in batch.pngs.keys() & ids.keys() - set(refused):
+                    faces.attach(connection, ids[name], batch.pngs[name])
+
+        before = self._counts.imported
+        self._counts.imported += len(written)
+        self._counts.replaced += len(replaced)
+        self._counts.skipped += len(accepted) - len(written)
+        if replaced:
+            self._database.scrub()
+        if before >= BATCH_SUBJECTS and before.bit_length() < self._counts.imported.bit_length():
+            self._database.note_growth()  # At each doubling.
+        if refused:
+            raise Conflict(
+                f"The gallery has a subject '{refused[0]}' already.",
+                cause="import_conflict",
+                subject=refused[0],
+            )
