@@ -26,7 +26,7 @@ from facespan.subspace.basis import Basis
 # Seconds to wait for a shard that is starting or loading. It carries on after the 503.
 TIMEOUT_SECONDS = 10
 # Seconds to wait for the cluster at start. Ray itself would go on trying for minutes.
-JOIN_PATIENCE = 60
+JOIN_TIMEOUT_SECONDS = 60
 
 
 class ShardActor(Shard):
@@ -109,16 +109,16 @@ class Cluster:
             ) from error
 
 
-def _join(settings: Settings, database: Database) -> None:
+def _join(settings: Settings, database: Postgres) -> None:
     # Replicas of one database find the same actors, and other deployments never do.
-    namespace = "facespan-" + hashlib.sha256(str(database.engine.url).encode()).hexdigest()[:16]
+    namespace = "facespan-" + hashlib.sha256(database.address.encode()).hexdigest()[:16]
     options = {"namespace": namespace, "log_to_driver": False, "configure_logging": False}
     try:
         # On the main thread, Ray would take SIGTERM away from the server's graceful shutdown.
         with ThreadPool(1) as aside:
-            aside.apply_async(ray.init, [settings.ray_address], options).get(JOIN_PATIENCE)
+            aside.apply_async(ray.init, [settings.ray_address], options).get(JOIN_TIMEOUT_SECONDS)
     except (multiprocessing.TimeoutError, OSError, RuntimeError, ValueError, RayError) as error:
         raise IndexUnavailable(
             f"Cannot join Ray at FACESPAN_RAY_ADDRESS={settings.ray_address}: "
-            f"{str(error) or f'no answer in {JOIN_PATIENCE} seconds'}"
+            f"{str(error) or f'no answer in {JOIN_TIMEOUT_SECONDS} seconds'}"
         ) from error

@@ -20,9 +20,7 @@ app = typer.Typer()
 def create(
     gallery: GalleryName,
     space: options.Space = None,
-    model: Annotated[
-        str | None, Option(metavar="NAME", help="In `embedding`; see `facespan models list`.")
-    ] = None,
+    model: options.EmbeddingModel = None,
     crop: options.Cropping = None,
     rank: options.Ranked = None,
     mirror: options.Mirror = None,
@@ -50,10 +48,9 @@ def create(
 ) -> None:
     """Create a gallery, or change the given settings of one that exists."""
     settings = cast(
-        GalleryOptions, options.space_options(space, crop, rank, mirror, preprocess, mapper)
+        GalleryOptions, options.space_options(space, crop, rank, mirror, preprocess, mapper, model)
     )
     settings |= {
-        "model": model,
         "dimension": dimension,
         "keep_faces": keep_faces,
         "liveness": liveness,

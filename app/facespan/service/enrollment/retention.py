@@ -3,12 +3,14 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import sqlalchemy as sa
 
 from facespan.errors import FacespanError
+from facespan.service.access import SECONDS_PER_DAY, trim_audit
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import BATCH_SUBJECTS, erase_subjects, scrubbing
 from facespan.store import galleries, subjects
@@ -16,24 +18,21 @@ from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
 
 RETENTION = Actor("retention", "retention", None)
-SECONDS_A_DAY = 86_400
-
-Sweep = Callable[[Service, threading.Event], None]
-"""Erases what has expired, and returns early once the event is set."""
 
 log = logging.getLogger(__name__)
 
 
 @contextmanager
-def enforcing_retention(service: Service, *other_sweeps: Sweep) -> Iterator[None]:
-    """Erase expired subjects, and run the other sweeps, in the background while the block runs."""
+def enforcing_retention(service: Service) -> Iterator[None]:
+    """Erase what has expired, in the background while the block runs."""
     stopped = threading.Event()
+    sweeps = [partial(_erase_expired_subjects, service, stopped), partial(trim_audit, service)]
 
     def run() -> None:
         while not stopped.is_set():
-            for sweep in (_erase_expired_subjects, *other_sweeps):
+            for sweep in sweeps:
                 try:
-                    sweep(service, stopped)
+                    sweep()
                 except FacespanError as error:
                     log.warning("retention sweep failed", extra={"fields": {"code": error.code}})
                 except Exception:  # Nobody would notice if this thread ended.
@@ -65,5 +64,5 @@ def _erase_expired_subjects(service: Service, stopped: threading.Event) -> None:
 def _expired(connection: sa.Connection, gallery: Gallery) -> Sequence[int]:
     if (days := gallery.settings.retention_days) is None:
         return []
-    deadline = time.time() - days * SECONDS_A_DAY
+    deadline = time.time() - days * SECONDS_PER_DAY
     return subjects.enrolled_before(connection, gallery, deadline, BATCH_SUBJECTS)
