@@ -10,7 +10,8 @@ def test_a_gallery_is_created_changed_and_erased(facespan, sqlite_client, tmp_pa
     settings = ["--space", "pixels", "--no-mirror", "--rank", 5, "--retention-days", 30]
     made = facespan.json(*create, *settings)
     assert (made["mirror"], made["rank"], made["retention_days"]) == (False, 5, 30)
-    assert facespan.json(*create, "--false-match-rate", 0.01) == made | {"false_match_rate": 0.01}
+    rates = {"false_match_rate": 0.01, "effective_false_match_rate": 0.01, "keep_faces": True}
+    assert facespan.json(*create, "--false-match-rate", 0.01, "--keep-faces") == made | rates
     assert facespan.json(*create, "--retention-days", 0)["retention_days"] is None
     facespan(*create, "--space", "embedding", code=5)
     assert name in facespan("gallery", "list").stdout

@@ -8,7 +8,7 @@ from typing import Annotated, BinaryIO
 from typer import Argument, Option
 
 from facespan.cli.options import AsJson, InGallery
-from facespan.cli.output import count, print_json, progress, say
+from facespan.cli.output import cell, count, note, print_json, progress, say
 from facespan.client import Client
 from facespan.client.files import CHUNK_BYTES
 from facespan.errors import Invalid
@@ -24,7 +24,7 @@ def export(
 ) -> None:
     """Back up a gallery as NDJSON. It holds biometric data, so only you can read the file.
 
-    A file that exists is replaced only once the new one is whole.
+    A file that exists is replaced only once the new one is complete.
     """
     if file == STREAM and sys.stdout.isatty():
         raise Invalid("An export is not for reading on a terminal. Name a file, or use a pipe.")
@@ -69,6 +69,15 @@ def import_(
             f"Imported {count(summary.imported, 'subject')} into {gallery} "
             f"({summary.replaced:,} replaced, {summary.skipped:,} skipped)."
         )
+    for each in summary.differing_settings:
+        note(
+            f"The gallery keeps its {each.setting} ({_setting(each.gallery)}), where the export "
+            f"has {_setting(each.export)}. To change it, use `facespan gallery create`."
+        )
+
+
+def _setting(value: object) -> str:
+    return "none" if value is None else cell(value)
 
 
 def _chunks(source: BinaryIO, show: Callable[[float], None]) -> Iterator[bytes]:
