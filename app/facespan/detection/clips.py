@@ -40,7 +40,7 @@ def track_faces(
     )
     tracker = Tracker(finder, identity, everyone=everyone, step=step)
     tracks: dict[int, Track] = {}
-    for time, picture in video.frames(step):
+    for time, picture in video.frames(step / 2):
         if reports := tracker.update(time, picture):
             tracks |= {track.id: track for track in reports}
             _check_count(sum(len(track.faces) for track in tracks.values()), video.limits)

@@ -92,14 +92,19 @@ class FaceFinder:
         return sorted(faces, key=lambda face: -face.prominence)
 
     def search(
-        self, picture: Picture, scale: float, rotations: Iterable[int], known: list[FaceBox]
+        self,
+        picture: Picture,
+        scale: float,
+        rotations: Iterable[int],
+        known: list[FaceBox],
+        region: proposals.Region | None = None,
     ) -> list[FaceBox]:
         """New faces at one level. The largest face so far decides which rotation is searched."""
         new: list[FaceBox] = []
         for quarter_turns in rotations:
             largest = max(known + new, key=lambda face: face.size, default=None)
             if largest is None or largest.quarter_turns == quarter_turns:
-                proposed = proposals.propose(self.detector, picture, scale, quarter_turns)
+                proposed = proposals.propose(self.detector, picture, scale, quarter_turns, region)
                 # A face found at its own rotation replaces the same face found sideways.
                 new = distinct(self._confirm(picture, proposed[:MAX_PROPOSALS], known) + new)
         return new

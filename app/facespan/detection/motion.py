@@ -1,5 +1,7 @@
 """Which parts of a scene have changed, judged on small grey copies of its frames."""
 
+import math
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +16,7 @@ Mask = NDArray[np.bool_]
 GRID_SIDE = 96
 # A cell has changed when it differs by this share of the frame's brightest level, and at least by
 # this many levels of 255.
-CHANGE_SHARE, MIN_CHANGE = 0.06, 6
+CHANGE_SHARE, MIN_CHANGE = 0.08, 6
 # A region extends this many cells beyond what changed, since only part of a face may have moved.
 MARGIN_CELLS = 3
 
@@ -26,28 +28,30 @@ class MotionDetector:
         self.size = size
         self._grid = scaled(size, GRID_SIDE / max(size))
         self._cell = np.divide(size, self._grid)
-        self._reference: NDArray[np.uint8] | None = None
+        self._reference: NDArray[np.float32] | None = None
 
     def empty_mask(self) -> Mask:
         return np.zeros(self._grid[::-1], bool)
 
     def changes(self, picture: Picture) -> Mask:
         """The cells that differ from when they last changed, so that slow movement adds up."""
-        grey = picture.grey_thumbnail(self._grid)
+        grey = picture.grey_thumbnail(self._grid).astype(np.float32) + 1
         if self._reference is None:
             self._reference = grey
             return ~self.empty_mask()
+        # A camera's automatic exposure changes all cells by one factor.
+        self._reference *= np.median(grey[::4, ::4] / self._reference[::4, ::4])
         threshold = max(CHANGE_SHARE * grey.max(), MIN_CHANGE)
-        changed = np.asarray(cv2.absdiff(grey, self._reference) >= threshold)
+        changed = np.abs(grey - self._reference) >= threshold
         self._reference[changed] = grey[changed]
         return changed
 
-    def cells(self, box: tuple[int, int, int, int]) -> tuple[slice, slice]:
-        """The rows and columns that a box (x, y, width, height) touches."""
-        (x, y, width, height), (across, down) = box, self._cell
+    def cells(self, region: Region) -> tuple[slice, slice]:
+        """The rows and columns that a region touches."""
+        (left, top, right, bottom), (across, down) = region, self._cell
         return (
-            slice(int(y / down), int((y + height) / down) + 1),
-            slice(int(x / across), int((x + width) / across) + 1),
+            slice(int(top / down), math.ceil(bottom / down)),
+            slice(int(left / across), math.ceil(right / across)),
         )
 
     def regions(self, changed: Mask) -> list[Region]:
@@ -61,3 +65,12 @@ class MotionDetector:
                 covered[y : y + height, x : x + width] = 1
         corners = np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]]) * np.tile(self._cell, 2)
         return [tuple(each) for each in corners.round().astype(int).tolist()]
+
+
+def is_solid(changed: Mask) -> Mask:
+    """The changed cells that are part of a changed block of two by two."""
+    blocks = changed[1:, 1:] & changed[:-1, 1:] & changed[1:, :-1] & changed[:-1, :-1]
+    solid = np.zeros_like(changed)
+    solid[1:, 1:] = blocks
+    solid[:-1, :-1] |= blocks
+    return solid

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 
 import cv2
 import numpy as np
@@ -29,6 +30,7 @@ MAX_LEVEL_PIXELS = 8_500_000
 MARGIN = 6
 # The detector's memory grows with its input, so a large region goes through it in tiles.
 TILE = 320
+SINGLE_PASS_PIXELS = TILE * TILE
 # A face too large to fit in the overlap is large enough for the level before.
 OVERLAP = 48
 # Levels may be this far apart: what overflows the overlap at one has 12 pixels at the one before.
@@ -62,7 +64,8 @@ def propose(
     part = picture.pixels[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)]
     if not part.size:
         return []
-    level = resize(part, scaled((right - left, bottom - top), scale))
+    size = scaled((right - left, bottom - top), scale)
+    level = resize(part, size, fast=region is not None)
     # A region takes the whole picture's exposure, or a black coat would be brightened into noise.
     level = brighten(level, _sparse(picture.pixels) if region else level)
     level = np.asarray(
@@ -71,13 +74,14 @@ def propose(
     level_centre = (np.array(level.shape[1::-1]) - 1) / 2
     centre = (np.array([left + right, top + bottom]) - 1) / 2
     found = []
-    for rows in _spans(level.shape[0]):
-        for columns in _spans(level.shape[1]):
-            tile = level[rows, columns]
-            if not _is_flat(tile) and (faces := detector.detect(tile)[:MAX_PROPOSALS]):
-                origin = level_centre - (columns.start, rows.start)
-                to_picture = geometry.similarity(1j**quarter_turns / scale, origin, centre)
-                found += [face.transformed(to_picture) for face in faces]
+    tiles = product(*map(_spans, level.shape[:2]))
+    whole = slice(0, None), slice(0, None)
+    for rows, columns in [whole] if size[0] * size[1] <= SINGLE_PASS_PIXELS else tiles:
+        tile = level[rows, columns]
+        if not _is_flat(tile) and (faces := detector.detect(tile)[:MAX_PROPOSALS]):
+            origin = level_centre - (columns.start, rows.start)
+            to_picture = geometry.similarity(1j**quarter_turns / scale, origin, centre)
+            found += [face.transformed(to_picture) for face in faces]
     return sorted(found, key=lambda face: -face.score)
 
 

@@ -79,7 +79,7 @@ def refine(detector: YuNet, picture: Picture, face: FaceBox) -> FaceBox:
     return replace(face, landmarks=landmarks)
 
 
-def passes(picture: Picture, proposal: FaceBox, face: FaceBox) -> bool:
+def passes(picture: Picture, proposal: FaceBox, face: FaceBox, slack: float = 0) -> bool:
     """Whether the two stages' scores together are high enough for a face."""
     if face.quarter_turns:
         threshold = MIN_ROTATED_SCORE
@@ -87,7 +87,7 @@ def passes(picture: Picture, proposal: FaceBox, face: FaceBox) -> bool:
         threshold = MIN_FRAME_FILLING_SCORE
     else:
         threshold = MIN_SCORE
-    return math.sqrt(proposal.score * face.score) >= threshold
+    return math.sqrt(proposal.score * face.score) >= threshold - slack
 
 
 def redetect(

@@ -5,20 +5,28 @@ from dataclasses import dataclass
 from facespan.detection import proposals, refinement
 from facespan.detection.boxes import FaceBox, distinct
 from facespan.detection.faces import ALL_ROTATIONS, MIN_SIZE, SUFFICIENT_SIZE, FaceFinder
-from facespan.detection.motion import Mask, MotionDetector
-from facespan.detection.proposals import TILE, Region
+from facespan.detection.motion import Mask, MotionDetector, is_solid
+from facespan.detection.proposals import Region
 from facespan.media.picture import Picture, Size
 
-# The pyramid, finest level first: its long side, and the pixels that it may search in a frame on
+# The pyramid, coarsest level first: its long side, and the pixels that it may search in a frame on
 # average. A small change is searched at every level at once. When the whole picture keeps
-# changing, the finer levels take turns, so that the cost of a frame stays bounded.
-LEVELS = ((1280, 20_000), (640, 70_000), (308, 110_000), (116, 6000))
+# changing, the finer levels skip frames, so that the cost of a frame stays bounded.
+LEVELS = ((116, 6000), (308, 100_000), (640, 70_000), (1280, 20_000))
 # Levels closer together than this ratio find the same faces.
 MIN_LEVEL_RATIO = 1.3
-# Until a face shows which way is up, every this-many-th changed frame is also searched rotated.
-ROTATION_PERIOD = 15
+# A region with a side of fewer pixels than this at some level is left to the finer levels.
+MIN_REGION_SIDE = 32
+# Thin changes, such as the outline of someone who stands, are searched once in this many frames.
+THIN_CHANGE_PERIOD = 5
+# Until a face shows which way is up, one in this many searches also tries another rotation.
+ROTATION_PERIOD = 3
 # A face that left its last place is sought at this size, in a crop of three times its size.
 FOLLOWING_SIZE = 42
+# A face that is being followed may score this much less than a new one.
+FOLLOWING_SLACK = 0.04
+# Bounds the work on a crowd: the new proposals of one frame that go on to the second stage.
+MAX_PROPOSALS = 256
 
 
 @dataclass
@@ -39,42 +47,65 @@ class SceneDetector:
         self.size = size
         self._motion = MotionDetector(size)
         self._levels: list[_Level] = []
-        for side, allowance in reversed(LEVELS):
+        """Finest first."""
+        for side, allowance in LEVELS:
             scale = min(side / max(size), 1)
             if not self._levels or scale >= MIN_LEVEL_RATIO * self._levels[0].scale:
                 level = _Level(scale, allowance, self._motion.empty_mask(), self._capacity(scale))
                 self._levels.insert(0, level)
-        self._quarter_turns = 0
-        self._rotation_known = False
-        self._changed_frames = 0
+        self._thin_changes = self._motion.empty_mask()
+        self._frames = self._rotation_searches = 0
+        self._quarter_turns: int | None = None
         self._faces: list[FaceBox] = []
+        self.near_misses: list[FaceBox] = []
+        """The last frame's proposals that the second stage saw too, but with too low a score."""
 
     def detect(self, picture: Picture) -> list[FaceBox]:
         """The frame's faces. One whose part of the frame did not change is the same object."""
         changed = self._motion.changes(picture)
+        doubtful, self.near_misses = self.near_misses, []
         found = []
         for face in self._faces:
-            moved = changed[self._motion.cells(face.box(self.size))].any()
-            found += self._follow(picture, face) if moved else [face]
+            found += self._follow(picture, face) if changed[self._cells(face)].any() else [face]
         found = distinct(found)
+        due = self._due(changed)
         for level in self._levels:
-            level.pending |= changed
+            level.pending |= due
             for face in found:
-                level.pending[self._motion.cells(face.box(self.size))] = False
-        for proposal in distinct(self._propose(picture, found)):
+                level.pending[self._cells(face)] = False
+        proposed = [each for face in doubtful for each in self._nearby(picture, face)]
+        proposed = sorted(proposed + self._propose(picture, found), key=lambda face: -face.score)
+        for proposal in distinct(proposed[:MAX_PROPOSALS]):
             if not any(map(proposal.overlaps, found)):
                 found = distinct(found + self._confirm(picture, proposal, found))
-        if changed.any() and not self._rotation_known:
-            found = self._try_rotations(picture, found)
+        if self._quarter_turns is None:
+            found = found or self._search_rotated(picture, due)
+            certain = (face for face in found if face.score >= refinement.UPRIGHT_SCORE)
+            self._quarter_turns = next((face.quarter_turns for face in certain), None)
         self._faces = found
         return found
 
+    def _due(self, changed: Mask) -> Mask:
+        """The changes to search now."""
+        self._thin_changes |= changed
+        every = self._frames % THIN_CHANGE_PERIOD == 0
+        due = self._thin_changes.copy() if every else is_solid(changed)
+        self._thin_changes &= ~due
+        self._frames += 1
+        return due
+
     def _follow(self, picture: Picture, face: FaceBox) -> list[FaceBox]:
         again = refinement.redetect(self._detector, picture, face)
-        if again and again.score >= refinement.MIN_SCORE:
+        if again and refinement.passes(picture, face, again):
             return [again]
-        nearby = refinement.detect_around(self._detector, picture, face, FOLLOWING_SIZE)
-        return [each for proposal in nearby[:2] for each in self._confirm(picture, proposal, [])]
+        return [
+            each
+            for proposal in self._nearby(picture, face)
+            for each in self._confirm(picture, proposal, [], FOLLOWING_SLACK)
+        ]
+
+    def _nearby(self, picture: Picture, face: FaceBox) -> list[FaceBox]:
+        return refinement.detect_around(self._detector, picture, face, FOLLOWING_SIZE)
 
     def _propose(self, picture: Picture, found: list[FaceBox]) -> list[FaceBox]:
         proposed = []
@@ -82,46 +113,69 @@ class SceneDetector:
         for index, level in enumerate(self._levels):
             level.credit = min(level.credit + level.allowance, self._capacity(level.scale))
             coarser = self._levels[index + 1 :]
-            needless = coarser and largest * coarser[0].scale >= SUFFICIENT_SIZE
-            if not level.pending.any() or (needless and not self._everyone):
+            if coarser and not self._everyone and largest * coarser[0].scale >= SUFFICIENT_SIZE:
                 continue
-            regions = self._motion.regions(level.pending)
-            cost = sum(map(_area, regions)) * level.scale**2
-            if cost > level.credit:
-                continue
-            level.credit -= cost
-            level.pending[:] = False
-            for region in regions:
+            for region in self._take_regions(level, MIN_REGION_SIDE / level.scale if index else 0):
                 proposed += proposals.propose(
-                    self._detector, picture, level.scale, self._quarter_turns, region
+                    self._detector, picture, level.scale, self._quarter_turns or 0, region
                 )
-                left, top, right, bottom = region
-                if max(right - left, bottom - top) * level.scale <= TILE - 2 * proposals.MARGIN:
-                    # Within one tile the detector finds faces of every size.
-                    cells = self._motion.cells((left, top, right - left, bottom - top))
-                    for other in coarser:
-                        other.pending[cells] = False
-        return sorted(proposed, key=lambda face: -face.score)
+                if _area(region) * level.scale**2 <= proposals.SINGLE_PASS_PIXELS:
+                    for other in coarser:  # One pass finds faces of every size.
+                        other.pending[self._motion.cells(region)] = False
+        return proposed
 
-    def _confirm(self, picture: Picture, proposal: FaceBox, found: list[FaceBox]) -> list[FaceBox]:
+    def _take_regions(self, level: _Level, min_side: float) -> list[Region]:
+        """The level's pending regions, if it has the credit for them all."""
+        if not level.pending.any() or level.pending.mean() > level.credit / self._capacity(
+            level.scale
+        ):
+            return []
+        regions = self._motion.regions(level.pending)
+        regions = [r for r in regions if min(r[2] - r[0], r[3] - r[1]) >= min_side]
+        cost = sum(map(_area, regions)) * level.scale**2
+        if cost > level.credit:
+            return []
+        level.credit -= cost
+        level.pending[:] = False
+        return regions
+
+    def _confirm(
+        self, picture: Picture, proposal: FaceBox, found: list[FaceBox], slack: float = 0
+    ) -> list[FaceBox]:
         """Most proposals in a video are false, so other rotations are tried only on a real face."""
         face = refinement.redetect(self._detector, picture, proposal)
-        if not face or not refinement.passes(picture, proposal, face):
-            return []
-        if face.score < refinement.UPRIGHT_SCORE and not self._rotation_known:
+        if face and not refinement.passes(picture, proposal, face, slack):
+            mirrored = refinement.redetect(self._detector, picture, proposal, mirrored=True)
+            if not mirrored or not refinement.passes(picture, proposal, mirrored, slack):
+                self.near_misses += [face] if mirrored else []
+                return []
+            face = mirrored
+        if (
+            face
+            and face.score < refinement.UPRIGHT_SCORE
+            and self._quarter_turns is None
+            and not slack
+        ):
             face = refinement.confirm(self._detector, picture, proposal, found)
         return [face] if face and face.size >= MIN_SIZE else []
 
-    def _try_rotations(self, picture: Picture, found: list[FaceBox]) -> list[FaceBox]:
+    def _search_rotated(self, picture: Picture, due: Mask) -> list[FaceBox]:
         """A clip may be stored sideways or upside down with no metadata that says so."""
-        if not found and self._changed_frames % ROTATION_PERIOD == 0:
-            scale = min(proposals.SIDES[1] / max(self.size), 1)
-            found = self._finder.search(picture, scale, ALL_ROTATIONS[1:], [])
-        self._changed_frames += 1
-        for face in found:
-            if face.score >= refinement.UPRIGHT_SCORE:
-                self._quarter_turns, self._rotation_known = face.quarter_turns, True
-        return found
+        if not due.any():
+            return []
+        turn, skipped = divmod(self._rotation_searches, ROTATION_PERIOD)
+        self._rotation_searches += 1
+        if skipped and not due.all():
+            return []
+        rotations = ALL_ROTATIONS[1:] if due.all() else [ALL_ROTATIONS[1 + turn % 3]]
+        scale = min(proposals.SIDES[1] / max(self.size), 1)
+        lefts, tops, rights, bottoms = zip(*self._motion.regions(due), strict=True)
+        region = min(lefts), min(tops), max(rights), max(bottoms)
+        return self._finder.search(picture, scale, rotations, [], region)
+
+    def _cells(self, face: FaceBox) -> tuple[slice, slice]:
+        x, y, width, height = face.box(self.size)
+        return self._motion.cells((x, y, x + width, y + height))
 
     def _capacity(self, scale: float) -> float:
         return self.size[0] * self.size[1] * scale**2 + 1

@@ -23,14 +23,22 @@ STEP = 0.2
 MAX_GAP = 2.0
 # At a low frame rate a track goes on from frame to frame, unless they are this many seconds apart.
 MAX_PAUSE = 10.0
+# The back of a head can pass for an unclear face in a few frames, so a track with no clear face
+# needs this many sightings, with gaps of at most this many seconds.
+MIN_SIGHTINGS, MAX_TENTATIVE_GAP = 4, 0.5
 # How far a face may have moved, in its own sizes: at once, and further for each second unseen.
 REACH, SPEED = 1.0, 6.0
 # Two templates that correlate this well are of one person, and nothing needs to be embedded.
-SAME_LOOK = 0.9
-# Without an embedder, a face that correlates less than this with the last one is another person.
-SIMILAR_LOOK = 0.5
-# An unclear face in the place of a lost one is most likely that person turning away. It is a
-# person of its own only if it stays for this many seconds.
+SAME_TEMPLATE = 0.9
+# A face that correlates less than this with the one before may be another person.
+SIMILAR_TEMPLATE = 0.5
+# A similar face that is not worth keeping is taken on trust for this many seconds after a check.
+TRUST_SECONDS = 1.0
+# Two clear faces of one appearance are far more alike than two photos of one person, so their
+# cosine has to exceed `min_cosine` by this share of the rest of the way to 1.
+CLEAR_MARGIN = 0.25
+# An unclear face that fails the identity check is most likely the same person, turned away or
+# blurred. It continues the track, without being kept, for this many seconds after the last pass.
 TURNING_SECONDS = 1.0
 # Containers round the time of a frame, most to a millisecond.
 ROUNDING_SECONDS = 0.002
@@ -84,14 +92,27 @@ class _OpenTrack:
     anchor: Appearance
     """The last face whose identity was checked. Faces that look like it need no check."""
     anchor_face: Face
-    reportable_at: float
-    """The time from which it counts as a person without ever being clear."""
+    checked_at: float
+    verified_at: float
+    last: Appearance
     anchor_vector: Vector | None = None
     vector_sum: Vector | None = None
     id: int | None = None
     """Given when the track is first reported."""
     best: BestFaces = field(default_factory=BestFaces)
     changed: bool = False
+    sightings: int = 0
+
+    @property
+    def is_person(self) -> bool:
+        return self.sightings >= MIN_SIGHTINGS or self.best.has_clear
+
+    def move(self, time: float, box: FaceBox) -> None:
+        self.end, self.box = time, box
+        self.sightings += 1
+
+    def reaches(self, time: float, box: FaceBox) -> bool:
+        return _distance(self.box, box) <= REACH + SPEED * (time - self.end)
 
 
 class Tracker:
@@ -126,29 +147,35 @@ class Tracker:
         """The tracks that are new, have better faces than before, or have just ended."""
         if time < self.next_time:
             return []
-        seen_since = max(min(time - MAX_GAP, self._last_time), time - MAX_PAUSE)
-        reports = self._close([track for track in self._tracks if track.end < seen_since])
+        reports = self._close([track for track in self._tracks if self._is_lost(track, time)])
         if self._scene is None or self._scene.size != picture.size:
             self._scene = SceneDetector(self._finder, picture.size, everyone=self._everyone)
         self._assign(time, picture, self._scene.detect(picture))
-        reports += self._close([track for track in self._tracks if track.end < time - MAX_GAP])
         for track in self._tracks:
-            if track.id is None and (track.best.has_clear or track.end >= track.reportable_at):
+            if track.id is None and track.is_person:
                 track.id = next(self._ids)
             if track.id and track.changed:
                 reports.append(_report(track, track.id, ended=False))
                 track.changed = False
-        self._last_time = time
-        self.next_time = time
-        if self._step and not any(track.start == time and not track.id for track in self._tracks):
-            intervals = (time + ROUNDING_SECONDS) // self._step + 1
-            self.next_time = intervals * self._step - ROUNDING_SECONDS
+        # While something may be a face but is not yet known to be, the rate is doubled.
+        in_doubt = self._scene.near_misses or any(
+            not track.id for track in self._tracks if track.end == time
+        )
+        step = self._step / 2 if in_doubt else self._step
+        self._last_time = self.next_time = time
+        if step:
+            self.next_time = ((time + ROUNDING_SECONDS) // step + 1) * step - ROUNDING_SECONDS
         return reports
 
     def finish(self) -> list[Track]:
         """End all tracks. The tracker can then take another stream, whose clock may start anew."""
         self._scene, self._last_time, self.next_time = None, -math.inf, -math.inf
         return self._close(self._tracks)
+
+    def _is_lost(self, track: _OpenTrack, time: float) -> bool:
+        if track.end == self._last_time:
+            return time - track.end > MAX_PAUSE
+        return time - track.end > (MAX_GAP if track.id else MAX_TENTATIVE_GAP)
 
     def _close(self, tracks: list[_OpenTrack]) -> list[Track]:
         self._tracks = [track for track in self._tracks if track not in tracks]
@@ -160,28 +187,37 @@ class Tracker:
         for box in boxes:
             still = next((track for track in free if track.box is box), None)
             if still and still.best.is_full:
-                still.end = time
+                still.end = still.verified_at = time
                 free.remove(still)
             elif not (sighting := self._sighting(time, picture, box)).appearance.is_flat:
                 sightings.append(sighting)
         # Reported tracks choose first, and among them the nearest pairs.
-        pairs = [
-            (track, sighting, _distance(track.box, sighting.box))
-            for track in free
-            for sighting in sightings
-        ]
-        for track, sighting, distance in sorted(pairs, key=lambda pair: (not pair[0].id, pair[2])):
-            within_reach = distance <= REACH + SPEED * (time - track.end)
+        pairs = [(t, each) for t in free for each in sightings if t.reaches(time, each.box)]
+        pairs.sort(key=lambda pair: (not pair[0].id, _distance(pair[0].box, pair[1].box)))
+        for track, sighting in pairs:
             available = track in free and sighting in sightings
-            if available and within_reach and self._is_same_person(track, sighting):
+            if available and self._is_same_person(track, time, sighting):
                 _extend(track, time, sighting)
                 free.remove(track)
                 sightings.remove(sighting)
+        for track, sighting in pairs:
+            turning = (
+                not sighting.appearance.is_clear and time - track.verified_at <= TURNING_SECONDS
+            )
+            if turning and track in free and sighting in sightings:
+                track.move(time, sighting.box)
+                free.remove(track)
+                sightings.remove(sighting)
         for sighting in sightings:
-            replaces = any(each.id and _distance(each.box, sighting.box) <= REACH for each in free)
-            reportable_at = time + (TURNING_SECONDS if replaces else ROUNDING_SECONDS)
             track = _OpenTrack(
-                time, time, sighting.box, sighting.appearance, sighting.face, reportable_at
+                start=time,
+                end=time,
+                box=sighting.box,
+                anchor=sighting.appearance,
+                anchor_face=sighting.face,
+                checked_at=time,
+                verified_at=time,
+                last=sighting.appearance,
             )
             _extend(track, time, sighting)
             self._tracks.append(track)
@@ -193,26 +229,32 @@ class Tracker:
 
         return _Sighting(picture, box, align)
 
-    def _is_same_person(self, track: _OpenTrack, sighting: _Sighting) -> bool:
-        correlation = track.anchor.correlation(sighting.appearance)
-        if correlation >= SAME_LOOK:
+    def _is_same_person(self, track: _OpenTrack, time: float, sighting: _Sighting) -> bool:
+        appearance, no_gap = sighting.appearance, track.end == self._last_time
+        if no_gap and track.anchor.correlation(appearance) >= SAME_TEMPLATE:
             return True
+        similar = track.last.correlation(appearance) >= SIMILAR_TEMPLATE
         if self._identity is None:
-            return correlation >= SIMILAR_LOOK
+            return similar
+        trusted = no_gap and similar and time - track.checked_at < TRUST_SECONDS
+        if trusted and not track.best.wants(appearance):
+            return True
         if track.anchor_vector is None or track.vector_sum is None:
             track.anchor_vector = track.vector_sum = _unit(self._identity.embed(track.anchor_face))
         # The last face follows a turning head, and the mean outlasts one poor frame.
         known = np.array([track.anchor_vector, _unit(track.vector_sum)])
-        return bool((known @ sighting.embedded(self._identity)).max() >= self._identity.min_cosine)
+        needed = self._identity.min_cosine
+        if appearance.is_clear and track.anchor.is_clear:
+            needed += CLEAR_MARGIN * (1 - needed)
+        return bool((known @ sighting.embedded(self._identity)).max() >= needed)
 
 
 def _extend(track: _OpenTrack, time: float, sighting: _Sighting) -> None:
-    track.end, track.box = time, sighting.box
-    if track.anchor.correlation(sighting.appearance) < SAME_LOOK or sighting.vector is not None:
-        track.anchor, track.anchor_face = sighting.appearance, sighting.face
-        if (vector := sighting.vector) is not None:
-            track.anchor_vector = vector
-            track.vector_sum = vector if track.vector_sum is None else track.vector_sum + vector
+    track.move(time, sighting.box)
+    track.verified_at, track.last = time, sighting.appearance
+    if (vector := sighting.vector) is not None:
+        track.anchor, track.anchor_vector, track.checked_at = sighting.appearance, vector, time
+        track.vector_sum = vector if track.vector_sum is None else track.vector_sum + vector
     if track.best.wants(sighting.appearance):
         track.best.add(sighting.appearance, sighting.face)
         track.changed = True

@@ -64,14 +64,13 @@ def scaled(size: Size, scale: float) -> Size:
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
-def resize(pixels: Pixels, size: Size) -> Pixels:
+def resize(pixels: Pixels, size: Size, *, fast: bool = False) -> Pixels:
     """Resize without aliasing: by halves, and then by a filter that covers what is left."""
-    while (
-        pixels.size > AREA_VALUES and pixels.shape[1] >= 2 * size[0] and len(pixels) >= 2 * size[1]
-    ):
+    small = 0 if fast else AREA_VALUES
+    while pixels.size > small and pixels.shape[1] >= 2 * size[0] and len(pixels) >= 2 * size[1]:
         half = pixels.shape[1] // 2, pixels.shape[0] // 2
         pixels = np.asarray(cv2.resize(pixels, half, interpolation=cv2.INTER_LINEAR))
     ratio = max(pixels.shape[1] / size[0], pixels.shape[0] / size[1])
-    by_area = pixels.shape[1] > size[0] and (pixels.size <= AREA_VALUES or ratio >= 2)
+    by_area = pixels.shape[1] > size[0] and (pixels.size <= small or ratio >= 2)
     method = cv2.INTER_AREA if by_area else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(pixels, size, interpolation=method))
