@@ -19,10 +19,13 @@ PRINT_FRAME_CUT = 2 * SPOOF_CUT
 
 
 class LivenessModel:
-    """Thread-safe. The file is loaded, and fetched if need be, when the first face is judged."""
+    """Thread-safe. The file is loaded, and fetched if need be, on first use."""
 
     def __init__(self, files: ModelFiles) -> None:
         self._network = Lazy(lambda: Network(files.load(LIVENESS)))
+
+    def load(self) -> None:
+        self._network.get()
 
     def log_odds(self, context: Pixels) -> float:
         """The log-odds that a face is live, from its `Face.context`."""

@@ -1,6 +1,6 @@
 """Visits: one person's continuous appearance before one camera."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Self
 
 from pydantic import AwareDatetime, Field, model_validator
@@ -8,26 +8,26 @@ from pydantic import AwareDatetime, Field, model_validator
 from facespan.schemas.base import Model, Name, Rate, Strict
 from facespan.schemas.liveness import Liveness, Verdict
 from facespan.schemas.matching import Decision
-from facespan.schemas.sets import InputReport
+from facespan.schemas.sets import FaceOptions, InputReport
 from facespan.schemas.subjects import Enrollment
 
 VisitId = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{8,64}$", examples=["5d41402abc4b2a76"])]
 Revision = Annotated[int, Field(ge=0, le=2**53)]
-Point = Annotated[str, Field(pattern=r"^[0-9]{1,6},[0-9]{1,6}$", examples=["320,240"])]
+Moment = Annotated[
+    AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
+]
 
 
-class VisitOptions(Strict):
+class VisitOptions(FaceOptions):
     camera: Name = Field(examples=["front door"])
     id: VisitId | None = None
     """Your own id for the visit. Posting it again does not record a second visit."""
     ongoing: bool = False
     """The person is still in view, and a better set will follow under the same id."""
-    started_at: AwareDatetime | None = None
+    started_at: Moment | None = None
     """`ended_at` by default."""
-    ended_at: AwareDatetime | None = None
+    ended_at: Moment | None = None
     """When the person was last seen. The time of the request by default."""
-    face: list[Point] = Field(default_factory=list)
-    """For each photo, a pixel `x,y` of the visitor's face, if others may be in the frame."""
     false_match_rate: Rate | None = None
     """The chance that a stranger's visit is ever named, however often it is improved."""
     liveness: bool = False
@@ -65,14 +65,14 @@ class Visit(Model):
     """When the person was last seen."""
     ongoing: bool
     has_face: bool
-    """Whether a face is stored, to look at and to enroll from."""
+    """False if the set was vectors."""
     revision: int
     """Grows with every change to a visit of the gallery. It is the id of the event."""
 
 
 class PostedVisit(Visit):
     inputs: list[InputReport]
-    """Empty if this set was recorded before, or the visit had ended."""
+    """Empty if the visit had ended already, since it is then left as it is."""
 
 
 class VisitFilter(Strict):
@@ -81,9 +81,9 @@ class VisitFilter(Strict):
     decision: Decision | None = None
     liveness: Verdict | None = None
     visitor: VisitId | None = None
-    since: AwareDatetime | None = None
+    since: Moment | None = None
     """Visits that started at this time or later."""
-    until: AwareDatetime | None = None
+    until: Moment | None = None
     """Visits that started before this time."""
 
 

@@ -40,7 +40,8 @@ def apply_liveness(answer: Answer, liveness: Liveness | None) -> Answer:
         return answer
     changes: dict[str, object] = {"liveness": liveness}
     if liveness.verdict != "live":
-        changes |= {"decision": "unknown", "subject": None, "reason": why_not_live(liveness)}
+        changes |= {"decision": "unknown", "cause": "not_live", "reason": why_not_live(liveness)}
+        changes |= {"subject": None, "tied": []}
     fields = type(answer).model_fields
     return answer.model_copy(update={name: changes[name] for name in changes if name in fields})
 

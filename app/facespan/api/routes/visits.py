@@ -1,0 +1,183 @@
+"""Record, read, name and erase visits."""
+
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Annotated
+
+import anyio
+from fastapi import Header, Path, Query, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+from fastapi.sse import format_sse_event
+
+from facespan.api import routing
+from facespan.api.bodies.uploads import OneSet, needs_set
+from facespan.api.routing import GALLERY, CallerDep, GalleryName, ServiceDep, needs
+from facespan.errors import Conflict, FacespanError, NothingUsable
+from facespan.schemas.visits import (
+    CameraList,
+    PostedVisit,
+    Revision,
+    Visit,
+    VisitChange,
+    VisitEnrollment,
+    VisitEnrollOptions,
+    VisitEventOptions,
+    VisitId,
+    VisitNaming,
+    VisitOptions,
+    VisitPage,
+    VisitPageOptions,
+)
+from facespan.service.visits import erasing, listing, naming, recording
+
+VISITS = GALLERY + "/visits"
+VISIT = VISITS + "/{id}"
+
+# The stream asks the database, so it shows the visits that any replica records.
+POLL_SECONDS = 0.25
+PING_SECONDS = 15
+
+InPath = Annotated[VisitId, Path(alias="id", examples=["5d41402abc4b2a76"])]
+
+router = routing.router("visits")
+
+
+@router.post(
+    VISITS,
+    status_code=201,
+    responses={200: {"model": PostedVisit, "description": "The visit existed."}},
+    openapi_extra=needs_set("match"),
+)
+async def record_visit(
+    service: ServiceDep,
+    caller: CallerDep,
+    gallery: GalleryName,
+    options: Annotated[VisitOptions, Query()],
+    inputs: OneSet,
+    response: Response,
+) -> PostedVisit:
+    """Decide on one person's frames from a camera, and record them as a visit.
+
+    Liveness is always checked. To improve a visit, post better sets under the same `id`, with
+    `ongoing` on all but the last.
+    """
+    visit, is_new = await run_in_threadpool(
+        recording.record, service, caller, gallery, inputs, options
+    )
+    response.status_code = 201 if is_new else 200
+    return visit
+
+
+@router.get(VISITS, openapi_extra=needs("visits"))
+def list_visits(
+    service: ServiceDep, gallery: GalleryName, options: Annotated[VisitPageOptions, Query()]
+) -> VisitPage:
+    """One page of a gallery's visits."""
+    return listing.page(service, gallery, options)
+
+
+@router.get(
+    VISITS + "/events",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}},
+    openapi_extra=needs("visits"),
+)
+async def follow_visits(
+    service: ServiceDep,
+    gallery: GalleryName,
+    options: Annotated[VisitEventOptions, Query()],
+    last_event_id: Annotated[Revision | None, Header()] = None,
+) -> StreamingResponse:
+    """Server-sent events named `visit`: each visit as it is recorded, and whenever it changes.
+
+    An event's id is the visit's `revision`. To resume, send it as `Last-Event-ID` or `after`.
+    """
+    changes = partial(run_in_threadpool, listing.changes, service, gallery, options)
+    # The first read comes before the answer, so that a missing gallery is a 404.
+    first = await changes(options.after if last_event_id is None else last_event_id)
+
+    async def events() -> AsyncIterator[bytes]:
+        visits, revision = first
+        ping_at = 0.0
+        while True:
+            if visits:
+                yield b"".join(map(_event, visits))
+            elif anyio.current_time() >= ping_at:
+                # An id with no data lets a client resume from here, even before its first visit.
+                yield format_sse_event(comment="ping", id=str(revision))
+                ping_at = anyio.current_time() + PING_SECONDS
+            if len(visits) < listing.CHANGES_AT_A_TIME:
+                await anyio.sleep(POLL_SECONDS)
+            try:
+                visits, revision = await changes(revision)
+            except FacespanError:
+                return  # The client reconnects, and is then told what is wrong.
+
+    headers = {"x-accel-buffering": "no"}  # nginx would otherwise hold events back.
+    return StreamingResponse(events(), media_type="text/event-stream", headers=headers)
+
+
+def _event(visit: Visit) -> bytes:
+    return format_sse_event(event="visit", id=str(visit.revision), data_str=visit.model_dump_json())
+
+
+@router.get(VISITS + "/cameras", openapi_extra=needs("visits"))
+def list_cameras(service: ServiceDep, gallery: GalleryName) -> CameraList:
+    """The names of the cameras that have visits."""
+    return listing.cameras(service, gallery)
+
+
+@router.get(VISIT, openapi_extra=needs("visits"))
+def read_visit(service: ServiceDep, gallery: GalleryName, visit_id: InPath) -> Visit:
+    """One visit."""
+    return listing.read(service, gallery, visit_id)
+
+
+@router.get(
+    VISIT + "/face",
+    response_class=Response,
+    responses={200: {"content": {"image/jpeg": {}}}},
+    openapi_extra=needs("visits"),
+)
+def read_visit_face(service: ServiceDep, gallery: GalleryName, visit_id: InPath) -> Response:
+    """The visit's best face, aligned."""
+    return Response(listing.face(service, gallery, visit_id), media_type="image/jpeg")
+
+
+@router.post(VISIT + "/enroll", openapi_extra=needs("visits", Conflict, NothingUsable))
+def enroll_from_visit(
+    service: ServiceDep,
+    caller: CallerDep,
+    gallery: GalleryName,
+    visit_id: InPath,
+    options: Annotated[VisitEnrollOptions, Query()],
+) -> VisitEnrollment:
+    """Add the visit's faces to a subject, and name the visit and those linked to it.
+
+    The key also needs the scope `add`, or `enroll` to replace another name.
+    """
+    return naming.enroll_from(service, caller, gallery, visit_id, options)
+
+
+@router.patch(VISIT, openapi_extra=needs("visits", Conflict))
+def name_visit(
+    service: ServiceDep,
+    caller: CallerDep,
+    gallery: GalleryName,
+    visit_id: InPath,
+    change: VisitChange,
+) -> VisitNaming:
+    """Set, correct or remove a visit's name. The key also needs the scope `enroll`.
+
+    Samples that were enrolled from the visit under its old name are erased.
+    """
+    return naming.change_name(service, caller, gallery, visit_id, change)
+
+
+@router.delete(VISIT, status_code=204, openapi_extra=needs("visits"))
+def erase_visit(
+    service: ServiceDep, caller: CallerDep, gallery: GalleryName, visit_id: InPath
+) -> None:
+    """Erase a visit with its faces. The key also needs the scope `enroll`."""
+    erasing.erase_visit(service, caller, gallery, visit_id)

@@ -1,0 +1,129 @@
+"""facespan visits"""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from facespan.cli.options import AsJson, InGallery
+from facespan.cli.output import count, note, print_json, table
+from facespan.client import Client
+from facespan.errors import Invalid
+from facespan.schemas.liveness import Verdict
+from facespan.schemas.matching import Decision
+from facespan.schemas.visits import Visit
+from facespan.tabular import writer
+
+SHOWN = 100
+COLUMNS = ("started_at", "ended_at", "camera", "subject", "decision", "liveness", "visitor", "id")
+DAILY_COLUMNS = ("day", "subject", "first_seen", "last_seen", "visits")
+
+Row = Sequence[object]
+
+
+def visits(
+    gallery: InGallery = "default",
+    camera: Annotated[str | None, Option(metavar="NAME", help="Only this camera's.")] = None,
+    subject: Annotated[str | None, Option(metavar="NAME", help="Only this subject's.")] = None,
+    decision: Annotated[Decision | None, Option(help="Only those with this decision.")] = None,
+    liveness: Annotated[Verdict | None, Option(help="Only those with this verdict.")] = None,
+    since: Annotated[
+        str | None, Option(metavar="TIME", help="From 2030-05-17, 2030-05-17T08:00 or today.")
+    ] = None,
+    until: Annotated[str | None, Option(metavar="TIME", help="Up to this time, or day.")] = None,
+    daily: Annotated[
+        bool, Option("--daily", help="First and last seen, for each subject and day.")
+    ] = False,
+    csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a CSV file, or - for standard output.")
+    ] = None,
+    limit: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help=f"The latest N rows.  [default: {SHOWN} in a table]"),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List who came, latest first. Times are in this machine's time zone."""
+    start, end = parse_time(since, "--since"), parse_time(until, "--until", whole_day=True)
+    with Client() as client:
+        found = client.gallery(gallery).visits.find(
+            camera=camera,
+            subject=subject,
+            decision=decision,
+            liveness=liveness,
+            since=start,
+            until=end,
+        )
+        columns, rows = (DAILY_COLUMNS, _daily(found)) if daily else (COLUMNS, map(_row, found))
+        if csv:
+            _write_csv(csv, columns, list(islice(rows, limit)))
+        elif as_json:
+            records = (dict(zip(columns, row, strict=True)) for row in rows) if daily else found
+            print_json(list(islice(records, limit)))
+        else:
+            header = [column.replace("_", " ").capitalize() for column in columns]
+            table(header, islice(rows, limit or SHOWN))
+            if not limit and next(rows, None):
+                note(f"These are the latest {SHOWN}. Use --limit, --since or --csv for more.")
+
+
+def parse_time(text: str | None, option: str, *, whole_day: bool = False) -> datetime | None:
+    """With `whole_day`, a day without a time stands for its end."""
+    if text is None:
+        return None
+    days_ago = {"today": 0, "yesterday": 1}.get(text.strip().lower())
+    if days_ago is not None:
+        text = str(datetime.now().astimezone().date() - timedelta(days_ago))
+    try:
+        if len(text := text.strip()) <= len("2030-05-17"):
+            day = date.fromisoformat(text) + timedelta(whole_day)
+            return datetime.combine(day, time()).astimezone()
+        return datetime.fromisoformat(text).astimezone()
+    except (ValueError, OverflowError):
+        raise Invalid(
+            f"{option} takes a time such as 2030-05-17, 2030-05-17T08:00 or today, not {text!r}."
+        ) from None
+
+
+def _local(moment: datetime) -> str:
+    """Spreadsheets take this form for a time, and one with a zone for text."""
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
+
+
+def _row(visit: Visit) -> Row:
+    return (
+        _local(visit.started_at),
+        _local(visit.ended_at),
+        visit.camera,
+        visit.subject,
+        visit.decision,
+        visit.liveness.verdict,
+        visit.visitor,
+        visit.id,
+    )
+
+
+def _daily(found: Iterable[Visit]) -> Iterator[Row]:
+    """A visit counts for the day on which it starts."""
+    days: dict[tuple[date, str], tuple[datetime, datetime, int]] = {}
+    for visit in found:
+        if visit.subject is not None:
+            key = visit.started_at.astimezone().date(), visit.subject
+            first, last, number = days.get(key, (visit.started_at, visit.ended_at, 0))
+            days[key] = min(first, visit.started_at), max(last, visit.ended_at), number + 1
+    for day, subject in sorted(days, key=lambda key: (-key[0].toordinal(), key[1])):
+        first, last, number = days[day, subject]
+        yield str(day), subject, _local(first), _local(last), number
+
+
+def _write_csv(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    to_output = str(path) == "-"
+    target = sys.stdout.fileno() if to_output else path
+    with open(target, "w", encoding=writer.ENCODING, newline="", closefd=not to_output) as file:
+        writer.write_table(file, columns, rows)
+    if not to_output:
+        note(f"Wrote {count(len(rows), 'row')} to {path}.")

@@ -1,0 +1,114 @@
+"""The calls on one gallery's visits."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any, TypedDict, Unpack
+
+from facespan.client.sets import Set, body
+from facespan.client.transport import Transport, checked, segment
+from facespan.schemas.liveness import Verdict
+from facespan.schemas.matching import Decision
+from facespan.schemas.visits import (
+    CameraList,
+    PostedVisit,
+    Visit,
+    VisitEnrollment,
+    VisitNaming,
+    VisitPage,
+)
+
+PAGE_SIZE = 1000
+
+
+class Posting(TypedDict, total=False):
+    id: str | None
+    ongoing: bool | None
+    started_at: datetime | None
+    ended_at: datetime | None
+    face: Sequence[str] | None
+    false_match_rate: float | None
+    liveness: bool | None
+
+
+class Filter(TypedDict, total=False):
+    camera: str | None
+    subject: str | None
+    decision: Decision | None
+    liveness: Verdict | None
+    visitor: str | None
+    since: datetime | None
+    until: datetime | None
+
+
+class Visits:
+    """A time with no zone is taken as this machine's local time."""
+
+    def __init__(self, transport: Transport, gallery_path: str) -> None:
+        self._api = transport
+        self._path = f"{gallery_path}/visits"
+
+    def post(self, camera: str, faces: Set, **options: Unpack[Posting]) -> PostedVisit:
+        """Decide on one person's frames, and record them as a visit."""
+        params = _params({"camera": checked(camera), **options})
+        return self._api.ask(PostedVisit, "POST", self._path, params=params, **body(files=faces))
+
+    def find(self, **wanted: Unpack[Filter]) -> Iterator[Visit]:
+        """The latest to start comes first."""
+        params = _params(wanted) | {"limit": PAGE_SIZE}
+        while True:
+            page = self._api.ask(VisitPage, "GET", self._path, params=params)
+            yield from page.visits
+            if page.next is None:
+                return
+            params["after"] = page.next
+
+    def follow(self, after: int | None = None, **wanted: Unpack[Filter]) -> Iterator[Visit]:
+        """Each visit as it is recorded or changed, until the server ends the stream.
+
+        To continue with no gap, pass the last visit's `revision` as `after`.
+        """
+        params = _params(wanted) | {"after": after}
+        with self._api.stream("GET", f"{self._path}/events", params=params) as response:
+            # Not `iter_lines`, which also splits at separators that a name may hold.
+            pending = b""
+            for chunk in response.iter_bytes():
+                *lines, pending = (pending + chunk).split(b"\n")
+                for line in lines:
+                    if line.startswith(b"data:"):
+                        yield Visit.model_validate_json(line.removeprefix(b"data:"))
+
+    def get(self, visit_id: str) -> Visit:
+        return self._api.ask(Visit, "GET", self._visit(visit_id))
+
+    def face(self, visit_id: str) -> bytes:
+        """The visit's best face, as a JPEG."""
+        return self._api.send("GET", f"{self._visit(visit_id)}/face")
+
+    def cameras(self) -> list[str]:
+        return self._api.ask(CameraList, "GET", f"{self._path}/cameras").cameras
+
+    def enroll(
+        self, visit_id: str, subject: str | None = None, *, linked: bool = True, force: bool = False
+    ) -> VisitEnrollment:
+        """Teach the gallery the visit's faces, and name the visit and those linked to it."""
+        params = {"subject": subject and checked(subject), "linked": linked, "force": force}
+        path = f"{self._visit(visit_id)}/enroll"
+        return self._api.ask(VisitEnrollment, "POST", path, params=params)
+
+    def name(self, visit_id: str, subject: str | None, *, linked: bool = True) -> VisitNaming:
+        """Set, correct or remove the name of a visit and of those linked to it."""
+        change = {"subject": subject and checked(subject), "linked": linked}
+        return self._api.ask(VisitNaming, "PATCH", self._visit(visit_id), json=change)
+
+    def erase(self, visit_id: str) -> None:
+        self._api.send("DELETE", self._visit(visit_id))
+
+    def _visit(self, visit_id: str) -> str:
+        return f"{self._path}/{segment(visit_id)}"
+
+
+def _params(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: value.astimezone().isoformat() if isinstance(value, datetime) else value
+        for name, value in options.items()
+    }

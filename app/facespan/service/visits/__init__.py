@@ -1,0 +1,1 @@
+"""Recording, reading, naming and erasing visits."""

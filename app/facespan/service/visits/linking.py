@@ -1,0 +1,37 @@
+"""Link an unknown visit to the earlier unknown visits of the same person."""
+
+import numpy as np
+
+from facespan.service.context import Service
+from facespan.service.matching.thresholds import rate_in_force
+from facespan.service.metrics import stage
+from facespan.spaces.space import Space
+from facespan.store.galleries import Gallery
+from facespan.store.visits import reading
+from facespan.subspace.angles import principal_angles
+from facespan.subspace.basis import Subspace
+
+# The latest unknown visits that are searched. It bounds the work for each visit.
+SEARCHED = 1000
+
+
+def find_visitor(
+    service: Service, gallery: Gallery, space: Space, probe: Subspace, rate: float | None
+) -> str | None:
+    """The visitor of the nearest unknown visit, if that matches.
+
+    Naming one visit names all that are linked to it, so a link needs the false match rate too.
+    """
+    with stage("link"):
+        with service.database.read() as connection:
+            earlier = reading.latest_unknown(connection, gallery, SEARCHED)
+        if not earlier:
+            return None
+        # Visits nearly always have rank 1, where the largest overlap is the smallest angle.
+        overlaps = [np.square(subspace.basis @ probe.basis.T).sum() for _, subspace in earlier]
+        visitor, nearest = earlier[np.argmax(overlaps)]
+        scores = service.thresholds.model(space, gallery).between(probe, [nearest])
+    if scores is None:
+        return None
+    chance = scores.chance(principal_angles(probe.basis, nearest.basis)[:1], len(earlier))
+    return visitor if chance[0] <= rate_in_force(rate, gallery) else None

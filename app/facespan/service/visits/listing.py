@@ -1,0 +1,114 @@
+"""Read visits: one, a page, or the changes since a revision."""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from facespan.errors import NotFound
+from facespan.schemas.liveness import Liveness
+from facespan.schemas.visits import (
+    CameraList,
+    Visit,
+    VisitCandidate,
+    VisitFilter,
+    VisitPage,
+    VisitPageOptions,
+)
+from facespan.service.context import Service
+from facespan.store import galleries, subjects
+from facespan.store.visits import reading
+from facespan.store.visits.reading import Selection
+from facespan.store.visits.rows import StoredVisit, now, to_datetime
+
+CHANGES_AT_A_TIME = 200
+# An ongoing visit that has had no news for this long has lost its camera, and counts as ended.
+ABANDONED_MICROSECONDS = 120 * 10**6
+
+
+def page(service: Service, gallery_name: str, options: VisitPageOptions) -> VisitPage:
+    after = None
+    if options.after:
+        started_at, number = map(int, options.after.split("_"))
+        after = started_at, number
+    with service.database.snapshot() as connection:
+        selection = _select(connection, gallery_name, options)
+        found = reading.page(connection, selection, after, options.limit + 1)
+        shown = found[: options.limit]
+        return VisitPage(
+            visits=describe(connection, shown),
+            next=f"{shown[-1].started_at}_{shown[-1].number}" if len(found) > len(shown) else None,
+            revision=reading.latest_revision(connection, selection.gallery),
+        )
+
+
+def changes(
+    service: Service, gallery_name: str, wanted: VisitFilter, after: int | None
+) -> tuple[list[Visit], int]:
+    """The next visits to have changed, and the revision to continue from. None starts now."""
+    with service.database.snapshot() as connection:
+        selection = _select(connection, gallery_name, wanted)
+        latest = reading.latest_revision(connection, selection.gallery)
+        if after is None or after >= latest:
+            return [], latest if after is None else after
+        found = reading.changed(connection, selection, after, CHANGES_AT_A_TIME)
+        reached = found[-1].revision if len(found) == CHANGES_AT_A_TIME else latest
+        return describe(connection, found), reached
+
+
+def read(service: Service, gallery_name: str, visit_id: str) -> Visit:
+    with service.database.snapshot() as connection:
+        visit = reading.get(connection, galleries.get(connection, gallery_name), visit_id)
+        return describe(connection, [visit])[0]
+
+
+def face(service: Service, gallery_name: str, visit_id: str) -> bytes:
+    """The visit's best face, as a JPEG."""
+    with service.database.snapshot() as connection:
+        visit = reading.get(connection, galleries.get(connection, gallery_name), visit_id)
+        jpeg = reading.samples(connection, visit)[0].jpeg
+    if jpeg is None:
+        raise NotFound("The visit was posted as vectors, so it has no face.", cause="no_face")
+    return jpeg
+
+
+def cameras(service: Service, gallery_name: str) -> CameraList:
+    with service.database.read() as connection:
+        gallery = galleries.get(connection, gallery_name)
+        return CameraList(cameras=reading.cameras(connection, gallery))
+
+
+def describe(connection: sa.Connection, visits: Sequence[StoredVisit]) -> list[Visit]:
+    """Subjects are stored by id, so they have today's names, and erased ones are left out."""
+    ids = {candidate[0] for visit in visits for candidate in visit.candidates}
+    names = reading.subject_names(connection, ids | {visit.named_id or 0 for visit in visits})
+    abandoned = now() - ABANDONED_MICROSECONDS
+    return [
+        Visit(
+            id=visit.id,
+            camera=visit.camera,
+            subject=names.get(visit.named_id or 0),
+            decision=visit.decision,
+            reason=visit.reason,
+            named_by_user=visit.named_by_user,
+            visitor=visit.visitor,
+            liveness=Liveness(verdict=visit.verdict, score=visit.liveness),
+            candidates=[
+                VisitCandidate(subject=names[subject_id], angle=angle, false_match_chance=chance)
+                for subject_id, angle, chance in visit.candidates
+                if subject_id in names
+            ],
+            started_at=to_datetime(visit.started_at),
+            ended_at=to_datetime(visit.ended_at),
+            # A revision is the time of the latest change.
+            ongoing=visit.ongoing and visit.revision > abandoned,
+            has_face=visit.has_face,
+            revision=visit.revision,
+        )
+        for visit in visits
+    ]
+
+
+def _select(connection: sa.Connection, gallery_name: str, wanted: VisitFilter) -> Selection:
+    gallery = galleries.get(connection, gallery_name)
+    subject = subjects.get(connection, gallery, wanted.subject) if wanted.subject else None
+    return Selection(gallery, wanted, subject.id if subject else None)

@@ -1,0 +1,1 @@
+"""Visits, and the samples that are stored with them."""

@@ -1,0 +1,155 @@
+"""Queries that read visits."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from facespan.errors import NotFound
+from facespan.schemas.visits import VisitFilter
+from facespan.store.arrays import unpack
+from facespan.store.galleries import Gallery
+from facespan.store.tables import subjects
+from facespan.store.visits.rows import SELECT, StoredVisit, VisitSample, to_microseconds
+from facespan.store.visits.tables import visit_samples, visits
+from facespan.subspace.basis import Basis, Subspace
+
+_BY_ID = SELECT.where(
+    visits.c.gallery_id == sa.bindparam("gallery"), visits.c.id == sa.bindparam("id")
+)
+_LATEST_REVISION = sa.select(sa.func.max(visits.c.revision)).where(
+    visits.c.gallery_id == sa.bindparam("gallery")
+)
+_LATEST_FIRST = (visits.c.started_at.desc(), visits.c.number.desc())
+
+Cursor = tuple[int, int]
+"""A visit's `started_at` and `number`."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A filter, with its subject looked up."""
+
+    gallery: Gallery
+    filter: VisitFilter
+    subject_id: int | None = None
+
+    def conditions(self, *, by_index: bool = True) -> list[sa.ColumnElement[bool]]:
+        """Only the most selective condition may use its index.
+
+        SQLite has no statistics to choose by, and the wrong index makes it read every visit.
+        """
+        wanted = self.filter
+        rare_verdict = wanted.liveness != "live"
+        by_selectivity = [
+            (visits.c.visitor, wanted.visitor),
+            (visits.c.subject_id, self.subject_id),
+            (visits.c.verdict, wanted.liveness if rare_verdict else None),
+            (visits.c.decision, wanted.decision if wanted.decision != "match" else None),
+            (visits.c.camera, wanted.camera),
+            (visits.c.decision, "match" if wanted.subject or wanted.decision == "match" else None),
+            (visits.c.verdict, None if rare_verdict else "live"),
+        ]
+        given = [(column, value) for column, value in by_selectivity if value is not None]
+        conditions = [
+            (column if by_index and place == 0 else _unindexed(column)) == value
+            for place, (column, value) in enumerate(given)
+        ]
+        start = visits.c.started_at if by_index else _unindexed(visits.c.started_at)
+        if wanted.since:
+            conditions.append(start >= to_microseconds(wanted.since))
+        if wanted.until:
+            conditions.append(start < to_microseconds(wanted.until))
+        return [visits.c.gallery_id == self.gallery.id, *conditions]
+
+
+def _unindexed(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    """The same value as an expression, which matches no index."""
+    return sa.func.coalesce(column, column)
+
+
+def find(connection: sa.Connection, gallery: Gallery, visit_id: str) -> StoredVisit | None:
+    row = connection.execute(_BY_ID, {"gallery": gallery.id, "id": visit_id}).first()
+    return StoredVisit.of(row) if row else None
+
+
+def get(connection: sa.Connection, gallery: Gallery, visit_id: str) -> StoredVisit:
+    if visit := find(connection, gallery, visit_id):
+        return visit
+    raise NotFound("Visit not found. It may have expired or been erased.", cause="visit_not_found")
+
+
+def page(
+    connection: sa.Connection, selection: Selection, after: Cursor | None, limit: int | None
+) -> list[StoredVisit]:
+    query = SELECT.where(*selection.conditions()).order_by(*_LATEST_FIRST).limit(limit)
+    if after:
+        position = sa.tuple_(*(sa.literal(value, sa.BigInteger) for value in after))
+        query = query.where(sa.tuple_(visits.c.started_at, visits.c.number) < position)
+    return [StoredVisit.of(row) for row in connection.execute(query)]
+
+
+def latest_revision(connection: sa.Connection, gallery: Gallery) -> int:
+    return connection.scalar(_LATEST_REVISION, {"gallery": gallery.id}) or 0
+
+
+def changed(
+    connection: sa.Connection, selection: Selection, after: int, limit: int
+) -> list[StoredVisit]:
+    """The visits whose revision is later than `after`, in the order of their changes."""
+    query = SELECT.where(*selection.conditions(by_index=False), visits.c.revision > after)
+    rows = connection.execute(query.order_by(visits.c.revision).limit(limit))
+    return [StoredVisit.of(row) for row in rows]
+
+
+def cameras(connection: sa.Connection, gallery: Gallery) -> list[str]:
+    """One index lookup for each camera, where DISTINCT would read every visit."""
+    following = sa.select(sa.func.min(visits.c.camera)).where(
+        visits.c.gallery_id == gallery.id, visits.c.camera > sa.bindparam("last")
+    )
+    names, last = [], ""
+    while last := connection.scalar(following, {"last": last}):
+        names.append(last)
+    return names
+
+
+def subject_names(connection: sa.Connection, ids: Collection[int]) -> dict[int, str]:
+    query = sa.select(subjects.c.id, subjects.c.name).where(subjects.c.id.in_(ids))
+    return {row.id: row.name for row in connection.execute(query)}
+
+
+def samples(connection: sa.Connection, visit: StoredVisit) -> list[VisitSample]:
+    """Best first."""
+    query = sa.select(visit_samples).where(visit_samples.c.visit == visit.number)
+    rows = connection.execute(query.order_by(visit_samples.c.position))
+    return [VisitSample(row.quality, unpack(row.vector, 1)[0], row.jpeg) for row in rows]
+
+
+def basis(connection: sa.Connection, visit: StoredVisit) -> Basis:
+    query = sa.select(*visits.c["basis", "rank"]).where(visits.c.number == visit.number)
+    return unpack(*connection.execute(query).one())
+
+
+def latest_unknown(
+    connection: sa.Connection, gallery: Gallery, limit: int
+) -> list[tuple[str, Subspace]]:
+    """The visitor and subspace of the latest unknown visits that a new one may be linked to."""
+    unknown = Selection(gallery, VisitFilter(decision="unknown")).conditions()
+    columns = "visitor", "subject_id", "verdict", "ongoing", "fingerprint"
+    query = sa.select(*visits.c[*columns, "basis", "rank", "size", "quality"]).where(*unknown)
+    return [
+        (row.visitor, Subspace(unpack(row.basis, row.rank), row.size, row.quality))
+        for row in connection.execute(query.order_by(*_LATEST_FIRST).limit(limit))
+        if row.subject_id is None
+        and row.verdict != "spoof"
+        and not row.ongoing
+        and row.fingerprint == gallery.fingerprint
+    ]
+
+
+def seen_before(connection: sa.Connection, gallery: Gallery, moment: int, limit: int) -> list[int]:
+    query = sa.select(visits.c.number).where(
+        visits.c.gallery_id == gallery.id, visits.c.seen_at < moment
+    )
+    return list(connection.scalars(query.limit(limit)))

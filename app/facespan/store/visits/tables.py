@@ -1,0 +1,62 @@
+"""The tables of visits. The note on SQLite's spacer in `facespan.store.tables` applies."""
+
+import sqlalchemy as sa
+
+from facespan.store.tables import Id, Name, schema
+
+Microseconds = sa.BigInteger  # Since 1970, UTC. Whole numbers make exact page cursors.
+
+visits = sa.Table(
+    "visits",
+    schema,
+    sa.Column("number", Id, primary_key=True),
+    sa.Column("gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), nullable=False),
+    # Whom the faces show, so that erasing the subject erases the visit. It is set for a print of
+    # the subject too, and is given out only if the decision is `match`.
+    sa.Column("subject_id", Id, sa.ForeignKey("subjects.id", ondelete="CASCADE")),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("camera", Name, nullable=False),
+    sa.Column("decision", sa.Text, nullable=False),
+    sa.Column("verdict", sa.Text, nullable=False),
+    sa.Column("visitor", sa.Text, nullable=False),
+    sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("started_at", Microseconds, nullable=False),
+    sa.Column("ended_at", Microseconds, nullable=False),
+    # `ended_at`, or the time of posting if that is earlier, so that a wrong clock delays no expiry.
+    sa.Column("seen_at", Microseconds, nullable=False),
+    sa.Column("ongoing", sa.Boolean, nullable=False),
+    sa.Column("named_by_user", sa.Boolean, nullable=False),
+    sa.Column("looks", sa.Integer, nullable=False),  # Different sets posted while it was ongoing.
+    sa.Column("has_face", sa.Boolean, nullable=False),
+    sa.Column("key_id", sa.Text, nullable=False),  # Only this key may improve the visit.
+    sa.Column("reason", sa.Text),
+    sa.Column("liveness", sa.Double),
+    sa.Column("candidates", sa.JSON, nullable=False),  # [[subject id, angle, chance], ...]
+    sa.Column("sample_ids", sa.JSON, nullable=False),  # The subject's samples that came from it.
+    sa.Column("fingerprint", sa.Text, nullable=False),  # Of the space that its vectors are in.
+    sa.Column("size", sa.Integer, nullable=False),
+    sa.Column("quality", sa.Double, nullable=False),
+    sa.Column("rank", sa.Integer, nullable=False),
+    sa.Column("basis", sa.LargeBinary, nullable=False),  # (rank, dimension)
+    sa.Index(None, "gallery_id", "id", unique=True),
+    sa.Index(None, "gallery_id", "revision"),
+    sa.Index(None, "gallery_id", "seen_at"),
+    sa.Index(None, "gallery_id", "started_at", "number"),
+    sa.Index(None, "gallery_id", "camera", "started_at", "number"),
+    sa.Index(None, "gallery_id", "decision", "started_at", "number"),
+    sa.Index(None, "gallery_id", "verdict", "started_at", "number"),
+    sa.Index(None, "gallery_id", "visitor", "started_at", "number"),
+    sa.Index(None, "subject_id", "gallery_id", "started_at", "number"),
+    sqlite_autoincrement=True,
+)
+
+# A visit's best few samples, to show and to enroll from.
+visit_samples = sa.Table(
+    "visit_samples",
+    schema,
+    sa.Column("visit", Id, sa.ForeignKey("visits.number", ondelete="CASCADE"), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),  # The best has 0.
+    sa.Column("quality", sa.Double, nullable=False),
+    sa.Column("vector", sa.LargeBinary, nullable=False),
+    sa.Column("jpeg", sa.LargeBinary),  # The aligned crop. Null for a given vector.
+)
