@@ -1,0 +1,1 @@
+"""From cameras to visits: decode, track, send through the client, and notify."""

@@ -1,0 +1,1 @@
+"""Tell other programs about visits."""

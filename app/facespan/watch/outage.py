@@ -1,0 +1,23 @@
+"""Log lines for something that fails and is retried."""
+
+import logging
+
+log = logging.getLogger(__name__)
+
+
+class Outage:
+    """Logs a failure when it starts or its cause changes, and logs the recovery."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._cause: str | None = None
+
+    def failed(self, cause: str) -> None:
+        if cause != self._cause:
+            log.warning("%s: %s. Trying again.", self._name, cause.rstrip("."))
+        self._cause = cause
+
+    def ended(self, *, quietly: bool = False) -> None:
+        if self._cause is not None and not quietly:
+            log.info("%s: working again.", self._name)
+        self._cause = None
