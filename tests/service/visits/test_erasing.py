@@ -1,0 +1,60 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from facespan.errors import NotFound
+from tests.conftest import new_gallery
+from tests.live import Server
+from tests.operations.ledger import wait_for
+from tests.operations.residue import on_disk
+from tests.service.vectors import DIMENSION
+from tests.service.visits.conftest import frames
+from tests.watch.scenes import jpegs, live, printed
+
+
+def test_erasing_a_subject_erases_their_visits_and_no_others(gallery):
+    theirs, other = (gallery.visits.post("door", frames(number)) for number in (1, 2))
+    runner_up = other.candidates[1].subject
+    gallery.erase_subject("s1")
+    assert [visit.id for visit in gallery.visits.find()] == [other.id]
+    with pytest.raises(NotFound):
+        gallery.visits.get(theirs.id)
+    if runner_up != "s1":
+        gallery.erase_subject(runner_up)
+    assert runner_up not in [each.subject for each in gallery.visits.get(other.id).candidates]
+
+
+def test_on_sqlite_no_byte_of_an_erased_face_is_left(sqlite_server, data, models):
+    gallery = new_gallery(sqlite_server.client)
+    gallery.enroll("ada", jpegs(live("0001", 1), 2))
+    clips = live("0001", 2), printed("0001", 1), live("0008", 2)
+    own, her_print, stranger = (gallery.visits.post("door", jpegs(clip, 3)) for clip in clips)
+    assert (own.subject, her_print.subject, stranger.subject) == ("ada", None, None)
+    faces = {visit.id: gallery.visits.face(visit.id) for visit in (own, her_print, stranger)}
+
+    def on_the_disk():
+        files = on_disk(sqlite_server)
+        # The first kilobyte of a JPEG is its tables, which all have in common.
+        pieces = {
+            each: [jpeg[start : start + 16] for start in range(1000, len(jpeg) - 16, 200)]
+            for each, jpeg in faces.items()
+        }
+        return {each for each in faces if any(piece in files for piece in pieces[each])}
+
+    assert on_the_disk() == set(faces)
+    gallery.erase_subject("ada")
+    assert on_the_disk() == {stranger.id}
+    gallery.visits.erase(stranger.id)
+    assert on_the_disk() == set()
+
+
+def test_visits_expire(tmp_path, database_url):
+    with Server(tmp_path, database_url=database_url, retention_sweep_seconds=0.1) as server:
+        gallery = new_gallery(server.client, space="vectors", dimension=DIMENSION)
+        _, recent, future = (
+            gallery.visits.post("door", frames(1), ended_at=datetime.now(UTC) + timedelta(days)).id
+            for days in (-7.1, -6.9, 365)
+        )
+        wait_for(lambda: [visit.id for visit in gallery.visits.find()] == [future, recent])
+        gallery.create(visit_retention_days=1e-6)
+        wait_for(lambda: not list(gallery.visits.find()))

@@ -1,0 +1,71 @@
+"""On people whom the cuts were not fitted on."""
+
+import pytest
+
+from facespan.errors import Conflict
+from facespan.models.liveness import judge
+from tests.conftest import new_gallery
+from tests.watch.scenes import jpegs, live, printed
+
+PEOPLE = {"0008": 2, "0010": 3, "0011": 3, "0012": 3}
+
+
+@pytest.fixture(scope="module")
+def gallery(sqlite_client, data, models):
+    gallery = new_gallery(sqlite_client, keep_faces=True)
+    for person, sitting in PEOPLE.items():
+        gallery.enroll(person, jpegs(live(person, sitting), 3)[1])
+    return gallery
+
+
+@pytest.mark.parametrize(("person", "sitting"), PEOPLE.items())
+def test_a_live_clip_is_named_and_a_print_is_not(gallery, person, sitting):
+    alive = gallery.identify(live(person, sitting), liveness=True)
+    assert (alive.subject, alive.liveness.verdict) == (person, "live")
+    spoofed = gallery.identify(printed(person, sitting), liveness=True)
+    assert (spoofed.subject, spoofed.cause, spoofed.liveness.verdict) == (None, "not_live", "spoof")
+
+
+def test_the_check_is_made_only_when_the_request_or_the_gallery_asks(sqlite_client, data, models):
+    gallery, photo = new_gallery(sqlite_client), jpegs(printed("0011", 3), 3)
+    gallery.enroll("ada", jpegs(live("0011", 3), 2))
+    unchecked = gallery.identify(photo)
+    assert (unchecked.subject, unchecked.liveness) == ("ada", None)
+    assert gallery.verify("ada", photo, liveness=True).decision == "unknown"
+    gallery.create(liveness=True)
+    assert gallery.identify(photo, liveness=False).subject is None
+    assert gallery.verify("ada", photo).liveness.verdict == "spoof"
+    assert [each.subject for each in gallery.identify_all(photo).people] == [None]
+
+
+@pytest.mark.parametrize(("live_frames", "print_frames"), [(5, 2), (2, 5)])
+def test_live_frames_do_not_cover_for_a_print_of_another(gallery, live_frames, print_frames):
+    mixed = jpegs(live("0012", 3), live_frames) + jpegs(printed("0011", 3), print_frames)
+    for answer in (gallery.identify(mixed, liveness=True), gallery.visits.post("door", mixed)):
+        assert (answer.subject, answer.liveness.verdict) == (None, "spoof")
+
+
+def test_a_visit_teaches_the_gallery_unless_it_shows_a_print(gallery):
+    spoofed = gallery.visits.post("door", jpegs(printed("0010", 3), 3))
+    assert (spoofed.subject, spoofed.liveness.verdict) == (None, "spoof")
+    assert not list(gallery.visits.find(subject="0010"))
+    with pytest.raises(Conflict):
+        gallery.visits.enroll(spoofed.id, "0010")
+    unknown = gallery.visits.post("door", jpegs(live("0004", 1), 3))
+    gallery.visits.enroll(unknown.id, "bob")
+    assert gallery.visits.post("door", jpegs(live("0004", 2), 3)).subject == "bob"
+
+
+@pytest.mark.parametrize(
+    ("log_odds", "verdict"),
+    [
+        ([4, -3, 2], "live"),
+        ([-3, -3, 2], "unsure"),
+        ([9, 9, 9, -7], "unsure"),
+        ([9, 9, 9, -15], "spoof"),
+        ([-7, -7, 2], "spoof"),
+        ([], "unsure"),
+    ],
+)
+def test_the_median_decides_and_the_lowest_frame_can_only_lower_the_verdict(log_odds, verdict):
+    assert judge(log_odds).verdict == verdict

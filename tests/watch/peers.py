@@ -1,0 +1,197 @@
+"""What `watch` talks to, on loopback: a camera behind an RTSP server, a broker and a webhook."""
+
+import json
+import os
+import queue
+import shutil
+import socket
+import subprocess
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote
+
+import av
+import standardwebhooks
+from paho.mqtt.client import Client
+from paho.mqtt.enums import CallbackAPIVersion
+
+from tests.live import free_port
+from tests.operations.ledger import wait_for
+from tests.watch import scenes
+
+PASSWORD = "s3cret#@word"
+WEBHOOK_SECRET = "whsec_" + "c2VjcmV0" * 4
+
+
+def mediamtx_program():
+    return shutil.which("mediamtx")
+
+
+def mosquitto_program():
+    return shutil.which("mosquitto", path=f"{os.environ['PATH']}:/usr/sbin")
+
+
+class Daemon:
+    """A program that listens on one port, and can be killed and started again."""
+
+    def __init__(self, port, *command):
+        self.port, self._command = port, command
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self._process = subprocess.Popen(self._command, **quiet)
+        wait_for(self._listens)
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+
+    def _listens(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+def rtsp_server(folder):
+    port = free_port()
+    actions = [{"action": "publish"}, {"action": "read"}]
+    config = {
+        "rtspAddress": f"127.0.0.1:{port}",
+        "rtspTransports": ["tcp"],
+        **dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False),
+        "authInternalUsers": [{"user": "admin", "pass": PASSWORD, "permissions": actions}],
+        "paths": {"door": {}},
+    }
+    (folder / "mediamtx.yml").write_text(json.dumps(config))
+    return Daemon(port, mediamtx_program(), folder / "mediamtx.yml")
+
+
+def broker(folder):
+    port = free_port()
+    (folder / "mosquitto.conf").write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\n")
+    return Daemon(port, mosquitto_program(), "-c", folder / "mosquitto.conf")
+
+
+class RtspCamera:
+    """Publishes in real time what it is shown, and otherwise an empty scene."""
+
+    def __init__(self, server):
+        self.url = f"rtsp://admin@127.0.0.1:{server.port}/door"
+        self._frames = queue.Queue()
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._run)
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._stopped.set()
+        self._thread.join()
+
+    def show(self, *shots):
+        """Returns when the last frame has been sent."""
+        for frame in [frame for shot in shots for frame in shot]:
+            self._frames.put(frame)
+        wait_for(self._frames.empty)
+
+    def _run(self):
+        url = self.url.replace("admin", f"admin:{quote(PASSWORD, safe='')}")
+        while not self._stopped.wait(0.1):
+            with suppress(av.FFmpegError):
+                options = {"rtsp_transport": "tcp"}
+                with av.open(url, "w", "rtsp", container_options=options) as container:
+                    self._publish(container)
+
+    def _publish(self, container):
+        stream, empty = scenes.h264_stream(container), next(scenes.shot(1))
+        started, index = time.monotonic(), 0
+        while not self._stopped.wait(started + index / scenes.RATE - time.monotonic()):
+            frame = empty if self._frames.empty() else self._frames.get()
+            scenes.encode(container, stream, frame, index)
+            index += 1
+
+
+class Receiver:
+    """Keeps the events that it gets, each with the time of its arrival."""
+
+    def __init__(self):
+        self.events = []
+
+    def add(self, event):
+        self.events.append(event | {"arrived": time.monotonic()})
+
+    def subjects(self, kind):
+        return [event["data"]["subject"] for event in self.events if event["type"] == kind]
+
+
+class Subscriber(Receiver):
+    def __init__(self, server):
+        super().__init__()
+        self.others = {}
+        self.connected = threading.Event()
+        self._client = Client(CallbackAPIVersion.VERSION2)
+        self._client.on_connect = lambda client, *_: client.subscribe("#", qos=1)
+        self._client.on_subscribe = lambda *_: self.connected.set()
+        self._client.on_message = self._received
+        # Far quicker than `watch`, so that it is back first when the broker restarts.
+        self._client.reconnect_delay_set(0.01, 0.01)
+        self._client.connect("127.0.0.1", server.port)
+
+    def __enter__(self):
+        self._client.loop_start()
+        wait_for(self.connected.is_set)
+        return self
+
+    def __exit__(self, *_):
+        self._client.disconnect()
+        self._client.loop_stop()
+
+    def _received(self, _client, _data, message):
+        if message.topic.endswith("/visit"):
+            self.add(json.loads(message.payload))
+        else:
+            self.others[message.topic] = message.payload.decode()
+
+
+class WebServer:
+    def __init__(self, handler):
+        quiet = type("Quiet", (handler,), {"log_message": lambda *_: None})
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), quiet)
+        self.url = f"http://127.0.0.1:{self._server.server_port}/path-token"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.05]).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class WebhookReceiver(WebServer, Receiver):
+    """It takes only events with a valid signature, after refusing the first `failures`."""
+
+    def __init__(self, failures=0):
+        self.refused = []
+        receiver = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                body = self.rfile.read(int(self.headers["content-length"]))
+                event = standardwebhooks.Webhook(WEBHOOK_SECRET).verify(body, dict(self.headers))
+                fails = len(receiver.refused) < failures
+                receiver.refused.append(event) if fails else receiver.add(event)
+                self.send_response(503 if fails else 204)
+                self.end_headers()
+
+        WebServer.__init__(self, Handler)
+        Receiver.__init__(self)

@@ -1,0 +1,128 @@
+"""`watch` on a real RTSP stream, with a real broker."""
+
+import json
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from tests.conftest import require
+from tests.live import Server
+from tests.operations.ledger import wait_for
+from tests.watch import peers
+from tests.watch.conftest import household
+from tests.watch.scenes import grid, live, printed, shot
+from tests.watch.watcher import shell, watching
+
+
+class Site:
+    """A camera, a broker and a webhook."""
+
+    def __init__(self, stack, folder):
+        self.rtsp = stack.enter_context(peers.rtsp_server(folder))
+        self.broker = stack.enter_context(peers.broker(folder))
+        self.camera = stack.enter_context(peers.RtspCamera(self.rtsp))
+        self.mqtt = stack.enter_context(peers.Subscriber(self.broker))
+        self.webhook = stack.enter_context(peers.WebhookReceiver(failures=1))
+        self.words = [self.camera.url, "--camera", "front door", "--webhook", self.webhook.url]
+        self.words += ["--mqtt", f"mqtt://127.0.0.1:{self.broker.port}"]
+
+    def wait_until_ended(self, count):
+        for receiver in (self.mqtt, self.webhook):
+            wait_for(lambda receiver=receiver: len(receiver.subjects("visit.ended")) >= count)
+
+
+@pytest.fixture
+def site(tmp_path, data, models):
+    require(peers.mediamtx_program(), "mediamtx, from conda-forge")
+    require(peers.mosquitto_program(), "mosquitto")
+    with ExitStack() as stack:
+        yield Site(stack, tmp_path)
+
+
+def wait_for_connection(log, times=1):
+    wait_for(lambda: log.read_text().count("'front door' is connected") >= times)
+    time.sleep(1)  # Until the next key frame.
+
+
+def test_each_appearance_is_one_visit_with_the_right_name_or_none(site, gallery, facespan):
+    ada, stranger = live("0001", 2), live("0010", 3)
+    with watching(facespan, *site.words, "--gallery", gallery.name) as (_, log):
+        wait_for_connection(log)
+        site.camera.show(
+            shot(1.5, ada),
+            shot(1),  # A short gap does not end the visit.
+            shot(1.5, ada, start=2.5),
+            shot(0.5),
+            shot(2, live("0004", 2), grid("brbk7n"), start=1),
+            shot(0.5),
+            shot(2, live("0005", 2)),
+            shot(2, stranger),  # In the same place, with no gap.
+            shot(2, ada, start=3),
+            shot(0.5),
+            shot(2, printed("0004", 1), grid("lbax4n")),
+            shot(2, stranger, start=3),
+        )
+        site.wait_until_ended(9)
+    visits = list(gallery.visits.find())[::-1]
+    seen = [(visit.subject or "", visit.liveness.verdict == "spoof") for visit in visits]
+    assert seen[0] == ("ada", False)
+    assert sorted(seen[1:3]) == [("bob", False), ("di", False)]
+    assert seen[3:6] == [("cy", False), ("", False), ("ada", False)]
+    assert sorted(seen[6:]) == [("", False), ("", False), ("", True)]
+    assert visits[4].visitor == visits[8].visitor
+    assert len({visit.visitor for visit in visits}) == 8
+    assert not any(visit.ongoing for visit in visits)
+
+    for receiver in (site.mqtt, site.webhook):
+        assert sorted(receiver.subjects("visit.named")) == ["ada", "ada", "bob", "cy", "di"]
+        assert len(receiver.subjects("visit.started")) == len(receiver.subjects("visit.ended")) == 9
+    assert site.webhook.refused[0]["id"] == site.webhook.events[0]["id"]
+
+    wait_for(lambda: site.mqtt.others["facespan/front_door/status"] == "offline")
+    sensor = json.loads(site.mqtt.others["homeassistant/sensor/facespan_front_door/visitor/config"])
+    assert sensor["state_topic"] == "facespan/front_door/visit"
+    assert sensor["device"]["name"] == "front door"
+
+
+def test_no_visit_is_lost_or_doubled_when_camera_broker_and_server_die(site, tmp_path, models):
+    with Server(tmp_path / "server", models=models) as server:
+        name = household(server.client).name
+        with watching(shell(tmp_path, server), *site.words, "--gallery", name) as (_, log):
+            wait_for_connection(log)
+            site.camera.show(shot(1.5, live("0001", 2)))
+            site.rtsp.kill()
+            wait_for(lambda: "Trying again" in log.read_text().partition("is connected")[2])
+            site.rtsp.start()
+            wait_for_connection(log, times=2)
+            site.wait_until_ended(1)
+
+            site.broker.kill()
+            site.camera.show(shot(1.5, live("0004", 2)))
+            wait_for(lambda: "bob" in site.webhook.subjects("visit.named"))
+            site.mqtt.others.clear()
+            site.broker.start()
+            site.wait_until_ended(2)
+            wait_for(lambda: any(topic.endswith("/config") for topic in site.mqtt.others))
+
+            site.camera.show(shot(1.5, live("0005", 2)))
+            wait_for(lambda: "cy" in site.webhook.subjects("visit.named"))
+            server.kill()
+            site.camera.show(shot(1.5, None, grid("brbk7n"), start=1), shot(2.5))
+            server.start()
+            site.wait_until_ended(4)
+        visits = list(server.client.gallery(name).visits.find())[::-1]
+    everyone = ["ada", "bob", "cy", "di"]
+    assert [visit.subject for visit in visits] == everyone
+    assert not any(visit.ongoing for visit in visits)
+    for receiver in (site.mqtt, site.webhook):
+        assert receiver.subjects("visit.named") == receiver.subjects("visit.ended") == everyone
+    assert "s3cret" not in log.read_text()
+    assert "path-token" not in log.read_text()
+
+
+def test_a_wrong_password_is_reported_and_not_shown(site, facespan):
+    url = site.camera.url.replace("admin", "admin:hunter2")
+    with watching(facespan, url, "--camera", "door") as (_, log):
+        wait_for(lambda: "refused the user or password" in log.read_text())
+    assert "hunter2" not in log.read_text()

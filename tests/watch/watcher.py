@@ -1,0 +1,34 @@
+"""`facespan watch` in a process of its own."""
+
+import signal
+from contextlib import contextmanager
+
+from benchmarks.datasets import MODELS
+from tests.cli.shell import Shell
+from tests.live import KEY
+from tests.operations.ledger import wait_for
+from tests.watch.peers import PASSWORD, WEBHOOK_SECRET
+
+
+def shell(folder, server, **settings):
+    secrets = {"camera_password": PASSWORD, "webhook_secret": WEBHOOK_SECRET, "key": KEY}
+    return Shell(folder, **{"url": server.url, "models": MODELS, **secrets, **settings})
+
+
+@contextmanager
+def watching(facespan, *words):
+    """Yields the process and the file with all that it prints."""
+    log = facespan.folder / "watch.log"
+    with (
+        log.open("w") as file,
+        facespan.start("watch", *words, stdout=file, stderr=file) as process,
+    ):
+        try:
+            wait_for(lambda: "Watching" in log.read_text() or process.poll() is not None)
+            assert process.poll() is None, log.read_text()
+            yield process, log
+            assert process.poll() is None, log.read_text()
+        finally:
+            process.send_signal(signal.SIGTERM)
+            print(process.wait(), log.read_text())
+    assert "Traceback" not in log.read_text()
