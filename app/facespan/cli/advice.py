@@ -15,6 +15,12 @@ ADVICE = {
     "ambiguous_face": (
         "`facespan identify-all` names everyone, and `facespan enroll --face` takes one face."
     ),
+    "subject_exists": "If they are the same person, use `facespan subject merge`.",
+    "different_people": "To go ahead anyway, add --force.",
+    "last_sample": "Use `facespan subject merge` or `facespan subject erase`.",
+    "needs_rebuild": "Use `facespan gallery rebuild`.",
+    "import_conflict": "Add --on-conflict skip or --on-conflict replace.",
+    "export_cut_off": "To finish, import the whole file with --on-conflict skip.",
     "other_person": "To enroll it anyway, add --force.",
 }
 

@@ -26,7 +26,7 @@ COMMANDS = {
     "features": ("commands.features:features", "Give each face's pose and light invariant vector."),
     "render": ("commands.features:render", "Draw a face under each pose and light."),
     "gallery": ("commands.galleries:app", "Create, list and erase galleries."),
-    "subject": ("commands.subjects:app", "List, rename and erase subjects."),
+    "subject": ("commands.subjects:app", "List, search, change, merge and erase subjects."),
     "mapper": ("commands.mappers:app", "Train, list and erase mappers."),
     "keys": ("commands.keys:app", "Create, list and revoke keys, and see what they did."),
     "export": ("commands.transfer:export", "Back up a gallery."),
