@@ -168,3 +168,29 @@ audit = sa.Table(
     sa.Column("subject_id", Id),
     sqlite_autoincrement=True,
 )
+
+# A gallery's running or latest rebuild; see facespan.store.jobs.
+rebuilds = sa.Table(
+    "rebuilds",
+    schema,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), nullable=False),
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("progress", sa.Double, nullable=False),
+    sa.Column("error", sa.Text),
+    sa.Column("lease_until", Seconds, nullable=False),
+    sa.Column("created_at", Seconds, nullable=False),
+    sa.UniqueConstraint("gallery_id"),
+    sqlite_autoincrement=True,
+)
+
+# The new model's vectors, until a rebuild switches its gallery to them.
+staged_vectors = sa.Table(
+    "staged_vectors",
+    schema,
+    sa.Column("sample_id", Id, sa.ForeignKey("samples.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("rebuild_id", Id, sa.ForeignKey("rebuilds.id", ondelete="CASCADE"), nullable=False),
+    sa.Column("vector", sa.LargeBinary, nullable=False),
+    sa.Index(None, "rebuild_id"),
+)
