@@ -32,7 +32,7 @@ services:
 
   api:
     <<: *confined
-    build:
+    build: &image
       context: ..
       dockerfile: docker/Dockerfile
     env_file:  # Any other FACESPAN_ setting goes there too.
@@ -74,6 +74,24 @@ services:
       start_period: 30s
     depends_on:
       api:
+        condition: service_healthy
+
+  # One camera, started with `--profile camera`. See docs/cameras.md.
+  watch:
+    <<: *confined
+    profiles: [camera]
+    build: *image
+    command: [facespan, watch, "${CAMERA_URL:-}", --camera, "${CAMERA_NAME:-front door}"]
+    environment:
+      FACESPAN_URL: http://nginx:8080
+      FACESPAN_KEY: ${CAMERA_KEY:-}
+      FACESPAN_CAMERA_PASSWORD: ${CAMERA_PASSWORD:-}
+      no_proxy: nginx
+    networks: [front]
+    healthcheck: {disable: true}
+    stop_grace_period: 40s
+    depends_on:
+      nginx:
         condition: service_healthy
 
 volumes:

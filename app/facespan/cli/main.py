@@ -22,6 +22,8 @@ COMMANDS = {
     ),
     "verify": ("commands.matching:verify", "Check whether a set shows one subject."),
     "compare": ("commands.matching:compare", "Check whether two sets show the same person."),
+    "watch": ("commands.watch:watch", "Watch cameras, and record who comes."),
+    "visits": ("commands.visits:visits", "List who came, or write it as CSV."),
     "evaluate": ("commands.evaluate:evaluate", "Measure accuracy on a gallery or a folder."),
     "features": ("commands.features:features", "Give each face's pose and light invariant vector."),
     "render": ("commands.features:render", "Draw a face under each pose and light."),

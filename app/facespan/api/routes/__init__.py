@@ -11,6 +11,7 @@ from facespan.api.routes import (
     models,
     reference,
     subjects,
+    visits,
 )
 
 ROUTERS = (
@@ -20,6 +21,7 @@ ROUTERS = (
     evaluation.router,
     mappers.router,
     models.router,
+    visits.router,
     keys.router,
     health.router,
     health.public,
