@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
-from facespan.errors import DatabaseUnavailable, Invalid, NotFound
+from facespan.errors import Conflict, DatabaseUnavailable, Invalid, NotFound
 from facespan.search.indexes import Indexes
 from facespan.search.scan.scanner import best
 from facespan.search.shard import Shard
@@ -130,6 +130,36 @@ def test_a_restored_backup_leaves_no_stale_match(indexes, stored, enrolled_since
     restore()
     for _ in range(enrolled_since):
         stored.enroll(1)
+    stored.assert_followed_by(indexes)
+
+
+def test_a_restore_is_noticed_although_the_clock_was_set_back(indexes, stored, monkeypatch):
+    monkeypatch.setattr(galleries.time, "time_ns", lambda: 0)
+    restore, (first, second, *_) = back_up(stored), stored.bases
+    stored.replace(first)
+    stored.assert_followed_by(indexes)
+    restore()
+    stored.replace(second)
+    stored.assert_followed_by(indexes)
+
+
+def test_an_index_that_loaded_in_the_middle_of_a_restore_loads_again(indexes, stored):
+    restore = back_up(stored)
+    with stored.database.write() as connection:
+        connection.execute(sa.delete(tables.subjects))
+    assert indexes.nearest(stored.gallery, stored.draw(), 5) == []
+    restore()
+    stored.assert_followed_by(indexes)
+
+
+def test_a_request_from_before_a_rebuild_gets_no_vectors_from_after_it(indexes, stored):
+    earlier = stored.gallery
+    with stored.database.write() as connection:
+        gallery = galleries.lock(connection, earlier)
+        galleries.configure(connection, gallery, gallery.settings, "another model")
+    with pytest.raises(Conflict) as refusal:
+        indexes.nearest(earlier, stored.draw(), 5)
+    assert refusal.value.cause == galleries.REBUILT
     stored.assert_followed_by(indexes)
 
 

@@ -24,6 +24,7 @@ _BY_IDS = sa.select(subjects).where(subjects.c.id.in_(sa.bindparam("ids", expand
 _BY_NAME = sa.select(subjects).where(
     _IN_GALLERY, subjects.c.draw == sa.bindparam("draw"), subjects.c.name == sa.bindparam("name")
 )
+_SAMPLE_COUNT = _BY_NAME.with_only_columns(subjects.c.samples)
 _IDS_BY_NAME = sa.select(subjects.c.name, subjects.c.id).where(
     _IN_GALLERY, subjects.c.draw.in_(sa.bindparam("draws", expanding=True))
 )
@@ -144,6 +145,12 @@ def ids_by_name(
     draws = [names.checksum(name) for name in wanted]
     rows = connection.execute(_IDS_BY_NAME, {"gallery": gallery.id, "draws": draws})
     return {row.name: row.id for row in rows if row.name in wanted}
+
+
+def count_samples(connection: sa.Connection, gallery: Gallery, name: str) -> int:
+    """0 for a subject that does not exist."""
+    where = {"gallery": gallery.id, "name": name, "draw": names.checksum(name)}
+    return connection.scalar(_SAMPLE_COUNT, where) or 0
 
 
 def similar_names(connection: sa.Connection, gallery: Gallery, name: str) -> list[str]:

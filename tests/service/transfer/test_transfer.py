@@ -1,5 +1,6 @@
 import secrets
 
+import numpy as np
 import orjson
 import pytest
 
@@ -31,6 +32,30 @@ def test_an_export_restores_whole_on_the_other_database(sqlite_server, postgres_
     probe = photos(0, 3, seed=1)
     assert there.identify(probe) == back.identify(probe) == original.identify(probe)
     assert backup(back) == backup(there) == backup(original)
+
+
+def test_a_subject_larger_than_a_page_is_one_line(client, vectors):
+    vectors.import_(lines({"large": person(1, 5000), "small": person(2)}))
+    _, large, small, _ = map(orjson.loads, backup(vectors).splitlines())
+    assert np.array_equal(np.float32(large["vectors"]), person(1, 5000))
+    assert small["subject"] == "small"
+
+
+def test_an_import_never_changes_a_gallery_that_exists(client):
+    space = {"space": "vectors", "dimension": DIMENSION}
+    original = new_gallery(client, retention_days=1, false_match_rate=0.5, **space)
+    original.import_(lines(PEOPLE))
+    empty = new_gallery(client, retention_days=3650, **space)
+    before = empty.info()
+    with pytest.raises(errors.Invalid, match="cut off"):
+        empty.import_(backup(original).splitlines()[0])
+    assert empty.info() == before
+    summary = empty.import_(backup(original))
+    assert {each.setting: (each.export, each.gallery) for each in summary.differing_settings} == {
+        "retention_days": (1, 3650),
+        "false_match_rate": (0.5, None),
+    }
+    assert empty.info() == before.model_copy(update={"subjects": 3})
 
 
 def test_only_subjects_lines_have_a_subject(vectors):

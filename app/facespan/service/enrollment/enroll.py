@@ -15,7 +15,7 @@ from facespan.schemas.candidates import Candidate
 from facespan.schemas.subjects import Enrollment, EnrollOptions
 from facespan.service.access import Caller
 from facespan.service.context import Service
-from facespan.service.enrollment.samples import subspace_of, with_samples
+from facespan.service.enrollment.samples import reserving_memory, subspace_of, with_samples
 from facespan.service.enrollment.subjects import check_metadata
 from facespan.service.intake.extraction import extract_samples
 from facespan.service.intake.face_choice import choose_faces
@@ -68,7 +68,9 @@ def enroll_processed(
     metadata: dict[str, Any] | None = None,
 ) -> tuple[Enrollment, bool]:
     """Screen and store samples that already have their vectors in the gallery's space."""
-    with stage("store"), service.database.write() as connection:
+    count = sum(len(item.samples) for item in processed)
+    memory = reserving_memory(service, gallery, name, more_samples=count)
+    with memory, stage("store"), service.database.write() as connection:
         gallery = galleries.lock(connection, gallery)
         before, known = _read_subject(connection, gallery, name)
         overwrites = before is not None and metadata not in (None, before.metadata)

@@ -10,7 +10,12 @@ import sqlalchemy as sa
 from facespan.errors import NotFound
 from facespan.schemas.subjects import PageOptions
 from facespan.service.context import Service
-from facespan.service.enrollment.samples import last_sample, position_of, with_samples
+from facespan.service.enrollment.samples import (
+    last_sample,
+    position_of,
+    reserving_memory,
+    with_samples,
+)
 from facespan.service.rebuilt import retry_after_rebuild
 from facespan.store import audit, galleries, samples, subjects
 from facespan.store.audit import Actor
@@ -74,7 +79,7 @@ def erase_sample(
     """Erasing the last sample erases the subject, or with `keep_subject` is refused."""
     gallery = service.gallery(gallery_name)
     rule = service.spaces.open(gallery.settings).rule
-    with scrubbing(service) as connection:
+    with reserving_memory(service, gallery, name), scrubbing(service) as connection:
         gallery = galleries.lock(connection, gallery)
         subject = subjects.get(connection, gallery, name)
         stored = samples.of_subject(connection, subject.id)

@@ -8,7 +8,12 @@ from facespan.errors import Conflict, Invalid, NothingUsable
 from facespan.schemas.subjects import Merge, SampleMove, SubjectInfo
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import scrubbing
-from facespan.service.enrollment.samples import last_sample, position_of, with_samples
+from facespan.service.enrollment.samples import (
+    last_sample,
+    position_of,
+    reserving_memory,
+    with_samples,
+)
 from facespan.service.enrollment.subjects import check_metadata, insert_empty, read_info
 from facespan.service.intake.inputs import ProcessedInput, Sample, too_many_samples
 from facespan.service.intake.sets import screen_samples
@@ -32,7 +37,8 @@ def merge(
     _require_two(name, request.into)
     gallery = service.gallery(gallery_name)
     space = service.spaces.open(gallery.settings)
-    with scrubbing(service) as connection:
+    memory = reserving_memory(service, gallery, name, request.into)
+    with memory, scrubbing(service) as connection:
         gallery = galleries.lock(connection, gallery)
         source = subjects.get(connection, gallery, name)
         target = subjects.get(connection, gallery, request.into)
@@ -63,7 +69,8 @@ def move_sample(
     _require_two(name, request.to)
     gallery = service.gallery(gallery_name)
     space = service.spaces.open(gallery.settings)
-    with scrubbing(service) as connection:
+    memory = reserving_memory(service, gallery, name, request.to)
+    with memory, scrubbing(service) as connection:
         gallery = galleries.lock(connection, gallery)
         source = subjects.get(connection, gallery, name)
         stored = samples.of_subject(connection, source.id)

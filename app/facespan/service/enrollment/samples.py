@@ -1,13 +1,19 @@
 """Find and list samples, read their kept faces, and keep a subject's basis in step with them."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from facespan.errors import Conflict, NotFound
 from facespan.service.context import Service
+from facespan.settings import MIB
 from facespan.store import faces, galleries, samples, subjects
+from facespan.store.galleries import Gallery
 from facespan.store.samples import SampleRef, Samples
 from facespan.store.subjects import NO_SUBSPACE, Subject
 from facespan.subspace.basis import BasisRule, Subspace, estimate
+
+# Estimating a basis makes about four copies of the samples in float64.
+WORKING_BYTES_PER_VALUE = 32
 
 
 def find(service: Service, gallery_name: str, sample_id: str) -> SampleRef:
@@ -42,6 +48,19 @@ def face(service: Service, gallery_name: str, name: str, sample_id: str) -> byte
         "same photo again attaches it.",
         cause="face_not_kept",
     )
+
+
+def reserving_memory(
+    service: Service, gallery: Gallery, *names: str, more_samples: int = 0
+) -> AbstractContextManager[None]:
+    """Reserve memory for work on all samples of these subjects. Enter it before a transaction."""
+    with service.database.read() as connection:
+        stored = sum(subjects.count_samples(connection, gallery, name) for name in names)
+    nbytes = (stored + more_samples) * gallery.dimension * WORKING_BYTES_PER_VALUE
+    if nbytes < MIB:
+        return nullcontext()
+    # A subject that is stored must never be too large to read or erase from.
+    return service.memory.reserve(min(nbytes, service.memory.largest_reservation))
 
 
 def subspace_of(stored: Samples, rule: BasisRule) -> Subspace:

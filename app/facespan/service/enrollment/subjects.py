@@ -23,6 +23,7 @@ from facespan.schemas.subjects import (
 )
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import scrubbing
+from facespan.service.enrollment.samples import reserving_memory
 from facespan.service.rebuilt import retry_after_rebuild
 from facespan.settings import Limits
 from facespan.spaces.space import Space
@@ -46,7 +47,7 @@ def page(service: Service, gallery_name: str, options: PageOptions) -> SubjectPa
 def describe(service: Service, gallery_name: str, name: str) -> SubjectInfo:
     gallery = service.gallery(gallery_name)
     space = service.spaces.open(gallery.settings)
-    with service.database.snapshot() as connection:
+    with reserving_memory(service, gallery, name), service.database.snapshot() as connection:
         gallery = galleries.reload(connection, gallery)
         return read_info(connection, gallery, space, subjects.get(connection, gallery, name).id)
 
@@ -75,7 +76,7 @@ def relabel(
     check_metadata(change.metadata or {}, service.settings)
     gallery = service.gallery(gallery_name)
     space = service.spaces.open(gallery.settings)
-    with scrubbing(service) as connection:
+    with reserving_memory(service, gallery, name), scrubbing(service) as connection:
         gallery = galleries.lock(connection, gallery)
         before = subjects.get(connection, gallery, name)
         # A proxy that compresses answers marks their ETags as weak, so the marks are ignored.

@@ -24,9 +24,10 @@ from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
 
 PAGE_SUBJECTS = 200
-PAGE_VALUES = 1_000_000  # About 10 MB of text.
-PAGE_FACES = 100  # About 4 MB of text.
-LINE = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z
+PAGE_VALUES = 150_000  # About 2 MB of text.
+PAGE_FACES = 50  # Likewise.
+JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z
+LINE = JSON | orjson.OPT_APPEND_NEWLINE
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def _chunks(service: Service, start: _Start, header: Header) -> Iterator[bytes]:
             galleries.reload(connection, start.gallery)
             exported = _read_page(connection, start, dict(orjson.loads(page)))
         count += len(exported)
-        yield b"".join(map(_subject_line, exported))
+        yield from _subject_lines(exported)
         yield from _face_lines(service, exported)
     yield orjson.dumps(Trailer(count=count).model_dump(), option=LINE)
 
@@ -115,7 +116,23 @@ def _successor(
     return _Exported(name, row, moved or samples.of_subject(connection, subject_id))
 
 
-def _subject_line(subject: _Exported) -> bytes:
+def _subject_lines(exported: list[_Exported]) -> Iterator[bytes]:
+    """The lines in chunks. A subject with more than a page of values takes several."""
+    chunk = bytearray()
+    for subject in exported:
+        vectors = subject.samples.vectors
+        rows = max(1, PAGE_VALUES // max(1, vectors.shape[1]))
+        chunk += orjson.dumps(_without_vectors(subject), option=JSON)[:-1] + b',"vectors":['
+        for first in range(0, len(vectors), rows):
+            if first:
+                yield bytes(chunk)
+                chunk[:] = b","
+            chunk += orjson.dumps(vectors[first : first + rows], option=JSON)[1:-1]
+        chunk += b"]}\n"
+    yield bytes(chunk)
+
+
+def _without_vectors(subject: _Exported) -> dict[str, Any]:
     details = [
         {
             "id": each.id,
@@ -127,15 +144,13 @@ def _subject_line(subject: _Exported) -> bytes:
         }
         for each in subject.samples.details
     ]
-    line = {
+    return {
         "subject": subject.name,
         "metadata": subject.row.metadata,
         "enrolled_at": datetime.fromtimestamp(subject.row.enrolled_at, UTC),
         "suspended": subject.row.suspended,
         "sample_details": details,
-        "vectors": subject.samples.vectors,
     }
-    return orjson.dumps(line, option=LINE)
 
 
 def _face_lines(service: Service, exported: list[_Exported]) -> Iterator[bytes]:

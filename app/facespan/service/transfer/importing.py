@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ import orjson
 from pydantic import ValidationError
 
 from facespan.errors import FacespanError, Invalid, TooLarge
+from facespan.memory import json_parsing_bytes
 from facespan.schemas.base import invalid
 from facespan.schemas.transfer import (
     DifferingSetting,
@@ -28,13 +30,14 @@ from facespan.service.transfer.restoring import (
     read_header,
     restore_gallery,
 )
-from facespan.settings import MIB
+from facespan.settings import KIB
 from facespan.spaces.space import Space
 from facespan.store.galleries import Gallery
 from facespan.store.subjects import SubjectDraft
 
 # Commas and brackets that a sample needs besides those between its values.
 DELIMITERS_PER_SAMPLE = 12
+SMALL_LINE_BYTES = 64 * KIB  # A shorter line is parsed without reserving memory.
 
 
 def import_lines(
@@ -76,7 +79,8 @@ class _Import:
             return
         self._is_empty = False
         try:
-            item = self._parse(self._decode(line))
+            with self._reserving_memory(line):
+                item = self._parse(self._decode(line))
         except FacespanError as error:
             extra = error.extra | {"line": number}
             raise type(error)(f"Line {number}: {error.detail}", **extra) from error
@@ -108,7 +112,6 @@ class _Import:
     def _decode(self, line: bytes) -> Any:
         if line.lstrip().startswith(b"["):
             raise _not_ndjson("This is a JSON array")
-        self._check_size(line)
         try:
             return orjson.loads(line)
         except orjson.JSONDecodeError as error:
@@ -117,11 +120,14 @@ class _Import:
             what = "The export is cut off or damaged" if self._expects_trailer else "Not JSON"
             raise _not_ndjson(f"{what} ({error.msg})") from None
 
-    def _check_size(self, line: bytes) -> None:
-        """Count values before parsing, since each then takes many times the bytes of its text."""
+    def _reserving_memory(self, line: bytes) -> AbstractContextManager[None]:
+        if len(line) < SMALL_LINE_BYTES:
+            return nullcontext()
+        self._check_value_count(line)
+        return self._service.memory.reserve(len(line) + json_parsing_bytes(line))
+
+    def _check_value_count(self, line: bytes) -> None:
         limits = self._service.settings
-        if len(line) < MIB:
-            return
         count = sum(map(line.count, (b",", b"[", b"{"))) - limits.max_metadata_bytes
         if count > 0 and count > limits.max_samples * (
             self._target[1].dimension + DELIMITERS_PER_SAMPLE

@@ -1,0 +1,29 @@
+"""The use cases without a server, for tests that must act between two steps of one of them."""
+
+from contextlib import contextmanager
+
+from facespan.schemas.galleries import GallerySettings
+from facespan.schemas.subjects import EnrollOptions
+from facespan.service import galleries
+from facespan.service.access import Caller
+from facespan.service.context import open_service
+from facespan.service.enrollment.enroll import enroll
+from facespan.service.intake.inputs import Inputs
+from facespan.settings import Settings
+from tests.service.vectors import DIMENSION
+
+ADMIN = Caller("admin", "admin", None, frozenset({"admin"}), None)
+GALLERY = "people"
+
+
+@contextmanager
+def service_with_gallery(folder, database_url):
+    with open_service(Settings(data=folder, database_url=database_url)) as service:
+        settings = GallerySettings(space="vectors", dimension=DIMENSION)
+        galleries.put(service, ADMIN, GALLERY, settings)
+        yield service
+
+
+def add(service, name, vectors, gallery=GALLERY):
+    inputs = Inputs(vectors=vectors.tolist())
+    return enroll(service, ADMIN, gallery, name, inputs, EnrollOptions())[0]
