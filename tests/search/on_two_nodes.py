@@ -87,6 +87,19 @@ def test_writes_and_erasures_are_seen_at_once(galleries):
         assert angles(reader, PROBE) == angles(local, PROBE)
 
 
+def test_a_restored_database_is_noticed_by_every_shard(site, galleries):
+    local, *on_ray = galleries
+    url = site.local.env["FACESPAN_DATABASE_URL"]
+    backup = subprocess.check_output(["pg_dump", "--clean", url])
+    local.import_(lines({"s7": person(2000), "s8": person(2001)}), "replace")
+    stale = [angles(gallery, PROBE) for gallery in galleries]
+    subprocess.check_output(["psql", "-q", "-v", "ON_ERROR_STOP=1", url], input=backup)
+    local.enroll("s9", person(9, draw=5))  # As many subjects as before, and a later version.
+    restored = angles(local, PROBE)
+    assert restored["s7"] < 0.5 < stale[0]["s7"]
+    assert [angles(gallery, PROBE) for gallery in on_ray] == [restored] * 2
+
+
 def test_erasing_a_gallery_frees_it_on_every_shard(site, galleries):
     doomed = new_gallery(site.replicas[0].client, space="vectors", dimension=DIMENSION)
     doomed.import_(lines({f"s{number}": person(number) for number in range(4)}))

@@ -23,11 +23,18 @@ def test_put_creates_once_and_fills_in_defaults(client):
     assert "twice" in [each.gallery for each in client.galleries()]
 
 
+def test_put_can_be_told_only_to_create(client, vectors):
+    headers = {"if-none-match": "*"}
+    refused = client.http.put(vectors.path, json={"retention_days": 1}, headers=headers)
+    assert (refused.status_code, vectors.info().retention_days) == (412, None)
+    assert client.http.put(f"{vectors.path}-new", headers=headers).status_code == 201
+
+
 def test_put_needs_no_body(client):
     assert client.http.put("/v1/galleries/bare").json()["space"] == "embedding"
 
 
-def test_only_the_rate_and_the_retention_can_change(vectors):
+def test_policy_can_change_but_the_space_cannot(vectors):
     vectors.create(false_match_rate=0.01).create(retention_days=30)
     assert (vectors.info().false_match_rate, vectors.info().retention_days) == (0.01, 30)
     with pytest.raises(errors.Conflict, match="rank auto"):

@@ -4,6 +4,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+import facespan.store.visits.tables  # noqa: F401
 from facespan.errors import Conflict
 from facespan.settings import Settings
 from facespan.store.connecting import connect

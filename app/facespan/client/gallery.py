@@ -12,6 +12,7 @@ import orjson
 from facespan.client.options import Evaluating, GalleryOptions, Search, Verifying
 from facespan.client.sets import AnyPath, Set, body
 from facespan.client.transport import Transport, Unreachable, checked, segment
+from facespan.client.visits import Visits
 from facespan.errors import Invalid
 from facespan.schemas.evaluation import Evaluation
 from facespan.schemas.galleries import GalleryInfo
@@ -34,6 +35,7 @@ class Gallery:
     def __init__(self, transport: Transport, name: str) -> None:
         self.name = name
         self.path = f"/v1/galleries/{segment(name)}"
+        self.visits = Visits(transport, self.path)
         self._api = transport
 
     def create(self, **settings: Unpack[GalleryOptions]) -> Self:

@@ -24,6 +24,7 @@ from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
 from facespan.store.subjects import Subject
+from facespan.store.visits.writing import reassign
 
 
 @retry_after_rebuild
@@ -51,6 +52,7 @@ def merge(
         )
         check_metadata(merged.metadata, service.settings)
         subjects.update(connection, gallery, target, merged)
+        reassign(connection, source.id, target.id)
         subjects.erase(connection, gallery, [source.id])
         audit.record(connection, actor, "merge", gallery.name, [source.id, target.id])
         return read_info(connection, gallery, space, target.id)

@@ -1,4 +1,4 @@
-"""Erase subjects, and whatever else expires, when the retention period is over."""
+"""Erase subjects, visits and audit events when their retention periods are over."""
 
 import logging
 import threading
@@ -13,6 +13,7 @@ from facespan.errors import FacespanError
 from facespan.service.access import SECONDS_PER_DAY, trim_audit
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import BATCH_SUBJECTS, erase_subjects, scrubbing
+from facespan.service.visits.erasing import erase_expired as erase_expired_visits
 from facespan.store import galleries, subjects
 from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
@@ -26,7 +27,11 @@ log = logging.getLogger(__name__)
 def enforcing_retention(service: Service) -> Iterator[None]:
     """Erase what has expired, in the background while the block runs."""
     stopped = threading.Event()
-    sweeps = [partial(_erase_expired_subjects, service, stopped), partial(trim_audit, service)]
+    sweeps = [
+        partial(_erase_expired_subjects, service, stopped),
+        partial(erase_expired_visits, service, stopped),
+        partial(trim_audit, service),
+    ]
 
     def run() -> None:
         while not stopped.is_set():
