@@ -22,6 +22,13 @@ ADVICE = {
         "face=INDEX:X,Y,WIDTH,HEIGHT."
     ),
     "other_person": "To enroll it anyway, send force=true.",
+    "subject_exists": "To join the two, POST to the subject's /merge.",
+    "different_people": 'To do it anyway, send "force": true.',
+    "last_sample": "Merge the subject into another, or DELETE the subject.",
+    "needs_rebuild": "POST /v1/galleries/{gallery}/rebuild changes the model.",
+    "import_conflict": "Send on_conflict=skip or on_conflict=replace.",
+    "export_cut_off": "To finish, import the whole file with on_conflict=skip.",
+    "not_ndjson": "With curl: --data-binary @FILE",
 }
 
 

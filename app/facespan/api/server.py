@@ -19,7 +19,7 @@ from facespan.api.shutdown import EXIT_SECONDS, LAST_ANSWER_SECONDS, Shutdown
 from facespan.errors import Conflict
 from facespan.service import access, galleries
 from facespan.service.context import open_service
-from facespan.service.enrollment.erase import enforcing_retention
+from facespan.service.enrollment.retention import enforcing_retention
 from facespan.settings import Settings
 
 KEEP_ALIVE_SECONDS = 75  # Longer than a proxy's, so that the proxy closes the connection first.

@@ -68,7 +68,8 @@ class Postgres(Database):
         # While the planner believes a gallery to be small, it reads all of it for each batch.
         with self.read() as connection:
             connection.exec_driver_sql(
-                "ANALYZE (SKIP_LOCKED) subjects (gallery_id, number, version, draw, enrolled_at)"
+                "ANALYZE (SKIP_LOCKED) samples (subject_id, public_id), "
+                "subjects (gallery_id, number, version, draw, enrolled_at, folded_checksum)"
             )
 
 
