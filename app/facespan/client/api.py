@@ -8,6 +8,7 @@ from facespan.client.faces import find_faces
 from facespan.client.gallery import Gallery
 from facespan.client.mapper import Mapper
 from facespan.client.options import Comparing
+from facespan.client.rebuild import Rebuild
 from facespan.client.sets import Set, body
 from facespan.client.transport import Transport, checked, segment
 from facespan.schemas.base import Crop
@@ -46,6 +47,9 @@ class Client:
 
     def galleries(self) -> list[GalleryInfo]:
         return self._api.ask(GalleryList, "GET", "/v1/galleries").galleries
+
+    def rebuild(self, gallery: str = "default") -> Rebuild:
+        return Rebuild(self._api, gallery)
 
     def mapper(self, name: str = BUILT_IN) -> Mapper:
         return Mapper(self._api, name)

@@ -1,20 +1,18 @@
 """The calls on one mapper."""
 
 import os
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self, Unpack
 
 from facespan.client.files import files_in, upload_name
+from facespan.client.jobs import OnProgress, poll
 from facespan.client.options import Training
 from facespan.client.sets import AnyPath, Item, Set, body, part
 from facespan.client.transport import Transport, segment
 from facespan.errors import Invalid
 from facespan.schemas.base import Crop
 from facespan.schemas.mappers import Features, MapperInfo
-
-POLL_SECONDS = 0.25  # Often enough for a progress bar.
 
 Known = Mapping[str, float | str]
 
@@ -50,12 +48,9 @@ class Mapper:
         self._api.send("POST", "/v1/mappers", params=params, files=form)
         return self
 
-    def wait(self, on_progress: Callable[[float], object] | None = None) -> MapperInfo:
+    def wait(self, on_progress: OnProgress | None = None) -> MapperInfo:
         """Return once training has ended. `on_progress` is given the share that is done."""
-        while (info := self.info()).status == "training":
-            if on_progress:
-                on_progress(info.progress)
-            time.sleep(POLL_SECONDS)
+        info = poll(self.info, on_progress)
         if info.status == "failed":
             raise TrainingFailed(f"Training failed. {info.error}")
         return info

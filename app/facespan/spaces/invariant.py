@@ -78,8 +78,12 @@ class Mappers:
         with self._database.read() as connection:
             stored = mappers.get(connection, name)
         if stored.info.digest is None:
-            advice = stored.info.error or f"Poll GET /v1/mappers/{name} until it is ready."
-            raise Conflict(f"The mapper '{name}' has the status {stored.info.status}. {advice}")
+            advice = stored.info.error or "Wait until it is ready."
+            raise Conflict(
+                f"The mapper '{name}' has the status {stored.info.status}. {advice}",
+                cause="mapper_not_ready",
+                mapper=name,
+            )
         return self._unpacked(name, stored.id, stored.info.digest)
 
     def _unpack(self, name: str, mapper_id: int, digest: str) -> InvariantEncoder:

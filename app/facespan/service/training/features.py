@@ -13,21 +13,22 @@ from facespan.schemas.base import Crop
 from facespan.schemas.galleries import SpaceSettings
 from facespan.schemas.mappers import RENDER_TILE, Feature, FeatureOptions, Features, RenderOptions
 from facespan.service.context import Service
-from facespan.service.intake.inputs import Inputs, Reading
-from facespan.service.intake.reading import encode, read
+from facespan.service.intake.extraction import encode_samples, extract_samples
+from facespan.service.intake.inputs import Inputs, ProcessedInput
 from facespan.service.intake.sets import nothing_usable
 from facespan.service.metrics import stage
-from facespan.service.training.labels_csv import label, number
+from facespan.service.training.labels_csv import number
 from facespan.spaces.invariant import CROPPER
 from facespan.spaces.space import Space
 from facespan.subspace.basis import BasisRule
+from facespan.tabular.reader import label
 
 
 def features(service: Service, inputs: Inputs, options: FeatureOptions) -> Features:
     mapper = service.spaces.mappers.encoder(options.mapper).mapper
     known = _parse_known(mapper, options.known)
-    readings = _read_squares(service, inputs, options.crop, options.everyone)
-    faces = [(reading.index, sample) for reading in readings for sample in reading.samples]
+    processed = _read_squares(service, inputs, options.crop, options.everyone)
+    faces = [(item.index, sample) for item in processed for sample in item.samples]
     with stage("encode"):
         vectors, labels = mapper.map(np.array([sample.vector for _, sample in faces]), known)
     found = [
@@ -40,7 +41,7 @@ def features(service: Service, inputs: Inputs, options: FeatureOptions) -> Featu
         )
         for row, (index, sample) in enumerate(faces)
     ]
-    reports = [reading.report() for reading in readings]
+    reports = [item.report() for item in processed]
     return Features(mapper=options.mapper, features=found, inputs=reports)
 
 
@@ -48,8 +49,8 @@ def render(service: Service, name: str, inputs: Inputs, options: RenderOptions) 
     """A PNG of the set's first face: a row for each nuisance, a column for each of its values."""
     mapper = service.spaces.mappers.encoder(name).mapper
     known = _parse_known(mapper, options.known)
-    readings = _read_squares(service, inputs, options.crop, everyone=False)
-    square = next(sample.vector for reading in readings for sample in reading.samples)
+    processed = _read_squares(service, inputs, options.crop, everyone=False)
+    square = next(sample.vector for item in processed for sample in item.samples)
     rows = mapper.render(np.asarray(square), known)
     sheet = np.zeros((len(rows), max(map(len, rows)), RENDER_TILE, RENDER_TILE), np.float32)
     for tiles, faces in zip(sheet, rows, strict=True):
@@ -59,32 +60,32 @@ def render(service: Service, name: str, inputs: Inputs, options: RenderOptions) 
     return crops.png(np.block([list(tiles) for tiles in sheet]))
 
 
-def _read_squares(service: Service, inputs: Inputs, crop: Crop, everyone: bool) -> list[Reading]:
-    """Readings whose samples hold a mapper's input in place of a vector."""
+def _read_squares(
+    service: Service, inputs: Inputs, crop: Crop, everyone: bool
+) -> list[ProcessedInput]:
+    """Processed inputs whose samples hold a mapper's input in place of a vector."""
     if inputs.vectors:
-        raise Invalid("A mapper takes images, not vectors. Send `files`, or JSON with `images`.")
+        raise Invalid("A mapper takes images, not vectors.", cause="images_only")
     settings = SpaceSettings(space="invariant", crop=crop)
     space = Space(settings, CROPPER.dimension, CROPPER.fingerprint, BasisRule(), CROPPER)
-    readings = read(service, space, inputs, everyone)
+    processed = extract_samples(service, space, inputs, everyone=everyone)
     if not everyone:
-        for reading in readings:
-            _drop_bystanders(reading)
-        encode(service, space, readings)
-    for reading in readings:
-        reading.samples = [sample for sample in reading.samples if sample.vector is not None]
-        if reading.status == "used" and not reading.samples:
-            reading.refuse("no_face", "The face is blank.")
-    if not any(reading.samples for reading in readings):
-        raise nothing_usable(readings)
-    return readings
+        for item in processed:
+            _drop_bystanders(item)
+        encode_samples(service, space, processed)
+    for item in processed:
+        item.samples = [sample for sample in item.samples if sample.vector is not None]
+        if item.status == "used" and not item.samples:
+            item.reject("no_face", "The face is blank.")
+    if not any(item.samples for item in processed):
+        raise nothing_usable(processed)
+    return processed
 
 
-def _drop_bystanders(reading: Reading) -> None:
-    if not reading.is_clip and reading.samples and (first := reading.samples[0].face):
-        reading.samples[1:] = [
-            each
-            for each in reading.samples[1:]
-            if each.face and not is_dominant([first, each.face])
+def _drop_bystanders(item: ProcessedInput) -> None:
+    if not item.is_clip and item.samples and (first := item.samples[0].face):
+        item.samples[1:] = [
+            each for each in item.samples[1:] if each.face and not is_dominant([first, each.face])
         ]
 
 

@@ -1,6 +1,5 @@
 """The files of a training upload, sent one by one or as a zip."""
 
-import re
 import tempfile
 import threading
 import zipfile
@@ -9,26 +8,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from facespan.clutter import is_clutter
 from facespan.errors import Invalid, StorageFull, TooLarge, Unreadable
 from facespan.schemas.mappers import SkippedFile
 from facespan.service.intake.inputs import MAX_FILE_NAME
-from facespan.service.training.labels_csv import clean
 from facespan.settings import Limits
+from facespan.tabular.paths import split_path
 
 ZIP_MAGIC = b"PK\x03\x04"
 ZIP_ENTRY = b"PK\x01\x02"  # Starts each entry of a zip's directory.
 ENTRIES_PER_FILE = 4  # At most: the file, its folder, and what macOS adds for each.
-CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}  # Besides the names that start with a dot.
-MAX_DEPTH = 16  # Folders further up say nothing about who is in a photo.
 # What zipfile raises for an archive that is damaged, encrypted or of an unknown kind.
 ZIP_FAULTS = (
     zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError,
 )  # fmt: skip
-
-
-def split_path(name: str) -> tuple[str, ...]:
-    parts = [part for part in re.split(r"[/\\]", clean(name)) if part not in ("", ".", "..")]
-    return tuple(parts[-MAX_DEPTH:]) or ("",)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +73,7 @@ class Spool:
             if len(files) > 1:
                 raise Invalid("`files` takes images, or one zip and nothing else.")
             files = self._unzip()
-        files = [file for file in files if not any(map(_is_clutter, file.path))]
+        files = [file for file in files if not any(map(is_clutter, file.path))]
         self._check_count(len(files))
         if not files:
             raise Invalid("No image was sent. With curl: -F files=@photos.zip")
@@ -127,10 +120,6 @@ class Spool:
                 f"Training takes {self._limits.max_training_files} files, and this has {count} or "
                 "more. Send fewer, or raise FACESPAN_MAX_TRAINING_FILES."
             )
-
-
-def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.casefold() in CLUTTER
 
 
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

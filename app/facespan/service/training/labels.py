@@ -1,6 +1,5 @@
 """Who is in each training image and under what nuisance values: from a CSV, or from folders."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +9,9 @@ from numpy.typing import NDArray
 from facespan.errors import BadLabels
 from facespan.invariance.nuisances import Indices, Labels
 from facespan.schemas.mappers import SkippedFile
-from facespan.service.training.files import TrainingFile, split_path
+from facespan.service.training.files import TrainingFile
 from facespan.service.training.labels_csv import Table, bad_row
+from facespan.tabular.paths import FileFinder
 
 MIN_SUBJECTS = 2
 
@@ -51,10 +51,18 @@ def by_folder(files: Sequence[TrainingFile]) -> Labelled:
 
 
 def by_table(files: Sequence[TrainingFile], table: Table) -> Labelled:
-    finder = _Finder(files)
+    finder = FileFinder((file.path, file) for file in files)
     rows: dict[TrainingFile, int] = {}
     for row, name in zip(table.rows, table.files, strict=True):
-        file = finder.find(name, row)
+        found = finder.find(name)
+        if not found:
+            first = files[0].name
+            raise bad_row(row, f"no file {name!r:.200} was sent. The first that was is {first!r}.")
+        if len(found) > 1:
+            raise bad_row(
+                row, f"{name!r:.200} fits {len(found)} files. Name them with their folders."
+            )
+        (file,) = found
         if rows.setdefault(file, row) != row:
             raise bad_row(row, f"{name!r:.200} is in row {rows[file]} too. Remove one of the two.")
     numbers = {subject: number for number, subject in enumerate(dict.fromkeys(table.subjects))}
@@ -85,39 +93,3 @@ def with_variety(labelled: Labelled) -> Labelled:
 
 def _numbered(values: NDArray[np.generic]) -> Indices:
     return np.unique(values, return_inverse=True)[1]
-
-
-class _Finder:
-    """Matches a path in the labels to an upload. Either may have more folders in front."""
-
-    def __init__(self, files: Sequence[TrainingFile]) -> None:
-        self._example = files[0].name
-        self._whole: dict[tuple[str, ...], list[TrainingFile]] = defaultdict(list)
-        self._endings: dict[tuple[str, ...], list[TrainingFile]] = defaultdict(list)
-        for file in files:
-            whole, *shorter = _endings(file.path)
-            self._whole[whole].append(file)
-            for ending in shorter:
-                self._endings[ending].append(file)
-
-    def find(self, name: str, row: int) -> TrainingFile:
-        path = split_path(name)
-        whole, *shorter = _endings(path)
-        choices = [self._whole.get(whole), self._endings.get(whole), *map(self._whole.get, shorter)]
-        found = next(filter(None, choices), None)
-        if found is None:
-            raise bad_row(
-                row, f"no file {name!r:.200} was sent. The first that was is {self._example!r}."
-            )
-        found = [file for file in found if file.path[-len(path) :] == path] or found
-        if len(found) > 1:
-            raise bad_row(
-                row, f"{name!r:.200} fits {len(found)} files. Name them with their folders."
-            )
-        return found[0]
-
-
-def _endings(path: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """The path and each shorter tail of it, in one case, as Windows and macOS compare them."""
-    folded = tuple(part.casefold() for part in path)
-    return [folded[start:] for start in range(len(folded))]

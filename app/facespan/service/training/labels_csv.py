@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 from facespan.errors import BadLabels
 from facespan.invariance.nuisances import MAX_NUISANCES, Labels
 from facespan.tabular import reader
-from facespan.tabular.reader import clean as clean
-from facespan.tabular.reader import label as label
 
 FILE, SUBJECT = "file", "subject"
 READER = reader.TableReader("the labels", [FILE, SUBJECT], BadLabels)

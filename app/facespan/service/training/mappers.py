@@ -50,7 +50,7 @@ def install(service: Service, actor: Actor, name: str, file: bytes) -> None:
         if stored and stored.info.digest == mappers.digest(file):
             return
         require_unused(connection, name)
-        mappers.finish(connection, mappers.begin(connection, name, facts).id, file, facts)
+        mappers.finish(connection, mappers.begin(connection, name, facts), file, facts)
         audit.record(connection, actor, "import_mapper")
 
 

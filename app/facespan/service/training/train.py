@@ -13,7 +13,8 @@ from facespan.errors import BadLabels, NothingUsable, Overloaded, TooLarge, Unre
 from facespan.invariance import cues, file, training
 from facespan.invariance.fitting import Faces, Recipe
 from facespan.invariance.nuisances import quantise
-from facespan.media.images import PixelBudget, decode
+from facespan.media.decoder import Decoder
+from facespan.media.picture import Picture
 from facespan.schemas.base import Crop
 from facespan.schemas.mappers import BeforeAfter, MapperFacts, MapperInfo, Metrics, TrainOptions
 from facespan.service.context import Service
@@ -53,10 +54,11 @@ def start(
         require_unused(connection, options.name)
         if sum(info.status == "training" for info in mappers.list_all(connection)) >= MAX_JOBS:
             raise Overloaded(f"{MAX_JOBS} mappers are in training. Try again when one is done.")
-        stored = mappers.begin(connection, options.name, facts)
+        job = mappers.begin(connection, options.name, facts)
+        info = mappers.get(connection, options.name).info
         audit.record(connection, actor, "train_mapper")
-    service.jobs.submit(stored.id, partial(_train, service, facts, labelled, spool))
-    return stored.info
+    service.jobs.submit(job, partial(_train, service, facts, labelled, spool))
+    return info
 
 
 def _label(
@@ -97,8 +99,12 @@ def _train(
     about = facts.model_copy(update={"metrics": metrics(trained.measurement, faces)})
     data = file.dump(trained.mapper, about.model_dump(exclude_defaults=True))
     _, facts = unpack(data)
-    with service.database.write() as connection:
-        mappers.finish(connection, lease.mapper_id, data, facts, labelled.skipped)
+
+    def store() -> None:
+        with service.database.write() as connection:
+            mappers.finish(connection, lease.job, data, facts, labelled.skipped)
+
+    lease.retrying(store)
 
 
 def metrics(measured: training.Measurement | None, faces: Faces) -> Metrics | None:
@@ -116,9 +122,13 @@ def metrics(measured: training.Measurement | None, faces: Faces) -> Metrics | No
 
 def _look(service: Service, crop: Crop, upload: TrainingFile) -> _Seen:
     try:
-        picture = decode(upload.read(), service.settings, PixelBudget(service.settings))
+        with Decoder(service.settings, service.memory).picture(upload.read()) as picture:
+            return _crop_face(service, crop, picture)
     except (Unreadable, TooLarge) as error:
         return _Seen(problem=error.detail)
+
+
+def _crop_face(service: Service, crop: Crop, picture: Picture) -> _Seen:
     if crop == "aligned":
         seen = _Seen(CROPPER.from_picture(picture))
     elif not (faces := service.spaces.finder.find(picture)):

@@ -1,0 +1,188 @@
+"""Move a gallery to another embedding model, by encoding its kept faces again.
+
+The new vectors are staged beside the old ones while the gallery goes on working. One transaction
+then replaces all vectors and bases, so every replica sees either the old gallery or the new one.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+import sqlalchemy as sa
+
+from facespan.errors import Conflict, Invalid
+from facespan.models.chip import from_png
+from facespan.models.embedder import Embedder
+from facespan.schemas.rebuilds import RebuildInfo
+from facespan.service.context import Service
+from facespan.service.jobs import Lease
+from facespan.service.workers import Workers
+from facespan.spaces.space import Space, Vector
+from facespan.store import audit, faces, galleries, jobs, rebuilds, samples, subjects
+from facespan.store.audit import Actor
+from facespan.store.galleries import Gallery
+from facespan.store.samples import Samples
+from facespan.subspace.basis import estimate
+
+Result = TypeVar("Result")
+
+FACES_PER_TASK = 64  # A thread holds this many chips, and commits their vectors together.
+SAMPLES_PER_PAGE = 1000
+# The switch holds up writes, so it waits until a pass finds no more new samples than this.
+FEW_SAMPLES = 100
+MAX_PASSES = 5
+STAGING_SHARE = 0.97  # Of the time, for the progress figure.
+NAMED_SUBJECTS, LISTED_SUBJECTS = 5, 10_000
+
+
+def start(service: Service, actor: Actor, name: str, model: str) -> RebuildInfo:
+    """Check all that can be checked now. A running rebuild to the same model starts over."""
+    gallery = service.gallery(name)
+    if gallery.settings.space != "embedding":
+        raise Invalid(
+            f"Only a gallery in the space embedding has a model, and '{name}' is in the space "
+            f"{gallery.settings.space}."
+        )
+    space = service.spaces.open(
+        gallery.settings.model_copy(update={"model": model, "dimension": None})
+    )
+    embedder = service.spaces.models.embedder(model)
+    embedder.load()
+    with service.database.read() as connection:
+        _require_faces(connection, gallery)
+    with service.database.write() as connection:
+        gallery = galleries.lock(connection, gallery)
+        last = rebuilds.find(connection, gallery)
+        if last and last.status == "running" and last.model != model:
+            raise Conflict(
+                f"Gallery '{name}' is being rebuilt with {last.model}. Wait for that, or cancel it.",
+                cause="rebuild_running",
+            )
+        job = rebuilds.begin(connection, gallery, model)
+        audit.record(connection, actor, "rebuild_gallery", name)
+        info = rebuilds.get(connection, gallery)
+    service.jobs.submit(job, lambda lease: _Rebuild(service, gallery, space, embedder, lease).run())
+    return info
+
+
+def describe(service: Service, name: str) -> RebuildInfo:
+    with service.database.read() as connection:
+        return rebuilds.get(connection, galleries.get(connection, name))
+
+
+def cancel(service: Service, actor: Actor, name: str) -> None:
+    with service.database.write() as connection:
+        gallery = galleries.lock(connection, galleries.get(connection, name))
+        if rebuilds.get(connection, gallery).status == "done":
+            raise Conflict("The rebuild is done. To undo it, rebuild with the earlier model.")
+        rebuilds.delete(connection, gallery)
+        audit.record(connection, actor, "cancel_rebuild", name)
+
+
+def _require_faces(connection: sa.Connection, gallery: Gallery) -> None:
+    missing = faces.missing(connection, gallery, LISTED_SUBJECTS)
+    if not missing:
+        return
+    names = ", ".join(name for name, _ in missing[:NAMED_SUBJECTS])
+    more = " and others" if len(missing) > NAMED_SUBJECTS else ""
+    first_step = "Send" if gallery.settings.keep_faces else "Turn on keep_faces, and then send"
+    raise Conflict(
+        f"A rebuild needs the kept face of every sample, and there are samples without one for "
+        f"{names}{more}. {first_step} their photos again, or erase those samples.",
+        cause="faces_missing",
+        subjects=[name for name, _ in missing],
+    )
+
+
+class _Rebuild:
+    def __init__(
+        self, service: Service, gallery: Gallery, space: Space, embedder: Embedder, lease: Lease
+    ) -> None:
+        self._database = service.database
+        self._threads = service.settings.workers
+        self._gallery, self._space, self._embedder, self._lease = gallery, space, embedder, lease
+
+    def run(self) -> None:
+        # Threads of its own, so that requests do not queue behind its long tasks.
+        with closing(Workers(self._threads)) as workers:
+            for _ in range(MAX_PASSES):
+                if sum(workers.map(self._stage, self._tasks())) <= FEW_SAMPLES:
+                    break
+        self._lease.retrying(self._switch)
+        self._database.scrub()
+
+    def _tasks(self) -> Iterator[Sequence[int]]:
+        """The row ids of the samples that have no new vector yet, a few at a time."""
+        pages, total = self._read(self._subject_pages)
+        done = 0
+        for ids in pages:
+            for task in _in_tasks(self._read(partial(rebuilds.unstaged, subject_ids=ids))):
+                self._lease.advance(STAGING_SHARE * done / max(total, done, 1))
+                done += len(task)
+                yield task
+
+    def _stage(self, row_ids: Sequence[int]) -> int:
+        vectors = self._encode(self._read(partial(faces.by_sample, row_ids=row_ids)))
+
+        def store() -> None:
+            with self._database.write() as connection:
+                rebuilds.stage(connection, self._gallery, self._lease.job, vectors)
+
+        self._lease.retrying(store)
+        return len(vectors)
+
+    def _switch(self) -> None:
+        with self._database.write() as connection:
+            gallery = galleries.lock(connection, self._gallery)
+            for ids in self._subject_pages(connection)[0]:
+                self._lease.advance(STAGING_SHARE)
+                self._switch_subjects(connection, gallery, ids)
+            change = {"model": self._space.settings.model, "dimension": self._space.dimension}
+            settings = gallery.settings.model_copy(update=change)
+            galleries.configure(connection, gallery, settings, self._space.fingerprint)
+            rebuilds.clear_staged(connection, self._lease.job)
+            jobs.finish(connection, self._lease.job, "done")
+
+    def _switch_subjects(
+        self, connection: sa.Connection, gallery: Gallery, ids: Sequence[int]
+    ) -> None:
+        vectors = rebuilds.staged(connection, self._lease.job, ids)
+        stored = samples.of_subjects(connection, ids)
+        late = [
+            each.row_id
+            for own in stored.values()
+            for each in own.details
+            if each.row_id not in vectors
+        ]
+        for task in _in_tasks(late):
+            pngs = faces.by_sample(connection, task)
+            if len(pngs) < len(task):
+                _require_faces(connection, gallery)
+            vectors |= self._encode(pngs)
+        samples.set_vectors(connection, vectors)
+        for subject_id, own in stored.items():
+            new = Samples(np.stack([vectors[each.row_id] for each in own.details]), own.details)
+            subspace = estimate(new.as_set(), self._space.rule)
+            subjects.set_subspace(connection, gallery, subject_id, subspace)
+
+    def _encode(self, pngs: dict[int, bytes]) -> dict[int, Vector]:
+        """A sample keeps its quality, which has the same scale in every model."""
+        chips = [from_png(png) for png in pngs.values()]
+        return dict(zip(pngs, self._embedder.directions(chips), strict=True)) if chips else {}
+
+    def _subject_pages(self, connection: sa.Connection) -> tuple[list[list[int]], int]:
+        return rebuilds.subject_pages(connection, self._gallery, SAMPLES_PER_PAGE)
+
+    def _read(self, query: Callable[[sa.Connection], Result]) -> Result:
+        def attempt() -> Result:
+            with self._database.read() as connection:
+                return query(connection)
+
+        return self._lease.retrying(attempt)
+
+
+def _in_tasks(row_ids: Sequence[int]) -> list[Sequence[int]]:
+    starts = range(0, len(row_ids), FACES_PER_TASK)
+    return [row_ids[start : start + FACES_PER_TASK] for start in starts]
