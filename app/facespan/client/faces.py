@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from facespan.client.sets import Set, _items, part
+from facespan.client.sets import Set, named_items, part
 from facespan.client.transport import Transport
 from facespan.errors import Invalid, TooLarge
 from facespan.schemas.models import Faces, FoundFace, ModelList
@@ -22,7 +22,7 @@ def find_faces(api: Transport, images: Set, options: Mapping[str, Any]) -> Faces
     model = None
     faces: list[FoundFace] = []
     inputs: list[InputReport] = []
-    for batch in _batches(part(*named) for named in _items(images)):
+    for batch in _batches(part(*named) for named in named_items(images)):
         for answer in _answers(api, batch, options):
             model, first = answer.model, len(inputs)
             faces += [

@@ -2,8 +2,6 @@
 
 import base64
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -151,15 +149,12 @@ def test_limits_and_missing_models_are_answered_at_once(tmp_path):
         assert server.client.mapper().features([synthetic.photo(1)], crop="aligned").features
 
 
-def test_a_crash_ends_in_failed_once_the_lease_lapses(tmp_path):
+def test_a_crash_ends_in_failed(tmp_path):
     server = Server(tmp_path).start()
     try:
         name = start(server.client, people=60).name
     finally:
         server.kill()
-    (path,) = server.data.glob("*.db")
-    with closing(sqlite3.connect(path)) as database, database:  # In place of waiting for it.
-        database.execute("UPDATE mappers SET lease_until = lease_until - 60")
     with server:
         mapper = server.client.mapper(name)
         with pytest.raises(TrainingFailed, match="server stopped"):

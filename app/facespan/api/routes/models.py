@@ -1,15 +1,21 @@
-"""The embedding models, and the faces that they give."""
+"""The embedding models, the faces that they give, and moving a gallery from one to another."""
 
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Body, Query
 
 from facespan.api import routing
 from facespan.api.bodies.uploads import OneSet, needs_set
-from facespan.api.routing import ServiceDep, needs
-from facespan.errors import ModelsUnavailable
+from facespan.api.routing import GALLERY, CallerDep, GalleryName, ServiceDep, needs
+from facespan.errors import Conflict, Invalid, ModelsUnavailable
+from facespan.models.cards import DEFAULT_MODEL
+from facespan.schemas.base import Name
 from facespan.schemas.models import Faces, FacesOptions, ModelList
-from facespan.service.models import faces
+from facespan.schemas.rebuilds import RebuildInfo, RebuildRequest
+from facespan.service.models import faces, rebuild
+
+REBUILD = GALLERY + "/rebuild"
+
 
 router = routing.router("models")
 
@@ -26,3 +32,34 @@ def find_faces(
 ) -> Faces:
     """Each face's box, landmarks, quality and vector. Nothing is stored."""
     return faces.find_faces(service, inputs, options)
+
+
+@router.post(REBUILD, status_code=202, openapi_extra=needs("admin", Conflict, ModelsUnavailable))
+def start_rebuild(
+    service: ServiceDep,
+    caller: CallerDep,
+    gallery: GalleryName,
+    request: Annotated[RebuildRequest | None, Body(examples=[{"model": DEFAULT_MODEL}])] = None,
+    model: Annotated[Name | None, Query(description="Instead of a body.")] = None,
+) -> RebuildInfo:
+    """Start encoding the gallery's kept faces with another model, and then poll this path.
+
+    Matching and enrollment go on meanwhile. If samples have no kept face, the 409 has the cause
+    `faces_missing`, and `subjects` lists those whose photos must be sent again.
+    """
+    named = {model, request.model if request else None} - {None}
+    if len(named) != 1:
+        raise Invalid('A rebuild needs one model. Send {"model": "NAME"}.')
+    return rebuild.start(service, caller, gallery, str(named.pop()))
+
+
+@router.get(REBUILD, openapi_extra=needs("admin"))
+def read_rebuild(service: ServiceDep, gallery: GalleryName) -> RebuildInfo:
+    """The status and progress of the gallery's running or latest rebuild."""
+    return rebuild.describe(service, gallery)
+
+
+@router.delete(REBUILD, status_code=204, openapi_extra=needs("admin", Conflict))
+def cancel_rebuild(service: ServiceDep, caller: CallerDep, gallery: GalleryName) -> None:
+    """Stop a running rebuild, or forget one that failed. The gallery is left as it is."""
+    rebuild.cancel(service, caller, gallery)

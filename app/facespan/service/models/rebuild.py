@@ -57,7 +57,7 @@ def start(service: Service, actor: Actor, name: str, model: str) -> RebuildInfo:
         last = rebuilds.find(connection, gallery)
         if last and last.status == "running" and last.model != model:
             raise Conflict(
-                f"Gallery '{name}' is being rebuilt with {last.model}. Wait for that, or cancel it.",
+                f"Gallery '{name}' is being rebuilt with {last.model}. Wait, or cancel that.",
                 cause="rebuild_running",
             )
         job = rebuilds.begin(connection, gallery, model)
