@@ -6,6 +6,7 @@ import typer
 from typer import Argument, Option
 
 from facespan.cli import options
+from facespan.cli.commands.rebuild import rebuild
 from facespan.cli.options import AsJson, Yes, confirm
 from facespan.cli.output import count, facts, print_json, say, table
 from facespan.client import Client
@@ -97,3 +98,6 @@ def erase(gallery: GalleryName, yes: Yes = False) -> None:
         confirm(f"Erase {what}?", yes)
         target.erase()
     say(f"Erased {what}.")
+
+
+app.command()(rebuild)
