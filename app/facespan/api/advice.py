@@ -29,6 +29,8 @@ ADVICE = {
     "import_conflict": "Send on_conflict=skip or on_conflict=replace.",
     "export_cut_off": "To finish, import the whole file with on_conflict=skip.",
     "not_ndjson": "With curl: --data-binary @FILE",
+    "visit_is_spoof": "To enroll it anyway, send force=true.",
+    "visit_unnamed": "Send subject=NAME.",
 }
 
 

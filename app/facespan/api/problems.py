@@ -35,8 +35,8 @@ def describe(error: FacespanError) -> dict[str, object]:
         title=(type(error).__doc__ or "").partition("\n")[0],
         status=error.status,
         code=error.code,
-        message=_encodable(error.detail),
-        detail=_encodable(with_advice(error)),
+        message=encodable(error.detail),
+        detail=encodable(with_advice(error)),
         **error.extra,
     )
     return problem.model_dump(exclude_unset=True)
@@ -80,6 +80,6 @@ def translate(failure: BaseException) -> FacespanError:
     return FacespanError("This is a fault in Facespan. Search the server's log for the request id.")
 
 
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     """A message may repeat a name from the request, and that may hold a lone surrogate."""
     return text.encode(errors="replace").decode()
