@@ -15,7 +15,11 @@ MIN_PEOPLE = 50
 MIN_PEOPLE_WITH_PAIRS = 20
 
 
-def fit_statistics(people: Sequence[Chips], embed: Embed) -> ScoreStatistics:
-    if len(people) < MIN_PEOPLE:
+def check_people(photo_counts: Sequence[int]) -> None:
+    if len(photo_counts) < MIN_PEOPLE:
         raise Invalid(f"Fitting needs {MIN_PEOPLE} people.", cause="too_few_people")
+
+
+def fit_statistics(people: Sequence[Chips], embed: Embed) -> ScoreStatistics:
+    check_people([len(each) for each in people])
     return load_statistics()

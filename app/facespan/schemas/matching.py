@@ -71,7 +71,7 @@ class Ranking(Outcome):
     tied: list[str] = Field(default_factory=list)
     """The subjects that match about equally well, if that is why no one is named."""
     candidates: list[Candidate]
-    """Nearest first."""
+    """Nearest first. The list always reaches as far as the named subject."""
     liveness: Liveness | None = None
 
 

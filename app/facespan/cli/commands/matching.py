@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from facespan.cli import options
-from facespan.cli.commands.identify_all import identify_all  # noqa: F401
 from facespan.cli.decisions import (  # noqa: F401
     DECIDED,
     VERDICTS,
@@ -109,6 +108,7 @@ def compare(
     mirror: options.Mirror = None,
     preprocess: options.Preprocess = None,
     mapper: options.SpaceMapper = None,
+    model: options.EmbeddingModel = None,
     false_match_rate: FalseMatchRate = None,
     max_angle: MaxAngle = None,
     pictures: Annotated[
@@ -125,7 +125,7 @@ def compare(
         answer = client.compare(
             left,
             right,
-            **options.space_options(space, crop, rank, mirror, preprocess, mapper),
+            **options.space_options(space, crop, rank, mirror, preprocess, mapper, model),
             false_match_rate=false_match_rate,
             max_angle=max_angle,
             pictures=pictures is not None,

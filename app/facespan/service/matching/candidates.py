@@ -23,7 +23,7 @@ class Search:
 
     def __init__(self, service: Service, gallery: Gallery, space: Space, probe: Subspace, top: int):
         self._service, self._space, self._probe = service, space, probe
-        self._gallery, self._hits, self._subjects = _scan(service, gallery, probe, top)
+        self._gallery, self._hits, self.subjects = _scan(service, gallery, probe, top)
 
     def candidates(self, options: DecisionOptions, *, card_only: bool = False) -> list[Candidate]:
         """Nearest first. With `card_only`, the gallery's own scores are not consulted."""
@@ -31,9 +31,9 @@ class Search:
             return []
         model = self._service.thresholds.model(self._space, None if card_only else self._gallery)
         rate = rate_in_force(options.false_match_rate, self._gallery)
-        impostors = model.between(self._probe, [subject.subspace for subject in self._subjects])
+        impostors = model.between(self._probe, [subject.subspace for subject in self.subjects])
         angles = [hit.angle for hit in self._hits]
-        searched = max(self._gallery.subjects, len(angles))
+        searched = max(self._gallery.searchable, len(angles))
         return [
             Candidate(
                 subject=subject.name,
@@ -43,7 +43,7 @@ class Search:
                 metadata=subject.metadata,
             )
             for subject, angle, (threshold, chance) in zip(
-                self._subjects,
+                self.subjects,
                 angles,
                 thresholds_and_chances(impostors, angles, rate, options.max_angle, searched),
                 strict=True,
@@ -85,7 +85,7 @@ def look_alikes(
     # the gallery's model again after each one.
     if space.card and not passing(card_only=True):
         return []
-    return [dict(each) for each in passing(card_only=False)]  # type: ignore[misc]
+    return passing(card_only=False)
 
 
 def _scan(
@@ -96,7 +96,8 @@ def _scan(
             hits = service.indexes.nearest(gallery, probe.basis, top)
         with service.database.read() as connection:
             found = subjects.by_id(connection, [hit.subject_id for hit in hits])
-            now = gallery if len(found) == len(hits) else galleries.reload(connection, gallery)
-        if now.version == gallery.version:
+            # This raises after a rebuild, when the bases just read may be another model's.
+            now = galleries.reload(connection, gallery)
+        if len(found) == len(hits) and all(each.is_searchable for each in found.values()):
             return gallery, hits, [found[hit.subject_id] for hit in hits]
-        gallery = now  # Someone was erased since the scan, which would leave the ranking short.
+        gallery = now  # Someone was erased or suspended since the scan.

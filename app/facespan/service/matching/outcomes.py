@@ -2,6 +2,8 @@
 
 from facespan.decisions.cohort import MIN_SUBJECTS
 from facespan.schemas.matching import Cause, Decision, DecisionOptions, Outcome
+from facespan.spaces.space import Space
+from facespan.subspace.basis import Subspace
 
 REASONS: dict[Cause, str] = {
     "empty_gallery": "The gallery has no subjects.",
@@ -11,6 +13,16 @@ REASONS: dict[Cause, str] = {
     ),
     "too_far": "The faces are not alike enough to rule out a stranger.",
     "tie": "Several subjects match about equally well. If they are one person, merge them.",
+    "poor_faces": (
+        "The faces are too poor for a match at this false match rate, even if they show the same "
+        "person. Send more photos, or clearer ones."
+    ),
+    "not_aligned": (
+        "The images are too poor for a match, probably because they are not aligned as the model "
+        "expects. Send crops that are aligned to the ArcFace template, or whole photos with the "
+        "crop setting `detect`."
+    ),
+    "suspended": "The subject is suspended.",
 }
 
 
@@ -26,3 +38,14 @@ def outcome(
         false_match_chance=chance,
         false_match_rate=rate if options.max_angle is None else None,
     )
+
+
+def why_too_far(
+    space: Space, probe: Subspace, subject: Subspace, threshold: float, options: DecisionOptions
+) -> Cause:
+    """Blame the images where a typical genuine pair of their quality would have failed too."""
+    if space.card is None or options.max_angle is not None:
+        return "too_far"
+    if space.card.scores.genuine_angle(probe, subject) <= threshold:
+        return "too_far"
+    return "not_aligned" if space.settings.crop == "aligned" else "poor_faces"

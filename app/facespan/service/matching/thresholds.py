@@ -7,7 +7,7 @@ from functools import lru_cache
 from facespan.decisions.cohort import COHORT
 from facespan.decisions.impostors import ImpostorModel
 from facespan.decisions.naming import ONE_AGAINST_MANY
-from facespan.decisions.statistics import ScoreStatistics, load_statistics
+from facespan.decisions.statistics import ScoreStatistics
 from facespan.service.metrics import stage
 from facespan.spaces.space import Space
 from facespan.store import subjects
@@ -30,7 +30,7 @@ def rate_in_force(
 
 def statistics_of(space: Space) -> ScoreStatistics | None:
     """What is known of the space's impostors before anyone is enrolled."""
-    return load_statistics() if space.card else None
+    return space.card.scores if space.card else None
 
 
 class Thresholds:
