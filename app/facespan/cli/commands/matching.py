@@ -7,12 +7,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from facespan.cli import options
-from facespan.cli.decisions import (  # noqa: F401
-    DECIDED,
+from facespan.cli.decisions import (
     VERDICTS,
     CheckLiveness,
     TopK,
-    decided,
     exit_unless_match,
     explanation,
     note_left_out,
