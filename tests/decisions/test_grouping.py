@@ -1,18 +1,19 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from facespan.decisions.grouping import group
-from tests.decisions.faces import faces
+from tests.decisions.test_screening import STATISTICS, faces, together
 
 
 def crowd(people, seed):
     random = np.random.default_rng(seed)
     counts = random.integers(1, 6, people)
     order = random.permutation(counts.sum())
-    vectors = np.vstack([faces(person, count) for person, count in enumerate(counts)])
-    return vectors[order], np.repeat(np.arange(people), counts)[order]
+    samples = together(*(faces(person, count) for person, count in enumerate(counts)))
+    return samples.take(order), np.repeat(np.arange(people), counts)[order]
 
 
 def by_first_appearance(labels):
@@ -20,25 +21,36 @@ def by_first_appearance(labels):
     return [numbers.setdefault(label, len(numbers)) for label in labels]
 
 
+def people_in(samples, scenes=None):
+    return group(STATISTICS, samples, scenes or range(len(samples.vectors))).tolist()
+
+
 @pytest.mark.parametrize("people", [1, 2, 30])
 def test_a_crowd_is_sorted_into_its_people(people):
-    vectors, owners = crowd(people, seed=people)
-    assert group(vectors, np.arange(len(vectors))).tolist() == by_first_appearance(owners)
+    samples, owners = crowd(people, seed=people)
+    assert people_in(samples) == by_first_appearance(owners)
 
 
 def test_thousands_of_faces_need_no_table_of_all_pairs():
-    vectors, owners = crowd(1000, seed=0)
+    samples, owners = crowd(1500, seed=0)
+    people_in(faces(1, 2))  # Its imports must not be counted.
     tracemalloc.start()
-    labels = group(vectors, np.arange(len(vectors)))
+    labels = people_in(samples)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert labels.tolist() == by_first_appearance(owners)
-    assert peak < 12 * vectors.nbytes < 4 * len(vectors) ** 2
+    assert labels == by_first_appearance(owners)
+    assert peak < 2 * len(owners) ** 2
 
 
 def test_two_faces_of_one_scene_are_two_people():
-    assert group(faces(1, 2), np.array([7, 7])).tolist() == [0, 1]
+    assert people_in(faces(1, 2), ["photo", "photo"]) == [0, 1]
+
+
+def test_the_frames_of_a_track_stay_together():
+    samples = together(faces(1, 2), faces(1, 1, quality=0.5, noise=9, draw=1), faces(2, 1))
+    assert people_in(samples) == [0, 0, 1, 2]
+    assert people_in(replace(samples, sources=np.array([5, 6, 6, 7]))) == [0, 0, 0, 1]
 
 
 def test_poor_faces_are_not_joined_for_being_poor():
-    assert group(faces(1, 3, length=0.45, fidelity=0.65), np.arange(3)).tolist() == [0, 1, 2]
+    assert people_in(faces(1, 3, quality=0.45, noise=1.5)) == [0, 1, 2]

@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 from scipy.linalg import subspace_angles
+from scipy.stats import binomtest
 
-from facespan.decisions.trials import Trial, run_trial
+from facespan.decisions.statistics import load_statistics
+from facespan.decisions.trials import Trial, count_errors, draw_sets, interval
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import BasisRule, SampleSet, estimate
+from tests.decisions.test_screening import faces
 
 
 def test_a_panel_gives_scipys_smallest_angles_at_mixed_ranks():
@@ -26,7 +29,25 @@ def test_a_trial_counts_as_one_would_by_hand():
 def test_the_frames_of_a_clip_are_never_on_both_sides():
     random = np.random.default_rng(0)
     sources = np.repeat(np.arange(4), 5)
-    subjects = [SampleSet(random.normal(size=(4, 64))[sources], sources) for _ in range(5)]
-    trial = run_trial(subjects, BasisRule("full"), (2, 2), 10, random)
-    assert (len(trial.matches), len(trial.non_matches)) == (50, 200)
-    assert trial.matches.min() > 0.5
+    clips = [random.normal(size=(4, 64))[sources] for _ in range(5)]
+    subjects = [SampleSet(frames, sources, np.ones(20)) for frames in clips]
+    for _ in range(10):
+        assert draw_sets(subjects, BasisRule("full"), (2, 2), random).angles.min() > 0.5
+
+
+def test_a_duplicate_costs_only_its_own_two_subjects():
+    subjects = [*(faces(person, 6) for person in range(9)), faces(0, 6, draw=1)]
+    random = np.random.default_rng(0)
+    draws = [draw_sets(subjects, BasisRule(), (3, 3), random) for _ in range(3)]
+    people = np.array([*range(9), 0])
+    identify, verify = count_errors(
+        draws, load_statistics(), [0.001], 10, people[:, None] == people
+    )
+    assert (identify[0.001].genuine, identify[0.001].false_matches) == (30, 0)
+    assert 0 < identify[0.001].misses <= 6
+    assert (verify[0.001].misses, verify[0.001].impostors) == (0, 3 * (90 - 2))
+
+
+@pytest.mark.parametrize("count", [0, 3, 40])
+def test_intervals_are_scipys_exact_ones(count):
+    assert interval(count / 40, 40) == pytest.approx(tuple(binomtest(count, 40).proportion_ci()))

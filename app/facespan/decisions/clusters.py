@@ -1,98 +1,207 @@
 """Joining face embeddings into clusters that each show one person.
 
-Clusters are compared by the cosine of their summed vectors, against a bar that follows what one
-person would reach: less is asked of a blurred profile than of a portrait or of many photos.
+Two clusters are compared by the cosine of their mean vectors. The cosine that they need lies
+between what one person would score and what two would, so it follows the quality and number of
+their faces, and comes from the model's card alone.
 """
 
-from collections.abc import Callable
+import math
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.subspace.basis import unit
+from facespan.decisions.statistics import ScoreStatistics
+from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet, unit
 
 Values = NDArray[np.floating]
-Bar = Callable[[Values, Values, int], Values]
-"""The cosine that two clusters need, given the one expected of the same person, the quality of
-the better cluster, and the count of clusters."""
+Labels = NDArray[np.intp]
 
-# A face's fidelity is its embedding's cosine with the person's true direction. It rises about
-# linearly with the embedding's length, between these ends.
-LENGTHS = (0.45, 1.0)
-FIDELITIES = (0.2, 0.83)
 # Photos of one occasion share their errors, so no number of them gives the direction exactly.
 MAX_FIDELITY = 0.95
-# Such photos can also agree better than their lengths say. Then as much is expected of another
-# of the same quality, up to what good photos of different occasions reach.
-MAX_COHERENCE = 0.68
-# Rounds ask this much more than the bar, so that the sure joins come first.
-ROUND_MARGINS = (0.25, 0.1, 0.0, 0.0)
+# The cut in a crowd, as a share of the way from an impostor's cosine to the expected one. The
+# nearest of many people can be a look-alike, who comes about halfway.
+CROWD_SHARE = 0.62
+# The first passes ask for this many standard deviations more, so that the sure joins come first.
+MARGINS = (2.5, 1.0, 0.0)
+# Clusters are compared this many at a time, each with its few nearest. Memory stays linear.
+BLOCK, NEIGHBOURS = 128, 4
 
 TINY = 1e-30
 
 
-def tally(vectors: NDArray[np.float32], weights: Values) -> Values:
-    """One row for each face, such that the row of a cluster is the sum of its faces' rows.
+@dataclass(frozen=True)
+class JoinRule:
+    """How much evidence joining two clusters takes."""
 
-    With pull = weight * fidelity, the columns are: pull * direction, pull, pull², pull * fidelity.
+    odds: float = 1
+    """The odds that they are one person, before their cosine is known."""
+    false_match_rate: float | None = None
+    """If given, they must also be nearer than all but this share of impostors."""
+    in_crowd: bool = False
+    """Whether each cluster is compared with many other people. The rate is then divided among
+    them, and the cut moves up to keep look-alikes apart."""
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """Sums over the faces of each cluster, so that joining clusters is adding their rows.
+
+    A face's weight is its share of its source times its fidelity.
     """
-    fidelities = np.interp(np.linalg.norm(vectors.astype(np.float64), axis=1), LENGTHS, FIDELITIES)
-    pulls = weights * fidelities
-    return np.column_stack([unit(vectors) * pulls[:, None], pulls, pulls**2, pulls * fidelities])
+
+    statistics: ScoreStatistics
+    sums: NDArray[np.float32]
+    """Of weight * direction."""
+    totals: NDArray[np.float64]
+    """Of weight, weight², weight * fidelity, weight * quality, the weight of the faces whose
+    quality is unknown, and 1."""
+
+    @classmethod
+    def of_faces(cls, statistics: ScoreStatistics, faces: SampleSet) -> Self:
+        """One cluster for each face."""
+        fidelities = statistics.genuine.fidelities(faces.qualities)
+        weights = faces.shares() * fidelities
+        factors = [1, weights, fidelities, faces.qualities, faces.qualities == UNKNOWN_QUALITY]
+        totals = np.column_stack([*(weights * each for each in factors), np.ones(len(weights))])
+        sums = unit(faces.vectors) * weights[:, None]
+        return cls(statistics, sums.astype(np.float32), totals)
+
+    def __len__(self) -> int:
+        return len(self.sums)
+
+    def take(self, which: NDArray[np.integer] | slice) -> Self:
+        return type(self)(self.statistics, self.sums[which], self.totals[which])
+
+    def extended(self, others: Self) -> Self:
+        sums, totals = np.vstack([self.sums, others.sums]), np.vstack([self.totals, others.totals])
+        return type(self)(self.statistics, sums, totals)
+
+    def joined(self, labels: Labels | None = None) -> Self:
+        """One cluster for each label, which must count from 0. By default all become one."""
+        labels = np.zeros(len(self), np.intp) if labels is None else labels
+        order = np.argsort(labels, kind="stable")
+        starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
+        sums, totals = (np.add.reduceat(each[order], starts) for each in (self.sums, self.totals))
+        return type(self)(self.statistics, sums, totals)
+
+    def directions(self) -> NDArray[np.float32]:
+        lengths = np.linalg.norm(self.sums, axis=1, keepdims=True)
+        return np.asarray(self.sums / np.maximum(lengths, TINY), np.float32)
+
+    def strengths(self) -> Values:
+        """More for more faces, and for better ones."""
+        return self.totals[:, 2]
+
+    def margins(self, others: Self, rule: JoinRule, crowd: int = 1) -> Values:
+        """By how many genuine standard deviations each pair passes the rule, as (self, others)."""
+        mine, theirs = self._means(), others._means()
+        impostors = self.statistics.between_faces(
+            mine, theirs, self.totals[:, -1], others.totals[:, -1]
+        )
+        # 1. Where two normal distributions of equal width are equally likely, given the odds.
+        spread, centre = self.statistics.genuine.spread, np.tanh(impostors.centre)
+        gap = np.maximum(self._expected_cosines(others) - centre, TINY)
+        share = CROWD_SHARE if rule.in_crowd else 0.5
+        needed = centre + share * gap - spread * impostors.spread * math.log(rule.odds) / gap
+        # 2. Two poor faces can be told neither apart nor together, so only the odds decide there,
+        # unless the rule asks for proof.
+        if rule.false_match_rate:
+            angles = impostors.threshold(rule.false_match_rate, crowd if rule.in_crowd else 1)
+            needed = np.maximum(needed, np.cos(angles))
+        return np.asarray((mine.vectors @ theirs.vectors.T - needed.clip(-1, 1)) / spread)
+
+    def _means(self) -> SampleSet:
+        weight, _, _, quality, unknown, _ = self.totals.T
+        qualities = np.where(unknown > 0, UNKNOWN_QUALITY, quality / weight)
+        return SampleSet(self.directions(), np.arange(len(self)), qualities)
+
+    def _expected_cosines(self, others: Self) -> Values:
+        """What each pair would score if it were one person."""
+        fidelity, each, coherence, focus = self._traits()[..., None]
+        other_fidelity, other_each, other_coherence, other_focus = others._traits()
+        # Photos of one occasion can agree better than their quality suggests. As much is then
+        # expected of another photo of the same quality.
+        likeness = np.minimum(each, other_each) / np.maximum(each, other_each)
+        observed = likeness * np.maximum(coherence, other_coherence) / (focus * other_focus)
+        return np.maximum(fidelity * other_fidelity, np.minimum(observed, MAX_FIDELITY**2))
+
+    def _traits(self) -> Values:
+        """The fidelity of the mean, and of the faces: their mean fidelity, their mean cosine with
+        each other (0 for a single face), and their mean cosine with the mean."""
+        weight, squared_weight, signal = self.totals.T[:3]
+        length = np.maximum(np.linalg.norm(self.sums, axis=1), TINY)
+        crossed = np.where(self.totals[:, -1] > 1, weight**2 - squared_weight, np.inf)
+        coherence = (length**2 - squared_weight) / np.maximum(crossed, TINY)
+        return np.stack(
+            [
+                np.minimum(signal / length, MAX_FIDELITY),
+                signal / weight,
+                np.minimum(coherence, self.statistics.genuine.fidelity**2),
+                length / weight,
+            ]
+        )
 
 
-def compare(one: Values, others: Values) -> tuple[Values, Values]:
-    """The cosines between a tally and others, and those expected if all are one person."""
-    return _compare(_describe(one), _describe(others))
+def join(clusters: Clusters, rule: JoinRule, scenes: list[set[int]] | None = None) -> Labels:
+    """Number the people among the clusters from 0.
 
-
-def cluster(tallies: Values, scenes: NDArray[np.integer], bar: Bar) -> NDArray[np.intp]:
-    """A label for each tally. Two of one scene never share a label."""
-    labels = np.arange(len(tallies))
-    seen_in = [{scene} for scene in scenes.tolist()]
-    for margin in ROUND_MARGINS:
-        # Strongest first, each cluster goes into the kept one that clears the bar by most.
-        order = np.argsort(-tallies[:, -1], kind="stable")
-        tallies, seen_in = tallies[order], [seen_in[index] for index in order]
-        traits = _describe(tallies)
-        homes, kept = np.zeros_like(order), 1
-        for index in range(1, len(order)):
-            cosines, expected = _compare(traits[index], traits[:kept])
-            better = np.maximum(traits[index, -3], traits[:kept, -3])
-            needed = bar(expected, np.interp(better, FIDELITIES, LENGTHS), len(order))
-            spare = cosines - needed - margin
-            passing = sorted(np.flatnonzero(spare > 0), key=lambda other: -spare[other])
-            home = next((h for h in passing if seen_in[h].isdisjoint(seen_in[index])), kept)
-            if home == kept:
-                tallies[home], traits[home] = tallies[index], traits[index]
-                seen_in[home] = seen_in[index]
-                kept += 1
-            else:
-                tallies[home] += tallies[index]
-                traits[home] = _describe(tallies[home])
-                seen_in[home] |= seen_in[index]
-            homes[order[index]] = home
-        labels, tallies, seen_in = homes[labels], tallies[:kept], seen_in[:kept]
+    `scenes` holds the pictures that each cluster appears in. Two that share one are never joined.
+    """
+    labels = np.arange(len(clusters))
+    scenes = [set(each) for each in scenes or [()] * len(clusters)]
+    for margin in MARGINS:
+        while len(clusters) > 1:
+            homes = _one_pass(clusters, rule, scenes, margin)
+            kept, numbers = np.unique(homes, return_inverse=True)
+            if len(kept) == len(clusters):
+                break
+            labels, clusters = numbers[labels], clusters.joined(numbers)
+            scenes = [scenes[home] for home in kept]
     return labels
 
 
-def _describe(tallies: Values) -> NDArray[np.float32]:
-    """Along the last axis: the direction, its fidelity, and of the faces: their mean fidelity,
-    their mean cosine with each other (0 for a lone face) and with the direction."""
-    sums, (pull, squared_pull, signal) = tallies[..., :-3], np.split(tallies[..., -3:], 3, axis=-1)
-    length = np.maximum(np.linalg.norm(sums, axis=-1, keepdims=True), TINY)
-    crossed = pull**2 - squared_pull
-    coherence = np.where(crossed > TINY, (length**2 - squared_pull) / np.maximum(crossed, TINY), 0)
-    fidelity = np.minimum(signal / length, MAX_FIDELITY)
-    coherence = np.minimum(coherence, MAX_COHERENCE)
-    traits = [sums / length, fidelity, signal / pull, coherence, length / pull]
-    return np.concatenate(traits, axis=-1, dtype=np.float32)
+def _one_pass(clusters: Clusters, rule: JoinRule, scenes: list[set[int]], margin: float) -> Labels:
+    """Each cluster goes into the stronger one that it passes the rule with best, if any.
+
+    Returns the cluster that each went into, and adds its scenes to that one's.
+    """
+    order = np.argsort(-clusters.strengths(), kind="stable")
+    directions = clusters.directions()[order]
+    homes = np.arange(len(order))
+    for start in range(0, len(order), BLOCK):
+        end = min(start + BLOCK, len(order))
+        rows, columns = order[start:end], order[:end]
+        places = np.arange(end)
+        if end > BLOCK:
+            cosines = directions[start:end] @ directions[:end].T
+            cosines[:, homes[columns] != columns] = -np.inf
+            cosines[:, start:][np.triu_indices(end - start)] = -np.inf
+            places = _nearest(cosines)
+        candidates = clusters.take(columns[places])
+        spare = clusters.take(rows).margins(candidates, rule, len(order) - 1) - margin
+        spare[places >= np.arange(start, end)[:, None]] = -np.inf
+        for row in np.flatnonzero(spare.max(axis=1) > 0):
+            passing = np.flatnonzero(spare[row] > 0)
+            for home in columns[places[passing[np.argsort(-spare[row, passing])]]]:
+                if homes[home] == home and scenes[home].isdisjoint(scenes[rows[row]]):
+                    homes[rows[row]] = home
+                    scenes[home] |= scenes[rows[row]]
+                    break
+    return homes
 
 
-def _compare(one: NDArray[np.float32], others: NDArray[np.float32]) -> tuple[Values, Values]:
-    fidelity, quality, coherence, focus = one[-4:]
-    fidelities, qualities, coherences, focuses = others[:, -4:].T
-    likeness = np.minimum(quality, qualities) / np.maximum(quality, qualities)
-    by_coherence = likeness * np.maximum(coherence, coherences) / (focus * focuses)
-    expected = np.maximum(fidelity * fidelities, np.minimum(by_coherence, MAX_FIDELITY**2))
-    return others[:, :-4] @ one[:-4], expected
+def _nearest(cosines: NDArray[np.float32]) -> Labels:
+    """The columns that are among the few largest of any row. It overwrites those cosines."""
+    columns = []
+    for _ in range(NEIGHBOURS):
+        columns.append(cosines.argmax(axis=1))
+        cosines[np.arange(len(cosines)), columns[-1]] = -np.inf
+    return np.unique(columns)
+
+
+if "genuine" not in ScoreStatistics.__annotations__:  # Until the card has it.
+    from facespan.decisions.genuine import GenuineScores
+
+    ScoreStatistics.genuine = GenuineScores(0.8228, 0.1158)

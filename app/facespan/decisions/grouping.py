@@ -1,38 +1,49 @@
 """Sorting the faces of a crowd into people."""
 
-from functools import lru_cache
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from facespan.decisions.clusters import Values, cluster, tally
-from facespan.decisions.prior import embedding_prior
+from facespan.decisions.clusters import Clusters, JoinRule, Labels, join
+from facespan.decisions.statistics import ScoreStatistics
+from facespan.subspace.basis import SampleSet
 
-# The chance that a person in a crowd is taken for any other in it.
+# The chance that a face in a crowd is put with any other person of it.
 CONFUSION = 0.02
-# One person's faces reach this share of their expected cosine; look-alikes seldom do.
-EXPECTED_SHARE = 0.65
 
 
-def group(vectors: NDArray[np.float32], scenes: NDArray[np.integer]) -> NDArray[np.intp]:
-    """Number the people among (faces, dimension) embeddings from 0, in order of appearance.
+def group(
+    statistics: ScoreStatistics,
+    faces: SampleSet,
+    scenes: Sequence[Hashable] = (),
+    confusion: float = CONFUSION,
+) -> Labels:
+    """Number the people among the faces from 0, in order of appearance.
 
-    Two faces of one scene (a photo or a frame) are different people.
+    Faces of one scene (a photo or a frame) are different people. Faces of one source are one
+    person: they are the frames of a track.
     """
-    if not len(vectors):
+    if isinstance(statistics, np.ndarray):  # Until the route has moved to identify_all.py.
+        from facespan.decisions.statistics import load_statistics
+
+        return group(load_statistics(), SampleSet.of(statistics, 1), faces.tolist())
+    if not len(scenes):
         return np.zeros(0, np.intp)
-    labels = cluster(tally(vectors, np.ones(len(vectors))), scenes, _bar)
-    _, first_seen = np.unique(labels, return_index=True)
-    return np.argsort(np.argsort(first_seen))[labels]
+    tracks = numbered(faces.sources.tolist())
+    clusters = Clusters.of_faces(statistics, faces).joined(tracks)
+    seen_in: list[set[int]] = [set() for _ in range(len(clusters))]
+    for track, scene in zip(tracks, numbered(scenes).tolist(), strict=True):
+        seen_in[track].add(scene)
+    rule = JoinRule(false_match_rate=confusion, in_crowd=True)
+    return numbered(join(clusters, rule, seen_in)[tracks].tolist())
 
 
-def _bar(expected: Values, quality: Values, people: int) -> Values:
-    score = _nearest_stranger(people) * embedding_prior().tail.widening(quality, quality)
-    return np.asarray(np.maximum(EXPECTED_SHARE * expected, np.tanh(score)))
+def numbered(keys: Iterable[Hashable]) -> Labels:
+    """The same number for equal keys, counting from 0 in order of first appearance."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
 
 
-@lru_cache(maxsize=16)
-def _nearest_stranger(people: int) -> float:
-    """The score that a stranger may reach: the larger the crowd, the closer one comes."""
-    prior = embedding_prior()
-    return float(prior.centres[0][0] + prior.tail.excess(CONFUSION / people))
+def members(labels: Labels) -> list[Labels]:
+    """The positions that have each label, ascending."""
+    return np.split(np.argsort(labels, kind="stable"), np.bincount(labels).cumsum()[:-1])

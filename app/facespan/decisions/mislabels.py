@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.screening import screen
-from facespan.decisions.tail import to_score
-from facespan.errors import MixedPeople
+from facespan.decisions.scores import to_score
+from facespan.decisions.screening import doubtful
+from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import BasisRule, SampleSet, estimate, unit
 
@@ -16,6 +16,10 @@ from facespan.subspace.basis import BasisRule, SampleSet, estimate, unit
 FOLDS = 4
 # Held-out samples are compared in batches of this many, to bound memory.
 BATCH = 256
+# How far under the median a sample's score with its own subject must be to count as out of line.
+OUTLIER_DEVIATIONS = 3.5
+# The standard deviation of a normal distribution over its median absolute deviation.
+MAD_TO_DEVIATION = 1.4826
 
 
 class Suspect(NamedTuple):
@@ -27,21 +31,29 @@ class Suspect(NamedTuple):
 
 
 def find_mislabels(
-    subjects: Sequence[SampleSet], rule: BasisRule, *, can_group_faces: bool
+    subjects: Sequence[SampleSet], rule: BasisRule, statistics: ScoreStatistics | None
 ) -> list[Suspect]:
-    """Samples that fit their own subject badly and another one better, worst first.
+    """The samples that clearly show someone other than their subject, worst first.
 
-    Where the space `can_group_faces`, also those that enrolling would have left out. At least two
-    subjects are needed, one of them with two sources.
+    A poor photo fits its subject badly too, and some other subject better by chance, so that is
+    not enough. It must fit that other one as well as samples usually fit their own, or be far out
+    of line: by the model's `statistics` if there are any, and else among the gallery's samples.
     """
-    owners, positions, own, usual, best, rivals = _held_out(subjects, rule).T
+    if len(subjects) < 2 or not len(rows := _held_out(subjects, rule)):
+        return []
+    owners, positions, own, usual, best, rivals = rows.T
     own_scores = to_score(own)
-    halfway = (to_score(usual) + np.median(own_scores)) / 2
-    suspect = (best < own) & (own_scores < halfway)
-    if can_group_faces:
-        disagreeing = [_disagreeing(samples) for samples in subjects]
-        suspect |= [disagreeing[int(o)][int(p)] for o, p in zip(owners, positions, strict=True)]
+    typical = np.median(own_scores)
+    halfway = (to_score(usual) + typical) / 2
+    misfit = (best < own) & (own_scores < halfway)
     resembling = to_score(best) > halfway
+    if statistics:
+        flags = [doubtful(statistics, samples) for samples in subjects]
+        outlying = np.array([flags[int(o)][int(p)] for o, p in zip(owners, positions, strict=True)])
+    else:
+        deviation = MAD_TO_DEVIATION * np.median(np.abs(own_scores - typical))
+        outlying = misfit & (own_scores < typical - OUTLIER_DEVIATIONS * deviation)
+    suspect = outlying | (misfit & (to_score(best) > typical))
     return [
         Suspect(
             int(owners[i]), int(positions[i]), own[i], int(rivals[i]) if resembling[i] else None
@@ -56,7 +68,7 @@ def _held_out(subjects: Sequence[SampleSet], rule: BasisRule) -> NDArray[np.floa
     rng = np.random.default_rng(0)
     folds = [samples.shuffled_sources(rng) % FOLDS for samples in subjects]
     whole = [estimate(samples, rule).basis for samples in subjects]
-    rows = []
+    rows = [np.empty((0, 6))]
     for fold in range(FOLDS):
         bases, held = list(whole), []
         for owner, (samples, own_folds) in enumerate(zip(subjects, folds, strict=True)):
@@ -75,10 +87,3 @@ def _held_out(subjects: Sequence[SampleSet], rule: BasisRule) -> NDArray[np.floa
             usual = np.quantile(angles, 0.5, axis=1, method="lower")
             rows.append(np.column_stack([batch, own, usual, angles.min(1), angles.argmin(1)]))
     return np.concatenate(rows)
-
-
-def _disagreeing(samples: SampleSet) -> NDArray[np.bool_]:
-    try:
-        return ~screen(samples)
-    except MixedPeople:
-        return np.ones(len(samples.vectors), bool)

@@ -3,61 +3,85 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.clusters import Values, cluster, compare, tally
-from facespan.errors import MixedPeople
+from facespan.decisions.clusters import Clusters, JoinRule, Labels, join
+from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.basis import SampleSet
 
-# The cosine needed, by the one expected of the same person. The caller says that the faces are
-# one person, so it is lower than in a crowd: about halfway from a stranger's. Two very poor faces
-# can be neither told apart nor together, so they stay.
-EXPECTED = (0.2, 0.33, 0.9)
-NEEDED = (-0.15, 0.14, 0.455)
-# By how much cosine a face of a group photo must lead the next to be clearly the one.
-CLEAR_LEAD = 0.1
+# The caller says that a set shows one person, so a face stays unless it is clearly someone else.
+PLAUSIBLE = JoinRule(odds=20)
+# A face that is stored lets its person in from then on, so it has to show that it is the subject.
+PROVEN = JoinRule(odds=20, false_match_rate=0.005)
+# For a new subject whose faces are too poor for that.
+LIKELY = JoinRule(odds=4)
+# Two faces of one photo are nearly always two people.
+MIRRORED = JoinRule(false_match_rate=0.0001, in_crowd=True)
+# The share of impostors that may take over a track by appearing in its place. Screening follows.
+TRACKING_RATE = 0.01
+# By how many standard deviations a face of a group photo must lead the next to be clearly the one.
+CLEAR_LEAD = 1.0
 # Shares of a clip are fractions, and their sum must not win a tie by rounding.
 ROUNDING = 1e-9
 
 
-def screen(samples: SampleSet, known: SampleSet | None = None) -> NDArray[np.bool_]:
-    """Which samples show the subject: the person of `known`, or else of most sources.
+def split_people(statistics: ScoreStatistics, samples: SampleSet, rule: JoinRule) -> Labels:
+    """Number the people of a set from 0, starting with the one who is in most of its sources."""
+    labels = join(Clusters.of_faces(statistics, samples), rule)
+    order = np.argsort(-np.bincount(labels, samples.shares()), kind="stable")
+    return np.argsort(order)[labels]
 
-    New samples never outvote known ones, however many they are.
-    """
+
+def is_majority(samples: SampleSet, chosen: NDArray[np.bool_]) -> bool:
+    """Whether the chosen samples are more than half of the set. A clip has one vote."""
     shares = samples.shares()
-    tallies = tally(samples.vectors, shares)
-    if known is not None and len(known.vectors):
-        labels = _people(np.vstack([tally(known.vectors, known.shares()).sum(axis=0), tallies]))
-        return np.asarray(labels[1:] == labels[0])
-    labels = _people(tallies)
-    votes = np.bincount(labels, shares)
-    if votes.max() <= votes.sum() / 2 + ROUNDING:
-        raise MixedPeople(
-            f"A set must show one person in most of its images, but this one seems to show "
-            f"{len(votes)} people and none is in the majority. Send each person's images "
-            f"separately, or enroll with force=true if they are one person."
-        )
-    return np.asarray(labels == votes.argmax())
+    return bool(shares[chosen].sum() > shares.sum() / 2 + ROUNDING)
 
 
-def agrees(vector: NDArray[np.float32], others: NDArray[np.float32]) -> bool:
-    """Whether a face shows the person that `others` (faces, dimension) show."""
-    return pick_face(vector[None], others) is not None
+def split_for_storing(statistics: ScoreStatistics, samples: SampleSet) -> Labels:
+    """As `split_people`, for a new subject. Where most faces prove to be one person, all must.
+
+    A set of nothing but poor faces can prove nothing, and is taken at the caller's word.
+    """
+    people = split_people(statistics, samples, PROVEN)
+    if is_majority(samples, people == 0):
+        return people
+    return split_people(statistics, samples, LIKELY)
 
 
-def pick_face(candidates: NDArray[np.float32], others: NDArray[np.float32]) -> int | None:
-    """Which face of a group photo is the person that `others` show. None if none clearly is."""
-    if not len(others) or not len(candidates):
+def doubtful(statistics: ScoreStatistics, samples: SampleSet) -> NDArray[np.bool_]:
+    """Which of a subject's samples seem to show another person. All, if no one is the majority."""
+    main = split_people(statistics, samples, PLAUSIBLE) == 0
+    return ~main if is_majority(samples, main) else np.ones_like(main)
+
+
+def same_person(
+    statistics: ScoreStatistics, known: SampleSet, samples: SampleSet, rule: JoinRule = PROVEN
+) -> NDArray[np.bool_]:
+    """Which samples show the person of `known`. However many they are, they cannot outvote it."""
+    subject = Clusters.of_faces(statistics, known).joined()
+    labels = join(subject.extended(Clusters.of_faces(statistics, samples)), rule)
+    return np.asarray(labels[1:] == labels[0])
+
+
+def pick_face(statistics: ScoreStatistics, candidates: SampleSet, known: SampleSet) -> int | None:
+    """Which face of a group photo is the person of `known`. None if none clearly is."""
+    subject = Clusters.of_faces(statistics, known).joined()
+    faces = Clusters.of_faces(statistics, candidates)
+    cosines = (subject.directions() @ faces.directions().T)[0]
+    (passing,) = np.nonzero(subject.margins(faces, PROVEN)[0] > 0)
+    if not len(passing):
         return None
-    person = tally(others, np.ones(len(others))).sum(axis=0)
-    cosines, expected = compare(person, tally(candidates, np.ones(len(candidates))))
-    best = int(cosines.argmax())
-    rivals = np.count_nonzero(cosines > cosines[best] - CLEAR_LEAD) - 1
-    return best if cosines[best] > _bar(expected)[best] and not rivals else None
+    best = passing[cosines[passing].argmax()]
+    close = passing[cosines[passing] > cosines[best] - CLEAR_LEAD * statistics.genuine.spread]
+    return int(close[0]) if are_one_person(statistics, candidates.take(close)) else None
 
 
-def _people(tallies: Values) -> NDArray[np.intp]:
-    return cluster(tallies, np.arange(len(tallies)), lambda expected, *_: _bar(expected))
+def are_one_person(statistics: ScoreStatistics, faces: SampleSet) -> bool:
+    """Whether the faces of one photo show one person, as they do beside a mirror."""
+    return not split_people(statistics, faces, MIRRORED).any()
 
 
-def _bar(expected: Values) -> Values:
-    return np.interp(expected, EXPECTED, NEEDED)
+def tracking_cosine(statistics: ScoreStatistics, dimension: int) -> float:
+    """The cosine above which a face may be the one that was in its place a moment ago."""
+    # A zero vector stands for a face about which nothing is known but its quality.
+    face = SampleSet.of(np.zeros((1, dimension)), qualities=1)
+    return float(np.cos(statistics.between_faces(face, face).threshold(TRACKING_RATE)).item())

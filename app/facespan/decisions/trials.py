@@ -1,13 +1,17 @@
 """The trial of Beveridge et al. (2009, section 4): disjoint random sets, all against all."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
+from facespan.decisions.impostors import ImpostorModel
+from facespan.decisions.naming import CONSIDERED, best_matches
+from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.angles import Angles, Panel
-from facespan.subspace.basis import Basis, BasisRule, SampleSet, estimate
+from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate
 
 
 @dataclass(frozen=True)
@@ -46,28 +50,96 @@ class Trial:
         return _operating_point(named, np.sort(self.rivals), rate)
 
 
-def run_trial(
+@dataclass(frozen=True)
+class Draw:
+    """One random split of each subject into an enrolled set and a probe."""
+
+    probes: list[Subspace]
+    enrolled: list[Subspace]
+    """The probes' subjects in the same order, and then any that have no probe."""
+    angles: Angles
+    """(probes, enrolled)"""
+
+
+def draw_sets(
     subjects: Sequence[SampleSet],
     rule: BasisRule,
     sizes: tuple[int, int],
-    draws: int,
     rng: np.random.Generator,
-) -> Trial:
-    """`sizes` are the sources in an enrolled and in a probe set. Each subject has enough."""
-    tables = []
-    for _ in range(draws):
-        enrolled, probes = zip(*(_draw(each, rule, sizes, rng) for each in subjects), strict=True)
-        tables.append(Panel(enrolled).minimal_angles(probes))
-    return Trial.of(np.stack(tables))
+    others: Sequence[Subspace] = (),
+) -> Draw:
+    """`sizes` are the sources in an enrolled set and in a probe. Each subject has enough.
+
+    The two never share a source, so the frames of one clip are never on both sides.
+    """
+    enrolled, probes = [], []
+    for samples in subjects:
+        places = samples.shuffled_sources(rng)
+        enrolled.append(estimate(samples.take(places < sizes[0]), rule))
+        probes.append(estimate(samples.take((places >= sizes[0]) & (places < sum(sizes))), rule))
+    enrolled += others
+    panel = Panel([each.basis for each in enrolled])
+    return Draw(probes, enrolled, panel.minimal_angles([each.basis for each in probes]))
 
 
-def _draw(
-    samples: SampleSet, rule: BasisRule, sizes: tuple[int, int], rng: np.random.Generator
-) -> list[Basis]:
-    """Two bases that share no source, so frames of one clip are never on both sides."""
-    places = samples.shuffled_sources(rng)
-    parts = (places < sizes[0], (places >= sizes[0]) & (places < sum(sizes)))
-    return [estimate(samples.take(part), rule).basis for part in parts]
+@dataclass
+class Errors:
+    """What went wrong at one false match rate."""
+
+    genuine: int = 0
+    misses: int = 0
+    impostors: int = 0
+    false_matches: int = 0
+
+    def add(self, missed: bool, impostors: int, false_matches: int) -> None:
+        self.genuine += 1
+        self.misses += missed
+        self.impostors += impostors
+        self.false_matches += false_matches
+
+
+def count_errors(
+    draws: Sequence[Draw],
+    statistics: ScoreStatistics | None,
+    rates: Collection[float],
+    gallery_size: int,
+    same_person: NDArray[np.bool_],
+) -> tuple[dict[float, Errors], dict[float, Errors]] | None:
+    """The errors of identifying and of verifying at each rate, decided as the server decides.
+
+    Every probe is tried as its subject, and as a stranger among the subjects who are not the
+    `same_person` (probes, enrolled). None if the subjects are too few to set a threshold.
+    """
+    identify, verify = ({rate: Errors() for rate in rates} for _ in range(2))
+    for draw in draws:
+        model = ImpostorModel(statistics, draw.enrolled)
+        for own, (probe, angles) in enumerate(zip(draw.probes, draw.angles, strict=True)):
+            if (impostors := model.between(probe, draw.enrolled)) is None:
+                return None
+            ranked = np.argsort(angles)
+            strangers = ranked[~same_person[own, ranked]]
+            nearest, nearest_strangers = ranked[:CONSIDERED], strangers[:CONSIDERED]
+            for rate in rates:
+                # The whole gallery sets a subject's threshold, but a stranger can only be taken
+                # for someone in the trial, so that search is judged at the trial's size.
+                needed = impostors.threshold(rate, gallery_size)
+                named = nearest[best_matches(angles[nearest], needed[nearest])].tolist()
+                needed = impostors.threshold(rate, max(len(strangers), 1))
+                wrong = best_matches(angles[nearest_strangers], needed[nearest_strangers])
+                identify[rate].add(named != [own], min(len(strangers), 1), int(len(wrong) == 1))
+                passes = angles <= impostors.threshold(rate)
+                verify[rate].add(not passes[own], len(strangers), int(passes[strangers].sum()))
+    return identify, verify
+
+
+def interval(rate: float, independent: int) -> tuple[float, float]:
+    """The 95% Clopper-Pearson interval of a rate measured on so many independent trials."""
+    from scipy.special import betaincinv
+
+    failures, successes = rate * independent, (1 - rate) * independent
+    low = betaincinv(failures, successes + 1, 0.025) if failures else 0
+    high = betaincinv(failures + 1, successes, 0.975) if successes else 1
+    return float(low), float(high)
 
 
 def _operating_point(matches: Angles, strangers: Angles, rate: float) -> tuple[float, float] | None:

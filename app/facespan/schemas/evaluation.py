@@ -17,7 +17,7 @@ class EvaluateOptions(Strict):
     """How often the sets are drawn anew."""
     seed: int = Field(0, ge=0)
     false_match_rate: list[Rate] = Field([0.01, 0.001, 0.0001], max_length=10)
-    """The rates at which to count misses. Repeat the parameter for several."""
+    """Further rates at which to count errors. Repeat the parameter for several."""
 
 
 class Spread(Model):
@@ -31,20 +31,51 @@ class Spread(Model):
     maximum: float
 
 
+class Share(Model):
+    count: int
+    trials: int
+    rate: float
+    low: float
+    high: float
+    """The rate's 95% interval. It counts people, since tries of one person are not independent."""
+
+
 class OperatingPoint(Model):
+    """What the server's own decisions come to at one false match rate."""
+
+    false_match_rate: float
     threshold: float
-    """Angles under this count as a match."""
+    """The median threshold of the stored subjects, in radians. Each pair has its own."""
     miss_rate: float
+    misses: Share
+    """Probes of a subject that did not get that subject's name."""
+    false_matches: Share
+    """Tries by a stranger that ended in a match."""
 
 
 class ErrorRates(Model):
-    """Each point is null where the trial was too small to show the rate."""
+    """Each point is null if the gallery has too few subjects to make decisions."""
 
     false_match_rate: float
     verify: OperatingPoint | None
     """The rate counts single comparisons."""
     identify: OperatingPoint | None
-    """The rate counts searches of all evaluated subjects by someone who is not among them."""
+    """The rate counts searches of the gallery by someone who is not in it."""
+
+
+class OwnRate(Model):
+    """The errors of requests that do not state a false match rate."""
+
+    identify: OperatingPoint
+    verify: OperatingPoint
+
+
+class Needs(Model):
+    """What a gallery must have for its miss rate to be known within about ten points."""
+
+    subjects: int
+    sources_each: int
+    """Photos or clips of each of those subjects."""
 
 
 class SuspectedDuplicate(Model):
@@ -72,6 +103,13 @@ class Plots(Model):
 
 
 class Evaluation(Model):
+    """Where no trial is possible, `subjects` is 0 and the trial's figures are null."""
+
+    summary: str
+    """The result in plain words."""
+    at_own_rate: OwnRate | None = None
+    needs: Needs | None = None
+    """Null if the gallery is large enough."""
     subjects: int
     """How many took part in the trial."""
     examined: int
@@ -79,15 +117,15 @@ class Evaluation(Model):
     enroll_size: int
     probe_size: int
     draws: int
-    match: Spread
-    non_match: Spread
-    overlaps: int
+    match: Spread | None = None
+    non_match: Spread | None = None
+    overlaps: int | None = None
     """Match angles that reach the smallest non-match angle. 0 is perfect separation."""
-    rank1: float
+    rank1: float | None = None
     """The share of probes whose nearest subject is the right one."""
-    error_rates: list[ErrorRates]
+    error_rates: list[ErrorRates] = Field(default_factory=list)
     duplicates: list[SuspectedDuplicate]
     """Nearest first, at most 100."""
     mislabels: list[SuspectedMislabel]
     """Most suspect first, at most 100."""
-    plots: Plots
+    plots: Plots | None = None

@@ -3,10 +3,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from facespan import errors
-from facespan.service.evaluation.evaluate import MAX_EXAMINED, MAX_IN_TRIAL
+from facespan.client import Vectors
+from facespan.service.evaluation.evaluate import MAX_IN_TRIAL
+from facespan.service.evaluation.examined import MAX_EXAMINED
 from tests.conftest import new_gallery
-from tests.decisions.faces import faces
+from tests.decisions.test_screening import faces
 from tests.service.vectors import lines, person
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -16,6 +17,10 @@ def people(count, photos=6):
     return {f"p{number}": person(number, photos) for number in range(count)}
 
 
+def given(samples):
+    return Vectors(samples.vectors, qualities=samples.qualities.tolist())
+
+
 def test_a_clean_gallery_separates_and_has_no_suspects(vectors):
     vectors.import_(lines(people(20)))
     result = vectors.evaluate(false_match_rate=[0.01, 0.0001])
@@ -23,10 +28,33 @@ def test_a_clean_gallery_separates_and_has_no_suspects(vectors):
     assert (result.match.count, result.non_match.count) == (200, 3800)
     assert result.match.maximum < result.non_match.minimum
     assert (result.overlaps, result.rank1, result.duplicates, result.mislabels) == (0, 1, [], [])
-    shown, too_rare = result.error_rates
-    assert (shown.verify.miss_rate, shown.identify.miss_rate) == (0, 0)
-    assert shown.identify.threshold < shown.verify.threshold
-    assert too_rare.verify is too_rare.identify is None
+    loose, strict = result.error_rates
+    assert (loose.verify.miss_rate, loose.identify.miss_rate) == (0, 0)
+    assert strict.identify.threshold < loose.identify.threshold < loose.verify.threshold
+    own = result.at_own_rate.identify
+    assert (own.false_match_rate, own.misses.trials, own.false_matches.count) == (0.001, 200, 0)
+    assert own.misses.high == pytest.approx(1 - 0.025 ** (1 / 20))
+
+
+def test_misses_are_those_of_identify_at_the_gallerys_own_rate(sqlite_client):
+    """Mediocre faces, of which a strict rate misses many, and one person under two names."""
+    gallery = new_gallery(sqlite_client, false_match_rate=1e-4)
+    for number in range(40):
+        gallery.enroll(f"p{number}", given(faces(number, 2, noise=0.95)), force=True)
+    gallery.enroll("again", given(faces(0, 2, draw=2)))
+    single = new_gallery(sqlite_client, false_match_rate=1e-4)
+    for number in range(40):
+        single.enroll(f"p{number}", given(faces(number, 1, noise=0.95)))
+    missed = [
+        single.identify(given(faces(number, 1, noise=0.95, draw=1))).subject != f"p{number}"
+        for number in range(40)
+    ]
+    result = gallery.evaluate()
+    own = result.at_own_rate.identify
+    assert own.false_match_rate == 1e-4
+    assert 0.05 < own.misses.low < np.mean(missed) < own.misses.high < 0.95
+    assert result.needs is None
+    assert result.summary.startswith("At its false match rate of 0.01%, identify named")
 
 
 def test_the_seed_decides_the_draws(vectors):
@@ -54,8 +82,9 @@ def test_a_sample_under_the_wrong_name_is_reported_and_can_be_removed(vectors):
 
 def test_in_embedding_a_forced_stranger_is_reported_though_not_enrolled(sqlite_client):
     gallery = new_gallery(sqlite_client)
-    gallery.import_(lines({f"p{number}": faces(number, 4) for number in range(6)}))
-    (wrong,) = gallery.enroll("p1", faces(99, 1), force=True).inputs[0].samples
+    for number in range(6):
+        gallery.enroll(f"p{number}", given(faces(number, 4)))
+    (wrong,) = gallery.enroll("p1", given(faces(99, 1)), force=True).inputs[0].samples
     assert [(each.sample, each.resembles) for each in gallery.evaluate().mislabels] == [
         (wrong, None)
     ]
@@ -71,8 +100,16 @@ def test_subjects_with_too_few_samples_sit_out(vectors):
 def test_a_gallery_with_nothing_to_compare_says_what_it_needs(vectors, gallery):
     for name, samples in gallery.items():
         vectors.enroll(name, samples)
-    with pytest.raises(errors.Invalid, match="two subjects with at least"):
-        vectors.evaluate()
+    result = vectors.evaluate()
+    assert (result.subjects, result.at_own_rate, result.plots) == (0, None, None)
+    assert f"30 subjects with at least {result.needs.sources_each} photos" in result.summary
+
+
+def test_duplicates_are_found_with_one_photo_each(sqlite_client):
+    gallery = new_gallery(sqlite_client)
+    for name, number, draw in [("a", 1, 0), ("b", 2, 0), ("c", 3, 0), ("again", 2, 1)]:
+        gallery.enroll(name, given(faces(number, 1, draw=draw)))
+    assert [each.subjects for each in gallery.evaluate().duplicates] == [("again", "b")]
 
 
 def test_the_plots_are_svg_with_no_ones_name_in_them(vectors):
@@ -94,4 +131,3 @@ def test_a_part_stands_for_a_large_gallery(sqlite_client):
     result = gallery.evaluate(draws=1)
     assert (result.examined, result.subjects) == (MAX_EXAMINED, MAX_IN_TRIAL)
     assert result.rank1 < 0.05
-    assert len(result.mislabels) == 100

@@ -16,7 +16,7 @@ from facespan.cli.temporary_server import scratch_server
 from facespan.client import Client, Gallery, NoServer
 from facespan.client.options import SpaceOptions
 from facespan.errors import Invalid
-from facespan.schemas.evaluation import Evaluation, OperatingPoint
+from facespan.schemas.evaluation import Evaluation, OperatingPoint, Share
 
 # Should this command be killed outright, the server erases the faces by itself after this long.
 RETENTION_DAYS = 1
@@ -41,7 +41,7 @@ def evaluate(
     draws: Annotated[int | None, Option(metavar="N", help="How often to draw the sets.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="For other draws.")] = None,
     false_match_rate: Annotated[
-        list[float] | None, Option(metavar="RATE", help="Where to count misses. Can be repeated.")
+        list[float] | None, Option(metavar="RATE", help="Where to count errors. Can be repeated.")
     ] = None,
     space: options.Space = None,
     crop: options.Cropping = None,
@@ -49,6 +49,7 @@ def evaluate(
     mirror: options.Mirror = None,
     preprocess: options.Preprocess = None,
     mapper: options.SpaceMapper = None,
+    model: options.EmbeddingModel = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Match random, disjoint sets of each person, and find duplicates and wrong labels.
@@ -56,7 +57,7 @@ def evaluate(
     A folder is enrolled in a temporary gallery, in the space that the options from --space on
     describe. If no server is running, a temporary one is started.
     """
-    settings = options.space_options(space, crop, rank, mirror, preprocess, mapper)
+    settings = options.space_options(space, crop, rank, mirror, preprocess, mapper, model)
     if folder and gallery:
         raise Invalid("Evaluate either a folder or a gallery, not both.")
     if not folder and any(value is not None for value in settings.values()):
@@ -77,12 +78,14 @@ def evaluate(
     if as_json:
         print_json(result)
     else:
+        say(result.summary, bold=True)
         _show_accuracy(result)
         _show_suspects(result)
-    out.mkdir(parents=True, exist_ok=True)
-    (out / "box.svg").write_text(result.plots.box, "utf-8")
-    (out / "det.svg").write_text(result.plots.det, "utf-8")
-    note(f"The plots are {out / 'box.svg'} and {out / 'det.svg'}.")
+    if result.plots:
+        out.mkdir(parents=True, exist_ok=True)
+        (out / "box.svg").write_text(result.plots.box, "utf-8")
+        (out / "det.svg").write_text(result.plots.det, "utf-8")
+        note(f"The plots are {out / 'box.svg'} and {out / 'det.svg'}.")
 
 
 @contextmanager
@@ -102,26 +105,38 @@ def _enrolled(folder: Path, settings: SpaceOptions) -> Iterator[Gallery]:
 
 
 def _show_accuracy(result: Evaluation) -> None:
+    if not (result.match and result.non_match):
+        return
     say(
+        "",
         f"{count(result.subjects, 'subject')}, {result.enroll_size} enrolled against "
-        f"{result.probe_size} as the probe, {count(result.draws, 'draw')}"
+        f"{result.probe_size} as the probe, {count(result.draws, 'draw')}",
+        f"Rank-1: {result.rank1:.1%}",
+        f"Overlaps: {result.overlaps:,} of {result.match.count:,} reach the nearest non-match",
+        "",
     )
-    say(f"Rank-1: {result.rank1:.1%}", bold=True)
-    say(f"Overlaps: {result.overlaps:,} of {result.match.count:,} reach the nearest non-match", "")
     spreads = [
         (name, f"{each.count:,}", *map(angle, [each.minimum, each.median, each.maximum]))
         for name, each in [("match", result.match), ("non-match", result.non_match)]
     ]
     table(["Angles", "Count", "Least", "Median", "Most"], spreads)
-    say("")
-    table(
-        ["False match rate", "Misses in verify", "Misses in identify"],
-        [(e.false_match_rate, _misses(e.verify), _misses(e.identify)) for e in result.error_rates],
-    )
+    if result.at_own_rate:
+        rates = [result.at_own_rate, *result.error_rates]
+        points = {("identify", e.identify) for e in rates} | {("verify", e.verify) for e in rates}
+        rows = sorted((call, point.false_match_rate, point) for call, point in points if point)
+        say("")
+        table(
+            ["Call", "False match rate", "Missed", "Strangers named", "Threshold"],
+            [(call, rate, *_cells(point)) for call, rate, point in rows],
+        )
 
 
-def _misses(point: OperatingPoint | None) -> str:
-    return f"{point.miss_rate:.1%} at {angle(point.threshold)}" if point else "too few trials"
+def _cells(point: OperatingPoint) -> tuple[str, str, str]:
+    return _share(point.misses), _share(point.false_matches), angle(point.threshold)
+
+
+def _share(share: Share) -> str:
+    return f"{share.rate:.2%} ({share.low:.2%} to {share.high:.2%})"
 
 
 def _show_suspects(result: Evaluation) -> None:

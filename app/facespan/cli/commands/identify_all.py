@@ -1,8 +1,5 @@
 """facespan identify-all"""
 
-from collections.abc import Sequence
-from itertools import groupby
-
 from facespan.cli.decisions import (
     DECIDED,
     CheckLiveness,
@@ -14,9 +11,9 @@ from facespan.cli.decisions import (
 from facespan.cli.options import AsJson, Faces, FalseMatchRate, InGallery, MaxAngle
 from facespan.cli.output import print_json, table
 from facespan.client import Client
-from facespan.schemas.sets import Sighting
+from facespan.schemas.crowds import Person
 
-PLACES_SHOWN = 2
+PHOTOS_SHOWN = 2
 
 
 def identify_all(
@@ -44,21 +41,21 @@ def identify_all(
         print_json(crowd)
     else:
         note_left_out(crowd.inputs)
-        rows = [(*decided(person), _seen(person.sightings)) for person in crowd.people]
+        rows = [(*decided(person), _seen(person)) for person in crowd.people]
         table([*DECIDED, "Seen in"], rows)
     exit_unless_match(person.decision for person in crowd.people)
 
 
-def _seen(sightings: Sequence[Sighting]) -> list[str]:
-    places = []
-    for (_, name), group in groupby(sightings, lambda each: (each.index, each.name)):
-        first, *later = group
-        if first.time is not None:
-            until = f"-{later[-1].time:.1f}" if later else ""
-            places.append(f"{name} at {first.time:.1f}{until} s")
-        else:
-            places.append(
-                f"{name} at x={first.box[0]} y={first.box[1]}" if first.box else f"{name}"
-            )
-    more = len(places) - PLACES_SHOWN
-    return [*places[:PLACES_SHOWN], f"and {more} more"] if more > 1 else places
+def _seen(person: Person) -> list[str]:
+    """Every appearance in a clip, and the first few photos."""
+    clips = [f"{each.name} at {each.start:.1f}-{each.end:.1f} s" for each in person.appearances]
+    in_clips = {each.index for each in person.appearances}
+    photos = [
+        f"{each.name} at x={each.box[0]} y={each.box[1]}" if each.box else f"{each.name}"
+        for each in person.sightings
+        if each.index not in in_clips
+    ]
+    photos = list(dict.fromkeys(photos))
+    if (more := len(photos) - PHOTOS_SHOWN) > 1:
+        photos[PHOTOS_SHOWN:] = [f"and {more} more"]
+    return clips + photos

@@ -1,112 +1,91 @@
-"""Measure how well a gallery tells its subjects apart, and find what spoils it."""
+"""Measure how well a gallery tells its subjects apart, and find its labelling errors."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from facespan.decisions.mislabels import find_mislabels
-from facespan.decisions.trials import run_trial
-from facespan.errors import Invalid
+from facespan.decisions.trials import Trial, draw_sets
 from facespan.schemas.evaluation import (
-    ErrorRates,
     EvaluateOptions,
     Evaluation,
-    OperatingPoint,
+    Needs,
     Plots,
     Spread,
     SuspectedDuplicate,
-    SuspectedMislabel,
 )
-from facespan.schemas.matching import IdentifyOptions
 from facespan.service.context import Service
+from facespan.service.evaluation.error_rates import error_rates
+from facespan.service.evaluation.examined import Examined, examine
 from facespan.service.evaluation.plots import box_plot, det_plot
-from facespan.service.matching.candidates import LOOK_ALIKES, Search, passes
-from facespan.service.matching.thresholds import ONE_AGAINST_MANY
-from facespan.spaces.space import Space
-from facespan.store import samples, subjects
-from facespan.store.galleries import Gallery
-from facespan.store.samples import SampleDetail
-from facespan.store.subjects import Subject
+from facespan.service.evaluation.summary import summarise
+from facespan.service.evaluation.suspects import (
+    MAX_SUSPECTS,
+    suspected_duplicates,
+    suspected_mislabels,
+)
+from facespan.service.rebuilt import retry_after_rebuild
+from facespan.settings import MIB
 from facespan.subspace.angles import Angles
-from facespan.subspace.basis import SampleSet
 
-# These bound time and memory in any gallery. Past them, a random part stands for the whole.
-MAX_EXAMINED = 2000
-MAX_SAMPLES_EACH = 256
-MAX_HELD_SAMPLES = 20_000
-MAX_HELD_VALUES = 2**24  # 64 MiB of samples
-MAX_SCANNED_VALUES = 2**34  # a few seconds of scanning for duplicates
+# These bound the time of a trial, and its memory to about TRIAL_BYTES.
 MAX_IN_TRIAL = 500
 MAX_TRIAL_RANKS = 2500
-MAX_SUSPECTS = 100
-# The paper's sets separate perfectly from this size on.
+TRIAL_BYTES = 160 * MIB
+# The sets of Beveridge et al. separate perfectly from this size on.
 LARGEST_DEFAULT_SET = 10
+# With no miss among this many people, the miss rate is under 10% (the rule of three).
+ENOUGH_SUBJECTS = 30
+# Suspected duplicates that are nearer than this share of genuine pairs are surely one person.
+SURE_DUPLICATE = 0.1
 
 
-@dataclass(frozen=True)
-class Examined:
-    subject: Subject
-    samples: SampleSet
-    details: list[SampleDetail]
-
-    @property
-    def sources(self) -> int:
-        return len(np.unique(self.samples.sources))
-
-
+@retry_after_rebuild
 def evaluate(service: Service, gallery_name: str, options: EvaluateOptions) -> Evaluation:
     gallery, space = service.gallery_and_space(gallery_name)
     rng = np.random.default_rng(options.seed)
-    examined = _examine(service, gallery, rng)
+    examined = examine(service, gallery, rng)
     sizes = _set_sizes(examined, options)
-    entrants = _entrants(examined, sizes)
-    trial = run_trial(entrants, space.rule, sizes, options.draws, rng)
-    match = _spread(trial.matches)
-    return Evaluation(
-        subjects=len(entrants),
+    probed, others = _participants(examined, sum(sizes))
+    sets, bases = [each.samples for each in probed], [each.subject.subspace for each in others]
+    with service.memory.reserve(min(TRIAL_BYTES, service.memory.largest_reservation)):
+        count = options.draws if probed else 0
+        draws = [draw_sets(sets, space.rule, sizes, rng, bases) for _ in range(count)]
+        trial = Trial.of(np.stack([draw.angles for draw in draws])) if draws else None
+        mislabels = suspected_mislabels(space, examined)
+    typical = float(np.median(trial.matches)) if trial else 0
+    duplicates = suspected_duplicates(service, gallery, space, examined, typical)
+    needs = Needs(subjects=ENOUGH_SUBJECTS, sources_each=sum(sizes))
+    result = Evaluation(
+        summary="",
+        needs=needs
+        if sum(each.sources >= sum(sizes) for each in examined) < needs.subjects
+        else None,
+        subjects=len(probed),
         examined=len(examined),
         enroll_size=sizes[0],
         probe_size=sizes[1],
         draws=options.draws,
-        match=match,
-        non_match=_spread(trial.non_matches),
-        overlaps=trial.overlaps,
-        rank1=trial.rank1,
-        error_rates=[
-            ErrorRates(
-                false_match_rate=rate,
-                verify=_point(trial.verifying(rate)),
-                identify=_point(trial.identifying(rate)),
-            )
-            for rate in options.false_match_rate
-        ],
-        duplicates=_duplicates(service, gallery, space, examined, match.median),
-        mislabels=_mislabels(space, examined),
-        plots=Plots(box=box_plot(trial), det=det_plot(trial)),
+        duplicates=duplicates[:MAX_SUSPECTS],
+        mislabels=mislabels,
     )
-
-
-def _examine(service: Service, gallery: Gallery, rng: np.random.Generator) -> list[Examined]:
-    with service.database.read() as connection:
-        drawn = subjects.random_sample(connection, gallery.id, MAX_EXAMINED)
-    examined: list[Examined] = []
-    room = min(MAX_HELD_SAMPLES, MAX_HELD_VALUES // gallery.dimension)
-    held = scanned = 0
-    for subject_id, _ in drawn:
-        # A snapshot each, since an erasure has to wait for an open one.
-        with service.database.snapshot() as connection:
-            subject = subjects.by_id(connection, [subject_id]).get(subject_id)
-            if subject is None:
-                continue
-            stored = samples.of_subject(connection, subject_id)
-        kept = rng.permutation(len(stored))[:MAX_SAMPLES_EACH]
-        details = [stored.details[position] for position in kept.tolist()]
-        examined.append(Examined(subject, stored.as_set().take(kept), details))
-        held += len(kept)
-        scanned += gallery.subjects * subject.subspace.basis.size
-        if held > room or scanned > MAX_SCANNED_VALUES:
-            break
-    return examined
+    if trial:
+        stored = [each.subject.subspace for each in probed + others]
+        same_person = _same_person(probed + others, duplicates, trial)[: len(probed)]
+        at_own_rate, rates = error_rates(
+            service, gallery, space, draws, stored, same_person, options.false_match_rate
+        )
+        figures = {
+            "at_own_rate": at_own_rate,
+            "error_rates": rates,
+            "match": _spread(trial.matches),
+            "non_match": _spread(trial.non_matches),
+            "overlaps": trial.overlaps,
+            "rank1": trial.rank1,
+            "plots": Plots(box=box_plot(trial), det=det_plot(trial)),
+        }
+        result = result.model_copy(update=figures)
+    return result.model_copy(update={"summary": summarise(result)})
 
 
 def _set_sizes(examined: list[Examined], options: EvaluateOptions) -> tuple[int, int]:
@@ -114,56 +93,37 @@ def _set_sizes(examined: list[Examined], options: EvaluateOptions) -> tuple[int,
     counts = sorted(each.sources for each in examined if each.sources > 1)
     typical = counts[(len(counts) - 1) // 2] if counts else 2
 
-    def affordable(size: int) -> int:
+    def bounded(size: int) -> int:
         return min(max(size, 1), LARGEST_DEFAULT_SET)
 
-    enrolled = options.enroll_size or affordable(typical - (options.probe_size or typical // 2))
-    return enrolled, options.probe_size or affordable(typical - enrolled)
+    enrolled = options.enroll_size or bounded(typical - (options.probe_size or typical // 2))
+    return enrolled, options.probe_size or bounded(typical - enrolled)
 
 
-def _entrants(examined: list[Examined], sizes: tuple[int, int]) -> list[SampleSet]:
-    able = [each for each in examined if each.sources >= sum(sizes)][:MAX_IN_TRIAL]
-    if len(able) < 2:
-        raise Invalid(
-            f"Evaluating sets of {sizes[0]} against {sizes[1]} needs two subjects with at least "
-            f"{sum(sizes)} images or clips each, and found {len(able)}. Enroll more, or ask for "
-            "a smaller enroll_size or probe_size."
-        )
-    ranks = np.cumsum([each.subject.subspace.rank for each in able])
-    return [each.samples for each in able[: max(2, int(np.sum(ranks <= MAX_TRIAL_RANKS)))]]
+def _participants(examined: list[Examined], sources: int) -> tuple[list[Examined], list[Examined]]:
+    """The subjects with enough sources to give a probe, and those who are only enrolled."""
+    chosen = sorted(examined, key=lambda each: each.sources < sources)[:MAX_IN_TRIAL]
+    ranks = np.cumsum([each.subject.subspace.rank for each in chosen])
+    chosen = chosen[: max(2, int(np.sum(ranks <= MAX_TRIAL_RANKS)))]
+    able = sum(each.sources >= sources for each in chosen)
+    return (chosen[:able], chosen[able:]) if able >= 2 else ([], [])
 
 
-def _duplicates(
-    service: Service, gallery: Gallery, space: Space, examined: list[Examined], typical: float
-) -> list[SuspectedDuplicate]:
-    """Subjects that identify as another. Uncalibrated, those as near as a `typical` match."""
-    options = IdentifyOptions(false_match_rate=ONE_AGAINST_MANY)
-    angles: dict[tuple[str, str], float] = {}
-    for subject in (each.subject for each in examined):
-        search = Search(service, gallery, space, subject.subspace, LOOK_ALIKES + 1)
-        for other in search.candidates(options):
-            near = other.angle <= typical if other.threshold is None else passes(other)
-            if near and other.subject != subject.name:
-                first, second = sorted([subject.name, other.subject])
-                angles[first, second] = other.angle
-    nearest = sorted(angles, key=angles.__getitem__)[:MAX_SUSPECTS]
-    return [SuspectedDuplicate(subjects=pair, angle=angles[pair]) for pair in nearest]
+def _same_person(
+    subjects: Sequence[Examined], duplicates: Sequence[SuspectedDuplicate], trial: Trial
+) -> NDArray[np.bool_]:
+    """Which subjects are one person. A mere look-alike still counts as a stranger."""
+    from scipy.sparse.csgraph import connected_components
 
-
-def _mislabels(space: Space, examined: list[Examined]) -> list[SuspectedMislabel]:
-    sets = [each.samples for each in examined]
-    return [
-        SuspectedMislabel(
-            subject=examined[owner].subject.name,
-            sample=examined[owner].details[position].id,
-            name=examined[owner].details[position].name,
-            angle=angle,
-            resembles=None if resembles is None else examined[resembles].subject.name,
-        )
-        for owner, position, angle, resembles in find_mislabels(
-            sets, space.rule, can_group_faces=space.can_group_faces
-        )[:MAX_SUSPECTS]
-    ]
+    places = {each.subject.name: place for place, each in enumerate(subjects)}
+    farthest = np.quantile(trial.matches, 1 - SURE_DUPLICATE)
+    linked = np.zeros((len(places), len(places)), np.bool_)
+    for pair in duplicates:
+        first, second = pair.subjects
+        if pair.angle <= farthest and first in places and second in places:
+            linked[places[first], places[second]] = True
+    people = connected_components(linked, directed=False)[1]
+    return np.asarray(people[:, None] == people)
 
 
 def _spread(angles: Angles) -> Spread:
@@ -176,7 +136,3 @@ def _spread(angles: Angles) -> Spread:
         upper_quartile=upper,
         maximum=high,
     )
-
-
-def _point(point: tuple[float, float] | None) -> OperatingPoint | None:
-    return OperatingPoint(threshold=point[0], miss_rate=point[1]) if point else None

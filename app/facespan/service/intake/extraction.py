@@ -2,19 +2,26 @@
 
 import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
+from facespan.decisions.screening import tracking_cosine
 from facespan.detection import clips, crops
 from facespan.detection.faces import Face
+from facespan.detection.tracking import IdentityCheck
 from facespan.errors import Invalid, TooLarge, Unreadable
-from facespan.media.containers import is_video
-from facespan.media.images import PixelBudget, decode
+from facespan.media.decoder import Decoder
 from facespan.media.picture import Picture
 from facespan.schemas.base import Box
 from facespan.schemas.sets import FaceOptions, SetOptions
 from facespan.service.context import Service
+from facespan.service.intake.bystanders import clear_faces
 from facespan.service.intake.inputs import (
     MAX_FILE_NAME,
     Inputs,
@@ -25,16 +32,16 @@ from facespan.service.intake.inputs import (
     too_many_samples,
 )
 from facespan.service.metrics import stage
-from facespan.spaces.space import Encoder, Space
+from facespan.spaces.space import Encoder, Encoding, Space, Vector
 from facespan.subspace.basis import UNKNOWN_QUALITY
+
+if TYPE_CHECKING:
+    from facespan.media.video import Video
 
 # Faces beside the wanted ones that a request may hold while it is read.
 MAX_BYSTANDERS = 5000
 # The memory that a face takes until the request ends: its chip and its surroundings.
 FACE_BYTES = 58_000
-
-NewSample = Callable[..., Sample]
-"""Makes a sample that belongs to one input."""
 
 
 def extract_samples(
@@ -68,16 +75,18 @@ def extract_samples(
     if (count := sum(item.faces for item in wanted)) > service.settings.max_samples:
         raise too_many_samples(count, service.settings.max_samples)
     samples = [s for item in processed for s in item.samples[: None if item in wanted else 1]]
-    _encode_in_batches(service, space, samples)
+    if space.card:
+        samples += [sample for item in processed for sample in clear_faces(item.others)]
+    encode_faces(service, space, samples)
     return processed
 
 
 def encode_samples(service: Service, space: Space, inputs: Sequence[ProcessedInput]) -> None:
     """Give a vector to each face of these inputs that has none yet."""
-    _encode_in_batches(service, space, [sample for item in inputs for sample in item.samples])
+    encode_faces(service, space, [sample for item in inputs for sample in item.samples])
 
 
-def _encode_in_batches(service: Service, space: Space, samples: Sequence[Sample]) -> None:
+def encode_faces(service: Service, space: Space, samples: Sequence[Sample]) -> None:
     if encoder := space.encoder:
         waiting = [sample for sample in samples if sample.vector is None]
         size = encoder.batch_size
@@ -123,30 +132,28 @@ def _from_vectors(space: Space, inputs: Inputs, limit: int) -> list[ProcessedInp
 
 
 def _encode(encoder: Encoder, samples: Sequence[Sample]) -> None:
-    found = [(sample, sample.face) for sample in samples if sample.face]
-    with stage("encode"):
-        encodings = encoder.encode([face for _, face in found])
-    for (sample, _), encoding in zip(found, encodings, strict=True):
-        if encoding:
-            sample.vector, sample.quality = encoding.vector, encoding.quality
+    waiting = {sample: sample.face for sample in samples if sample.face and sample.vector is None}
+    if waiting:
+        with stage("encode"):
+            encodings = encoder.encode(list(waiting.values()))
+        for sample, encoding in zip(waiting, encodings, strict=True):
+            sample.set_encoding(encoding)
 
 
-def _face_in(box: Box, faces: Sequence[Face]) -> list[Face]:
+def _sample_in(box: Box, samples: Sequence[Sample]) -> Sample | None:
     """The face whose centre is nearest to the centre of `box`, if it lies inside it."""
+    middle, reach = _centre(box), np.array(box[2:]) / 2
+    offsets = {sample: _centre(sample.face.box) - middle for sample in samples if sample.face}
+    inside = [sample for sample, offset in offsets.items() if (abs(offset) <= reach).all()]
+    return min(inside, key=lambda sample: math.hypot(*offsets[sample]), default=None)
 
-    def centre(of: Box) -> tuple[float, float]:
-        return of[0] + of[2] / 2, of[1] + of[3] / 2
 
-    def is_inside(face: Face) -> bool:
-        x, y = centre(face.box)
-        return box[0] <= x <= box[0] + box[2] and box[1] <= y <= box[1] + box[3]
-
-    inside = filter(is_inside, faces)
-    return sorted(inside, key=lambda face: math.dist(centre(face.box), centre(box)))[:1]
+def _centre(box: Box) -> NDArray[np.float64]:
+    return np.array(box[:2]) + np.array(box[2:]) / 2
 
 
 class _Extractor:
-    """Finds the faces in the uploads of one set, under one pixel budget."""
+    """Finds the faces in the uploads of one set, on any thread."""
 
     def __init__(
         self,
@@ -157,40 +164,40 @@ class _Extractor:
         boxes: dict[int, Box],
         everyone: bool,
     ) -> None:
-        self._limits = service.settings
-        self._memory = service.memory
-        self._budget = PixelBudget(service.settings)
+        self._limits, self._memory = service.settings, service.memory
+        self._decoder = Decoder(service.settings, service.memory)
         self._finder = service.spaces.finder if space.settings.crop == "detect" else None
-        self._encoder = encoder
+        self._encoder, self._statistics = encoder, space.card and space.card.scores
         self._uploads, self._sources = inputs.uploads, _sources(inputs)
-        self._boxes = boxes
-        self._everyone = everyone
+        self._boxes, self._everyone = boxes, everyone
         self._faces = 0
         self._lock = threading.Lock()
 
     def extract(self, index: int) -> ProcessedInput:
         upload = self._uploads[index]
         item = ProcessedInput(index, upload.name[-MAX_FILE_NAME:] if upload.name else None)
-        new_sample = partial(Sample, index, self._sources[index], item.name)
         box = self._boxes.get(index)
         try:
-            data = upload.read()
-            if not is_video(data):
-                item.samples = self._photo(data, new_sample, box is not None)
-            elif box:
-                raise Invalid(f"A face was chosen in input {index}, which is a clip, not a photo.")
-            else:
-                item.samples = self._clip(data, new_sample)
+            with ExitStack() as stack:
+                with stage("decode"):
+                    media = stack.enter_context(self._decoder.open(upload.read()))
+                if isinstance(media, Picture):
+                    self._photo(item, media, everyone=self._everyone or box is not None)
+                elif box:
+                    raise Invalid(f"A face was chosen in input {index}, which is not a photo.")
+                else:
+                    with stage("video"):
+                        self._clip(item, media)
         except Unreadable as error:
             return item.reject("unreadable", error.detail)
         except TooLarge as error:
-            raise TooLarge(f"Input {index}: {error.detail}", input=index, **error.extra) from error
+            raise TooLarge(
+                error.detail, input=index, input_name=item.name, **error.extra
+            ) from error
         item.faces = len(item.samples)
-        self._count(item.faces)
+        self._count(item.faces + len(item.others))
         if box:
-            chosen = _face_in(box, [sample.face for sample in item.samples if sample.face])
-            item.others = [sample for sample in item.samples if sample.face not in chosen]
-            item.samples = [sample for sample in item.samples if sample.face in chosen]
+            item.choose(_sample_in(box, item.samples))
         if not item.samples:
             return item.reject("no_face", f"No face was found{' in the given box' if box else ''}.")
         if self._encoder.batch_size == 1:  # Waiting for the other photos would gain nothing.
@@ -205,33 +212,57 @@ class _Extractor:
             if self._faces > self._limits.max_samples + (0 if self._everyone else MAX_BYSTANDERS):
                 raise too_many_samples(self._faces, self._limits.max_samples)
 
-    def _photo(self, data: bytes, new_sample: NewSample, everyone: bool) -> list[Sample]:
-        with stage("decode"):
-            picture = decode(data, self._limits, self._budget)
+    def _photo(self, item: ProcessedInput, picture: Picture, *, everyone: bool) -> None:
         if self._finder is None:
-            return self._whole(picture, new_sample)
+            self._add_whole(item, picture)
+            return
         with stage("detect"):
-            faces = self._finder.find(picture, everyone=everyone or self._everyone)
-        return [new_sample(face, face.chip) for face in faces]
+            faces = self._finder.find(picture, everyone=everyone)
+        item.samples = [self._sample(item, face) for face in faces]
 
-    def _clip(self, data: bytes, new_sample: NewSample) -> list[Sample]:
-        with stage("video"):
-            if self._finder is None:
-                frames = clips.evenly_spaced_frames(data, self._limits, self._budget)
-                return [
-                    each for time, frame in frames for each in self._whole(frame, new_sample, time)
-                ]
-            faces = clips.extract_faces(
-                data, self._limits, self._budget, self._finder, everyone=self._everyone
-            )
-        return [new_sample(face, face.chip, face.time) for face in faces]
+    def _clip(self, item: ProcessedInput, video: "Video") -> None:
+        if self._finder is None:
+            for time, frame in clips.evenly_spaced_frames(video):
+                self._add_whole(item, frame, time)
+            return
+        encodings: dict[int, Encoding] = {}
+        tracks = clips.track_faces(
+            video, self._finder, self._identity_check(encodings), everyone=self._everyone
+        )
+        if self._everyone:
+            faces = [face for track in tracks for face in track.faces]
+        else:
+            faces = clips.main_faces(tracks)
+        shown = {face.track.id for face in faces if face.track}
+        passed_over = [
+            max(t.faces, key=lambda face: face.score) for t in tracks if t.id not in shown
+        ]
+        item.samples = [self._sample(item, face) for face in faces]
+        item.others = [self._sample(item, face) for face in passed_over]
+        for face, sample in zip(faces + passed_over, item.samples + item.others, strict=True):
+            sample.set_encoding(encodings.get(hash(face.chip.tobytes())))
 
-    def _whole(
-        self, picture: Picture, new_sample: NewSample, time: float | None = None
-    ) -> list[Sample]:
+    def _identity_check(self, encodings: dict[int, Encoding]) -> IdentityCheck | None:
+        """It records what the tracker embeds by the chip's hash, so that nothing is done twice."""
+        if self._statistics is None:
+            return None
+
+        def embed(face: Face) -> Vector:
+            (encoding,) = self._encoder.encode([face])
+            assert encoding  # Only a whole picture can be blank to a network.
+            encodings[hash(face.chip.tobytes())] = encoding
+            return encoding.vector
+
+        return IdentityCheck(embed, tracking_cosine(self._statistics, self._encoder.dimension))
+
+    def _sample(self, item: ProcessedInput, face: Face) -> Sample:
+        return Sample(item.index, self._sources[item.index], item.name, face, face.chip, face.time)
+
+    def _add_whole(self, item: ProcessedInput, picture: Picture, time: float | None = None) -> None:
         with stage("encode"):
             (encoding,) = self._encoder.encode([picture])
-        if encoding is None:
-            return []
-        chip = crops.whole_chip(picture)
-        return [new_sample(None, chip, time, encoding.vector, encoding.quality)]
+        if encoding:
+            chip = crops.whole_chip(picture)
+            sample = Sample(item.index, self._sources[item.index], item.name, None, chip, time)
+            sample.set_encoding(encoding)
+            item.samples.append(sample)

@@ -1,99 +1,119 @@
 """Choose the one face that counts in a photo with several."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from facespan.decisions.grouping import group
-from facespan.decisions.screening import agrees, pick_face
+from facespan.decisions.screening import are_one_person, pick_face
+from facespan.decisions.statistics import ScoreStatistics
 from facespan.detection.faces import is_dominant
 from facespan.service.context import Service
-from facespan.service.intake.extraction import encode_samples
-from facespan.service.intake.inputs import ProcessedInput
-from facespan.spaces.space import Space, Vector
+from facespan.service.intake.bystanders import clear_faces
+from facespan.service.intake.extraction import encode_faces, encode_samples
+from facespan.service.intake.inputs import ProcessedInput, Sample, as_set, as_tracks
+from facespan.spaces.space import Space
 from facespan.subspace.basis import SampleSet
+
+Choices = dict[ProcessedInput, Sample]
+
+# The subject's faces that a photo is compared with, at most. More would not change their mean.
+MAX_REFERENCE_FACES = 64
+# Stored samples get sources from here downwards, which no input has.
+STORED = -1
 
 
 def choose_faces(
-    service: Service,
-    space: Space,
-    inputs: Sequence[ProcessedInput],
-    known: SampleSet | Vector | None = None,
+    service: Service, space: Space, inputs: Sequence[ProcessedInput], known: SampleSet | None = None
 ) -> None:
     """Keep the face that agrees with the rest of the set, or else the clearly dominant one.
 
     `known` holds the samples that the subject has already.
     """
-    known = known.vectors if isinstance(known, SampleSet) else known
-    crowded = [each for each in inputs if len(each.samples) > 1 and not each.is_clip]
-    if not crowded:
-        return
-    choices = _by_agreement(service, space, inputs, crowded, known) if space.can_group_faces else {}
+    crowded = [item for item in inputs if len(item.samples) > 1 and not item.is_clip]
+    choices = {item: item.samples[0] for item in crowded if _has_dominant(item)}
+    statistics = space.card and space.card.scores
+    if statistics and crowded:
+        choices |= _by_agreement(service, space, statistics, inputs, crowded, known)
+        choices |= {
+            item: item.samples[0]
+            for item in crowded
+            if item not in choices and are_one_person(statistics, as_set(item.samples))
+        }
     for item in crowded:
-        choice = choices.get(item.index, 0 if _has_dominant(item) else None)
-        item.others = [each for place, each in enumerate(item.samples) if place != choice]
-        item.samples = [] if choice is None else [item.samples[choice]]
-        if choice is None:
+        item.choose(choices.get(item))
+        if item not in choices:
             item.reject(
                 "ambiguous_face",
                 f"None of the {item.faces} faces stands out. Crop the photo, or send it with "
                 "one that shows the person alone.",
             )
+    if statistics:
+        encode_faces(service, space, [each for item in inputs for each in clear_faces(item.others)])
 
 
 def _by_agreement(
     service: Service,
     space: Space,
+    statistics: ScoreStatistics,
     inputs: Sequence[ProcessedInput],
     crowded: Sequence[ProcessedInput],
-    known: Vector | None,
-) -> dict[int, int]:
-    """The position of the agreeing face, by input, for those photos that have one."""
-    anchors = [
-        (item.index, vector)
-        for item in inputs
-        if item.is_clip or _has_dominant(item)
-        for vector in _vectors(item)[: None if item.is_clip else 1]
-    ] + [(-1, vector) for vector in (() if known is None else known)]
-    owners = np.array([index for index, _ in anchors])
-    vectors = np.array([vector for _, vector in anchors], np.float32).reshape(-1, space.dimension)
+    known: SampleSet | None,
+) -> Choices:
+    """The face that agrees with the other inputs, for those photos that have one."""
+    reference = _reference_faces(inputs, known)
+    if reference is None:
+        encode_samples(service, space, crowded)
+        return _most_present(statistics, crowded)
 
-    def others(item: ProcessedInput) -> Vector:
-        return np.asarray(vectors[owners != item.index])
+    def agreeing(item: ProcessedInput, candidates: Sequence[Sample]) -> Sample | None:
+        others = reference.take(reference.sources != item.index)
+        pick = pick_face(statistics, as_set(candidates), others) if len(others.vectors) else None
+        return None if pick is None else candidates[pick]
 
-    # Most extra faces are bystanders, and encoding them would be most of the request's time.
+    # Most extra faces are small bystanders, and encoding them would be most of the request's time.
     doubtful = [
         item
         for item in crowded
         if not _has_dominant(item)
-        or (len(others(item)) and not agrees(_vectors(item)[0], others(item)))
+        or ((reference.sources != item.index).any() and not agreeing(item, item.samples[:1]))
     ]
     encode_samples(service, space, doubtful)
-    if not anchors:
-        return _most_present(doubtful)
-    picks = {
-        each.index: pick_face(np.array(_vectors(each)), others(each))
-        for each in doubtful
-        if len(others(each))
-    }
-    return {index: pick for index, pick in picks.items() if pick is not None}
+    return {item: sample for item in doubtful if (sample := agreeing(item, item.samples))}
 
 
-def _most_present(photos: Sequence[ProcessedInput]) -> dict[int, int]:
+def _reference_faces(inputs: Sequence[ProcessedInput], known: SampleSet | None) -> SampleSet | None:
+    """The faces that show who the subject is. The source of each is the index of its input."""
+    samples = [
+        sample
+        for item in inputs
+        if item.is_clip or _has_dominant(item)
+        for sample in item.samples[: None if item.is_clip else 1]
+    ]
+    samples = [replace(sample, source=sample.index) for sample in samples]
+    if known:
+        samples += [
+            Sample(STORED, STORED - source, vector=vector, quality=quality)
+            for vector, source, quality in zip(
+                known.vectors, known.sources, known.qualities, strict=True
+            )
+        ]
+    best = sorted(samples, key=lambda sample: -sample.quality)[:MAX_REFERENCE_FACES]
+    return as_set(best) if best else None
+
+
+def _most_present(statistics: ScoreStatistics, photos: Sequence[ProcessedInput]) -> Choices:
     """With nothing but group photos, the subject is whoever is in more of them than anyone else."""
-    places = [(photo.index, position) for photo in photos for position in range(photo.faces)]
-    vectors = np.array([vector for photo in photos for vector in _vectors(photo)])
-    people = group(vectors, np.array([index for index, _ in places]))
+    faces = [(photo, sample) for photo in photos for sample in photo.samples]
+    scenes = [photo.index for photo, _ in faces]
+    people = group(statistics, as_tracks([sample for _, sample in faces]), scenes)
     presence = np.bincount(people)
     if np.count_nonzero(presence == presence.max()) > 1:
         return {}
-    return dict(places[face] for face in np.flatnonzero(people == presence.argmax()))
+    return dict(faces[face] for face in np.flatnonzero(people == presence.argmax()))
 
 
 def _has_dominant(item: ProcessedInput) -> bool:
     faces = [sample.face for sample in item.samples if sample.face]
     return len(faces) < 2 or is_dominant(faces)
-
-
-def _vectors(item: ProcessedInput) -> list[Vector]:
-    return [sample.vector for sample in item.samples if sample.vector is not None]

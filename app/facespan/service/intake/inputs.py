@@ -1,19 +1,19 @@
 """A set as it arrives, and the record of what became of each input."""
 
 import base64
-import binascii
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import cv2
 import numpy as np
 
+from facespan.decisions.grouping import numbered
 from facespan.detection.faces import Face
-from facespan.errors import Invalid, TooLarge, Unreadable
+from facespan.errors import Invalid, TooLarge
 from facespan.media.picture import Pixels
-from facespan.schemas.sets import InputReport, JsonSet, Sighting, Status
-from facespan.spaces.space import Vector
+from facespan.schemas.sets import InputReport, Sighting, Status
+from facespan.spaces.space import Encoding, Vector
 from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet
 
 MAX_FILE_NAME = 255
@@ -26,17 +26,6 @@ class Upload:
 
     name: str | None
     read: Callable[[], bytes]
-
-    @classmethod
-    def from_base64(cls, text: str) -> Self:
-        def read() -> bytes:
-            try:
-                # The URL-safe decoder takes both alphabets, and skips line breaks.
-                return base64.urlsafe_b64decode(text.rpartition(",")[2] + "==")
-            except (binascii.Error, ValueError) as error:
-                raise Unreadable("This is not base64.") from error
-
-        return cls(None, read)
 
 
 @dataclass(frozen=True)
@@ -51,11 +40,6 @@ class Inputs:
     """For each vector, the quality of its face. Empty if that is unknown."""
     samples: Sequence["Sample"] = ()
     """Faces that were found earlier, in one clip. They count as one input."""
-
-    @classmethod
-    def from_json(cls, given: JsonSet) -> Self:
-        uploads = [Upload.from_base64(text) for text in given.images or ()]
-        return cls(uploads, given.vectors or (), given.sources or (), given.qualities or ())
 
 
 @dataclass(eq=False)
@@ -78,6 +62,15 @@ class Sample:
     """None until the face is encoded, and if it is blank."""
     quality: float = UNKNOWN_QUALITY
 
+    @property
+    def track(self) -> int | None:
+        """The number of the appearance in its clip that the face belongs to."""
+        return self.face.track.id if self.face and self.face.track else None
+
+    def set_encoding(self, encoding: Encoding | None) -> None:
+        if encoding:
+            self.vector, self.quality = encoding.vector, encoding.quality
+
     def sighting(self, *, crop: bool = False) -> Sighting:
         return Sighting(
             index=self.index,
@@ -99,7 +92,7 @@ class ProcessedInput:
     status: Status = "used"
     detail: str | None = None
     others: list[Sample] = field(default_factory=list)
-    """One face of each other person whom the input clearly shows."""
+    """The faces that were passed over. After screening, one for each other person."""
     repeats: dict[int, Sample] = field(default_factory=dict)
     """The samples that the subject has already, by their position among the known ones."""
     group: int | None = None
@@ -111,11 +104,14 @@ class ProcessedInput:
         """Whether the samples are of several moments. Those of one frame count as a photo's."""
         return len({sample.time for sample in self.samples}) > 1
 
+    def choose(self, chosen: Sample | None) -> None:
+        """Keep only this face of a photo, or none."""
+        self.others += [sample for sample in self.samples if sample is not chosen]
+        self.samples = [chosen] if chosen else []
+
     def reject(self, status: Status, detail: str) -> Self:
         self.status, self.detail = status, detail
         return self
-
-    refuse = reject
 
     def report(self, sample_ids: Sequence[str] = ()) -> InputReport:
         best = max(self.samples, key=lambda sample: sample.quality, default=None)
@@ -137,15 +133,19 @@ class ProcessedInput:
         )
 
 
-Reading = ProcessedInput
-
-
 def as_set(samples: Sequence[Sample]) -> SampleSet:
     """The arrays of samples that all have a vector."""
     return SampleSet(
         np.array([sample.vector for sample in samples], np.float32),
         np.array([sample.source for sample in samples], np.intp),
+        np.array([sample.quality for sample in samples], np.float64),
     )
+
+
+def as_tracks(samples: Sequence[Sample]) -> SampleSet:
+    """The same for grouping, where a source is one face of a photo or one track of a clip."""
+    tracks = numbered(each if each.track is None else (each.index, each.track) for each in samples)
+    return replace(as_set(samples), sources=tracks)
 
 
 def _jpeg(chip: Pixels) -> str:

@@ -1,22 +1,30 @@
 """From a set's inputs to the samples of one person: no repeats, and no one else's face."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from facespan.decisions.duplicates import first_occurrences
-from facespan.decisions.screening import screen
+from facespan.decisions.screening import (
+    PLAUSIBLE,
+    is_majority,
+    same_person,
+    split_for_storing,
+    split_people,
+)
+from facespan.decisions.statistics import ScoreStatistics
 from facespan.errors import MixedPeople, NothingUsable
 from facespan.schemas.sets import InputReport, SetOptions, Status
 from facespan.service.context import Service
+from facespan.service.intake.bystanders import settle_other_people
 from facespan.service.intake.extraction import extract_samples
 from facespan.service.intake.face_choice import choose_faces
 from facespan.service.intake.inputs import Inputs, ProcessedInput, Sample, as_set
 from facespan.service.metrics import stage
 from facespan.spaces.space import Space
-from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet, Subspace, estimate
+from facespan.subspace.basis import SampleSet, Subspace, estimate
 
 # Vectors closer than this, in radians, differ only by rounding. A network's output also varies
 # from one processor to another, so its card has a larger tolerance.
@@ -44,35 +52,9 @@ def build_probe(
 def select_probe(service: Service, space: Space, inputs: Sequence[ProcessedInput]) -> Probe:
     """The set of the one person whom these inputs mainly show."""
     choose_faces(service, space, inputs)
-    samples = screen_samples(space, inputs)
+    samples = screen_samples(space, inputs, to_store=False)
     with stage("basis"):
-        subspace = estimate(as_set(samples), space.rule)
-    if all(sample.quality == UNKNOWN_QUALITY for sample in samples):
-        subspace = replace(subspace, quality=UNKNOWN_QUALITY)
-    return Probe(subspace, samples, inputs)
-
-
-def read_probe(
-    service: Service, space: Space, inputs: Inputs
-) -> tuple[Subspace, list[InputReport]]:
-    probe = build_probe(service, space, inputs)
-    return probe.subspace, probe.reports
-
-
-def as_probe(samples: SampleSet, space: Space, inputs: Inputs) -> Subspace:
-    """A caller can give vectors any length, so theirs must not pass for the quality of a photo."""
-    probe = estimate(samples, space.rule)
-    return replace(probe, quality=UNKNOWN_QUALITY) if inputs.vectors else probe
-
-
-def select_samples(
-    space: Space,
-    inputs: Sequence[ProcessedInput],
-    known: SampleSet | None = None,
-    force: bool = False,
-) -> SampleSet:
-    kept = as_set(screen_samples(space, inputs, known, force=force))
-    return replace(kept, vectors=kept.vectors.reshape(-1, space.dimension))
+        return Probe(estimate(as_set(samples), space.rule), samples, inputs)
 
 
 def screen_samples(
@@ -81,37 +63,51 @@ def screen_samples(
     known: SampleSet | None = None,
     *,
     force: bool = False,
+    to_store: bool = True,
 ) -> list[Sample]:
     """The samples worth keeping. Each input's status says what became of it.
 
     `known` holds the samples that the subject has already. The result is empty only if all that
     was usable repeats them.
     """
-    usable = [sample.vector is not None for sample in _in_use(inputs)]
-    _keep(inputs, np.array(usable), "no_face", "The face is blank.")
-    if not any(usable):
-        raise nothing_usable(inputs)
-
+    statistics = space.card and space.card.scores
+    blank = {sample for sample in _in_use(inputs) if sample.vector is None}
+    _leave_out(inputs, blank, "no_face", "The face is blank.")
     # Repeats go first, so that five copies of a stranger are no majority.
-    if not _drop_repeats(space, inputs, known):
-        return []
-    if force or not space.can_group_faces:
-        return _in_use(inputs)
-
-    try:
-        same_person = screen(as_set(_in_use(inputs)), known)
-    except MixedPeople as error:
-        raise MixedPeople(error.detail, inputs=_reports(inputs)) from None
-    others = "the subject's enrolled faces" if known else "the others"
-    _keep(inputs, same_person, "other_person", f"This face does not agree with {others}.")
-    if not same_person.any() and not any(item.status == "duplicate" for item in inputs):
+    _leave_out_repeats(space, inputs, known)
+    people = 1
+    if statistics and not force and _in_use(inputs):
+        if known and len(known.vectors):
+            _screen_addition(statistics, inputs, known)
+        else:
+            people = _screen_set(statistics, inputs, to_store)
+    for item in inputs:
+        settle_other_people(statistics, item)
+    if people > 1:
+        raise MixedPeople(
+            f"A set must show one person in most of its images, but this one seems to show "
+            f"{people} people and none is in the majority.",
+            cause="mixed_people",
+            inputs=_reports(inputs),
+        )
+    if not _in_use(inputs) and not any(item.repeats for item in inputs):
         raise nothing_usable(inputs)
     return _in_use(inputs)
 
 
-def _drop_repeats(space: Space, inputs: Sequence[ProcessedInput], known: SampleSet | None) -> bool:
-    """Leave out the images that the set or the subject has already. Returns whether any is new."""
-    samples = _in_use(inputs)
+def nothing_usable(inputs: Sequence[ProcessedInput]) -> NothingUsable:
+    reasons = list(dict.fromkeys(item.detail or "" for item in inputs))
+    statuses = {item.status for item in inputs}
+    causes = [cause for cause in ("other_person", "ambiguous_face") if cause in statuses]
+    extra = {"cause": causes[0]} if causes else {}
+    return NothingUsable(" ".join(reasons[:3]), inputs=_reports(inputs), **extra)
+
+
+def _leave_out_repeats(
+    space: Space, inputs: Sequence[ProcessedInput], known: SampleSet | None
+) -> None:
+    if not (samples := _in_use(inputs)):
+        return
     stored = known.vectors if known else np.empty((0, space.dimension), np.float32)
     tolerance = space.card.same_image_angle if space.card else SAME_VECTOR
     firsts = first_occurrences(as_set(samples).vectors, stored, tolerance)
@@ -119,14 +115,45 @@ def _drop_repeats(space: Space, inputs: Sequence[ProcessedInput], known: SampleS
     for sample, first in zip(samples, firsts.tolist(), strict=True):
         if first < len(stored):
             by_index[sample.index].repeats.setdefault(first, sample)
-    new = firsts == len(stored) + np.arange(len(samples))
-    _keep(inputs, new, "duplicate", "This image is in the set already.")
-    return bool(new.any())
+    repeats = set(compress(samples, firsts != len(stored) + np.arange(len(samples))))
+    _leave_out(inputs, repeats, "duplicate", "This image is in the set already.")
 
 
-def nothing_usable(inputs: Sequence[ProcessedInput]) -> NothingUsable:
-    causes = list(dict.fromkeys(item.detail or "" for item in inputs))
-    return NothingUsable(" ".join(causes[:3]), inputs=_reports(inputs))
+def _screen_addition(
+    statistics: ScoreStatistics, inputs: Sequence[ProcessedInput], known: SampleSet
+) -> None:
+    samples = _in_use(inputs)
+    strangers = set(compress(samples, ~same_person(statistics, known, as_set(samples))))
+    why = "This face is not clearly the person in the subject's enrolled faces."
+    _leave_out(inputs, strangers, "other_person", why)
+
+
+def _screen_set(
+    statistics: ScoreStatistics, inputs: Sequence[ProcessedInput], to_store: bool
+) -> int:
+    """Keep the person who is in the majority. If there is none, returns how many people it saw."""
+    samples = _in_use(inputs)
+    faces = as_set(samples)
+    if to_store:
+        people = split_for_storing(statistics, faces)
+    else:
+        people = split_people(statistics, faces, PLAUSIBLE)
+    if not is_majority(faces, people == 0):
+        _mark_groups(inputs, dict(zip(samples, people.tolist(), strict=True)))
+        return int(people.max()) + 1
+    why = "This face is not clearly the person in the other images."
+    _leave_out(inputs, set(compress(samples, people != 0)), "other_person", why)
+    return 1
+
+
+def _mark_groups(inputs: Sequence[ProcessedInput], people: dict[Sample, int]) -> None:
+    """Reject every input, and note which person it mainly shows."""
+    for item in inputs:
+        if item.status == "used":
+            item.group = int(np.bincount([people[sample] for sample in item.samples]).argmax())
+            item.others += [sample for sample in item.samples if people[sample] != item.group]
+            item.samples = [sample for sample in item.samples if people[sample] == item.group]
+            item.reject("mixed_people", "The set shows several people, and none in most images.")
 
 
 def _reports(inputs: Sequence[ProcessedInput]) -> list[dict[str, object]]:
@@ -137,13 +164,20 @@ def _in_use(inputs: Sequence[ProcessedInput]) -> list[Sample]:
     return [sample for item in inputs if item.status == "used" for sample in item.samples]
 
 
-def _keep(
-    inputs: Sequence[ProcessedInput], flags: NDArray[np.bool_], status: Status, why: str
+def _leave_out(
+    inputs: Sequence[ProcessedInput], samples: Collection[Sample], status: Status, why: str
 ) -> None:
-    """Apply one flag for each sample in use. An input that would lose them all is rejected."""
-    remaining = iter(flags.tolist())
-    for item in [each for each in inputs if each.status == "used"]:
-        if kept := [sample for sample in item.samples if next(remaining)]:
+    """An input that would lose all its samples keeps them, and is rejected."""
+    for item in inputs:
+        if item.status != "used":
+            continue
+        if kept := [sample for sample in item.samples if sample not in samples]:
+            if status == "other_person":
+                item.others += [sample for sample in item.samples if sample in samples]
             item.samples = kept
         else:
             item.reject(status, why)
+
+
+def as_probe(samples: SampleSet, space: Space, _inputs: Inputs) -> Subspace:
+    return estimate(samples, space.rule)

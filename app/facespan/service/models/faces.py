@@ -50,5 +50,5 @@ def _found(sample: Sample, crop: bool) -> FoundFace:
         landmarks=sample.face.landmarks.round(1).tolist() if sample.face else None,
         quality=sample.quality,
         vector=unit(sample.vector).tolist(),
-        track=getattr(sample, "track", None),
+        track=sample.track,
     )

@@ -1,0 +1,54 @@
+"""The subjects that an evaluation looks at: all of them, or a random part of a large gallery."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facespan.service.context import Service
+from facespan.store import samples, subjects
+from facespan.store.galleries import Gallery
+from facespan.store.samples import SampleDetail
+from facespan.store.subjects import Subject
+from facespan.subspace.basis import SampleSet
+
+# These bound time and memory in any gallery.
+MAX_EXAMINED = 2000
+MAX_SAMPLES_EACH = 256
+MAX_HELD_SAMPLES = 20_000
+MAX_HELD_VALUES = 2**24  # 64 MiB of samples
+MAX_SCANNED_VALUES = 2**34  # a few seconds of scanning for duplicates
+
+
+@dataclass(frozen=True)
+class Examined:
+    subject: Subject
+    samples: SampleSet
+    details: list[SampleDetail]
+
+    @property
+    def sources(self) -> int:
+        return len(np.unique(self.samples.sources))
+
+
+def examine(service: Service, gallery: Gallery, rng: np.random.Generator) -> list[Examined]:
+    with service.database.read() as connection:
+        drawn = subjects.random_sample(connection, gallery.id, MAX_EXAMINED)
+    examined: list[Examined] = []
+    room = min(MAX_HELD_SAMPLES, MAX_HELD_VALUES // gallery.dimension)
+    held = scanned = 0
+    for subject_id, _ in drawn:
+        # A snapshot each, since an erasure has to wait for an open one.
+        with service.database.snapshot() as connection:
+            subject = subjects.by_id(connection, [subject_id]).get(subject_id)
+            if subject is None or not subject.is_searchable:
+                continue
+            stored = samples.of_subject(connection, subject_id)
+        kept = rng.permutation(len(stored))[:MAX_SAMPLES_EACH]
+        details = [stored.details[position] for position in kept.tolist()]
+        examined.append(Examined(subject, stored.as_set().take(kept), details))
+        service.memory.hold(examined[-1].samples.vectors.nbytes)
+        held += len(kept)
+        scanned += gallery.searchable * subject.subspace.basis.size
+        if held > room or scanned > MAX_SCANNED_VALUES:
+            break
+    return examined

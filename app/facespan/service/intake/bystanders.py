@@ -1,0 +1,47 @@
+"""Work out which other people each photo or clip of a set clearly shows."""
+
+from collections.abc import Sequence
+
+from facespan.decisions.grouping import group, members
+from facespan.decisions.screening import MIRRORED, PLAUSIBLE, same_person
+from facespan.decisions.statistics import ScoreStatistics
+from facespan.detection.selection import CLEAR_SCORE
+from facespan.service.intake.inputs import ProcessedInput, Sample, as_set, as_tracks
+
+# A face with more of its box outside the picture than this is not clearly shown.
+MAX_CUT_OFF = 0.2
+
+
+def clear_faces(samples: Sequence[Sample]) -> list[Sample]:
+    """Those that are surely faces, and are not cut off by the edge of the picture."""
+    return [
+        sample
+        for sample in samples
+        if sample.face and sample.face.score >= CLEAR_SCORE and sample.face.cut_off <= MAX_CUT_OFF
+    ]
+
+
+def settle_other_people(statistics: ScoreStatistics | None, item: ProcessedInput) -> None:
+    """Reduce `item.others` to the best face of each person who is not the chosen one.
+
+    Without `statistics` faces cannot be compared, so only those seen beside a chosen one count.
+    """
+    if item.status == "ambiguous_face":
+        return
+    others = clear_faces(item.others)
+    if statistics is None:
+        moments = {sample.time for sample in item.samples}
+        item.others = [sample for sample in others if sample.time in moments]
+        return
+    if others and item.samples:
+        # A person may leave a clip and come back, but is twice in a photo only beside a mirror.
+        rule = PLAUSIBLE if item.is_clip else MIRRORED
+        same = same_person(statistics, as_set(item.samples), as_set(others), rule)
+        others = [sample for sample, is_same in zip(others, same, strict=True) if not is_same]
+    if len(others) > 1:
+        people = group(statistics, as_tracks(others), [sample.time for sample in others])
+        others = [
+            max((others[face] for face in own), key=lambda sample: sample.quality)
+            for own in members(people)
+        ]
+    item.others = others
