@@ -199,9 +199,3 @@ def _nearest(cosines: NDArray[np.float32]) -> Labels:
         columns.append(cosines.argmax(axis=1))
         cosines[np.arange(len(cosines)), columns[-1]] = -np.inf
     return np.unique(columns)
-
-
-if "genuine" not in ScoreStatistics.__annotations__:  # Until the card has it.
-    from facespan.decisions.genuine import GenuineScores
-
-    ScoreStatistics.genuine = GenuineScores(0.8228, 0.1158)
