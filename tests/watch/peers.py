@@ -74,6 +74,11 @@ def rtsp_server(folder):
     return Daemon(port, mediamtx_program(), folder / "mediamtx.yml")
 
 
+def rtsp_url(server, *, with_password=False):
+    user = f"admin:{quote(PASSWORD, safe='')}" if with_password else "admin"
+    return f"rtsp://{user}@127.0.0.1:{server.port}/door"
+
+
 def broker(folder):
     port = free_port()
     (folder / "mosquitto.conf").write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\n")
@@ -84,7 +89,7 @@ class RtspCamera:
     """Publishes in real time what it is shown, and otherwise an empty scene."""
 
     def __init__(self, server):
-        self.url = f"rtsp://admin@127.0.0.1:{server.port}/door"
+        self.url, self._own_url = rtsp_url(server), rtsp_url(server, with_password=True)
         self._frames = queue.Queue()
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run)
@@ -104,11 +109,10 @@ class RtspCamera:
         wait_for(self._frames.empty)
 
     def _run(self):
-        url = self.url.replace("admin", f"admin:{quote(PASSWORD, safe='')}")
         while not self._stopped.wait(0.1):
             with suppress(av.FFmpegError):
                 options = {"rtsp_transport": "tcp"}
-                with av.open(url, "w", "rtsp", container_options=options) as container:
+                with av.open(self._own_url, "w", "rtsp", container_options=options) as container:
                     self._publish(container)
 
     def _publish(self, container):
@@ -180,18 +184,35 @@ class WebServer:
 class WebhookReceiver(WebServer, Receiver):
     """It takes only events with a valid signature, after refusing the first `failures`."""
 
-    def __init__(self, failures=0):
-        self.refused = []
+    def __init__(self):
+        self.failures, self.refused = 0, []
         receiver = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["content-length"]))
                 event = standardwebhooks.Webhook(WEBHOOK_SECRET).verify(body, dict(self.headers))
-                fails = len(receiver.refused) < failures
+                fails = len(receiver.refused) < receiver.failures
                 receiver.refused.append(event) if fails else receiver.add(event)
                 self.send_response(503 if fails else 204)
                 self.end_headers()
 
         WebServer.__init__(self, Handler)
         Receiver.__init__(self)
+
+
+class Site:
+    """A camera, a broker and a webhook."""
+
+    def __init__(self, stack, folder):
+        self.rtsp = stack.enter_context(rtsp_server(folder))
+        self.broker = stack.enter_context(broker(folder))
+        self.camera = stack.enter_context(RtspCamera(self.rtsp))
+        self.mqtt = stack.enter_context(Subscriber(self.broker))
+        self.webhook = stack.enter_context(WebhookReceiver())
+        self.words = [self.camera.url, "--camera", "front door", "--webhook", self.webhook.url]
+        self.words += ["--mqtt", f"mqtt://127.0.0.1:{self.broker.port}"]
+
+    def wait_until_ended(self, count):
+        for receiver in (self.mqtt, self.webhook):
+            wait_for(lambda receiver=receiver: len(receiver.subjects("visit.ended")) >= count)

@@ -1,7 +1,7 @@
 """What a camera shows: clips of real people, side by side before a grey wall."""
 
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 
 import av
 import cv2
@@ -26,7 +26,7 @@ def grid(name):
     return DATA / "video" / f"grid_{name}.mpg"
 
 
-@cache
+@lru_cache(8)
 def frames_of(clip):
     """RGB, at RATE and as high as the scene."""
     with av.open(clip) as container:

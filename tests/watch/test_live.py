@@ -1,7 +1,6 @@
 """`watch` on a real RTSP stream, with a real broker."""
 
 import json
-import time
 from contextlib import ExitStack
 
 import pytest
@@ -12,24 +11,7 @@ from tests.operations.ledger import wait_for
 from tests.watch import peers
 from tests.watch.conftest import household
 from tests.watch.scenes import grid, live, printed, shot
-from tests.watch.watcher import shell, watching
-
-
-class Site:
-    """A camera, a broker and a webhook."""
-
-    def __init__(self, stack, folder):
-        self.rtsp = stack.enter_context(peers.rtsp_server(folder))
-        self.broker = stack.enter_context(peers.broker(folder))
-        self.camera = stack.enter_context(peers.RtspCamera(self.rtsp))
-        self.mqtt = stack.enter_context(peers.Subscriber(self.broker))
-        self.webhook = stack.enter_context(peers.WebhookReceiver(failures=1))
-        self.words = [self.camera.url, "--camera", "front door", "--webhook", self.webhook.url]
-        self.words += ["--mqtt", f"mqtt://127.0.0.1:{self.broker.port}"]
-
-    def wait_until_ended(self, count):
-        for receiver in (self.mqtt, self.webhook):
-            wait_for(lambda receiver=receiver: len(receiver.subjects("visit.ended")) >= count)
+from tests.watch.watcher import shell, wait_for_connection, watching
 
 
 @pytest.fixture
@@ -37,15 +19,11 @@ def site(tmp_path, data, models):
     require(peers.mediamtx_program(), "mediamtx, from conda-forge")
     require(peers.mosquitto_program(), "mosquitto")
     with ExitStack() as stack:
-        yield Site(stack, tmp_path)
-
-
-def wait_for_connection(log, times=1):
-    wait_for(lambda: log.read_text().count("'front door' is connected") >= times)
-    time.sleep(1)  # Until the next key frame.
+        yield peers.Site(stack, tmp_path)
 
 
 def test_each_appearance_is_one_visit_with_the_right_name_or_none(site, gallery, facespan):
+    site.webhook.failures = 1
     ada, stranger = live("0001", 2), live("0010", 3)
     with watching(facespan, *site.words, "--gallery", gallery.name) as (_, log):
         wait_for_connection(log)

@@ -1,6 +1,8 @@
 """`facespan watch` in a process of its own."""
 
 import signal
+import sys
+import time
 from contextlib import contextmanager
 
 from benchmarks.datasets import MODELS
@@ -30,5 +32,11 @@ def watching(facespan, *words):
             assert process.poll() is None, log.read_text()
         finally:
             process.send_signal(signal.SIGTERM)
-            print(process.wait(), log.read_text())
+            process.wait()
+            print(log.read_text(), file=sys.stderr)
     assert "Traceback" not in log.read_text()
+
+
+def wait_for_connection(log, times=1):
+    wait_for(lambda: log.read_text().count("is connected") >= times)
+    time.sleep(1)  # Until the next key frame.
