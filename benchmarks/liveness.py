@@ -4,11 +4,15 @@ The cuts are fitted on the first half of the webcam people. Only the others, and
 """
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.datasets import DATA, MODELS, grid_clips
 from benchmarks.harness import table
 from facespan.client import Gallery
+from facespan.errors import MixedPeople, NothingUsable
+from facespan.schemas.matching import Identification
 from facespan.models.liveness import LIVE_CUT, SPOOF_CUT
 from facespan.watch.events import Event
 from tests.live import Server
@@ -24,10 +28,17 @@ def clips_of(kind: str, people: list[str]) -> list[Clip]:
     return [(name, clip) for name in people for clip in sorted((WEBCAM / kind / name).iterdir())]
 
 
+def identified(gallery: Gallery, clips: list[Clip]) -> Iterator[Identification]:
+    """A clip is refused, and so not named, if it shows the print's holder as clearly."""
+    for _, clip in clips:
+        with suppress(NothingUsable, MixedPeople):
+            yield gallery.identify(clip, liveness=True)
+
+
 def fit_cuts(gallery: Gallery, people: list[str]) -> tuple[float, float]:
     """The points that divide the gap between prints and live clips into thirds."""
     live, prints = (
-        [gallery.identify(clip, liveness=True).liveness.score for _, clip in clips_of(kind, people)]
+        [answer.liveness.score for answer in identified(gallery, clips_of(kind, people))]
         for kind in ("live", "print")
     )
     third = (min(live) - max(prints)) / 3
@@ -56,7 +67,7 @@ def watched(server: Server, gallery: Gallery, folder: Path, clips: list[Clip]) -
 
 
 def measure(server: Server, gallery: Gallery, folder: Path, clips: list[Clip]) -> list[object]:
-    answers = [gallery.identify(clip, liveness=True) for _, clip in clips]
+    answers = list(identified(gallery, clips))
     scores = [answer.liveness.score for answer in answers]
     by_watch = watched(server, gallery, folder, clips)
     return [

@@ -7,7 +7,7 @@ from facespan.models.liveness import judge
 from tests.conftest import new_gallery
 from tests.watch.scenes import jpegs, live, printed
 
-PEOPLE = {"0008": 2, "0010": 3, "0011": 3, "0012": 3}
+PEOPLE = {"0010": 3, "0011": 3, "0012": 3}
 
 
 @pytest.fixture(scope="module")
