@@ -12,8 +12,8 @@ from benchmarks.datasets import DATA, MODELS, grid_clips
 from benchmarks.harness import table
 from facespan.client import Gallery
 from facespan.errors import MixedPeople, NothingUsable
-from facespan.schemas.matching import Identification
 from facespan.models.liveness import LIVE_CUT, SPOOF_CUT
+from facespan.schemas.matching import Identification
 from facespan.watch.events import Event
 from tests.live import Server
 from tests.watch import scenes

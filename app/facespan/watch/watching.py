@@ -12,6 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from facespan.client.visits import Posting, Visits
+from facespan.decisions.screening import tracking_cosine
 from facespan.detection.faces import FaceFinder
 from facespan.detection.tracking import IdentityCheck, Tracker
 from facespan.errors import NothingUsable, Unavailable
@@ -94,10 +95,14 @@ def tracker_factory(models: ModelFiles) -> Callable[[], Tracker]:
 
     The default embedder only keeps people apart. The gallery's own model names them.
     """
-    finder, embedder = FaceFinder(models), Embedder(default_card(), models)
+    card = default_card()
+    finder, embedder = FaceFinder(models), Embedder(card, models)
     finder.find(Picture.of(BLANK))
-    embedder.vectors([BLANK])
-    identity = IdentityCheck(lambda face: embedder.vectors([face.chip])[0], 0.3)
+    embedder.load()
+    identity = IdentityCheck(
+        lambda face: embedder.directions([face.chip])[0],
+        tracking_cosine(card.scores, card.dimension),
+    )
     return partial(Tracker, finder, identity, crop_side=CROP_SIDE)
 
 
