@@ -42,12 +42,12 @@ class Trial:
 
     def verifying(self, rate: float) -> tuple[float, float] | None:
         """The threshold that this share of non-matches is under, and the misses there."""
-        return _operating_point(self.matches, self.non_matches, rate)
+        return operating_point(self.matches, self.non_matches, rate)
 
     def identifying(self, rate: float) -> tuple[float, float] | None:
         """The same for searches. With its own subject left out, each probe is a stranger."""
         named = np.where(self.matches < self.rivals, self.matches, np.inf)
-        return _operating_point(named, np.sort(self.rivals), rate)
+        return operating_point(named, np.sort(self.rivals), rate)
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,8 @@ def interval(rate: float, independent: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _operating_point(matches: Angles, strangers: Angles, rate: float) -> tuple[float, float] | None:
+def operating_point(matches: Angles, strangers: Angles, rate: float) -> tuple[float, float] | None:
+    """The threshold that this share of the sorted `strangers` is under, and the misses there."""
     allowed = int(rate * len(strangers))
     if not allowed:
         return None

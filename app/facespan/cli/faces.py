@@ -1,0 +1,86 @@
+"""Get the faces of many files from the server, for the commands that work on their vectors."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from facespan.cli.folders import Skipped, skip
+from facespan.cli.output import progress
+from facespan.client import Client
+from facespan.decisions.statistics import ScoreStatistics
+from facespan.errors import Invalid
+from facespan.schemas.base import Crop
+from facespan.schemas.models import FoundFace
+from facespan.subspace.basis import SampleSet
+
+# Requests in flight, so that the server's workers never wait for an upload, and files in each.
+JOBS, BATCH_FILES = 3, 32
+
+
+@dataclass(frozen=True)
+class FaceReader:
+    """Puts files through one model."""
+
+    client: Client
+    model: str | None
+    crop: Crop | None = None
+
+    def statistics(self) -> ScoreStatistics:
+        models = self.client.models()
+        for each in models:
+            if each.name == self.model or (each.default and self.model is None):
+                return TypeAdapter(ScoreStatistics).validate_python(each.scores)
+        names = ", ".join(each.name for each in models)
+        raise Invalid(f"There is no model {self.model!r}. The server has {names}.")
+
+    def read(
+        self, files: Sequence[Path], *, everyone: bool, crops: bool = False
+    ) -> Iterator[tuple[Path, list[FoundFace] | Skipped]]:
+        """Each file's faces, or why it has none, in the order of `files`."""
+
+        def read_batch(batch: Sequence[Path]) -> dict[Path, list[FoundFace] | Skipped]:
+            results = {file: _unreadable(file) or list[FoundFace]() for file in batch}
+            if sent := [file for file in batch if not results[file]]:
+                answer = self.client.faces(
+                    sent, model=self.model, crop=self.crop, everyone=everyone, crops=crops
+                )
+                found: list[list[FoundFace]] = [[] for _ in sent]
+                for face in answer.faces:
+                    found[face.index].append(face)
+                for file, faces, report in zip(sent, found, answer.inputs, strict=True):
+                    results[file] = faces or skip(file, report.status, report.detail or "")
+            return results
+
+        batches = (files[at : at + BATCH_FILES] for at in range(0, len(files), BATCH_FILES))
+        # Its threads are daemons, so unlike an executor's they do not hold up Ctrl-C.
+        with progress("Finding faces", len(files)) as show, ThreadPool(JOBS) as pool:
+            for done, results in enumerate(pool.imap(read_batch, batches), 1):
+                yield from results.items()
+                show(done * BATCH_FILES)
+
+
+def as_samples(faces: Sequence[FoundFace]) -> SampleSet:
+    """The faces of one file as arrays, which take an eighth of the memory of an answer's lists."""
+    vectors = np.array([face.vector for face in faces], np.float32)
+    return SampleSet(vectors, np.zeros(len(faces), np.intp), np.array([f.quality for f in faces]))
+
+
+def concatenated(files: Sequence[SampleSet]) -> SampleSet:
+    """One set, in which each file is a source."""
+    return SampleSet(
+        np.vstack([each.vectors for each in files]),
+        np.repeat(np.arange(len(files)), [len(each.vectors) for each in files]),
+        np.concatenate([each.qualities for each in files]),
+    )
+
+
+def _unreadable(file: Path) -> Skipped | None:
+    try:
+        file.open("rb").close()
+    except OSError as error:
+        return skip(file, "unreadable", f"{error.strerror}.")
+    return None
