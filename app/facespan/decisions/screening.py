@@ -13,7 +13,7 @@ PLAUSIBLE = JoinRule(odds=20)
 PROVEN = JoinRule(odds=20, false_match_rate=0.005)
 # For a new subject whose faces are too poor for that.
 LIKELY = JoinRule(odds=4)
-# Two faces of one photo are nearly always two people.
+# Two faces of one photo are two people, unless one is in a mirror.
 MIRRORED = JoinRule(false_match_rate=0.0001, in_crowd=True)
 # The share of impostors that may take over a track by appearing in its place. Screening follows.
 TRACKING_RATE = 0.01
@@ -75,9 +75,10 @@ def pick_face(statistics: ScoreStatistics, candidates: SampleSet, known: SampleS
     return int(close[0]) if are_one_person(statistics, candidates.take(close)) else None
 
 
-def are_one_person(statistics: ScoreStatistics, faces: SampleSet) -> bool:
-    """Whether the faces of one photo show one person, as they do beside a mirror."""
-    return not split_people(statistics, faces, MIRRORED).any()
+def are_one_person(
+    statistics: ScoreStatistics, faces: SampleSet, rule: JoinRule = MIRRORED
+) -> bool:
+    return not split_people(statistics, faces, rule).any()
 
 
 def tracking_cosine(statistics: ScoreStatistics, dimension: int) -> float:

@@ -9,11 +9,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from facespan.cli import options
+from facespan.cli.any_server import any_server
 from facespan.cli.bulk import enroll_people
 from facespan.cli.commands.enroll import find_people, report
 from facespan.cli.output import angle, count, note, print_json, progress, say, table
-from facespan.cli.temporary_server import scratch_server
-from facespan.client import Client, Gallery, NoServer
+from facespan.client import Client, Gallery
 from facespan.client.options import SpaceOptions
 from facespan.errors import Invalid
 from facespan.schemas.evaluation import Evaluation, OperatingPoint, Share
@@ -91,11 +91,7 @@ def evaluate(
 @contextmanager
 def _enrolled(folder: Path, settings: SpaceOptions) -> Iterator[Gallery]:
     people = find_people(folder)
-    with ExitStack() as stack:
-        try:
-            client = stack.enter_context(Client())
-        except NoServer:
-            client = stack.enter_context(scratch_server())()
+    with any_server() as client, ExitStack() as stack:
         gallery = client.gallery(f"evaluation-{secrets.token_hex(6)}")
         gallery.create(**settings, retention_days=RETENTION_DAYS)
         stack.callback(gallery.erase)

@@ -1,19 +1,18 @@
 """facespan group"""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from facespan.cli import options
+from facespan.cli.any_server import any_server
 from facespan.cli.faces import FaceReader
 from facespan.cli.grouping.heap import UNCLEAR, read_heap
 from facespan.cli.grouping.people import Person, find_people, name_people
 from facespan.cli.grouping.writing import TABLE, write_people
 from facespan.cli.output import count, note, print_json, say, table
-from facespan.cli.temporary_server import scratch_server
-from facespan.client import Client, Gallery, NoServer
+from facespan.client import Client, Gallery
 from facespan.client.files import files_in
 from facespan.errors import Invalid, NotFound
 from facespan.schemas.galleries import GalleryInfo
@@ -45,13 +44,7 @@ def group(
         raise Invalid(f"{out} is not empty. Name a new folder, so that nothing is overwritten.")
     if not (files := list(files_in(folder))):
         raise Invalid(f"There are no files in {folder}.")
-    with ExitStack() as stack:
-        try:
-            client = stack.enter_context(Client())
-        except NoServer:
-            if gallery:
-                raise
-            client = stack.enter_context(scratch_server())()
+    with Client() if gallery else any_server() as client:
         known = client.gallery(gallery or "default")
         info = _usable(known, required=gallery is not None)
         reader = FaceReader(client, info.model if info else None)

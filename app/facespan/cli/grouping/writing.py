@@ -49,7 +49,7 @@ def write_people(
 
 
 def _make(out: Path, subject: str) -> bool:
-    """Make a subject's folder, unless this system does not allow the name or enroll would skip it."""
+    """Make a subject's folder, unless this system forbids the name or enroll would skip it."""
     if Path(subject).name != subject or is_clutter(subject):
         return False
     try:

@@ -1,19 +1,17 @@
 """Score each pair, and report."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from facespan.cli.any_server import any_server
 from facespan.cli.faces import FaceReader, as_samples, concatenated
 from facespan.cli.folders import Skipped
 from facespan.cli.output import angle, count, facts, note, print_json, say, table
 from facespan.cli.pairs.lists import Pair, Side, read_pairs
 from facespan.cli.pairs.roc import Roc, roc
-from facespan.cli.temporary_server import scratch_server
-from facespan.client import Client, NoServer
 from facespan.client.options import SpaceOptions
 from facespan.decisions.impostors import ImpostorModel
 from facespan.decisions.naming import ONE_AGAINST_ONE
@@ -83,11 +81,7 @@ def _read_files(
     """The main person's faces in each file. Each is sent once, however many pairs it is in."""
     files = list(dict.fromkeys(file for side in sides for file in side.files))
     faces, skipped = {}, []
-    with ExitStack() as stack:
-        try:
-            client = stack.enter_context(Client())
-        except NoServer:
-            client = stack.enter_context(scratch_server())()
+    with any_server() as client:
         reader = FaceReader(client, settings.get("model"), settings.get("crop"))
         statistics = reader.statistics()
         for file, found in reader.read(files, everyone=False):

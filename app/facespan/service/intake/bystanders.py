@@ -35,7 +35,7 @@ def settle_other_people(statistics: ScoreStatistics | None, item: ProcessedInput
         return
     if others and item.samples:
         # A person may leave a clip and come back, but is twice in a photo only beside a mirror.
-        rule = PLAUSIBLE if item.is_clip else MIRRORED
+        rule = MIRRORED if item.samples[0].time is None else PLAUSIBLE
         same = same_person(statistics, as_set(item.samples), as_set(others), rule)
         others = [sample for sample, is_same in zip(others, same, strict=True) if not is_same]
     if len(others) > 1:

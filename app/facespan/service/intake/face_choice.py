@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from facespan.decisions.grouping import group
-from facespan.decisions.screening import are_one_person, pick_face
+from facespan.decisions.screening import MIRRORED, PROVEN, are_one_person, pick_face
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.detection.faces import is_dominant
 from facespan.service.context import Service
@@ -39,7 +39,7 @@ def choose_faces(
         choices |= {
             item: item.samples[0]
             for item in crowded
-            if item not in choices and are_one_person(statistics, as_set(item.samples))
+            if item not in choices and _shows_one_person(statistics, item)
         }
     for item in crowded:
         item.choose(choices.get(item))
@@ -112,6 +112,12 @@ def _most_present(statistics: ScoreStatistics, photos: Sequence[ProcessedInput])
     if np.count_nonzero(presence == presence.max()) > 1:
         return {}
     return dict(faces[face] for face in np.flatnonzero(people == presence.argmax()))
+
+
+def _shows_one_person(statistics: ScoreStatistics, item: ProcessedInput) -> bool:
+    """As beside a mirror, or in a clip in which a face jumps too far to be followed."""
+    rule = MIRRORED if item.samples[0].time is None else PROVEN
+    return are_one_person(statistics, as_set(item.samples), rule)
 
 
 def _has_dominant(item: ProcessedInput) -> bool:
