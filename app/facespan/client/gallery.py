@@ -14,9 +14,10 @@ from facespan.client.sets import AnyPath, Set, body
 from facespan.client.transport import Transport, Unreachable, checked, segment
 from facespan.client.visits import Visits
 from facespan.errors import Invalid
+from facespan.schemas.crowds import Crowd
 from facespan.schemas.evaluation import Evaluation
 from facespan.schemas.galleries import GalleryInfo
-from facespan.schemas.matching import Crowd, Identification, Verification
+from facespan.schemas.matching import Identification, Verification
 from facespan.schemas.subjects import (
     Enrollment,
     SubjectInfo,

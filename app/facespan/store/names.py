@@ -2,6 +2,7 @@
 
 import unicodedata
 import zlib
+from functools import lru_cache
 from typing import Any
 
 APOSTROPHES = "'`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u2032"
@@ -31,6 +32,7 @@ def fold(name: str) -> str:
     return " ".join("".join(map(_fold_character, letters.translate(_SIMPLIFIED))).split())
 
 
+@lru_cache(4096)
 def _fold_character(character: str) -> str:
     category = unicodedata.category(character)
     if unicodedata.combining(character) or category == "Cf":

@@ -102,7 +102,7 @@ def new_ids(count: int) -> list[str]:
 
 def of_subjects(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Samples]:
     """Each subject's samples, oldest first."""
-    return _by_owner(connection.execute(_OF_SUBJECTS, {"ids": ids}), ids)
+    return _by_owner(connection.execute(_OF_SUBJECTS, {"ids": ids}).all(), ids)
 
 
 def of_subject(connection: sa.Connection, subject_id: int) -> Samples:
@@ -116,8 +116,10 @@ def as_owned_at(connection: sa.Connection, ids: Sequence[int], version: int) -> 
     left = sa.select(samples.c.moved_from, samples.c.vector, *_DETAILS).where(
         samples.c.moved_from.in_(ids), moved
     )
-    rows = [*connection.execute(stayed), *connection.execute(left)]
-    return _by_owner(sorted(rows, key=lambda row: row.id), ids)
+    rows = connection.execute(stayed.order_by(samples.c.subject_id, samples.c.id)).all()
+    if moved_rows := connection.execute(left).all():
+        rows = sorted([*rows, *moved_rows], key=lambda row: row.id)
+    return _by_owner(rows, ids)
 
 
 def _by_owner(rows: Iterable[sa.Row[Any]], ids: Sequence[int]) -> dict[int, Samples]:

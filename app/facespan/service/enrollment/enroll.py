@@ -92,7 +92,6 @@ def enroll_processed(
             faces.attach(connection, subject.id, change.new_faces)
             audit.record(connection, caller, "enroll", gallery.name, [subject.id])
         similar_names = [] if before else subjects.similar_names(connection, gallery, name)
-        gallery = galleries.reload(connection, gallery)
     if overwrites:
         service.database.scrub()
 
@@ -199,6 +198,8 @@ def _also_matches(
     if not (space.can_group_faces and caller.may("match")):
         return []
     try:
+        with service.database.read() as connection:
+            gallery = galleries.reload(connection, gallery)
         return look_alikes(service, gallery, space, subject.name, subject.subspace)
     except FacespanError as error:
         log.warning("look-alike search failed", extra={"fields": {"code": error.code}})

@@ -170,9 +170,3 @@ def _in_batches(
             rows, after, _ = subjects.page(connection, gallery, options)
             erased += erase_batch(connection, gallery, [row.id for row in rows]) if rows else 0
     return erased
-
-
-def enforcing_retention(service: Service):  # type: ignore[no-untyped-def]
-    from facespan.service.enrollment import retention
-
-    return retention.enforcing_retention(service)

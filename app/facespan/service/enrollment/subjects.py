@@ -8,7 +8,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-import numpy as np
 import orjson
 import sqlalchemy as sa
 
@@ -24,6 +23,7 @@ from facespan.schemas.subjects import (
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import scrubbing
 from facespan.service.enrollment.samples import reserving_memory
+from facespan.service.intake.agreement import agreement
 from facespan.service.rebuilt import retry_after_rebuild
 from facespan.settings import Limits
 from facespan.spaces.space import Space
@@ -154,7 +154,7 @@ def _etag(subject: Subject | sa.Row[Any]) -> str:
 def _sample_infos(space: Space, stored: Samples) -> list[SampleInfo]:
     if not stored:
         return []
-    cosines, doubtful = np.full(len(stored), np.nan), np.zeros(len(stored), bool)
+    cosines, doubtful = agreement(space, stored.as_set())
     return [
         SampleInfo(
             id=detail.id,
