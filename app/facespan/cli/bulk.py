@@ -1,10 +1,11 @@
 """Enroll many people at once, in requests that fit the server's limits."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from typing import Any, TypedDict
 
 from facespan import errors
 from facespan.cli.advice import describe
@@ -20,6 +21,16 @@ JOBS = 6  # People in flight: enough that the image workers never wait for an up
 BATCH_FILES = 250
 BATCH_BYTES = 96 * 2**20
 
+NOTHING_USABLE = "No file could be used."
+
+Metadata = dict[str, Any]
+
+
+class _EnrollOptions(TypedDict, total=False):
+    force: bool
+    face: str | None
+    metadata: Metadata
+
 
 @dataclass
 class Outcome:
@@ -30,6 +41,8 @@ class Outcome:
     already_enrolled: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     also_matches: list[str] = field(default_factory=list)
+    similar_names: list[str] = field(default_factory=list)
+    metadata_updated: bool = False
     error: str | None = None
     """Why the person was not enrolled, or not in full."""
 
@@ -39,6 +52,7 @@ def enroll_people(
 ) -> Iterator[Outcome]:
     """In the order in which they finish. An error that would befall everyone is raised."""
     total, done, lock = sum(map(len, people.files.values())), 0, threading.Lock()
+    stored = _stored_metadata(gallery) if any(people.metadata.values()) else {}
     # Its threads are daemons, so unlike an executor's they do not hold up Ctrl-C.
     with progress("Enrolling", total) as show, ThreadPool(jobs) as pool:
 
@@ -49,18 +63,52 @@ def enroll_people(
                 show(done)
 
         def enroll(subject: str) -> Outcome:
-            return _Person(gallery, subject, force, advance).enroll(people.files[subject])
+            changes, old = people.metadata.get(subject, {}), stored.get(subject)
+            options = _EnrollOptions(force=force, face=people.face)
+            if changes and old is None:
+                options["metadata"] = _changed({}, changes)
+            outcome = _Person(gallery, subject, options, advance).enroll(people.files[subject])
+            # A refused photo may be a namesake's, whose row must not describe the enrolled person.
+            if not outcome.error and old is not None and _changed(old, changes) != old:
+                _update_metadata(gallery, changes, outcome)
+            return outcome
 
         yield from pool.imap_unordered(enroll, people.files)
 
 
+def _stored_metadata(gallery: Gallery) -> dict[str, Metadata]:
+    try:
+        return {each.subject: each.metadata for each in gallery.subjects()}
+    except errors.Forbidden:  # A key that only adds can neither read nor overwrite it.
+        return {}
+
+
+def _changed(metadata: Metadata, changes: Mapping[str, str | None]) -> Metadata:
+    kept = {key: value for key, value in metadata.items() if key not in changes}
+    return kept | {key: value for key, value in changes.items() if value is not None}
+
+
+def _update_metadata(gallery: Gallery, changes: Mapping[str, str | None], outcome: Outcome) -> None:
+    now = gallery.subject(outcome.subject)
+    try:
+        gallery.set_metadata(now.subject, _changed(now.metadata, changes), if_match=now.etag)
+        outcome.metadata_updated = True
+    except (errors.PreconditionFailed, errors.TooLarge) as error:
+        outcome.error = describe(error)
+
+
 class _Person:
     def __init__(
-        self, gallery: Gallery, subject: str, force: bool, advance: Callable[[int], None]
+        self,
+        gallery: Gallery,
+        subject: str,
+        options: _EnrollOptions,
+        advance: Callable[[int], None],
     ) -> None:
-        self._gallery, self._force, self._advance = gallery, force, advance
+        self._gallery, self._options, self._advance = gallery, options, advance
         self._outcome = Outcome(subject.encode(errors="replace").decode())
         self._subject = subject
+        self._if_none_is_used = NOTHING_USABLE
         self._sizes: dict[Path, int] = {}
 
     def enroll(self, files: list[Path]) -> Outcome:
@@ -78,7 +126,7 @@ class _Person:
         except OSError as error:
             outcome.error = describe_os_error(error)
         if not (outcome.error or outcome.added or outcome.already_enrolled):
-            outcome.error = "No file could be used."
+            outcome.error = self._if_none_is_used
         return outcome
 
     def _measure(self, file: Path) -> bool:
@@ -95,9 +143,10 @@ class _Person:
             self._send_in_two(files)
             return
         try:
-            enrollment = self._gallery.enroll(self._subject, files, force=self._force)
+            enrollment = self._gallery.enroll(self._subject, files, **self._options)
         except errors.NothingUsable as error:
             self._record(files, [InputReport(**report) for report in error.extra["inputs"]])
+            self._if_none_is_used = describe(error, NOTHING_USABLE)
         except errors.TooLarge as error:
             if error.cause == "too_many_samples":  # Smaller requests would not help.
                 raise
@@ -108,6 +157,7 @@ class _Person:
         else:
             self._record(files, enrollment.inputs)
             self._outcome.also_matches = [other.subject for other in enrollment.also_matches]
+            self._outcome.similar_names += enrollment.similar_names
 
     def _send_in_two(self, files: list[Path], culprit: int | None = None) -> None:
         """The first request settles who the subject is, so it must stand for the whole folder."""

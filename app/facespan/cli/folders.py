@@ -20,11 +20,26 @@ def skip(path: Path, status: str, reason: str) -> Skipped:
     return Skipped(upload_name(path), status, reason)
 
 
+@dataclass(frozen=True)
+class UnusedRow:
+    """A row of a roster from which nothing can be enrolled."""
+
+    row: int
+    subject: str
+    file: str
+    reason: str
+
+
 @dataclass
 class People:
     files: dict[str, list[Path]] = field(default_factory=dict)
     """By subject."""
     skipped: list[Skipped] = field(default_factory=list)
+    unused_rows: list[UnusedRow] = field(default_factory=list)
+    metadata: dict[str, dict[str, str | None]] = field(default_factory=dict)
+    """By subject, the keys to set. None removes a key, and keys that are not here stay."""
+    face: str | None = None
+    """The box of the face to take, if there is one photo."""
 
     def add(self, subject: str, paths: Iterable[Path]) -> None:
         """Folders stand for all the files in them."""

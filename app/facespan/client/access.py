@@ -33,7 +33,7 @@ def find_access(url: str | None = None, key: str | None = None) -> Access:
     key = key or os.environ.get("FACESPAN_KEY")
     if url and key:
         address = _parse(url)
-        return Access(address, _clean(key), _is_loopback(address))
+        return Access(address, clean_key(key), _is_loopback(address))
 
     folder = Path(os.environ.get("FACESPAN_DATA") or default_folder())
     admin_key = os.environ.get("FACESPAN_ADMIN_KEY")
@@ -56,7 +56,7 @@ def find_access(url: str | None = None, key: str | None = None) -> Access:
             f"Set FACESPAN_KEY to a key for {address.netloc.decode()}. An admin key in {folder} "
             "is sent only to the server that runs on that folder."
         )
-    return Access(address, _clean(key), is_local)
+    return Access(address, clean_key(key), is_local)
 
 
 def _read(file: Path) -> str:
@@ -74,11 +74,11 @@ def _parse(url: str) -> httpx.URL:
     return address
 
 
-def _clean(key: str) -> str:
+def clean_key(key: str) -> str:
     """Checked here, because the HTTP library's complaint would quote the key."""
     key = key.strip()
     if not (key and key.isascii() and key.isprintable()):
-        raise Unauthorized("A key (FACESPAN_KEY) is one line of ASCII. Copy it again.")
+        raise Unauthorized("A key is one line of ASCII. Copy it again.")
     return key
 
 
