@@ -54,4 +54,5 @@ $(BIN)/python:
 .venv/.test: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet "pip>=25.1"
 	$(INSTALL) --editable ".[heic,ray]" --group dev
+	$(INSTALL) --no-deps compreface-sdk==0.6.0  # It pins a requests-toolbelt that no longer imports.
 	touch $@ .venv/.run

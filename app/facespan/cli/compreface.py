@@ -47,12 +47,15 @@ class _Problem(BaseModel):
 
 class Collection:
     def __init__(self, url: str, key: str) -> None:
-        self.http = httpx.Client(
+        self._http = httpx.Client(
             base_url=url.rstrip("/") + "/api/v1/recognition",
             headers={"x-api-key": clean_key(key)},
             timeout=TIMEOUT_SECONDS,
         )
-        self._server = self.http.base_url.netloc.decode()
+        self._server = self._http.base_url.netloc.decode()
+
+    def close(self) -> None:
+        self._http.close()
 
     def image_ids(self) -> dict[str, list[UUID]]:
         """By subject. A subject may have none."""
@@ -75,7 +78,7 @@ class Collection:
 
     def _get(self, path: str, **params: int) -> httpx.Response:
         try:
-            return self.http.get(path, params=params)
+            return self._http.get(path, params=params)
         except httpx.RequestError as error:
             raise Unreachable(f"Cannot read from CompreFace at {self._server}: {error}") from error
 

@@ -32,7 +32,7 @@ COMMANDS = {
     "mapper": ("commands.mappers:app", "Train, list and erase mappers."),
     "keys": ("commands.keys:app", "Create, list and revoke keys, and see what they did."),
     "export": ("commands.transfer:export", "Back up a gallery."),
-    "import": ("commands.transfer:import_", "Restore a backup, or load vectors."),
+    "import": ("commands.transfer:import_", "Restore a backup, or pull from CompreFace."),
     "models": ("commands.models:app", "List, add and download face models."),
 }
 EPILOG = """On the server's machine, commands find its URL and key by themselves. Elsewhere, set

@@ -1,5 +1,6 @@
 """One module for each group of routes. A route parses, calls one use case and returns."""
 
+from facespan.api import compreface
 from facespan.api.routes import (
     console,
     evaluation,
@@ -25,6 +26,7 @@ ROUTERS = (
     keys.router,
     health.router,
     health.public,
+    *compreface.ROUTERS,
     console.router,
     reference.router,
 )

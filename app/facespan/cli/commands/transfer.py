@@ -2,15 +2,19 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
 from typer import Argument, Option
 
+from facespan.cli.commands.enroll import finish, prepare_gallery
+from facespan.cli.compreface import Collection, pull
+from facespan.cli.folders import People
 from facespan.cli.options import AsJson, InGallery
 from facespan.cli.output import cell, count, note, print_json, progress, say
 from facespan.client import Client
-from facespan.client.files import CHUNK_BYTES
+from facespan.client.files import CHUNK_BYTES, as_path
 from facespan.errors import Invalid
 from facespan.schemas.transfer import OnConflict
 
@@ -41,20 +45,41 @@ def export(
 
 
 def import_(
-    file: Annotated[
-        Path,
-        Argument(exists=True, dir_okay=False, allow_dash=True, help="Or - for standard input."),
+    source: Annotated[
+        str, Argument(help="A file, - for standard input, or the URL of a CompreFace server.")
     ],
     gallery: InGallery = "default",
     on_conflict: Annotated[
         OnConflict, Option(help="What to do with a subject that is there already.")
     ] = "fail",
+    api_key: Annotated[
+        str | None,
+        Option(metavar="KEY", envvar="COMPREFACE_API_KEY", help="The CompreFace collection's key."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Restore an export, which creates the gallery if need be.
 
     A gallery that exists also takes lines like {"subject": "Ada", "vectors": [[0.1, ...], ...]}.
+
+    From a CompreFace server, it enrolls the images of a collection. That is safe to run again.
     """
+    if source.lower().startswith(("http://", "https://")):
+        _import_collection(source, api_key, gallery, as_json)
+    else:
+        _import_file(as_path(source), gallery, on_conflict, as_json)
+
+
+def _import_collection(url: str, key: str | None, gallery: str, as_json: bool) -> None:
+    if not key:
+        raise Invalid("Give the collection's API key with --api-key, or in COMPREFACE_API_KEY.")
+    with closing(Collection(url, key)) as collection, Client() as client:
+        prepare_gallery(client.gallery(gallery))
+        outcomes = list(pull(collection, client.gallery(gallery)))
+    finish(gallery, People(), outcomes, as_json)
+
+
+def _import_file(file: Path, gallery: str, on_conflict: OnConflict, as_json: bool) -> None:
     size = None if file == STREAM else file.stat().st_size or None
     with (
         sys.stdin.buffer if file == STREAM else file.open("rb") as source,

@@ -1,0 +1,131 @@
+"""Recognise, verify and detect. Each face of the image is a probe set of its own."""
+
+from typing import Annotated, Any
+from uuid import UUID
+
+from fastapi import Query
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from facespan.api.compreface import dialect
+from facespan.api.compreface.dialect import Collection
+from facespan.api.compreface.faces import FACES
+from facespan.api.compreface.images import OneImage, TwoImages, to_sample_id
+from facespan.api.compreface.similarity import similarity
+from facespan.api.routing import ServiceDep, needs
+from facespan.schemas.matching import CompareOptions, IdentifyOptions, Ranking, VerifyOptions
+from facespan.service.context import Service
+from facespan.service.enrollment import samples
+from facespan.service.intake.inputs import Inputs, Upload
+from facespan.service.intake.sets import Probe, build_probe
+from facespan.service.intake.single_faces import probe_for_each_face
+from facespan.service.matching.identify import identify_probe
+from facespan.service.matching.verify import compare_probes, verify_probe
+from facespan.subspace.basis import unit
+
+Answer = dict[str, list[dict[str, Any]]]
+
+MAX_PREDICTIONS = 1000
+# Viseron reads the first subject without looking whether there is one.
+NO_ONE = {"subject": "unknown", "similarity": 0}
+
+router = dialect.router()
+
+
+class Options(BaseModel):
+    """Others are ignored. So is `det_prob_threshold`, whose scale is another detector's."""
+
+    limit: int = Field(0, ge=0)
+    """The most faces to answer with, the largest first. 0 is all of them."""
+    prediction_count: int = Field(1, ge=-1)
+    """The subjects for each face. -1 is all of them."""
+    face_plugins: str = ""
+
+
+Asked = Annotated[Options, Query()]
+
+
+@router.post(dialect.RECOGNITION + "/recognize", openapi_extra=needs("match", body="set"))
+async def recognize(
+    service: ServiceDep, gallery: Collection, asked: Asked, image: OneImage
+) -> Answer:
+    return await run_in_threadpool(_recognize, service, gallery, asked, image)
+
+
+def _recognize(service: Service, name: str, asked: Options, image: Upload) -> Answer:
+    gallery, space = service.gallery_and_space(name)
+    count = MAX_PREDICTIONS if asked.prediction_count < 0 else max(asked.prediction_count, 1)
+    options = IdentifyOptions(top_k=min(count, MAX_PREDICTIONS))
+    return {
+        "result": [
+            _face(probe, asked)
+            | {
+                "subjects": _subjects(identify_probe(service, gallery, space, probe, options))[
+                    :count
+                ]
+            }
+            for probe in probe_for_each_face(service, space, image, asked.limit or None)
+        ]
+    }
+
+
+@router.post(FACES + "/{image_id}/verify", openapi_extra=needs("match", body="set"))
+def verify_face(
+    service: ServiceDep, name: Collection, image_id: UUID, asked: Asked, image: OneImage
+) -> Answer:
+    """Against all samples of that image's subject."""
+    gallery, space = service.gallery_and_space(name)
+    subject = samples.find(service, name, to_sample_id(image_id)).subject
+    result = []
+    for probe in probe_for_each_face(service, space, image, asked.limit or None):
+        answer = verify_probe(service, gallery, space, subject, probe, VerifyOptions())
+        score = similarity(answer.angle, answer.threshold, is_match=answer.decision == "match")
+        result.append(_face(probe, asked) | {"subject": subject, "similarity": score})
+    return {"result": result}
+
+
+@router.post(dialect.ROOT + "/detection/detect", openapi_extra=needs("match", body="set"))
+def detect(service: ServiceDep, name: Collection, asked: Asked, image: OneImage) -> Answer:
+    _, space = service.gallery_and_space(name)
+    probes = probe_for_each_face(service, space, image, asked.limit or None)
+    return {"result": [_face(probe, asked) for probe in probes]}
+
+
+@router.post(dialect.ROOT + "/verification/verify", openapi_extra=needs("match", body="set"))
+def verify_images(service: ServiceDep, name: Collection, asked: Asked, images: TwoImages) -> Answer:
+    """The one person of the source image against each face of the target image."""
+    _, space = service.gallery_and_space(name)
+    targets = probe_for_each_face(service, space, images[1], asked.limit or None)
+    source = build_probe(service, space, Inputs([images[0]]))
+    matches = []
+    for target in targets:
+        answer = compare_probes(service, space, source, target, CompareOptions())
+        score = similarity(answer.angles[0], answer.threshold, is_match=answer.decision == "match")
+        matches.append(_face(target, asked) | {"similarity": score})
+    return {"result": [{"source_image_face": _face(source, asked), "face_matches": matches}]}
+
+
+def _subjects(ranking: Ranking) -> list[dict[str, Any]]:
+    scores = {
+        each.subject: similarity(
+            each.angle, each.threshold, is_match=each.subject == ranking.subject
+        )
+        for each in ranking.candidates
+    }
+    best_first = sorted(scores, key=lambda subject: -scores[subject])
+    return [{"subject": name, "similarity": scores[name]} for name in best_first] or [NO_ONE]
+
+
+def _face(probe: Probe, asked: Options) -> dict[str, Any]:
+    sample = probe.samples[0]
+    assert sample.face is not None
+    assert sample.vector is not None
+    x, y, width, height = sample.face.box
+    box = {"x_min": x, "y_min": y, "x_max": x + width, "y_max": y + height}
+    face: dict[str, Any] = {"box": {"probability": round(sample.face.score, 5), **box}}
+    plugins = {name.strip() for name in asked.face_plugins.split(",")}
+    if "landmarks" in plugins:
+        face["landmarks"] = sample.face.landmarks.round().astype(int).tolist()
+    if "calculator" in plugins:
+        face["embedding"] = unit(sample.vector).tolist()
+    return face

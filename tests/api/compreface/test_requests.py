@@ -1,0 +1,106 @@
+"""What CompreFace's description promises beyond what its SDK uses."""
+
+import base64
+import io
+import uuid
+
+import httpx
+import pytest
+from PIL import Image
+
+from facespan.api import compreface
+from tests.api.compreface.conftest import side_by_side
+from tests.cli.shell import Shell
+from tests.conftest import new_gallery
+from tests.live import KEY
+
+ROUTES = [
+    (method, route.path.format(name="Ada", image_id=uuid.UUID(int=1)))
+    for router in compreface.ROUTERS
+    for route in router.routes
+    for method in route.methods
+]
+
+
+def failure(response):
+    assert response.json().keys() == {"message", "code"}
+    return response.status_code, response.json()["code"]
+
+
+def test_every_route_refuses_a_call_without_a_valid_key(sqlite_server):
+    with httpx.Client(base_url=sqlite_server.url, trust_env=False) as http:
+        for method, path in ROUTES:
+            assert failure(http.request(method, path)) == (400, 20)
+            assert failure(http.request(method, path, headers={"x-api-key": "no"})) == (404, 10)
+    assert len(ROUTES) == 16
+
+
+def test_a_key_keeps_its_scopes_and_its_one_gallery(new_collection, sqlite_server, people):
+    photo = {"file": people["Ali_Naimi"][0]}
+    adding, matching = new_collection(scopes=["add"]), new_collection(scopes=["match"])
+    assert adding.http.post("faces?subject=Ali", files=photo).status_code == 201
+    assert [each.gallery.info().subjects for each in (adding, matching)] == [1, 0]
+    assert sqlite_server.client.audit(adding.gallery.name).events[0].action == "enroll"
+    assert adding.http.delete("faces").status_code == 403
+    assert adding.http.post("recognize", files=photo).status_code == 403
+    assert matching.http.post("faces?subject=Ali", files=photo).status_code == 403
+    assert matching.http.get("subjects").status_code == 403
+
+    both = [adding.gallery.name, matching.gallery.name]
+    key = sqlite_server.client.create_key("two", ["enroll"], both).key
+    assert adding.http.get("subjects", headers={"x-api-key": key}).status_code == 403
+    unlimited = adding.http.get("subjects/", headers={"x-api-key": KEY}).json()["subjects"]
+    assert unlimited == sorted(each.subject for each in sqlite_server.client.gallery().subjects())
+
+
+def test_bad_requests_get_comprefaces_codes_and_lose_nothing(collection, people, data):
+    http, photo = collection.http, {"file": people["Ali_Naimi"][0]}
+    http.post("faces?subject=Ali", files=photo)
+    assert failure(http.post("faces", files=photo)) == (400, 33)
+    assert failure(http.post("recognize", files={"photo": b"x"})) == (400, 34)
+    assert failure(http.post("recognize", json={})) == (400, 34)
+    assert failure(http.post("recognize?limit=many", files=photo)) == (400, 36)
+    assert failure(http.post("recognize", files={"file": b"%PDF"})) == (400, 21)
+    clip = min((data / "video").glob("grid_*")).read_bytes()
+    assert failure(http.post("recognize", files={"file": clip})) == (400, 21)
+    crowd = side_by_side(*(photos[0] for photos in list(people.values())[:2]), scale=1)
+    assert failure(http.post("faces?subject=Many", files={"file": crowd})) == (400, 31)
+    assert failure(http.get(f"faces/{uuid.uuid4()}/img")) == (404, 11)
+    assert failure(http.delete("faces?subject=")) == (400, 36)
+    assert http.get("faces").json()["total_elements"] == 1
+
+
+def test_faces_are_sent_as_base64_paged_downloaded_and_deleted_together(collection, people):
+    http = collection.http
+    added = [
+        http.post("faces?subject=Ali", json={"file": base64.b64encode(photo).decode()}).json()
+        for photo in people["Ali_Naimi"][:3]
+    ]
+    page = http.get("faces?page=1&size=2&subject=Ali").json()
+    assert (page["faces"], page["total_pages"]) == (added[2:], 2)
+    assert http.get("faces?subject=nobody").json()["faces"] == []
+    image = http.get(f"faces/{added[0]['image_id']}/img").content
+    assert Image.open(io.BytesIO(image)).size == (112, 112)
+    ids = [added[0]["image_id"], str(uuid.uuid4()), added[1]["image_id"]]
+    assert sorted(http.post("faces/delete", json=ids).json(), key=added.index) == added[:2]
+    assert http.delete("faces").json() == {"deleted": 1}
+
+
+@pytest.fixture
+def facespan(sqlite_server, tmp_path):
+    return Shell(tmp_path, url=sqlite_server.url, key=KEY)
+
+
+def test_a_collection_is_pulled_into_a_gallery(collection, sqlite_server, people, facespan):
+    names = list(people)[:3]
+    for name in names:
+        collection.gallery.enroll(name, people[name][:3])
+    collection.subjects.add("No photo yet")
+    gallery = new_gallery(sqlite_server.client)
+    words = "import", sqlite_server.url, "-g", gallery.name, "--api-key"
+    assert "refused the key" in facespan(*words, "wrong", code=4).stderr
+    assert "Enrolled 4 subjects: 9 files added" in facespan(*words, collection.key).stdout
+    assert "0 files added, 9 there already" in facespan(*words, collection.key).stdout
+    assert gallery.subject("No photo yet").samples == 0
+    assert [gallery.identify(people[name][4:]).subject for name in names] == names
+    assert not list(facespan.temporary.iterdir())
