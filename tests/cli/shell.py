@@ -33,7 +33,7 @@ class Shell:
         with self.start(*words, **streams) as process:
             out, err = process.communicate()
         assert "Traceback" not in err
-        assert process.returncode == code, err
+        assert process.returncode == code, out + err
         return subprocess.CompletedProcess(words, code, out, err)
 
     def json(self, *words, code=0):

@@ -24,6 +24,7 @@ COMMANDS = {
     "compare": ("commands.matching:compare", "Check whether two sets show the same person."),
     "watch": ("commands.watch:watch", "Watch cameras, and record who comes."),
     "visits": ("commands.visits:visits", "List who came, or write it as CSV."),
+    "group": ("commands.group:group", "Sort photos and clips into a folder for each person."),
     "evaluate": ("commands.evaluate:evaluate", "Measure accuracy on a gallery or a folder."),
     "features": ("commands.features:features", "Give each face's pose and light invariant vector."),
     "render": ("commands.features:render", "Draw a face under each pose and light."),
