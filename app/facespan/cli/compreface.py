@@ -13,6 +13,7 @@ import httpx
 import orjson
 from pydantic import BaseModel, ValidationError
 
+from facespan.cli.advice import describe
 from facespan.cli.bulk import JOBS, Outcome, enroll_people
 from facespan.cli.folders import People, Skipped
 from facespan.client import Gallery, Unreachable
@@ -108,9 +109,10 @@ def pull(collection: Collection, gallery: Gallery) -> Iterator[Outcome]:
 
 def _create_empty(gallery: Gallery, name: str) -> Outcome:
     try:
-        gallery.import_(orjson.dumps({"subject": checked(name), "vectors": []}), "skip")
+        line = {"subject": checked(name), "vectors": [], "sample_details": []}
+        gallery.import_(orjson.dumps(line), "skip")
     except Invalid as error:
-        return Outcome(name, error=error.detail)
+        return Outcome(name, error=describe(error))
     return Outcome(name)
 
 
