@@ -37,7 +37,7 @@ def stored(database):
     return stored
 
 
-class Tap:
+class Recorder:
     """Records the subjects that are read, and runs `between` after each batch."""
 
     def __init__(self, since):
@@ -52,9 +52,9 @@ class Tap:
 
 
 @pytest.fixture(autouse=True)
-def tap(monkeypatch):
+def recorder(monkeypatch):
     monkeypatch.setattr(changes, "BATCH_VALUES", BATCH * 32)
-    monkeypatch.setattr(changes, "since", Tap(changes.since))
+    monkeypatch.setattr(changes, "since", Recorder(changes.since))
     return changes.since
 
 
@@ -75,50 +75,50 @@ def back_up(stored):
     return restore
 
 
-def test_an_index_loads_once_and_then_reads_only_what_changed(indexes, stored, tap):
+def test_an_index_loads_once_and_then_reads_only_what_changed(indexes, stored, recorder):
     first, second, *_ = stored.bases
     stored.assert_followed_by(indexes)
-    assert tap.read == list(stored.bases)
-    tap.read.clear()
+    assert recorder.read == list(stored.bases)
+    recorder.read.clear()
     stored.replace(first)
     stored.erase(second)
     added = stored.enroll(2)
     stored.assert_followed_by(indexes)
     stored.assert_followed_by(indexes)
-    assert tap.read == [first, *added]
+    assert recorder.read == [first, *added]
     stored.erase(*stored.bases)
     stored.assert_followed_by(indexes)
 
 
-def test_a_request_that_read_an_older_counter_causes_no_reload(indexes, stored, tap):
+def test_a_request_that_read_an_older_counter_causes_no_reload(indexes, stored, recorder):
     earlier = stored.gallery
     stored.enroll(1)
     stored.assert_followed_by(indexes)
     stored.assert_followed_by(indexes, earlier)
-    assert tap.read == list(stored.bases)
+    assert recorder.read == list(stored.bases)
 
 
-def test_writes_that_commit_during_a_load_are_all_seen(indexes, stored, tap):
+def test_writes_that_commit_during_a_load_are_all_seen(indexes, stored, recorder):
     ids = list(stored.bases)
-    tap.between = [
+    recorder.between = [
         lambda: (stored.replace(ids[0]), stored.erase(ids[1], ids[-1])),
         lambda: (stored.replace(ids[-2]), stored.erase(ids[0]), stored.enroll(BATCH)),
         lambda: stored.replace(ids[2]),
     ]
     stored.assert_followed_by(indexes)
-    assert not tap.between
+    assert not recorder.between
 
 
-def test_a_catch_up_that_fails_is_taken_up_where_it_stopped(indexes, stored, tap):
+def test_a_catch_up_that_fails_is_taken_up_where_it_stopped(indexes, stored, recorder):
     def outage():
         raise DatabaseUnavailable("The database is away.")
 
     ids = list(stored.bases)
-    tap.between = [lambda: stored.erase(ids[0]), outage]
+    recorder.between = [lambda: stored.erase(ids[0]), outage]
     with pytest.raises(DatabaseUnavailable):
         stored.assert_followed_by(indexes)
     stored.assert_followed_by(indexes)
-    assert tap.read.count(ids[1]) == 1
+    assert recorder.read.count(ids[1]) == 1
 
 
 @pytest.mark.parametrize("enrolled_since", [0, 2, 3])
@@ -229,5 +229,5 @@ def test_postgres_does_not_sort_the_whole_gallery_for_each_batch(postgres):
         with database.read() as connection:
             connection.exec_driver_sql("ANALYZE")
         sa.event.listen(database.engine, "before_cursor_execute", explain)
-        changes.since(database, stored.gallery, changes.Part(), changes.Bookmark())
+        changes.since(database, stored.gallery, changes.Part(), changes.Cursor())
     assert ["Sort" in plan for plan in plans] == [False]

@@ -23,7 +23,7 @@ from facespan.store.galleries import Gallery
 from facespan.store.postgres import Postgres
 from facespan.subspace.basis import Basis
 
-# Seconds to wait for a shard that is starting or loading. It carries on after the 503.
+# Seconds to wait for a shard that is starting or loading. It continues after the 503.
 TIMEOUT_SECONDS = 10
 # Seconds to wait for the cluster at start. Ray itself would go on trying for minutes.
 JOIN_TIMEOUT_SECONDS = 60
@@ -37,7 +37,7 @@ class ShardActor(Shard):
 
 
 class Cluster:
-    """Stands in for a `Shard` that holds every subject. It answers in full or not at all."""
+    """Has the interface of a `Shard` with every subject. It never gives a partial answer."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
         if not isinstance(database, Postgres):
@@ -50,7 +50,7 @@ class Cluster:
         self._actors = self._find_or_start()
 
     def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> Answer:
-        answers: list[Answer] = self._ask("nearest", gallery, probe, top_k)
+        answers: list[Answer] = self._call_all("nearest", gallery, probe, top_k)
         return Answer(
             best((hit for answer in answers for hit in answer.hits), top_k),
             State(
@@ -61,10 +61,10 @@ class Cluster:
 
     def drop(self, gallery_id: int) -> None:
         with suppress(IndexUnavailable):  # A shard that was lost comes back empty.
-            self._ask("drop", gallery_id)
+            self._call_all("drop", gallery_id)
 
     def held(self) -> dict[int, int]:
-        return sum(map(Counter[int], self._ask("held")), Counter[int]())
+        return sum(map(Counter[int], self._call_all("held")), Counter[int]())
 
     def close(self) -> None:
         """Leave the cluster. The shards stay, for the other replicas and the next start."""
@@ -91,7 +91,7 @@ class Cluster:
             for number in range(settings.ray_shards)
         ]
 
-    def _ask(self, method: str, *arguments: object) -> list[Any]:
+    def _call_all(self, method: str, *arguments: object) -> list[Any]:
         calls = [getattr(actor, method).remote(*arguments) for actor in self._actors]
         try:
             return ray.get(calls, timeout=TIMEOUT_SECONDS)
@@ -99,9 +99,9 @@ class Cluster:
             raise error.cause from error
         except RayError as error:
             for call in calls:
-                ray.cancel(call)  # Or searches that nobody waits for pile up behind a long load.
+                ray.cancel(call)  # Otherwise abandoned searches queue up behind a long load.
             if isinstance(error, ActorDiedError):
-                self._actors = self._find_or_start()  # Ray does not restart what someone killed.
+                self._actors = self._find_or_start()  # Ray does not restart a killed actor.
             raise IndexUnavailable(
                 f"A shard of the index is lost, starting or loading ({type(error).__name__}). Try "
                 "again shortly. If this lasts, check that Ray has a CPU and "
@@ -115,8 +115,8 @@ def _join(settings: Settings, database: Postgres) -> None:
     options = {"namespace": namespace, "log_to_driver": False, "configure_logging": False}
     try:
         # On the main thread, Ray would take SIGTERM away from the server's graceful shutdown.
-        with ThreadPool(1) as aside:
-            aside.apply_async(ray.init, [settings.ray_address], options).get(JOIN_TIMEOUT_SECONDS)
+        with ThreadPool(1) as pool:
+            pool.apply_async(ray.init, [settings.ray_address], options).get(JOIN_TIMEOUT_SECONDS)
     except (multiprocessing.TimeoutError, OSError, RuntimeError, ValueError, RayError) as error:
         raise IndexUnavailable(
             f"Cannot join Ray at FACESPAN_RAY_ADDRESS={settings.ray_address}: "

@@ -1,4 +1,4 @@
-"""The indexes that one process holds: loaded on first use, kept in step, evicted when unused."""
+"""The indexes that one process holds: loaded on first use, updated, evicted when unused."""
 
 import threading
 from collections import OrderedDict
@@ -8,7 +8,7 @@ from facespan.search.index import Index
 from facespan.search.scan.scanner import Hit, Scanner
 from facespan.settings import Settings
 from facespan.store import changes
-from facespan.store.changes import Bookmark, Part
+from facespan.store.changes import Cursor, Part
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.subspace.basis import Basis
@@ -28,13 +28,13 @@ class Answer:
     state: State
 
 
-class _Follower:
-    """An index, and how far it has followed its gallery."""
+class _LoadedIndex:
+    """An index, and how much of its gallery's history it has applied."""
 
     def __init__(self, gallery: Gallery) -> None:
         self.index = Index(gallery.dimension)
         self.fingerprint = gallery.fingerprint
-        self.bookmark = Bookmark()
+        self.cursor = Cursor()
         self.state = State(version=0, subjects=0)
         self.catching_up = threading.Lock()
 
@@ -46,53 +46,53 @@ class Shard:
         self._database, self._part = database, part
         self._budget = settings.index_memory_bytes
         self._scanner = Scanner(settings.workers)
-        self._followers: OrderedDict[int, _Follower] = OrderedDict()  # Least recently used first.
+        self._loaded: OrderedDict[int, _LoadedIndex] = OrderedDict()  # Least recently used first.
         self._lock = threading.Lock()
 
     def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> Answer:
-        follower = self._follower(gallery)
-        while follower.state.version != gallery.version and not self._catch_up(follower, gallery):
-            follower = self._follower(gallery, stale=follower)
-        state = follower.state
-        return Answer(self._scanner.nearest(follower.index.pages, probe, top_k), state)
+        loaded = self._index_for(gallery)
+        while loaded.state.version != gallery.version and not self._catch_up(loaded, gallery):
+            loaded = self._index_for(gallery, stale=loaded)
+        state = loaded.state
+        return Answer(self._scanner.nearest(loaded.index.pages, probe, top_k), state)
 
     def drop(self, gallery_id: int) -> None:
         with self._lock:
-            self._followers.pop(gallery_id, None)
+            self._loaded.pop(gallery_id, None)
 
     def held(self) -> dict[int, int]:
         """The bytes that each loaded gallery takes, by id."""
         with self._lock:
-            return {id_: follower.index.nbytes for id_, follower in self._followers.items()}
+            return {id_: loaded.index.nbytes for id_, loaded in self._loaded.items()}
 
     def close(self) -> None:
         self._scanner.close()
 
-    def _follower(self, gallery: Gallery, stale: _Follower | None = None) -> _Follower:
+    def _index_for(self, gallery: Gallery, stale: _LoadedIndex | None = None) -> _LoadedIndex:
         with self._lock:
-            follower = self._followers.get(gallery.id)
+            loaded = self._loaded.get(gallery.id)
             # The fingerprint changes with a rebuild, or when a restored database reuses the id.
-            if not follower or follower is stale or follower.fingerprint != gallery.fingerprint:
-                follower = self._followers[gallery.id] = _Follower(gallery)
-            self._followers.move_to_end(gallery.id)
-            return follower
+            if not loaded or loaded is stale or loaded.fingerprint != gallery.fingerprint:
+                loaded = self._loaded[gallery.id] = _LoadedIndex(gallery)
+            self._loaded.move_to_end(gallery.id)
+            return loaded
 
-    def _catch_up(self, follower: _Follower, gallery: Gallery) -> bool:
+    def _catch_up(self, loaded: _LoadedIndex, gallery: Gallery) -> bool:
         """Apply what has changed. False if a restore has made the index useless."""
-        with follower.catching_up:
-            while follower.state.version != gallery.version:
-                batch = changes.since(self._database, gallery, self._part, follower.bookmark)
+        with loaded.catching_up:
+            while loaded.state.version != gallery.version:
+                batch = changes.since(self._database, gallery, self._part, loaded.cursor)
                 if batch is None:
                     return False
-                follower.index.update(batch.bases, batch.removed)
-                follower.bookmark = batch.bookmark
-                self._make_room(gallery.id)
+                loaded.index.update(batch.bases, batch.removed)
+                loaded.cursor = batch.cursor
+                self._evict_others(gallery.id)
                 if batch.complete:
-                    follower.state = State(batch.bookmark.version, len(follower.index))
+                    loaded.state = State(batch.cursor.version, len(loaded.index))
                     break
         return True
 
-    def _make_room(self, gallery_id: int) -> None:
+    def _evict_others(self, gallery_id: int) -> None:
         """Evict other galleries until all fit the budget, or only this one is left."""
         held = self.held()
         excess = sum(held.values()) - self._budget

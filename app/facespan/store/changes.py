@@ -1,7 +1,7 @@
-"""What has changed in a gallery, for an index that follows it.
+"""What has changed in a gallery, for keeping an index up to date.
 
 Subjects are read in the order (version, id). Versions commit in order, so a write that commits
-between two batches lands ahead of the reader, and no snapshot has to outlast one batch.
+between two batches comes after the reader's cursor, and each batch can have its own snapshot.
 """
 
 from dataclasses import dataclass
@@ -49,8 +49,8 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Bookmark:
-    """How far a reader has got."""
+class Cursor:
+    """The position of a reader in a gallery's changes."""
 
     version: int = 0
     """The gallery's version at the last batch, or 0 before the first."""
@@ -63,21 +63,21 @@ class Changes:
     bases: dict[int, Basis]
     removed: list[int]
     """Subjects that were erased, suspended or left without samples."""
-    bookmark: Bookmark
+    cursor: Cursor
     complete: bool
-    """Whether these bring the reader to the gallery as it was at the bookmark's version."""
+    """Whether these bring the reader to the gallery as it was at the cursor's version."""
 
 
-def since(database: Database, gallery: Gallery, part: Part, bookmark: Bookmark) -> Changes | None:
+def since(database: Database, gallery: Gallery, part: Part, cursor: Cursor) -> Changes | None:
     """The next batch of changes, or None if a restore has undone what the reader has seen."""
     limit = max(1, BATCH_VALUES // gallery.dimension)
     where = {"gallery": gallery.id, "part": part.number, "parts": part.of, "limit": limit}
-    after = dict(zip(("version", "id"), bookmark.after, strict=True))
+    after = dict(zip(("version", "id"), cursor.after, strict=True))
     with database.snapshot() as connection:
         version = galleries.reload(connection, gallery).version
         # A reader that holds nothing yet has no use for past erasures.
-        seen = where | {"version": bookmark.version or version}
-        if bookmark.version and connection.scalar(_IN_HISTORY, seen) is None:
+        seen = where | {"version": cursor.version or version}
+        if cursor.version and connection.scalar(_IN_HISTORY, seen) is None:
             return None
         if isinstance(database, Postgres):
             # The planner expects few rows in a part, and would sort all the rest for each batch.
@@ -88,4 +88,4 @@ def since(database: Database, gallery: Gallery, part: Part, bookmark: Bookmark) 
     complete = len(rows) < limit
     reached = (version + 1, 0) if complete else (rows[-1].version, rows[-1].id)
     bases = {id_: unpack(basis, rank) for _, id_, rank, basis, searchable in rows if searchable}
-    return Changes(bases, removed, Bookmark(version, reached), complete)
+    return Changes(bases, removed, Cursor(version, reached), complete)
