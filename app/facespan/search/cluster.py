@@ -4,6 +4,7 @@ import hashlib
 import multiprocessing
 from collections import Counter
 from contextlib import suppress
+from importlib.metadata import version
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
@@ -110,8 +111,12 @@ class Cluster:
 
 
 def _join(settings: Settings, database: Postgres) -> None:
-    # Replicas of one database find the same actors, and other deployments never do.
-    namespace = "facespan-" + hashlib.sha256(database.address.encode()).hexdigest()[:16]
+    # Replicas of one database find the same actors. Other deployments never do, and nor do other
+    # releases, whose actors may read the database differently.
+    namespace = (
+        f"facespan-{version('facespan')}-"
+        + hashlib.sha256(database.address.encode()).hexdigest()[:16]
+    )
     options = {"namespace": namespace, "log_to_driver": False, "configure_logging": False}
     try:
         # On the main thread, Ray would take SIGTERM away from the server's graceful shutdown.
