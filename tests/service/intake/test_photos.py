@@ -1,10 +1,13 @@
 """Real photos: who is named, and which face of several counts."""
 
+import base64
+
 import pytest
 
 from facespan import errors
+from facespan.client import Vectors
 from tests.conftest import new_gallery
-from tests.media.files import centre, people, saved, scene
+from tests.media.files import centre, clip, opened, people, saved, scene
 
 SIZE, MIDDLE = (500, 250), 250
 
@@ -111,15 +114,91 @@ def test_the_same_two_people_in_every_photo_are_ambiguous(gallery, trio):
         gallery.enroll("a", [pair(own[1], other[0]), pair(other[1], own[2])])
 
 
-def test_identify_all_finds_each_face_of_a_crowd(gallery, data):
-    crowd = people(data, 12)
-    places = {own[0].parent.name: (330 * (n % 4), 330 * (n // 4)) for n, own in enumerate(crowd)}
-    for own in crowd:
-        gallery.enroll(own[0].parent.name, own[:3])
-    sides = [320, 180, 100] * 4
-    placed = [(own[4], *at, s) for own, at, s in zip(crowd, places.values(), sides, strict=True)]
-    answer = gallery.identify_all(saved(scene((1320, 1000), *placed), "JPEG", quality=90))
-    named = {each.subject: each.sightings[0].box for each in answer.people if each.subject}
-    assert named.keys() == places.keys()
-    for (name, (x, y)), s in zip(places.items(), sides, strict=True):
-        assert centre(named[name]) == pytest.approx((x + s / 2, y + s / 2), abs=s / 8)
+def test_enroll_takes_the_face_that_it_is_told_to(gallery, trio):
+    own, other, _ = trio
+    photos = [pair(other[0], own[0]), pair(own[1], other[1])]
+    crowd = gallery.identify_all(photos)
+    seen = next(each.sightings for each in crowd.people if side(each.sightings[0]) == "right")
+    places = [f"{each.index}:{','.join(map(str, each.box))}" for each in seen]
+    inputs = gallery.enroll("a", photos, face=places).inputs
+    assert [(side(each), each.other_people) for each in inputs] == [("right", 1), ("left", 1)]
+    assert gallery.identify(own[3:6]).subject == "a"
+
+
+@pytest.mark.parametrize(
+    ("places", "message"),
+    [
+        (["0,0,20,20"], "in the given box"),
+        (["1:0,0,250,250"], "no such input"),
+        (["0,0,250,250", "0:1,1,250,250"], "Two faces"),
+        (["left"], "face"),
+    ],
+)
+def test_a_face_that_is_not_there_is_refused(gallery, trio, places, message):
+    with pytest.raises(errors.Invalid, match=message):
+        gallery.enroll("a", trio[0][0], face=places)
+
+
+def test_a_mirror_shows_no_second_person(gallery, data):
+    gallery.enroll("a", sorted((data / "lfw/sets/Ali_Naimi").iterdir())[:4])
+    answer = gallery.identify(data / "awkward/mirror_selfie.jpg")
+    assert (answer.subject, answer.inputs[0].other_people) == ("a", 0)
+    assert answer.inputs[0].faces > 1
+
+
+def test_a_cut_off_bystander_is_not_taken_for_the_subject(gallery, data):
+    sets = data / "lfw/sets"
+    photos = [sets / f"Charles_Taylor/Charles_Taylor_000{number}.jpg" for number in (3, 5)]
+    inputs = gallery.enroll("a", [*photos, sets / "Romano_Prodi/Romano_Prodi_0004.jpg"]).inputs
+    assert [each.status for each in inputs] == ["used", "used", "other_person"]
+
+
+def test_a_stranger_cannot_be_added_to_a_subject_with_one_profile(gallery, data):
+    folders = sorted((data / "cfp").iterdir())[-8:]
+    for own, other in zip(folders, reversed(folders), strict=True):
+        gallery.enroll(own.name, min(own.glob("profile_*")))
+        with pytest.raises(errors.NothingUsable) as refusal:
+            gallery.enroll(own.name, min(other.glob("frontal_*")))
+        assert refusal.value.cause == "other_person"
+    assert gallery.enroll(own.name, min(other.glob("frontal_*")), force=True).samples == 2
+
+
+def test_a_refused_set_says_which_faces_go_together(gallery, trio):
+    own, other, third = trio
+    with pytest.raises(errors.MixedPeople) as refusal:
+        gallery.identify([third[0], own[0], other[0], own[1], b"", other[1]], crops=True)
+    inputs = refusal.value.extra["inputs"]
+    assert {each["status"] for each in inputs} == {"mixed_people", "unreadable"}
+    lone, first, second, first_again, unreadable, second_again = (e["group"] for e in inputs)
+    assert (first, second, lone, unreadable) == (first_again, second_again, 2, None)
+    assert {first, second} == {0, 1}
+    assert inputs[0]["crop"]
+
+
+def test_a_clip_says_which_frames_were_used_and_who_else_it_shows(gallery, trio):
+    own, other, _ = trio
+    gallery.enroll("own", own[:3])
+    frames = [opened(other[0])] * 8 + [opened(photo) for photo in own[3:7] for _ in range(8)]
+    answer = gallery.identify(clip(frames), crops=True)
+    (report,) = answer.inputs
+    assert (answer.subject, report.other_people) == ("own", 1)
+    assert report.others[0].time < 0.8 <= min(report.times)
+    chosen, second = (base64.b64decode(each.crop) for each in (report, report.others[0]))
+    assert (gallery.identify(chosen).subject, gallery.identify(second).subject) == ("own", None)
+    assert gallery.identify(own[4]).inputs[0].crop is None
+
+
+def test_vectors_of_one_clip_have_one_vote(gallery, sqlite_client, trio):
+    own, other, _ = trio
+    found = sqlite_client.faces([*own[:2], *other[:3]], everyone=False).faces
+    vectors, qualities = [each.vector for each in found], [each.quality for each in found]
+    used = [
+        [each.status == "used" for each in gallery.enroll(name, given).inputs]
+        for name, given in [
+            ("photos", Vectors(vectors, None, qualities)),
+            ("clip", Vectors(vectors, [0, 1, 7, 7, 7], qualities)),
+        ]
+    ]
+    assert used == [[False] * 2 + [True] * 3, [True] * 2 + [False] * 3]
+    with pytest.raises(errors.Invalid, match="needs 5 numbers"):
+        gallery.identify(Vectors(vectors, [0]))
