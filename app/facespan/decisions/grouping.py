@@ -15,7 +15,7 @@ CONFUSION = 0.02
 def group(
     statistics: ScoreStatistics,
     faces: SampleSet,
-    scenes: Sequence[Hashable] = (),
+    scenes: Sequence[Hashable],
     confusion: float = CONFUSION,
 ) -> Labels:
     """Number the people among the faces from 0, in order of appearance.
@@ -23,10 +23,6 @@ def group(
     Faces of one scene (a photo or a frame) are different people. Faces of one source are one
     person: they are the frames of a track.
     """
-    if isinstance(statistics, np.ndarray):  # Until the route has moved to identify_all.py.
-        from facespan.decisions.statistics import load_statistics
-
-        return group(load_statistics(), SampleSet.of(statistics, 1), faces.tolist())
     if not len(scenes):
         return np.zeros(0, np.intp)
     tracks = numbered(faces.sources.tolist())

@@ -8,7 +8,7 @@ from facespan.schemas.base import Angle, Model, Rate
 from facespan.schemas.candidates import Candidate
 from facespan.schemas.galleries import SpaceSettings
 from facespan.schemas.liveness import Liveness
-from facespan.schemas.sets import InputReport, SetOptions, Sighting
+from facespan.schemas.sets import InputReport, SetOptions
 
 Decision = Literal["match", "unknown", "uncalibrated"]
 Cause = Literal[
@@ -76,15 +76,6 @@ class Ranking(Outcome):
 
 
 class Identification(Ranking):
-    inputs: list[InputReport]
-
-
-class Person(Ranking):
-    sightings: list[Sighting]
-
-
-class Crowd(Model):
-    people: list[Person]
     inputs: list[InputReport]
 
 

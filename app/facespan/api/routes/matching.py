@@ -12,16 +12,17 @@ from fastapi.concurrency import run_in_threadpool
 from facespan.api import routing
 from facespan.api.bodies.uploads import PAIR_BODY, OneSet, TwoSets, needs_set
 from facespan.api.routing import GALLERY, SUBJECT, GalleryName, ServiceDep, SubjectName
+from facespan.schemas.crowds import Crowd
 from facespan.schemas.matching import (
     CompareOptions,
     Comparison,
-    Crowd,
     Identification,
     IdentifyOptions,
     Verification,
     VerifyOptions,
 )
-from facespan.service.matching.identify import identify, identify_all
+from facespan.service.matching.identify import identify
+from facespan.service.matching.identify_all import identify_all
 from facespan.service.matching.verify import compare, verify
 
 router = routing.router("matching")

@@ -19,10 +19,11 @@ from facespan.cli.decisions import (
 from facespan.cli.options import AsJson, Faces, FalseMatchRate, InGallery, MaxAngle, Subject
 from facespan.cli.output import angle, note, print_json, say, table
 from facespan.client import Client
+from facespan.errors import Invalid
 from facespan.schemas.liveness import Liveness
 from facespan.schemas.matching import Outcome
 
-OneSet = Annotated[Path, Argument(exists=True, help="A photo, a clip, or a folder of them.")]
+OneSet = Annotated[Path | None, Argument(exists=True, help="A photo, a clip, or a folder of them.")]
 
 
 def identify(
@@ -98,8 +99,8 @@ def verify(
 
 
 def compare(
-    left: OneSet,
-    right: OneSet,
+    left: OneSet = None,
+    right: OneSet = None,
     space: options.Space = None,
     crop: options.Cropping = None,
     rank: options.Ranked = None,
@@ -113,17 +114,46 @@ def compare(
         Path | None,
         Option(metavar="DIR", file_okay=False, help="In `pixels`, save the principal vectors."),
     ] = None,
+    pairs: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", dir_okay=False, help="Score the pairs of a CSV or an LFW pairs.txt."
+        ),
+    ] = None,
+    images: Annotated[
+        Path | None,
+        Option(
+            metavar="DIR",
+            exists=True,
+            file_okay=False,
+            help="Where the files of --pairs are.  [default: beside it]",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", dir_okay=False, help="A CSV of each pair's score.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Decide whether two sets show the same person. Nothing is stored.
 
-    Exits with 1 if there is no match.
+    Exits with 1 if there is no match. With --pairs, it scores a list of pairs of sets instead (the
+    columns left, right and same), and prints the ROC figures.
     """
+    settings = options.space_options(space, crop, rank, mirror, preprocess, mapper, model)
+    if pairs:
+        if left or pictures or max_angle is not None:
+            raise Invalid("With --pairs, give no sets, no --pictures and no --max-angle.")
+        from facespan.cli.pairs.command import compare_pairs  # It loads numpy and scipy.
+
+        compare_pairs(pairs, images, out, settings, as_json, false_match_rate)
+        return
+    if not (left and right) or images or out:
+        raise Invalid("Give two sets to compare. --images and --out go with --pairs FILE.")
     with Client() as client:
         answer = client.compare(
             left,
             right,
-            **options.space_options(space, crop, rank, mirror, preprocess, mapper, model),
+            **settings,
             false_match_rate=false_match_rate,
             max_angle=max_angle,
             pictures=pictures is not None,

@@ -177,7 +177,3 @@ def _leave_out(
             item.samples = kept
         else:
             item.reject(status, why)
-
-
-def as_probe(samples: SampleSet, space: Space, _inputs: Inputs) -> Subspace:
-    return estimate(samples, space.rule)
