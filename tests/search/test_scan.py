@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from scipy.linalg import subspace_angles
 
-from facespan.search.scan import products
 from facespan.search.scan import scanner as scanning
-from facespan.search.scan.fixed_point import ONE, join, split, stretch, turn
+from facespan.search.scan.fixed_point import ONE, angle_error, join, length_error, quantise, split
 from facespan.search.scan.pages import Page
 from facespan.search.scan.scanner import Scanner
 from facespan.subspace.angles import principal_angles
@@ -36,17 +35,16 @@ def assert_ranks_like(hits, angles, top_k, tolerance):
 
 @pytest.fixture(params=["small", "large"])
 def nearest(request, monkeypatch):
-    """A large gallery is scanned by the compiled loop, on several threads, in several rounds."""
+    """A large gallery is scanned by the compiled loop, on several threads."""
     if large := request.param == "large":
-        monkeypatch.setattr(products, "MIN_COMPILED_VALUES", 0)
-        monkeypatch.setattr(scanning, "ROUND_VALUES", 5000)
+        monkeypatch.setattr(scanning, "MIN_COMPILED_VALUES", 0)
     with closing(Scanner(3 if large else 1)) as scanner:
         yield scanner.nearest
 
 
 @pytest.mark.parametrize(
     ("dimension", "top_rank", "shared"),
-    [(4, 1, 0), (32, 8, 0), (128, 5, 0), (128, 12, 1), (301, 20, 5)],
+    [(4, 1, 0), (32, 8, 0), (128, 5, 0), (128, 12, 1), (2016, 20, 5)],
     ids=["tiny", "crowded", "embeddings", "look-alikes", "pixels"],
 )
 def test_the_ranking_is_scipys(nearest, dimension, top_rank, shared):
@@ -92,9 +90,14 @@ def test_subjects_that_high_halves_put_out_of_order_are_still_in_order(nearest, 
 def test_high_halves_distort_a_basis_by_no_more_than_is_allowed_for(rank, dimension):
     for rows in np.random.default_rng(0).standard_normal((20, rank, dimension)):
         high, _ = split(basis := span(rows))
-        assert subspace_angles(high.T / ONE, basis.T.astype(float))[0] <= turn(rank, dimension)
+        assert subspace_angles(high.T / ONE, basis.T.astype(float))[0] <= angle_error(
+            rank, dimension
+        )
         lengths = np.linalg.svd(high / ONE, compute_uv=False)
-        assert np.abs(lengths - 1).max() <= stretch(high[None]) + 1e-15
+        assert np.abs(lengths - 1).max() <= length_error(high[None]) + 1e-15
+        coarse, scales, error = quantise(high)
+        distortion = np.linalg.norm((coarse * scales[:, None].astype(float) - high) / ONE, 2)
+        assert distortion <= error * rank**0.5 * 1.001
 
 
 def test_halves_join_to_the_values_that_were_split():

@@ -1,78 +1,108 @@
-"""Narrowing a scan down to the few subjects that can be among the nearest.
+"""Reduce a page to the few subjects that can be among the nearest.
 
-The largest eigenvalue of a block's Gram matrix G is the squared cosine of the minimal angle, and
-for every m it is at most trace(G^m)^(1/m). That bound is free for m = 1, where it is the block's
-energy, and closes in on the eigenvalue each time G is squared.
+A subject's block is its basis times the probe's. The largest eigenvalue of the block's Gram matrix
+G is the squared cosine of the minimal angle, and for every m it is at most trace(G^m)^(1/m). For
+m = 1 that is the block's sum of squares, its energy, and it tightens each time G is squared.
+
+This is the numpy version, for galleries too small to wait for a compiler; see compiled.py.
 """
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import acos, cos, pi
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.search.scan.blocks import Blocks, Positions
+from facespan.search.scan.fixed_point import ONE, Half, angle_error, length_error, split
+from facespan.search.scan.pages import Page, aligned
+from facespan.subspace.basis import Basis
 
+Slots = NDArray[np.intp]
+Cosines = NDArray[np.float64]
+
+PRODUCT_UNIT = ONE**-2
+# The most by which float32 has changed the length of a vector in a stored basis.
+STORAGE_ERROR = 16 * 2.0**-24
 # Solving this many eigenproblems takes no longer than another round of bounds.
 FEW = 32
-# Each batch is this much larger than the one before, since the bar rises ever more slowly.
-GROWTH = 8
 # G^64 tells cosines apart unless a subject's two best directions are within a few percent.
 SQUARINGS = 6
-# How many values of blocks to work on at once, so that they stay in the second-level cache.
-BATCH_VALUES = 2**16
 
 
-def shortlist(blocks: Blocks, top_k: int) -> Positions:
-    """The `top_k` nearest subjects, and all that rounding cannot tell from them."""
-    energies, leaders = blocks.energies, _Leaders(blocks, top_k)
-    largest_batch = max(1, BATCH_VALUES // blocks.largest)
+@dataclass(frozen=True)
+class Query:
+    """A probe's high half, and the error of any cosine that is computed from high halves."""
 
-    # 1. The subject with the most energy in each section is likely to be near. They set a bar.
-    size = min(max(2 * top_k, FEW), largest_batch, len(energies))
-    length = len(energies) // size
-    seeds = energies[: size * length].reshape(size, length).argmax(1) + length * np.arange(size)
-    leaders.consider(seeds)
+    probe: Half
+    top_k: int
+    angle_error: float
+    length_error: float
 
-    # 2. The others follow by energy, for as long as that reaches the rising bar.
-    hopeful = energies >= leaders.bar**2
-    hopeful[seeds] = False
-    waiting = np.flatnonzero(hopeful)
-    waiting = waiting[np.argsort(-energies[waiting])]
-    while len(waiting) and energies[waiting[0]] >= leaders.bar**2:
-        size = min(size * GROWTH, largest_batch)
-        batch, waiting = waiting[:size], waiting[size:]
-        leaders.consider(batch[energies[batch] >= leaders.bar**2])
-    return leaders.positions
+    @classmethod
+    def of(cls, probe: Basis, top_k: int, pages: Sequence[Page]) -> Self:
+        high, dimension = aligned(split(probe)[0], len(probe)), probe.shape[1]
+        top_rank = max(page.top_rank for page in pages)
+        return cls(
+            high,
+            top_k,
+            angle_error(len(probe), dimension) + angle_error(top_rank, dimension),
+            length_error(high[None]) + max(page.length_error for page in pages) + STORAGE_ERROR,
+        )
 
-
-class _Leaders:
-    """The nearest subjects among those considered so far."""
-
-    def __init__(self, blocks: Blocks, top_k: int) -> None:
-        self._blocks, self._top_k = blocks, top_k
-        self._cosines = np.empty(0)
-        self.positions: Positions = np.empty(0, np.intp)
-        self.bar = 0.0
-        """A subject whose cosine comes out lower is surely behind `top_k` others."""
-
-    def consider(self, batch: Positions) -> None:
-        grams = self._blocks.grams(batch)
-        passed = _sieve(grams, self.bar**2)
-        positions = np.concatenate([self.positions, batch[passed]])
-        cosines = np.concatenate([self._cosines, np.sqrt(np.linalg.eigvalsh(grams[passed])[:, -1])])
-        if len(cosines) >= self._top_k:
-            last = float(np.partition(cosines, -self._top_k)[-self._top_k])
-            self.bar = self._blocks.surely_behind(last)
-        near = cosines >= self.bar
-        self.positions, self._cosines = positions[near], cosines[near]
+    def cutoff(self, cosines: Cosines) -> float:
+        """Given some subjects' cosines, the cosine under which one is not among the nearest."""
+        if len(cosines) < self.top_k:
+            return 0
+        last = float(np.partition(cosines, -self.top_k)[-self.top_k])
+        return farther_than(last, self.angle_error, self.length_error)
 
 
-def _sieve(grams: NDArray[np.float64], bar: float) -> Positions:
-    """Which of the matrices may have an eigenvalue that reaches the bar."""
+def farther_than(cosine: float, angle_error: float, length_error: float) -> float:
+    """The computed cosine under which a subject is truly farther than one with this cosine.
+
+    Both cosines carry quantisation error, so it is subtracted twice.
+    """
+    angle = acos(min(1.0, cosine * (1 - length_error))) + 2 * angle_error
+    return cos(angle) * (1 - length_error) if angle < pi / 2 else 0.0
+
+
+def shortlist(page: Page, query: Query, leaders: Cosines) -> tuple[Slots, Cosines]:
+    """The subjects that may be among the nearest, and an upper bound on the cosine of each.
+
+    `leaders` holds the `top_k` largest cosines so far, ascending, and is updated.
+    """
+    products = page.high[: page.used].astype(np.float64) @ (query.probe.T * PRODUCT_UNIT)
+    # The rows of a removed subject count towards the one before it, which only loosens its bound.
+    energies = np.add.reduceat(np.einsum("ij,ij->i", products, products), page.starts)
+    # The subjects with the most energy are likely to be near, so they go first and set a cutoff.
+    count = min(max(2 * query.top_k, FEW), len(energies))
+    order = np.argpartition(-energies, count - 1)
+    slots, cosines = [], []
+    for batch in order[:count], order[count:]:
+        cutoff = query.cutoff(leaders) ** 2
+        batch = batch[energies[batch] >= cutoff]
+        ranks = page.ranks[batch]
+        for rank in set(ranks.tolist()):
+            alike = batch[ranks == rank]
+            blocks = products[page.starts[alike, None] + np.arange(rank)]
+            grams = blocks @ blocks.mT if rank < len(query.probe) else blocks.mT @ blocks
+            passed = _may_reach(grams, cutoff)
+            slots.append(alike[passed])
+            cosines.append(np.sqrt(np.linalg.eigvalsh(grams[passed])[:, -1]))
+            leaders[:] = np.sort(np.concatenate([leaders, cosines[-1]]))[-len(leaders) :]
+    return np.concatenate([order[:0], *slots]), np.concatenate([leaders[:0], *cosines])
+
+
+def _may_reach(grams: NDArray[np.float64], cutoff: float) -> Slots:
+    """Which of the matrices may have an eigenvalue that reaches the cutoff."""
     passed = np.arange(len(grams))
     for _ in range(SQUARINGS):
         if len(passed) <= FEW:
             break
-        bar = bar**2
-        reaches = np.einsum("nij,nij->n", grams, grams) >= bar  # The trace of the square.
+        cutoff = cutoff**2
+        reaches = np.einsum("nij,nij->n", grams, grams) >= cutoff  # The trace of the square.
         grams, passed = grams[reaches], passed[reaches]
         grams = grams @ grams
     return passed

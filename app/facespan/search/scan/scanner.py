@@ -1,21 +1,24 @@
-"""The exact nearest subjects by minimal principal angle: bound in 16 bits, refine in float64."""
+"""The nearest subjects by minimal principal angle: shortlist in integers, refine in float64."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
+from facespan.search.scan import bounds
 from facespan.search.scan.angles import smallest_angles
-from facespan.search.scan.blocks import Blocks, Positions
-from facespan.search.scan.bounds import BATCH_VALUES, shortlist
+from facespan.search.scan.bounds import Cosines, Query, Slots
+from facespan.search.scan.fixed_point import join
 from facespan.search.scan.pages import Page
-from facespan.search.scan.products import fastest
 from facespan.subspace.basis import Basis
 
-# The most products that a thread holds at once. A larger gallery is scanned in several rounds.
-ROUND_VALUES = 2**22
+# numba takes seconds and 150 MB. Below 8 MB of bases it would save a scan 2 ms at most.
+MIN_COMPILED_VALUES = 2**21
+# How many values of bases to refine at once, so that they stay in the second-level cache.
+BATCH_VALUES = 2**16
 
 
 @dataclass(frozen=True)
@@ -37,42 +40,50 @@ class Scanner:
         self._pool = ThreadPoolExecutor(max(1, threads - 1), thread_name_prefix="scan")
 
     def nearest(self, pages: Sequence[Page], probe: Basis, top_k: int) -> list[Hit]:
-        rows = sum(page.used for page in pages)
-        multiply, rounds = fastest(rows, probe.shape[1]), -(-rows * len(probe) // ROUND_VALUES)
-        hits: list[Hit] = []
+        if not pages:
+            return []
+        query = Query.of(probe, top_k, pages)
+        shortlist = _shortlist_function(sum(page.used for page in pages) * probe.shape[1])
+        waiting = iter(pages)
+        found: list[tuple[Page, Slots, Cosines]] = []
 
-        def scan(first: int) -> None:
-            some = pages[first::rounds]
-            blocks = Blocks(some, probe, multiply)
-            self._share(blocks.fill, len(some))
-            hits.extend(best(_refine(blocks, shortlist(blocks, top_k), probe), top_k))
+        def scan() -> Cosines:
+            leaders = np.zeros(top_k)
+            for page in waiting:
+                found.append((page, *shortlist(page, query, leaders)))
+            return leaders
 
-        self._share(scan, min(rounds, len(pages)))
-        return best(hits, top_k)
+        # The caller works too, so it never waits behind another scan.
+        helpers = [self._pool.submit(scan) for _ in range(min(self._threads, len(pages)) - 1)]
+        leaders = [scan(), *(helper.result() for helper in helpers if not helper.cancel())]
+        cutoff = query.cutoff(np.concatenate(leaders))
+        near = [
+            (page, slot)
+            for page, slots, cosines in found
+            for slot in slots[cosines >= cutoff].tolist()
+        ]
+        return best(_refine(near, probe), top_k)
 
     def close(self) -> None:
         self._pool.shutdown()
 
-    def _share(self, job: Callable[[int], None], count: int) -> None:
-        """Do `count` jobs. The caller works too, so it never waits behind another scan."""
-        numbers = iter(range(count))
 
-        def work() -> None:
-            for number in numbers:
-                job(number)
+def _shortlist_function(values: int) -> Callable[[Page, Query, Cosines], tuple[Slots, Cosines]]:
+    if values < MIN_COMPILED_VALUES:
+        return bounds.shortlist
+    from facespan.search.scan import compiled
 
-        others = [self._pool.submit(work) for _ in range(min(self._threads, count) - 1)]
-        work()
-        for other in others:
-            if not other.cancel():
-                other.result()
+    return compiled.shortlist
 
 
-def _refine(blocks: Blocks, positions: Positions, probe: Basis) -> Iterator[Hit]:
-    ranks = blocks.ranks[positions]
-    for rank in set(ranks.tolist()):
-        alike = positions[ranks == rank].tolist()
+def _refine(subjects: Iterable[tuple[Page, int]], probe: Basis) -> Iterator[Hit]:
+    by_rank = defaultdict(list)
+    for page, slot in subjects:
+        high, low = page.halves(slot)
+        by_rank[len(high)].append((int(page.ids[slot]), high, low))
+    for rank, alike in by_rank.items():
         size = max(1, BATCH_VALUES // (max(rank, len(probe)) * probe.shape[1]))
         for start in range(0, len(alike), size):
-            ids, bases = zip(*map(blocks.subject, alike[start : start + size]), strict=True)
-            yield from map(Hit, ids, smallest_angles(np.array(bases), probe).tolist())
+            ids, high, low = zip(*alike[start : start + size], strict=True)
+            angles = smallest_angles(join(np.array(high), np.array(low)), probe)
+            yield from map(Hit, ids, angles.tolist())
