@@ -24,7 +24,7 @@ def test_each_face_has_a_place_a_quality_and_a_vector(two_model_server, model, d
 
     compare = two_model_server.client.compare
     assert compare(ada[:3], ada[3:6], model=model).decision == "match"
-    assert compare(ada[:3], bob[:3], model=model).decision == "no_match"
+    assert compare(ada[:3], bob[:3], model=model).decision == "unknown"
 
 
 def test_the_client_splits_what_the_server_would_refuse(tmp_path, models, data):

@@ -29,7 +29,7 @@ def export(two_model_server, people, tmp_path_factory):
     for name in list(people)[:ENROLLED]:
         gallery.enroll(name, people[name][:4])
     file = tmp_path_factory.mktemp("export") / "gallery.ndjson"
-    gallery.export(file)
+    gallery.export_to(file)
     return file
 
 
