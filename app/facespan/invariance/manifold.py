@@ -55,5 +55,6 @@ def posterior(log_likelihoods: Floats, temperature: float) -> Floats:
     if temperature == 0:
         certain = np.eye(log_likelihoods.shape[1], dtype=np.float32)
         return np.asarray(certain[log_likelihoods.argmax(axis=1)])
-    odds = np.exp((log_likelihoods - log_likelihoods.max(axis=1, keepdims=True)) / temperature)
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+    from scipy.special import softmax  # Slow to import, and most servers never map a face.
+
+    return np.asarray(softmax(log_likelihoods / temperature, axis=1))

@@ -80,8 +80,9 @@ def learn_linear(moments: Moments, ridge: float, rotations: Floats | None = None
 
 def procrustes(cross: Floats) -> Floats:
     """The orthogonal R that brings A @ R closest to B, given A.T @ B (or a stack of them)."""
-    left, _, right = np.linalg.svd(cross)
-    return np.asarray(left @ right)
+    from scipy.linalg import polar  # Only training needs it, and it is slow to import.
+
+    return np.asarray(polar(cross)[0])
 
 
 def within_person_whitener(features: Floats, subjects: Indices, ridge: float) -> Floats:

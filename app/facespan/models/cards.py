@@ -37,6 +37,8 @@ class LengthQuality(_Part):
 
 
 class ModelCard(_Part):
+    format: Literal[1] = 1
+    """Of the card's file."""
     name: str
     file: PinnedFile
     licence: str

@@ -5,7 +5,7 @@ from dataclasses import replace
 from facespan.detection.faces import FaceFinder
 from facespan.errors import Invalid, RankTooHigh, SpaceChanged
 from facespan.models.catalog import ModelCatalog
-from facespan.models.files import DETECTOR_FINGERPRINT, ModelFiles
+from facespan.models.files import ModelFiles
 from facespan.models.liveness import LivenessModel
 from facespan.models.runtime import DEVICES
 from facespan.schemas.galleries import SpaceSettings
@@ -18,6 +18,9 @@ from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.subspace.basis import BasisRule, rank_limit
 
+# Stored galleries hold this text, so it never changes. It stands for faces that are aligned to the
+# template, whichever code finds them.
+CROP_FINGERPRINTS = {"detect": "yunet.2-8f2383e4dd3c", "aligned": "aligned"}
 ONLY_IN = {"model": "embedding", "mirror": "pixels", "preprocess": "pixels", "mapper": "invariant"}
 
 
@@ -36,7 +39,8 @@ class Spaces:
         if space.fingerprint != gallery.fingerprint:
             raise SpaceChanged(
                 f"The gallery's samples were made by {gallery.fingerprint}, but this server has "
-                f"{space.fingerprint}. Enroll into a new gallery; export and erase still work."
+                f"{space.fingerprint}. Restore that model, rebuild the gallery from its kept "
+                "faces, or enroll into a new gallery. Export and erase still work."
             )
         return space
 
@@ -90,11 +94,10 @@ class Spaces:
 def _of_images(
     settings: SpaceSettings, encoder: Encoder, rule: BasisRule, mapper_id: int | None = None
 ) -> Space:
-    crop = DETECTOR_FINGERPRINT if settings.crop == "detect" else "aligned"
     return Space(
         settings.model_copy(update={"dimension": encoder.dimension}),
         encoder.dimension,
-        f"{crop}+{encoder.fingerprint}",
+        f"{CROP_FINGERPRINTS[settings.crop]}+{encoder.fingerprint}",
         rule,
         encoder,
         mapper_id,

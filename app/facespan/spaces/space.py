@@ -35,7 +35,7 @@ class Encoder(Protocol):
 
     @property
     def fingerprint(self) -> str:
-        """Changes whenever the same face would give another vector."""
+        """Names the vector space. Stored galleries hold it, so no upgrade may change it."""
 
     def encode(self, faces: Sequence[Face | Picture]) -> list[Encoding | None]:
         """None for a blank face. A picture is for `crop: aligned`, where all of it is the face."""

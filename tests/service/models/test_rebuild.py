@@ -75,6 +75,7 @@ def test_writes_and_matching_go_on_across_the_switch(
         ]
         gallery = restored(servers[-1].client, export)
         watched, *others = list(people)[:ENROLLED]
+        assert gallery.identify(people[watched][4]).subject == watched  # Loads the models.
         rebuild = servers[0].client.rebuild("staff").start(SECOND_MODEL)
         changes = []
         for photo, erased in zip(datasets.lfw_singles(), others, strict=False):

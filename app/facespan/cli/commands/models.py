@@ -103,8 +103,12 @@ def download() -> None:
     They go to the folder FACESPAN_MODELS, or else to Hugging Face's cache.
     """
     files = ModelFiles(Settings().models)
-    for file in (DETECTOR, default_card().file, LIVENESS):
+    for file in (DETECTOR, default_card().file):
         say(f"Ready: {files.download(file)}")
+    try:
+        say(f"Ready: {files.download(LIVENESS)}")
+    except ModelsUnavailable as error:
+        note(f"Everything but liveness will work. {error.detail}")
 
 
 def _locate(file: str) -> Path:

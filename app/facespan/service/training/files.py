@@ -76,7 +76,7 @@ class Spool:
         files = [file for file in files if not any(map(is_clutter, file.path))]
         self._check_count(len(files))
         if not files:
-            raise Invalid("No image was sent. With curl: -F files=@photos.zip")
+            raise Invalid("Training needs images, and none was sent.", cause="no_files")
         largest = max(files, key=lambda file: file.size)
         if largest.size > self._limits.max_request_bytes:
             raise TooLarge(

@@ -66,7 +66,7 @@ def _nuisance(
             raise bad_row(
                 row,
                 f"'{name}' is {cell!r:.80}, but the rest of the column is numbers. "
-                f"Correct it, or pass discrete={name} if they are all just labels.",
+                f"Correct it, or name {name} in `discrete` if its values are only labels.",
             )
         if GROUPED.fullmatch(cell) and not decimal_comma:
             plain, decimal = cell.replace(",", ""), cell.replace(",", ".")
