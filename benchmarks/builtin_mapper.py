@@ -35,13 +35,13 @@ NUISANCES = (
 # 21 bins of 252 components are what fits in 5 MB.
 RECIPE = Recipe(components=252, smoothing=0.45, ridge=0.3, whitening=0.5, mirror=True)
 
-# Each person is seen through several imaginary cameras, each with its own crop, and counts as a
+# Each person is seen through several simulated cameras, each with its own crop, and counts as a
 # new person in each: the mapper has to work for any crop, not across crops.
 IMAGES_PER_SET, IMAGES_PER_CAMERA = 12_000, 14
 CAMERA_ZOOM = -0.2, 0.35  # The range of the logarithm of a crop's extent.
 HAIR_SHIFT = 0.15  # A looser crop takes in more hair than neck.
 CAMERA_STRETCH, CAMERA_SHIFT = 0.04, 0.037  # Standard deviations, from one camera to the next.
-SHAKE_ZOOM, SHAKE_SHIFT = 0.015, 0.016  # The same, from one image to the next.
+JITTER_ZOOM, JITTER_SHIFT = 0.015, 0.016  # The same, from one image to the next.
 WHOLE_HEAD = np.array([1.6, 1.7]), np.array([0, -0.15])  # Looser than any crop in training.
 RELIT_SHARE, LAMPS = 0.5, 400
 MAX_AZIMUTH, MAX_ELEVATION = 90, 45
@@ -73,8 +73,8 @@ def cameras(found: Detected, lamps: Floats, random: np.random.Generator) -> Iter
             [
                 cut(
                     head,
-                    np.exp(zoom + stretch + random.normal(0, SHAKE_ZOOM)) * (side, 1),
-                    shift + random.normal(0, SHAKE_SHIFT, 2),
+                    np.exp(zoom + stretch + random.normal(0, JITTER_ZOOM)) * (side, 1),
+                    shift + random.normal(0, JITTER_SHIFT, 2),
                 )
                 for head, side in zip(found.heads[own], sides, strict=True)
             ]

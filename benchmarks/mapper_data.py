@@ -16,11 +16,10 @@ from facespan.invariance.cues import estimate_yaw
 from facespan.invariance.eigenfaces import SIDE
 from facespan.invariance.fitting import Faces
 from facespan.invariance.photometric import Floats
-from facespan.media.images import PixelBudget, decode
+from facespan.media.images import open_image
 from facespan.media.picture import Picture
 from facespan.models.chip import INNER_FACE, TEMPLATE
 from facespan.models.files import ModelFiles
-from facespan.settings import Limits
 from facespan.spaces.invariant import CROPPER
 
 HEAD_SIDE = 3 * SIDE
@@ -37,7 +36,7 @@ class Detected:
 
 
 def picture(photo: Path) -> Picture:
-    return decode(photo.read_bytes(), Limits(), PixelBudget(Limits()))
+    return open_image(photo.read_bytes()).picture()
 
 
 def find_faces(people: People, models: Path = MODELS) -> Iterator[tuple[int, Path, Picture, Face]]:

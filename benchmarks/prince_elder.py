@@ -23,9 +23,9 @@ from facespan.client import Client
 from facespan.client.mapper import Mapper
 from facespan.invariance.eigenfaces import SIDE, standardise
 from facespan.invariance.fitting import Faces, Recipe, fit
+from facespan.invariance.metrics import discriminability, rank1
 from facespan.invariance.nuisances import Labels, quantise
 from facespan.invariance.photometric import Floats
-from facespan.invariance.quality import discriminability, rank1
 from facespan.models.chip import CHIP_SIDE
 from facespan.spaces.invariant import built_in
 from tests.live import Server

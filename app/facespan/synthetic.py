@@ -1,6 +1,6 @@
-"""Faces of people who do not exist, rendered with a Lambertian model.
+"""Synthetic faces, rendered with a Lambertian model.
 
-A person is a relief and an albedo map, both drawn from the person's number. Coordinates run from
+A person is a depth map and an albedo map, both drawn from the person's number. Coordinates run from
 -1 to 1 across the picture, with y pointing down and z towards the camera.
 """
 

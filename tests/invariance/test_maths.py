@@ -9,8 +9,8 @@ from facespan.errors import BadLabels
 from facespan.invariance import photometric
 from facespan.invariance.eigenfaces import SIDE, describe, fit_eigenfaces
 from facespan.invariance.manifold import MIN_VARIANCE, POOLING, RIDGE, fit_manifold, posterior
+from facespan.invariance.metrics import discriminability, rank1, smooth_accuracy
 from facespan.invariance.nuisances import MAX_BINS, Nuisance, assign, quantise
-from facespan.invariance.quality import clearance, discriminability, rank1
 from facespan.invariance.transforms import Moments, learn_linear, learn_rotations, procrustes
 
 
@@ -128,7 +128,7 @@ def test_rank1_and_clearance_run_from_chance_to_certainty(random):
     noise, people = normal(random, 300, 64), normal(random, 10, 64)[subjects]
     assert rank1(noise, subjects) == pytest.approx(0.1, abs=0.03)
     assert rank1(people + 0.1 * noise, subjects) == 1
-    scores = [clearance(people * signal + noise, subjects) for signal in (0, 1, 2, 4)]
+    scores = [smooth_accuracy(people * signal + noise, subjects) for signal in (0, 1, 2, 4)]
     assert scores == sorted(scores)
     assert scores[0] < 0.1 < 0.9 < scores[-1]
 

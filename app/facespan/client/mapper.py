@@ -35,7 +35,7 @@ class Mapper:
         labels: AnyPath | bytes | None = None,
         **options: Unpack[Training],
     ) -> Self:
-        """Upload a folder, a zip or images by name, and start training. `wait` sees it through.
+        """Upload a folder, a zip or images by name, and start training. `wait` waits for its end.
 
         `labels` is a CSV file. Without one, each image's folder is its subject.
         """

@@ -1,4 +1,4 @@
-"""Rough yaw and light direction of a detected face, to stand in for labels.
+"""Rough yaw and light direction of a detected face, for use in place of labels.
 
 Both are in degrees, and positive towards the picture's right.
 """

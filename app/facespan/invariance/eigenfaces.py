@@ -24,7 +24,7 @@ def unit(vectors: Floats) -> Floats:
 
 
 def standardise(images: Floats) -> Floats:
-    """Each image as a row with no mean and a fixed spread."""
+    """Each image as a row with zero mean and unit length."""
     rows = images.reshape(len(images), -1)
     return unit(rows - rows.mean(axis=1, keepdims=True))
 

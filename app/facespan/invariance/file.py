@@ -52,7 +52,7 @@ def load(data: bytes) -> tuple[Mapper, dict[str, Any]]:
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].tobytes())
             if header["format"] == FORMAT:
-                return _tried(_mapper(header, arrays)), dict(header["about"])
+                return _checked(_mapper(header, arrays)), dict(header["about"])
     except Exception as error:  # zipfile, numpy and json raise a dozen kinds between them.
         raise Invalid(f"The mapper's file is damaged: {error!s:.200}.") from error
     raise Invalid(
@@ -61,8 +61,8 @@ def load(data: bytes) -> tuple[Mapper, dict[str, Any]]:
     )
 
 
-def _tried(mapper: Mapper) -> Mapper:
-    """Finite arrays can still be too large to multiply."""
+def _checked(mapper: Mapper) -> Mapper:
+    """Map one image, since finite arrays can still overflow when they are multiplied."""
     with np.errstate(over="raise", invalid="raise"):
         vectors, _ = mapper.map(np.eye(SIDE, dtype=np.float32)[None])
     _require(np.isfinite(vectors).all() and vectors.any(), "it gives no features")
@@ -72,7 +72,7 @@ def _tried(mapper: Mapper) -> Mapper:
 def _mapper(header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Mapper:
     def read(name: str, *shape: int) -> Floats:
         array = arrays[name]
-        _require(array.dtype == "<f2" and array.shape == shape, f"'{name}' is not {shape} halves")
+        _require(array.dtype == "<f2" and array.shape == shape, f"'{name}' is not {shape} float16")
         _require(array.size and np.isfinite(array).all(), f"'{name}' is empty or not finite")
         return array.astype(np.float32)
 
@@ -93,13 +93,13 @@ def _mapper(header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Mappe
     stages = []
     for number, entries in enumerate(header["stages"]):
         nuisances = tuple(_nuisance(**entry) for entry in entries)
-        bins, cues = len(arrays[f"{number}/cells"]), len(arrays[f"{number}/whiteners"][0])
-        _require(cues <= dimension, "it has more cues than components")
+        bins, modelled = len(arrays[f"{number}/cells"]), len(arrays[f"{number}/whiteners"][0])
+        _require(modelled <= dimension, "it has a covariance larger than its dimension")
         _require(bins <= MAX_BINS and len(nuisances) <= MAX_NUISANCES, "it has too many bins")
         cells = read(f"{number}/cells", bins, len(nuisances)).astype(np.intp)
         counts = [len(nuisance.values) for nuisance in nuisances]
         _require(((cells >= 0) & (cells < counts)).all(), "a bin has no value")
-        whiteners = read(f"{number}/whiteners", bins, cues, cues)
+        whiteners = read(f"{number}/whiteners", bins, modelled, modelled)
         variances = read(f"{number}/variances", dimension)
         scales = np.append(whiteners.diagonal(axis1=1, axis2=2), variances)
         _require((scales > 0).all(), "a variance is not positive")

@@ -14,8 +14,8 @@ from facespan.invariance.photometric import Floats
 Known = Mapping[str, float | str]
 """The values of some nuisances, by name."""
 
-BATCH = 256  # Bounds the (bins, images, cues) array of the likelihoods to 16 MB.
-NEGLIGIBLE_BELIEF = 1e-3  # Bins less likely than this are not worth a matrix product.
+BATCH = 256  # Bounds the (bins, images, modelled) array of the likelihoods to 16 MB.
+NEGLIGIBLE_PROBABILITY = 1e-3  # Bins less likely than this are not worth a matrix product.
 INVERSE_RIDGE = 0.3  # Of the mean variance of c: the noise that Algorithm 3 assumes in it.
 
 
@@ -42,14 +42,14 @@ class Stage:
                 misses += np.minimum(distances, len(nuisance.values))
         return np.asarray(misses == misses.min())
 
-    def forward(self, features: Floats, beliefs: Floats) -> Floats:
+    def forward(self, features: Floats, probabilities: Floats) -> Floats:
         """c = R_k (x - m_k), averaged over the posterior."""
         invariants = np.zeros_like(features)
-        likely = beliefs > NEGLIGIBLE_BELIEF
+        likely = probabilities > NEGLIGIBLE_PROBABILITY
         for k in np.flatnonzero(likely.any(axis=0)):
             rows = likely[:, k]
             offsets = features[rows] - self.manifold.means[k]
-            invariants[rows] += beliefs[rows, k, None] * (offsets @ self.transforms[k])
+            invariants[rows] += probabilities[rows, k, None] * (offsets @ self.transforms[k])
         return invariants
 
     def backward(self, invariant: Floats, k: int) -> Floats:
@@ -60,12 +60,12 @@ class Stage:
         offset = np.linalg.solve(covariance + noise, invariant) @ gain
         return np.asarray(self.manifold.means[k] + offset)
 
-    def estimates(self, beliefs: Floats) -> Labels:
+    def estimates(self, probabilities: Floats) -> Labels:
         """The likeliest label of a discrete nuisance, the posterior mean of a continuous one."""
         found = {}
         for nuisance, at in zip(self.nuisances, self.cells.T, strict=True):
             values = np.array(nuisance.values)
-            marginal = beliefs @ np.eye(len(values))[at]
+            marginal = probabilities @ np.eye(len(values))[at]
             found[nuisance.name] = (
                 values[marginal.argmax(axis=1)] if nuisance.discrete else marginal @ values
             )
@@ -124,8 +124,8 @@ class Mapper:
             scores = stage.scores(features, known)
             features = stage.forward(features, posterior(scores, self.temperature))
             # A tempered posterior would draw the estimates towards the middle of their range.
-            beliefs = posterior(scores, min(self.temperature, 1))
-            estimates = {**estimates, **stage.estimates(beliefs)}
+            probabilities = posterior(scores, min(self.temperature, 1))
+            estimates = {**estimates, **stage.estimates(probabilities)}
         return features, estimates
 
     def _invert(self, invariant: Floats, values: Known) -> Floats:

@@ -32,7 +32,7 @@ class Nuisance:
         return isinstance(self.values[0], str)
 
     def distances(self, labels: NDArray[Any]) -> Floats:
-        """(values, labels): how many bins apart they lie. Unlike labels are infinitely far."""
+        """(values, labels): how many bins apart they lie. Different labels are infinitely far."""
         values = np.array(self.values)[:, None]
         if self.discrete:
             return np.where(values == labels, 0, np.inf).astype(np.float32)

@@ -19,7 +19,7 @@ NOISE_FLOOR = 2e-4
 # They were chosen at 32x32, on the first half of each data set's people. Blurs are in pixels.
 STEPS = np.array([(0, 1), (1, 1), (1, 0), (1, -1)])
 GRAIN_BLUR, CONTRAST_BLUR, POOLING_BLUR = 0.4, 1.5, 1.5
-LINE_WEIGHT = 1.5  # Lines, such as brows and lips, outlast a change of light better than edges.
+LINE_WEIGHT = 1.5  # Lines, such as brows and lips, change less with the light than edges do.
 GLOBAL_CONTRAST = 0.2  # Keeps the noise of a blank cheek from counting as much as an eye.
 POOLS = 11  # Along each side.
 ENERGY_POWER = 0.35  # Flattens the strongest edges, which are often cast shadows.
@@ -45,21 +45,21 @@ def tan_triggs(images: Floats) -> Floats:
     `images` is (..., height, width) in 0..1. The result has the same shape and lies within
     ±CLIP. A flat image gives zeros, and a mirrored image gives the mirrored result.
     """
-    lifted = _lift(images)
-    edges = blur(lifted, INNER_BLUR) - blur(lifted, OUTER_BLUR)
+    corrected = _gamma_corrected(images)
+    edges = blur(corrected, INNER_BLUR) - blur(corrected, OUTER_BLUR)
     edges /= np.maximum(_typical_size(np.abs(edges)), NOISE_FLOOR)
     edges /= np.maximum(_typical_size(np.minimum(np.abs(edges), CLIP)), 1 / CLIP)
     return np.asarray(CLIP * np.tanh(edges / CLIP), dtype=np.float32)
 
 
 def edges_and_lines(images: Floats) -> Floats:
-    """How strongly brightness slopes and bends in each direction around each place.
+    """The pooled energy of the first and second derivatives in four directions.
 
     Takes (n, height, width) in 0..1 to (n, 16, POOLS, POOLS). Pooling lets a feature move by a
     pixel or two, which no linear map of the pixels themselves can allow.
     """
     height, width = images.shape[1:]
-    padded = np.pad(blur(_lift(images), GRAIN_BLUR), ((0, 0), (1, 1), (1, 1)), "edge")
+    padded = np.pad(blur(_gamma_corrected(images), GRAIN_BLUR), ((0, 0), (1, 1), (1, 1)), "edge")
 
     def neighbours(down: int, across: int) -> Floats:
         return padded[:, 1 + down : 1 + down + height, 1 + across : 1 + across + width]
@@ -73,7 +73,7 @@ def edges_and_lines(images: Floats) -> Floats:
 
 
 def _pool(responses: Floats) -> Floats:
-    """The energy of each response's two signs around each place, for the local contrast."""
+    """Divide by the local contrast, and pool the positive and negative parts separately."""
     energy = np.square(responses).sum(axis=1, keepdims=True)
     overall = np.sqrt(energy.mean(axis=(2, 3), keepdims=True))
     responses /= np.sqrt(blur(energy, CONTRAST_BLUR)) + GLOBAL_CONTRAST * overall + NOISE_FLOOR
@@ -81,10 +81,10 @@ def _pool(responses: Floats) -> Floats:
     return np.asarray(blur(np.square(signed), POOLING_BLUR, POOLS) ** ENERGY_POWER, np.float32)
 
 
-def _lift(images: Floats) -> Floats:
+def _gamma_corrected(images: Floats) -> Floats:
     """Gamma, less a constant, so that a flat image stays exactly zero through any blur."""
-    lifted = np.maximum(images, 0, dtype=np.float32) ** GAMMA
-    return np.asarray(lifted - lifted[..., :1, :1], dtype=np.float32)
+    corrected = np.maximum(images, 0, dtype=np.float32) ** GAMMA
+    return np.asarray(corrected - corrected[..., :1, :1], dtype=np.float32)
 
 
 def _typical_size(magnitudes: Floats) -> Floats:

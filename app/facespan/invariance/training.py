@@ -9,8 +9,8 @@ import numpy as np
 from facespan.invariance.eigenfaces import fit_eigenfaces, standardise
 from facespan.invariance.fitting import Faces, Recipe, fit
 from facespan.invariance.mapper import Mapper
+from facespan.invariance.metrics import discriminability, rank1, smooth_accuracy
 from facespan.invariance.nuisances import Nuisance, quantise
-from facespan.invariance.quality import clearance, discriminability, rank1
 
 # Each is tried in turn on the best recipe so far, and kept if it does better.
 TRIALS: tuple[dict[str, Any], ...] = (
@@ -21,11 +21,11 @@ TRIALS: tuple[dict[str, Any], ...] = (
     {"smoothing": 2.0},
     {"mirror": True},
 )
-MIN_GAIN = 0.02  # In rank-1 and clearance together. A smaller gain is as likely to be luck.
+MIN_GAIN = 0.02  # In rank-1 plus smooth accuracy. A smaller gain may be sampling noise.
 HELD_OUT_SHARE = 0.3
-MIN_SIDE = 2  # People on each side of a split: one alone cannot be mistaken for anyone.
-MIN_IMAGES = 8  # To fit on. Fewer are all spent on the means.
-MIN_PEOPLE_TO_CHOOSE = 10  # With fewer, luck would choose.
+MIN_SPLIT_PEOPLE = 2  # On each side. One person alone cannot be mistaken for anyone.
+MIN_IMAGES = 8  # To fit on. Fewer are only enough to estimate the bins' means.
+MIN_PEOPLE_TO_CHOOSE = 10  # With fewer, the choice of recipe would be mostly noise.
 # Choosing and measuring use a sample of a large set, so only the last fit grows with it.
 SAMPLE_PEOPLE, SAMPLE_IMAGES = 300, 4000
 
@@ -60,13 +60,13 @@ def train(
     """
     nuisances = quantise(faces.labels, joint=recipe.joint)
     steps, measurement = len(TRIALS) + 3, None
-    seen, unseen = split(sample(faces))
-    if seen.people >= MIN_PEOPLE_TO_CHOOSE:
-        recipe = _choose(seen, nuisances, recipe, lambda done: progress(done / steps))
+    fitted, held_out = split(sample(faces))
+    if fitted.people >= MIN_PEOPLE_TO_CHOOSE:
+        recipe = _choose(fitted, nuisances, recipe, lambda done: progress(done / steps))
     else:
         recipe = replace(recipe, mirror=True)  # It helps with pose, and does no harm with light.
-    if min(seen.people, unseen.people) >= MIN_SIDE and len(seen.images) >= MIN_IMAGES:
-        measurement = measure(fit(seen, nuisances, recipe), unseen)
+    if min(fitted.people, held_out.people) >= MIN_SPLIT_PEOPLE and len(fitted.images) >= MIN_IMAGES:
+        measurement = measure(fit(fitted, nuisances, recipe), held_out)
     progress((steps - 1) / steps)
     return Trained(fit(faces, nuisances, recipe), recipe, measurement)
 
@@ -86,8 +86,8 @@ def sample(faces: Faces) -> Faces:
 
 
 def split(faces: Faces) -> tuple[Faces, Faces]:
-    """Two or more people as those to fit on and those held out."""
-    count = min(max(MIN_SIDE, round(HELD_OUT_SHARE * faces.people)), faces.people - 1)
+    """Split two or more people into those to fit on and those to hold out."""
+    count = min(max(MIN_SPLIT_PEOPLE, round(HELD_OUT_SHARE * faces.people)), faces.people - 1)
     held_out = np.random.default_rng(0).permutation(faces.people)[faces.subjects] < count
     return faces.take(~held_out), faces.take(held_out)
 
@@ -95,18 +95,18 @@ def split(faces: Faces) -> tuple[Faces, Faces]:
 def _choose(
     faces: Faces, nuisances: Sequence[Nuisance], best: Recipe, progress: Callable[[int], None]
 ) -> Recipe:
-    seen, unseen = split(faces)
-    eigenfaces = fit_eigenfaces(seen.images, best.descriptor, best.components)
+    fitted, held_out = split(faces)
+    eigenfaces = fit_eigenfaces(fitted.images, best.descriptor, best.components)
 
-    def merit(recipe: Recipe) -> float:
-        vectors, _ = fit(seen, nuisances, recipe, eigenfaces).map(unseen.images)
-        return rank1(vectors, unseen.subjects) + clearance(vectors, unseen.subjects)
+    def held_out_score(recipe: Recipe) -> float:
+        vectors, _ = fit(fitted, nuisances, recipe, eigenfaces).map(held_out.images)
+        return rank1(vectors, held_out.subjects) + smooth_accuracy(vectors, held_out.subjects)
 
-    record = merit(best)
+    best_score = held_out_score(best)
     for done, change in enumerate(TRIALS, start=1):
         progress(done)
         if "smoothing" in change and all(nuisance.discrete for nuisance in nuisances):
             continue
-        if (result := merit(replace(best, **change))) > record + MIN_GAIN:
-            best, record = replace(best, **change), result
+        if (result := held_out_score(replace(best, **change))) > best_score + MIN_GAIN:
+            best, best_score = replace(best, **change), result
     return best

@@ -11,20 +11,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from facespan.invariance.manifold import MIN_VARIANCE, scatter
+from facespan.invariance.metrics import group_means, group_sums
 from facespan.invariance.nuisances import Indices
 from facespan.invariance.photometric import Floats
-from facespan.invariance.quality import group_means, group_sums
 
 # Later rounds lower the training error a little, and raise it on people held out.
 MAX_ROUNDS = 3
 TOLERANCE = 0.01  # The paper's ΔE_tol, as a share of E.
-SHARED_RIDGE = 0.3  # Of the mean variance: the pull of the shared map towards the identity.
-ROTATION_PULL = 0.002  # Times the ridge. A rotation cannot shrink, so it needs far less.
+SHARED_RIDGE = 0.3  # Of the mean variance: how far the shared map is drawn to the identity.
+ROTATION_RIDGE = 0.002  # Times the ridge. A rotation cannot shrink, so it needs far less.
 
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """All that the algorithm needs of the images, so that a round costs nothing per image."""
+    """The images' sufficient statistics, so that a round's cost does not grow with their number."""
 
     people: list[Indices]  # for each bin, those who have some weight in it
     sums: list[Floats]  # for each bin, (its people, dimension): T W_k Y
@@ -60,20 +60,25 @@ class Moments:
 
 def learn_rotations(moments: Moments, ridge: float) -> Floats:
     """(bins, dimension, dimension). `ridge` is in units of the mean variance."""
-    pull = _pull(moments.scatters, ROTATION_PULL * ridge)
-    return _alternate(moments, lambda crosses: procrustes(crosses + pull), _identities(moments))
+    penalty = _ridge_matrix(moments.scatters, ROTATION_RIDGE * ridge)
+    return _alternate(moments, lambda crosses: procrustes(crosses + penalty), _identities(moments))
 
 
 def learn_linear(moments: Moments, ridge: float, rotations: Floats | None = None) -> Floats:
     """Section 4.4, by ridge regression. The shared map follows each bin's rotation, if given."""
     start = _identities(moments) if rotations is None else rotations
     total = (start.mT @ moments.scatters @ start).sum(axis=0)
-    pull, shared_pull = _pull(moments.scatters, ridge), _pull(total, SHARED_RIDGE)
-    inverses = np.array([np.linalg.inv(matrix + pull) for matrix in moments.scatters])
+    penalty, shared_penalty = (
+        _ridge_matrix(moments.scatters, ridge),
+        _ridge_matrix(total, SHARED_RIDGE),
+    )
+    inverses = np.array([np.linalg.inv(matrix + penalty) for matrix in moments.scatters])
 
     def solve(crosses: Floats) -> Floats:
-        shared = np.linalg.solve(total + shared_pull, (start.mT @ crosses).sum(0) + shared_pull)
-        return np.asarray(inverses @ (crosses + start @ (pull @ shared)))
+        shared = np.linalg.solve(
+            total + shared_penalty, (start.mT @ crosses).sum(0) + shared_penalty
+        )
+        return np.asarray(inverses @ (crosses + start @ (penalty @ shared)))
 
     return _alternate(moments, solve, start)
 
@@ -87,8 +92,8 @@ def procrustes(cross: Floats) -> Floats:
 
 def within_person_whitener(features: Floats, subjects: Indices, ridge: float) -> Floats:
     """A map that shrinks the directions in which a person's features still vary."""
-    leftovers = features - group_means(features, subjects)[subjects]
-    variances, axes = np.linalg.eigh(leftovers.T @ leftovers / np.float32(len(leftovers)))
+    residuals = features - group_means(features, subjects)[subjects]
+    variances, axes = np.linalg.eigh(residuals.T @ residuals / np.float32(len(residuals)))
     typical = variances.mean() + MIN_VARIANCE
     return np.asarray(axes / np.sqrt(variances / typical + ridge) @ axes.T)
 
@@ -116,7 +121,7 @@ def _identities(moments: Moments) -> Floats:
     return np.broadcast_to(np.eye(shape[-1], dtype=np.float32), shape)
 
 
-def _pull(scatters: Floats, ridge: float) -> Floats:
+def _ridge_matrix(scatters: Floats, ridge: float) -> Floats:
     """A multiple of the identity: `ridge` times the mean variance of the scatter matrices."""
     strength = ridge * scatters.diagonal(axis1=-2, axis2=-1).mean() + MIN_VARIANCE
     return np.asarray(strength * np.eye(scatters.shape[-1]), dtype=np.float32)

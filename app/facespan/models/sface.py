@@ -67,9 +67,8 @@ def _layers(
 ) -> tuple[list[Layer], Array]:
     """The layers, and the factor by which each channel of the last is still to be multiplied.
 
-    The runtime's PReLU is slow and leaves its blocked memory layout, which triples the time. So
-    (1 - slope) * (relu(y) + slope / (1 - slope) * y) stands in, and the first factor is carried
-    into the next layer's kernel.
+    Each PReLU becomes (1 - slope) * (relu(y) + slope / (1 - slope) * y), and the first factor is
+    carried into the next layer's kernel. That is one step fewer than `graphs.embedder` takes.
     """
     layers: list[Layer] = []
     carried = np.ones(3, np.float32)

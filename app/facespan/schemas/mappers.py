@@ -60,7 +60,7 @@ class Metrics(Model):
     discriminability: BeforeAfter
     """D: the share of variance that lies between people, 0 to 1."""
     rank1: BeforeAfter
-    """The share of images named rightly with one image of each person enrolled, 0 to 1."""
+    """The share of images named correctly with one image of each person enrolled, 0 to 1."""
     held_out_subjects: Count
     subjects: Count
     images: Count
@@ -72,7 +72,7 @@ class SkippedFile(Model):
 
 
 class MapperFacts(Model):
-    """What a mapper's file says of it."""
+    """The description that a mapper's file holds."""
 
     transform: Literal["linear", "rotation"]
     invariance: Literal["joint", "sequential"]

@@ -45,9 +45,9 @@ class Spaces:
         return space
 
     def open(self, asked: SpaceSettings) -> Space:
-        for field, home in ONLY_IN.items():
-            if getattr(asked, field) is not None and asked.space != home:
-                raise Invalid(f"`{field}` belongs to the space {home}, not to {asked.space}.")
+        for field, owner in ONLY_IN.items():
+            if getattr(asked, field) is not None and asked.space != owner:
+                raise Invalid(f"`{field}` belongs to the space {owner}, not to {asked.space}.")
         space = self._build(asked)
         if asked.dimension not in (None, space.dimension):
             raise Invalid(

@@ -24,7 +24,7 @@ CACHED_MAPPERS = 4  # Each takes up to 25 MB.
 
 
 class Cropper:
-    """The encoder that stops at a mapper's input: the face as a small grey square."""
+    """An encoder that gives a mapper's input, which is the face as a small grey square."""
 
     dimension = SIDE * SIDE
     fingerprint = "square.1"
@@ -101,7 +101,7 @@ def built_in() -> tuple[InvariantEncoder, MapperInfo]:
 
 
 def unpack(data: bytes) -> tuple[Mapper, MapperFacts]:
-    """A mapper's file, which need not be trusted, and what there is to tell of it."""
+    """The mapper and its description, from a file that need not be trusted."""
     mapper, about = file.load(data)
     nuisances = [
         vars(each) | {"kind": "discrete" if each.discrete else "continuous"}

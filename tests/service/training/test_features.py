@@ -8,7 +8,7 @@ from PIL import Image
 
 from facespan import synthetic
 from facespan.errors import Invalid, NothingUsable
-from facespan.invariance.quality import rank1
+from facespan.invariance.metrics import rank1
 from facespan.schemas.mappers import RENDER_TILE
 from tests.conftest import new_gallery
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks import mapper_data, prince_elder
-from facespan.invariance.quality import rank1
+from facespan.invariance.metrics import rank1
 
 
 @pytest.fixture(scope="module")

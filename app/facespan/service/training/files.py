@@ -39,7 +39,7 @@ class TrainingFile:
 
 
 class Spool:
-    """Uploads end to end in one file that has no name, so not even a crash leaves it behind."""
+    """Holds the uploads in one anonymous temporary file, which even a crash cannot leave behind."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
@@ -63,7 +63,7 @@ class Spool:
             raise StorageFull(f"The upload does not fit in TMPDIR: {error.strerror}.") from error
 
     def files(self) -> list[TrainingFile]:
-        """All that was written or, if that is one zip, all that is in it; but no clutter."""
+        """The uploaded files, or the contents of a single zip, without clutter."""
         ends = [start for _, start in self._starts[1:]] + [self._file.tell()]
         files = [
             TrainingFile(split_path(name), end - start, partial(self._read, start, end - start))

@@ -25,7 +25,7 @@ class Labelled:
     skipped: Sequence[SkippedFile] = ()
 
     def without(self, reasons: Sequence[str | None]) -> "Labelled":
-        """Less the files that have a reason to be skipped."""
+        """A copy without the files that have a reason to be skipped."""
         kept = [index for index, reason in enumerate(reasons) if reason is None]
         skipped = [
             file.skip(reason) for file, reason in zip(self.files, reasons, strict=True) if reason
@@ -72,7 +72,7 @@ def by_table(files: Sequence[TrainingFile], table: Table) -> Labelled:
 
 
 def with_variety(labelled: Labelled) -> Labelled:
-    """Only the subjects who show what a nuisance does, by being seen at two of its values."""
+    """Keep the subjects that have images at two or more nuisance values."""
     columns = [_numbered(column) for column in labelled.nuisances.values()]
     each_its_own = [np.arange(len(labelled.files))]
     situations = np.column_stack([labelled.subjects, *(columns or each_its_own)])

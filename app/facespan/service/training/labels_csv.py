@@ -15,7 +15,7 @@ FILE, SUBJECT = "file", "subject"
 READER = reader.TableReader("the labels", [FILE, SUBJECT], BadLabels)
 bad_row = READER.bad_row
 NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?", re.IGNORECASE)
-GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")  # 1,234: a thousand and more, or one and a bit?
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")  # Such as 1,234, whose comma is ambiguous.
 
 
 @dataclass(frozen=True)

@@ -30,13 +30,13 @@ from facespan.store import audit, mappers
 from facespan.store.audit import Actor
 
 MAX_JOBS = 4  # Running or waiting. Each keeps its upload on disk.
-LABELS_FILE = "labels.csv"  # Among the files, it stands in for `labels`.
+LABELS_FILE = "labels.csv"  # A file of this name is used if `labels` is not given.
 READING_SHARE = {"aligned": 0.2, "detect": 0.6}  # Of the time, roughly, for the progress figure.
 
 
 @dataclass(frozen=True)
-class _Seen:
-    """What one file showed: a face, or else why not."""
+class _Cropped:
+    """The face of one file, or the reason why it has none."""
 
     square: Vector | None = None
     landmarks: Points | None = None
@@ -48,7 +48,7 @@ def start(
 ) -> MapperInfo:
     """Once this returns, the job owns the spool. If it raises, there is no mapper."""
     labelled = _label(service, options, spool.files(), csv)
-    _look(service, options.crop, labelled.files[0])  # Missing models are a 503 now, not a failure.
+    _read_face(service, options.crop, labelled.files[0])  # Missing models fail this request.
     facts = MapperFacts.model_validate(options.model_dump())
     with service.database.write_alone() as connection:
         require_unused(connection, options.name)
@@ -88,12 +88,12 @@ def _train(
 ) -> None:
     share = READING_SHARE[facts.crop]
 
-    def look(index: int) -> _Seen:
+    def read(index: int) -> _Cropped:
         lease.advance(share * index / len(labelled.files))
-        return _look(service, facts.crop, labelled.files[index])
+        return _read_face(service, facts.crop, labelled.files[index])
 
     with closing(spool):
-        faces, labelled = _faces(labelled, service.workers.map(look, range(len(labelled.files))))
+        faces, labelled = _faces(labelled, service.workers.map(read, range(len(labelled.files))))
     recipe = Recipe(facts.transform, joint=facts.invariance == "joint")
     trained = training.train(faces, recipe, lambda done: lease.advance(share + (1 - share) * done))
     about = facts.model_copy(update={"metrics": metrics(trained.measurement, faces)})
@@ -120,40 +120,40 @@ def metrics(measured: training.Measurement | None, faces: Faces) -> Metrics | No
     )
 
 
-def _look(service: Service, crop: Crop, upload: TrainingFile) -> _Seen:
+def _read_face(service: Service, crop: Crop, upload: TrainingFile) -> _Cropped:
     try:
         with Decoder(service.settings, service.memory).picture(upload.read()) as picture:
             return _crop_face(service, crop, picture)
     except (Unreadable, TooLarge) as error:
-        return _Seen(problem=error.detail)
+        return _Cropped(problem=error.detail)
 
 
-def _crop_face(service: Service, crop: Crop, picture: Picture) -> _Seen:
+def _crop_face(service: Service, crop: Crop, picture: Picture) -> _Cropped:
     if crop == "aligned":
-        seen = _Seen(CROPPER.from_picture(picture))
+        cropped = _Cropped(CROPPER.from_picture(picture))
     elif not (faces := service.spaces.finder.find(picture)):
-        return _Seen(problem="No face was found.")
+        return _Cropped(problem="No face was found.")
     elif not is_dominant(faces):
-        return _Seen(problem="It shows several faces, and none stands out.")
+        return _Cropped(problem="It shows several faces, and none stands out.")
     else:
-        seen = _Seen(CROPPER.from_face(faces[0]), faces[0].landmarks)
-    return _Seen(problem="The face is blank.") if seen.square is None else seen
+        cropped = _Cropped(CROPPER.from_face(faces[0]), faces[0].landmarks)
+    return _Cropped(problem="The face is blank.") if cropped.square is None else cropped
 
 
-def _faces(labelled: Labelled, sights: list[_Seen]) -> tuple[Faces, Labelled]:
+def _faces(labelled: Labelled, results: list[_Cropped]) -> tuple[Faces, Labelled]:
     """The faces to train on, and the labels that are left for them."""
-    seen = dict(zip(labelled.files, sights, strict=True))
-    problems = [each.problem for each in sights]
+    cropped = dict(zip(labelled.files, results, strict=True))
+    problems = [each.problem for each in results]
     try:
         labelled = labels.with_variety(labelled.without(problems))
     except BadLabels as error:
         causes = Counter(filter(None, problems))
-        commonest = " ".join(f"{cause} ({count})" for cause, count in causes.most_common(3))
+        common = " ".join(f"{cause} ({count})" for cause, count in causes.most_common(3))
         raise NothingUsable(
-            f"{causes.total()} of {len(sights)} files could not be used: {commonest} {error.detail}"
+            f"{causes.total()} of {len(results)} files could not be used: {common} {error.detail}"
         ) from None
-    images = np.array([seen[each].square for each in labelled.files])
+    images = np.array([cropped[each].square for each in labelled.files])
     nuisances = labelled.nuisances or cues.estimate_labels(
-        images, np.array([seen[each].landmarks for each in labelled.files])
+        images, np.array([cropped[each].landmarks for each in labelled.files])
     )
     return Faces(images, labelled.subjects, nuisances), labelled

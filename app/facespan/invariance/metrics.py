@@ -7,7 +7,7 @@ from facespan.invariance.nuisances import Indices
 from facespan.invariance.photometric import Floats
 
 DRAWS = 30  # Of the enrolled images. With 20 people, the mean is then good to about a point.
-CLEAR = 3.0  # Standard deviations: about where the nearest of 500 strangers lies.
+IMPOSTOR_MARGIN = 3.0  # Standard deviations: about where the nearest of 500 impostors lies.
 
 
 def group_sums(rows: Floats, groups: Indices) -> Floats:
@@ -42,14 +42,16 @@ def rank1(features: Floats, subjects: Indices, draws: int = DRAWS) -> float:
     return hits / max(draws * (len(subjects) - len(enrolled)), 1)
 
 
-def clearance(features: Floats, subjects: Indices) -> float:
-    """A smooth share of one person's pairs of images whose cosine stands clear of strangers'.
+def smooth_accuracy(features: Floats, subjects: Indices) -> float:
+    """The share of genuine pairs whose cosine is well above impostors', with a soft threshold.
 
-    Among a few people every fair mapper has a rank-1 near 1. This still tells them apart.
+    Among a few people every reasonable mapper has a rank-1 near 1, but this still ranks them.
     """
     directions, own = unit(features), subjects[:, None] == subjects
     cosines = directions @ directions.T
     cosines -= cosines.mean(axis=1, where=~own, keepdims=True)
     spreads = cosines.std(axis=1, where=~own, keepdims=True) + np.finfo(np.float32).eps
     np.fill_diagonal(own, False)
-    return float(np.sum(1 + np.tanh((cosines / spreads - CLEAR) / 2)[own]) / max(2 * own.sum(), 1))
+    return float(
+        np.sum(1 + np.tanh((cosines / spreads - IMPOSTOR_MARGIN) / 2)[own]) / max(2 * own.sum(), 1)
+    )
