@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facespan.decisions.fitting import MIN_PEOPLE, MIN_PEOPLE_WITH_PAIRS, Chips, fit_statistics
+from facespan.decisions.fitting import Chips, check_people, fit_statistics
 from facespan.detection.faces import FaceFinder, is_dominant
 from facespan.errors import Conflict, Invalid, TooLarge, Unreadable
 from facespan.media.decoder import Decoder
@@ -74,11 +74,11 @@ def add_model(
     network = UnknownNetwork(model_file)
     if network.dimension > MAX_DIMENSION:
         raise Invalid(f"A model may give {MAX_DIMENSION} values, not {network.dimension}.")
-    _check_size(list(photos.values()), "photos")
+    check_people([len(own) for own in photos.values()])
 
     on_step("Finding the faces")
     people = _read_people(settings, FaceFinder(files), list(photos.values()))
-    _check_size(people, "usable faces")
+    check_people([len(own) for own in people])
     chips, labels = _labelled(people)
 
     on_step("Trying channel orders and scalings")
@@ -130,17 +130,6 @@ def _check_name(catalog: ModelCatalog, name: str, file: PinnedFile) -> None:
     path = catalog.folder / file
     if path.exists() and hashlib.sha256(path.read_bytes()).hexdigest() != file.sha256:
         raise Conflict(f"The model would replace another file, {path}. Choose another name.")
-
-
-def _check_size(people: Sequence[Sequence[object] | Chips], what: str) -> None:
-    with_pairs = sum(len(own) > 1 for own in people)
-    if len(people) < MIN_PEOPLE or with_pairs < MIN_PEOPLE_WITH_PAIRS:
-        raise Invalid(
-            f"The folder is too small to fit a card on. It needs a subfolder for each of at least "
-            f"{MIN_PEOPLE} people, {MIN_PEOPLE_WITH_PAIRS} of them with two or more {what}. It has "
-            f"{len(people)} people with {what}, and {with_pairs} with two or more.",
-            cause="too_few_people",
-        )
 
 
 def _check_accuracy(rates: ErrorRates, default: str, default_rates: ErrorRates) -> None:
