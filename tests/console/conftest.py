@@ -4,11 +4,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from facespan import synthetic
-from facespan.decisions.calibration import MIN_SUBJECTS
+from facespan.decisions.cohort import MIN_SUBJECTS
 from tests.conftest import new_gallery, require
 from tests.console.tab import Tab, scene
+from tests.media import files
 
-PATIENCE_MS = 120_000  # Generous, for a busy machine.
+TIMEOUT_MS = 120_000  # Generous, for a busy machine.
 FLAGS = (
     "--disable-gpu",
     "--disable-quic",
@@ -27,12 +28,12 @@ def window(tmp_path_factory):
     require(program, "chromium on the PATH")
     film = tmp_path_factory.mktemp("camera") / "film.mjpeg"
     film.write_bytes(b"".join(scene({0: (200, 70)}, (turn, 0)) for turn in range(-30, 31)))
-    expect.set_options(timeout=PATIENCE_MS)
+    expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
         flags = [*FLAGS, f"--use-file-for-fake-video-capture={film}"]
         with playwright.chromium.launch(executable_path=program, args=flags) as chromium:
             window = chromium.new_context(viewport={"width": 1200, "height": 800})
-            window.set_default_timeout(PATIENCE_MS)
+            window.set_default_timeout(TIMEOUT_MS)
             window.new_page()  # Without a tab the window closes, and opening it again is slow.
             yield window
 
@@ -58,4 +59,24 @@ def calibrated(sqlite_client):
     gallery = new_gallery(sqlite_client, space="pixels", crop="aligned")
     for person in range(1, MIN_SUBJECTS + 2):
         gallery.enroll(f"person {person}", synthetic.photos(person, 8))
+    return gallery
+
+
+@pytest.fixture(scope="package")
+def photos(data, models):
+    """The photos of some LFW people, by the names that these tests give them."""
+    names = ["Ada", "Grace", "Alan", "stranger"]
+    sets = files.people(data, 8)[4:]
+    return {
+        name: [path.read_bytes() for path in paths] for name, paths in zip(names, sets, strict=True)
+    }
+
+
+@pytest.fixture(scope="package")
+def staff(sqlite_client, photos):
+    """A gallery with kept faces, and three photos of each person. Tests leave it as it is."""
+    gallery = new_gallery(sqlite_client, keep_faces=True)
+    for name in ("Ada", "Grace", "Alan"):
+        gallery.enroll(name, photos[name][:3])
+    gallery.set_metadata("Ada", {"Department": "Analysis"})
     return gallery

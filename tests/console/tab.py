@@ -1,6 +1,7 @@
-"""A browser tab with the console in it, worked as a person would work it."""
+"""A browser tab with the console in it, used as a person would use it."""
 
 import io
+from contextlib import contextmanager
 from urllib.parse import quote
 
 from PIL import ExifTags, Image
@@ -28,9 +29,12 @@ class Tab:
     def open(self, *place, key=KEY):
         """Sign in by the link, then go to a place such as "galleries", "default", "enroll"."""
         self.page.goto(f"{self.url}/#key={key}")
-        expect(self.heading("Galleries")).to_be_visible()
+        expect(self.page.locator("main h1")).to_be_visible()
         if place:
-            self.page.goto(f"{self.url}/#/{'/'.join(quote(part, safe='') for part in place)}")
+            self.go(*place)
+
+    def go(self, *place):
+        self.page.goto(f"{self.url}/#/{'/'.join(quote(part, safe='') for part in place)}")
 
     def heading(self, name):
         return self.page.get_by_role("heading", name=name, exact=True)
@@ -41,18 +45,40 @@ class Tab:
     def field(self, label):
         return self.page.get_by_label(label)
 
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.button(name).click()
 
     def confirm(self, name):
-        self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+        self.dialog.get_by_role("button", name=name, exact=True).click()
 
-    def choose(self, pictures, picker=0):
+    def unfold(self, title="Options"):
+        self.page.locator("summary", has_text=title).click()
+
+    def choose(self, pictures, picker=0, kind="image/png"):
         files = [
-            {"name": f"{number}.png", "mimeType": "image/png", "buffer": picture}
+            {"name": f"{number}.{kind.partition('/')[2]}", "mimeType": kind, "buffer": picture}
             for number, picture in enumerate(pictures)
         ]
         self.page.locator("input[type=file]").nth(picker).set_input_files(files)
+
+    @contextmanager
+    def holding(self, method, pattern):
+        """Delay the next such request, which the caller must cause, until the block ends."""
+        held = []
+
+        def hold(route):
+            held.append(route) if route.request.method == method else route.fallback()
+
+        self.page.route(pattern, hold)
+        yield
+        while not held:
+            self.page.wait_for_timeout(10)
+        with self.page.expect_response(pattern):
+            held[0].continue_()
+        self.page.unroute(pattern)
 
     def drop(self, *paths):
         """Drag files or folders in from outside, which only Chromium's own protocol can do."""
@@ -74,8 +100,28 @@ class Tab:
         return self.page.locator(".tile .badge")
 
     @property
-    def decision(self):
-        return self.page.locator(".decision")
+    def dialog(self):
+        return self.page.get_by_role("dialog")
+
+    @property
+    def tiles(self):
+        return self.page.locator(".tile")
+
+    @property
+    def tabs(self):
+        return self.page.locator(".tabs a")
+
+    @property
+    def toast(self):
+        return self.page.locator(".toast")
+
+    @property
+    def verdict(self):
+        return self.page.locator(".verdict")
+
+    @property
+    def named(self):
+        return self.page.locator(".verdict h2")
 
     def fits(self):
         """Whether the page can be read without scrolling sideways."""
@@ -102,3 +148,9 @@ def scene(corners, light=(0, 0), orientation=1):
     exif[ExifTags.Base.Orientation] = orientation
     picture.convert("RGB").save(file, "JPEG", quality=95, exif=exif)
     return file.getvalue()
+
+
+def expect_drawn(images, count):
+    expect(images).to_have_count(count)
+    for image in images.all():
+        expect(image).not_to_have_js_property("naturalWidth", 0)

@@ -1,66 +1,71 @@
 // Shows the view that the address names. A view is a function that returns its elements.
 
-import { hasKey, signIn, signOut } from "./core/api.js";
-import { fill } from "./core/dom.js";
-import { empty, failedView, loading } from "./core/feedback.js";
-import { leave, linkTo, refresh } from "./core/navigation.js";
+import { read } from "./core/api.js";
+import { fill, h } from "./core/dom.js";
+import { empty, loading } from "./core/elements.js";
+import { currentPlace, leaveView, linkTo, viewSignal } from "./core/navigation.js";
+import { failedView } from "./core/problems.js";
+import { currentKey, may, session, signIn, signOut } from "./core/session.js";
+import { clearToasts } from "./core/toasts.js";
 import { compareView } from "./views/compare.js";
 import { galleriesView } from "./views/galleries.js";
 import { galleryView } from "./views/gallery.js";
-import { mapperView } from "./views/mapper.js";
-import { mappersView } from "./views/mappers.js";
+import { mappersView } from "./views/mappers/list.js";
+import { mapperView } from "./views/mappers/mapper.js";
 import { signInView } from "./views/sign-in.js";
 
 const KEY_LINK = "#key=";
+const SECTIONS = [
+  { path: "galleries", label: "Galleries", view: galleriesView, itemView: galleryView },
+  { path: "compare", label: "Compare", scope: "match", view: compareView },
+  { path: "mappers", label: "Mappers", scope: "match", view: mappersView, itemView: mapperView },
+];
 
 const main = document.querySelector("main");
-const sections = document.querySelector("#sections");
+const navigation = document.querySelector("#sections");
 const signOutButton = document.querySelector("#sign-out");
 
-function view(section, name, ...rest) {
-  switch (section) {
-    case "galleries":
-      return name ? galleryView(name, ...rest) : galleriesView();
-    case "compare":
-      return compareView();
-    case "mappers":
-      return name ? mapperView(name) : mappersView();
-    default:
-      return empty("There is no such page", linkTo(["galleries"], "Go to the galleries"));
-  }
-}
-
-function takeKeyFromAddress() {
-  if (!location.hash.startsWith(KEY_LINK)) return;
-  const key = location.hash.slice(KEY_LINK.length);
-  history.replaceState(null, "", location.pathname);
-  signIn(decodeURIComponent(key));
+/** A key for one gallery starts in it. */
+function home() {
+  const { galleries } = session.holder;
+  return galleries?.length === 1 ? ["galleries", galleries[0]] : ["galleries"];
 }
 
 async function currentView() {
-  takeKeyFromAddress();
-  const place = (location.hash.slice(2) || "galleries").split("/").map(decodeURIComponent);
-  sections.hidden = signOutButton.hidden = !hasKey();
-  for (const link of sections.children) {
-    link.ariaCurrent = link.hash === `#/${place[0]}` ? "page" : null;
-  }
-  return hasKey() ? view(...place) : signInView();
+  signOutButton.hidden = !currentKey();
+  if (!session.holder) fill(navigation);
+  if (!currentKey()) return signInView();
+  session.holder ??= await read(["whoami"]);
+  const [path, ...item] = currentPlace().length ? currentPlace() : home();
+  const sections = SECTIONS.filter(({ scope }) => !scope || may(scope));
+  const current = sections.find((section) => section.path === path);
+  const link = (section) =>
+    linkTo([section.path], section.label, { "aria-current": section === current && "page" });
+  fill(navigation, sections.map(link), may("admin") && h("a", { href: "docs" }, "API"));
+  const view = item.length ? current?.itemView : current?.view;
+  return view ? view(...item) : empty("Page not found", linkTo([], "Go to the start"));
 }
 
 async function show() {
-  const left = leave();
+  if (location.hash.startsWith(KEY_LINK)) {
+    const key = decodeURIComponent(location.hash.slice(KEY_LINK.length));
+    history.replaceState(null, "", location.pathname);
+    return signIn(key);
+  }
+  leaveView();
+  const signal = viewSignal();
   fill(main, loading());
   const content = await currentView().catch(failedView);
-  if (left.aborted) return;
+  if (signal.aborted) return;
   fill(main, content);
   document.title = [main.querySelector("h1")?.textContent, "Facespan"].filter(Boolean).join(" · ");
   (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
 }
 
 signOutButton.addEventListener("click", () => {
-  signOut();
   history.replaceState(null, "", location.pathname);
-  refresh();
+  clearToasts();
+  signOut();
 });
 // A file that misses its drop zone would otherwise replace the page.
 for (const type of ["dragover", "drop"]) {

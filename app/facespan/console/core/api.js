@@ -1,53 +1,42 @@
-// Calls to the server, and the key that they carry. The key lasts as long as the tab.
+// Calls to the server. A path is a list of segments after /v1/.
 
-import { refresh } from "./navigation.js";
-
-const KEY = "facespan.key";
-
-/** Why the server last turned a key away, for the sign-in page. */
-export let refusal = null;
-
-export function hasKey() {
-  return sessionStorage.getItem(KEY) !== null;
-}
-
-export function signIn(key) {
-  refusal = null;
-  sessionStorage.setItem(KEY, key);
-}
-
-export function signOut() {
-  sessionStorage.removeItem(KEY);
-}
-
-/** A failure with the members of a problem+json answer: `title`, `detail`, `code` and more. */
-export class Problem extends Error {
-  constructor(members) {
-    super(members.detail);
-    Object.assign(this, members);
-  }
-}
+import { viewSignal, withoutBlanks } from "./navigation.js";
+import { Problem } from "./problems.js";
+import { currentKey, signOut } from "./session.js";
 
 /**
- * call("POST", ["galleries", name, "identify"], { query, json, files })
+ * call("POST", ["galleries", name, "identify"], { query, json, files, headers })
  *
  * `files` maps each form field to its files. The answer is parsed JSON, or else a Blob.
  */
-export async function call(method, path, { query = {}, json, files } = {}) {
-  const headers = { authorization: `Bearer ${sessionStorage.getItem(KEY)}` };
-  if (json) headers["content-type"] = "application/json";
-  const body = files ? formOf(files) : JSON.stringify(json);
-  const sent = fetch(urlOf(path, query), { method, headers, body });
-  const response = await sent.catch(() => unreachable(files));
-  const isJson = response.headers.get("content-type")?.includes("json") && response.status !== 204;
-  const answer = isJson ? parseJson(await response.text()) : await response.blob();
-  if (response.ok) return answer;
-  const problem = new Problem(isJson ? answer : fromProxy(response));
-  if (problem.code === "unauthorized") {
-    refusal = problem;
-    signOut();
-    refresh();
-  }
+export async function call(method, path, options) {
+  return contentOf(await request(method, path, options));
+}
+
+/** A GET, which is cancelled when the user leaves the view that made it. */
+export function read(path, query) {
+  return call("GET", path, { query, signal: viewSignal() });
+}
+
+/** Like `call`, but gives the Response with its body still unread. */
+export async function request(method, path, { query = {}, json, files, headers, signal } = {}) {
+  const sent = fetch(urlOf(path, query), {
+    method,
+    signal,
+    body: files ? formOf(files) : JSON.stringify(json),
+    headers: {
+      authorization: `Bearer ${currentKey()}`,
+      ...(json && { "content-type": "application/json" }),
+      ...headers,
+    },
+  });
+  const response = await sent.catch(() => {
+    signal?.throwIfAborted();
+    throw unreachable(files);
+  });
+  if (response.ok) return response;
+  const problem = isJson(response) ? new Problem(await response.json()) : fromProxy(response);
+  if (problem.code === "unauthorized") signOut({ rejected: true });
   throw problem;
 }
 
@@ -59,14 +48,23 @@ export function parseJson(text) {
   );
 }
 
+function isJson(response) {
+  return response.status !== 204 && response.headers.get("content-type")?.includes("json");
+}
+
+async function contentOf(response) {
+  return isJson(response) ? parseJson(await response.text()) : response.blob();
+}
+
 function urlOf(path, query) {
-  // The browser would resolve such a segment, and call some other route.
+  // The browser would resolve such a segment, and so call some other route.
   if (path.some((segment) => /^\.{0,2}$/.test(segment))) {
-    const detail = "A name cannot be empty, '.' or '..'.";
-    throw new Problem({ title: "The name is not valid.", detail });
+    throw new Problem({ message: "A name cannot be empty, '.' or '..'." });
   }
   const url = new URL(`v1/${path.map(encodeURIComponent).join("/")}`, location.href);
-  url.search = new URLSearchParams(query);
+  for (const [name, values] of Object.entries(withoutBlanks(query))) {
+    for (const value of [values].flat()) url.searchParams.append(name, value);
+  }
   return url;
 }
 
@@ -79,16 +77,17 @@ function formOf(files) {
 }
 
 function unreachable(files) {
-  const andFiles = files ? " and that the files still exist" : ""; // To a page, both look alike.
-  throw new Problem({
-    title: "The server did not answer.",
-    detail: `Check that it is running${andFiles}, then try again.`,
+  const andFiles = files ? " and that the files still exist" : ""; // fetch cannot tell which.
+  return new Problem({
+    message: "The server did not answer.",
+    advice: `Check that it is running${andFiles}, then try again.`,
   });
 }
 
-function fromProxy({ status, statusText }) {
-  return {
-    title: `The answer was ${status} ${statusText}`,
-    detail: "It came from a proxy in front of Facespan. That proxy's log has the cause.",
-  };
+function fromProxy({ status }) {
+  return new Problem({
+    status,
+    message: `A proxy in front of Facespan answered with the error ${status}.`,
+    advice: "That proxy's log has the cause.",
+  });
 }

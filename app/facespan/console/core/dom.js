@@ -23,7 +23,7 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** Set CSS variables. The page's policy forbids `style` attributes. */
+/** Set CSS variables. The page's security policy forbids `style` attributes. */
 export function styled(element, variables) {
   for (const [name, value] of Object.entries(variables)) {
     element.style.setProperty(`--${name}`, value);
@@ -31,53 +31,6 @@ export function styled(element, variables) {
   return element;
 }
 
-export function heading(title, summary, ...actions) {
-  return h("header.heading", h("div", h("h1", title), h("p.muted", summary)), actions);
-}
-
-export function card(title, ...content) {
-  return h("section.card.stack", h("h2", title), content);
-}
-
-export function table(headings, rows) {
-  const head = h(
-    "thead",
-    h(
-      "tr",
-      headings.map((text) => h("th", { scope: "col" }, text)),
-    ),
-  );
-  const body = h(
-    "tbody",
-    rows.map((cells) =>
-      h(
-        "tr",
-        cells.map((cell) => h("td", cell)),
-      ),
-    ),
-  );
-  return h("div.scroller", h("table", head, body));
-}
-
-/** Labelled values, without those that are null. */
-export function facts(values) {
-  const known = Object.entries(values).filter(([, value]) => isPresent(value));
-  return h(
-    "dl.facts",
-    known.map(([label, value]) => h("div", h("dt", label), h("dd", value))),
-  );
-}
-
-export function moment(iso) {
-  const text = new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return h("time", { datetime: iso }, text);
-}
-
-/** `tone` is "good", "warning", "bad" or nothing. */
-export function badge(text, tone) {
-  return h("span.badge", { class: tone }, text);
-}
-
-function isPresent(value) {
+export function isPresent(value) {
   return value !== null && value !== undefined && value !== false;
 }

@@ -1,18 +1,48 @@
-// Numbers, as the console writes them.
+// Numbers and times, as the console writes them.
 
 export function angle(radians) {
   return radians.toFixed(3);
 }
 
 export function percent(share) {
-  return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3 });
+  return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
+}
+
+/** A chance as "1 in 1,000" or "1 in 2.5 million". */
+export function odds(chance) {
+  const tries = 1 / chance;
+  const notation = tries < 999_500 ? "standard" : "compact";
+  const options = { notation, compactDisplay: "long", maximumSignificantDigits: 2 };
+  return `1 in ${tries.toLocaleString("en", options)}`;
 }
 
 export function count(number, noun, plural = `${noun}s`) {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 }
 
+export function people(number) {
+  return count(number, "person", "people");
+}
+
+/** "Ada, Grace and Alan", where the items may be elements. */
+export function listed(items, word = "and") {
+  const separator = (index) => (index === items.length - 1 ? ` ${word} ` : ", ");
+  return items.flatMap((item, index) => (index ? [separator(index), item] : [item]));
+}
+
 export function clipTime(seconds) {
   const whole = Math.floor(seconds);
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export function date(iso) {
+  return new Date(iso).toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
+export function dateAndTime(iso) {
+  return new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function timeOfDay(iso) {
+  return new Date(iso).toLocaleTimeString(undefined, { timeStyle: "short" });
 }

@@ -1,86 +1,122 @@
-// Fields, and forms that send them.
+// Forms that call the server. Each has these options:
+//   send(values)          makes the call. Blank fields are left out of `values`.
+//   show(answer, values)  gives the elements for `outcome`.
+//   explain(problem)      may give elements that replace the usual notice of a failure.
+//   busy                  is the text to show meanwhile.
 
 import { fill, h } from "./dom.js";
-import { cancelButton, failure, loading, openDialog } from "./feedback.js";
+import { loading, notice } from "./elements.js";
+import { labelOf } from "./fields.js";
+import { withoutBlanks } from "./navigation.js";
+import { failure } from "./problems.js";
+import { toast } from "./toasts.js";
 
-export function field(label, control, hint) {
-  return h("div.field", h("label", h("span", label), control), hint && h("small", hint));
+export function submitButton(text, kind) {
+  return h("button.primary", { class: kind }, text);
 }
 
-export function nameInput(name, attributes) {
-  return h("input", { name, required: true, autocomplete: "off", ...attributes });
-}
-
-export function numberInput(name, attributes) {
-  return h("input", { name, type: "number", min: 0, step: "any", ...attributes });
-}
-
-/** `options` maps values to labels. The first is chosen. */
-export function select(name, options) {
-  const option = ([value, label]) => h("option", { value }, label);
-  return h("select", { name }, Object.entries(options).map(option));
-}
-
-export function checkbox(name, label) {
-  return h("label.check", h("input", { type: "checkbox", name, value: "true" }), label);
-}
-
-export function moreOptions(...fields) {
-  // A field that the browser objects to has to be in view.
-  const details = h("details", h("summary", "Options"), h("div.fields", fields));
-  details.addEventListener("invalid", () => (details.open = true), { capture: true });
-  return details;
-}
-
-export function submitButton(text) {
-  return h("button.primary", text);
-}
-
-/** Where a form's result or error goes. Screen readers announce it. */
+/** Where a form's result or failure goes. Screen readers announce it. */
 export function outcomeArea(...placeholder) {
   return h("div.outcome.stack", { "aria-live": "polite" }, placeholder);
 }
 
 /**
- * A form that hands its filled-in fields to `send`, and puts what that returns or throws in
- * `outcome`. Blank fields are left out, so that the server's defaults apply. An outcome
- * goes when a picker's set changes, so that no name stands beside someone else's pictures.
+ * A form that only asks a question. Any edit removes the answer, even one still on its way, so
+ * that a name never stands beside pictures or options that did not produce it.
  */
-export function form({ send, outcome, busy = "Working…" }, ...content) {
-  const placeholder = [...outcome.children];
-  const onsetchange = () => fill(outcome, placeholder);
-  const element = h("form.stack", { onsubmit, onsetchange }, content);
+export function queryForm(options, ...content) {
+  const element = h("form.stack", { onsubmit, oninput }, content);
+  const reset = resetter(element, options.outcome);
+  let edits = 0;
+
+  function oninput() {
+    edits++;
+    reset();
+  }
 
   async function onsubmit(event) {
     event.preventDefault();
     if (element.ariaBusy) return;
-    const entries = [...new FormData(element)].map(([name, value]) => [name, value.trim()]);
-    const values = Object.fromEntries(entries.filter(([, value]) => value));
-    element.ariaBusy = "true";
-    fill(outcome, loading(busy));
-    fill(outcome, await send(values).catch(failure));
-    element.ariaBusy = null;
-    outcome.firstElementChild?.scrollIntoView({ block: "nearest" });
+    const editsWhenSent = edits;
+    const result = await submit(element, options);
+    if (edits === editsWhenSent && element.isConnected) present(element, options, result);
   }
 
   return element;
 }
 
-/** A form in a dialog, which stays open until `send` succeeds. */
-export function formDialog(title, button, send, ...content) {
-  const outcome = outcomeArea();
-  const sendAndClose = (values) => send(values).then(() => dialog.close());
-  const buttons = h("div.row.end", cancelButton(), button);
-  const dialog = openDialog(
-    title,
-    form({ send: sendAndClose, outcome }, content, outcome, buttons),
+/**
+ * A form that changes something on the server. The change goes ahead even if the user leaves, and
+ * its outcome then appears as a toast under the name that `task(values)` gives.
+ */
+export function changeForm(options, ...content) {
+  const element = h(
+    "form.stack",
+    { onsubmit, oninput: () => element.ariaBusy || reset() },
+    content,
   );
+  const reset = resetter(element, options.outcome);
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (element.ariaBusy) return;
+    const confirmClosing = (event) => event.preventDefault();
+    addEventListener("beforeunload", confirmClosing);
+    const result = await submit(element, options);
+    removeEventListener("beforeunload", confirmClosing);
+    if (element.isConnected) return present(element, options, result);
+    const task = options.task(result.values);
+    if (result.problem) toast("bad", `${task}: failed`, h("p", result.problem.message));
+    else toast("good", `${task}: done`);
+  }
+
+  return element;
 }
 
-/** A button that asks before it calls `erase`. */
-export function eraseButton(label, question, consequence, erase) {
-  const warning = `${consequence} This cannot be undone.`;
-  const ask = () =>
-    formDialog(question, h("button.danger.primary", "Erase"), erase, h("p", warning));
-  return h("button.danger", { type: "button", onclick: ask }, label);
+export function valuesOf(element) {
+  const entries = [...new FormData(element)].map(([name, value]) => [name, value.trim()]);
+  return withoutBlanks(Object.fromEntries(entries));
+}
+
+function resetter(element, outcome) {
+  const placeholder = [...outcome.children];
+  return () => {
+    element.ariaBusy = null;
+    for (const control of element.elements) control.ariaInvalid = null;
+    fill(outcome, placeholder);
+  };
+}
+
+async function submit(element, { send, outcome, busy = "Working…" }) {
+  const values = valuesOf(element);
+  element.ariaBusy = "true";
+  fill(outcome, loading(busy));
+  try {
+    return { values, answer: await send(values) };
+  } catch (problem) {
+    return { values, problem };
+  }
+}
+
+function present(element, { show, explain, outcome }, { values, answer, problem }) {
+  element.ariaBusy = null;
+  if (!problem) fill(outcome, show(answer, values));
+  else
+    fill(outcome, explain?.(problem, values) || fieldErrors(element, problem) || failure(problem));
+  outcome.firstElementChild?.scrollIntoView({ block: "nearest" });
+}
+
+/** Name each refused field by its label, and bring it into view. */
+function fieldErrors(element, { fields = [] }) {
+  if (!fields.length) return null;
+  const lines = fields.map(({ name, message }) => {
+    const control = element.elements.namedItem(name);
+    if (!control?.closest) return h("p", message);
+    control.ariaInvalid = "true";
+    control.closest("details")?.setAttribute("open", "");
+    return h("p", `${labelOf(control)}: ${message}`);
+  });
+  const shown = notice("bad", "Check what you entered.", lines);
+  shown.role = "alert";
+  return shown;
 }

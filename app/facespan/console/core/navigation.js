@@ -1,15 +1,35 @@
-// A place is a list of segments, such as ["galleries", "staff", "enroll"], kept in the hash.
+// The address after "#" holds a place, such as ["galleries", "staff", "subjects"], and a query.
+// A view keeps its search and filters in the query, so that Back and reloading restore them.
 
 import { h } from "./dom.js";
 
-let visit = new AbortController();
+let view = new AbortController();
 
-export function href(place) {
-  return `#/${place.map(encodeURIComponent).join("/")}`;
+export function href(place, query = {}) {
+  const search = new URLSearchParams(withoutBlanks(query)).toString();
+  return `#/${place.map(encodeURIComponent).join("/")}${search && `?${search}`}`;
 }
 
-export function linkTo(place, text, attributes = {}) {
-  return h("a", { href: href(place), ...attributes }, text);
+export function currentPlace() {
+  const [path] = location.hash.slice(2).split("?");
+  return path.split("/").filter(Boolean).map(decodeURIComponent);
+}
+
+export function currentQuery() {
+  return Object.fromEntries(new URLSearchParams(location.hash.split("?")[1]));
+}
+
+/** Change the query without drawing the view again or adding to the history. */
+export function setQuery(query) {
+  history.replaceState(null, "", href(currentPlace(), query));
+}
+
+export function withoutBlanks(values) {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => (value ?? "") !== ""));
+}
+
+export function linkTo(place, content, { query, ...attributes } = {}) {
+  return h("a", { href: href(place, query), ...attributes }, content);
 }
 
 export function subjectPlace(gallery, subject) {
@@ -20,8 +40,8 @@ export function go(place) {
   location.hash = href(place);
 }
 
-/** Like `go`, from a page that is gone, so that Back does not return to it. */
-export function moveTo(place) {
+/** Like `go`, from a page that no longer exists, so that Back does not return to it. */
+export function redirect(place) {
   history.replaceState(null, "", href(place));
   refresh();
 }
@@ -30,14 +50,16 @@ export function refresh() {
   dispatchEvent(new Event("hashchange"));
 }
 
-/** Run `cleanUp` when the view that is showing gives way to another. */
-export function onLeave(cleanUp) {
-  visit.signal.addEventListener("abort", cleanUp);
+/** A signal that is aborted when the view on screen gives way to another. */
+export function viewSignal() {
+  return view.signal;
 }
 
-/** End the present view. The signal returned is aborted when the next one ends in its turn. */
-export function leave() {
-  visit.abort();
-  visit = new AbortController();
-  return visit.signal;
+export function onLeave(cleanUp) {
+  view.signal.addEventListener("abort", cleanUp);
+}
+
+export function leaveView() {
+  view.abort();
+  view = new AbortController();
 }

@@ -1,67 +1,78 @@
+// Compare: do two sets show the same person?
+
 import { call } from "../core/api.js";
-import { card, h, heading } from "../core/dom.js";
+import { h } from "../core/dom.js";
+import { card, heading } from "../core/elements.js";
+import { moreOptions } from "../core/fields.js";
 import { angle } from "../core/format.js";
-import { form, moreOptions, outcomeArea, submitButton } from "../core/forms.js";
-import { Picker } from "../parts/picker.js";
-import { angleChart, decisionHeading, legend, thresholdFields } from "../parts/ranking.js";
-import { rankField, spaceFields } from "../parts/space.js";
+import { outcomeArea, queryForm, submitButton } from "../core/forms.js";
+import { numbers, thresholdFields } from "../parts/angles.js";
+import { croppedFace } from "../parts/faces.js";
+import { rankField, spaceChoices, spaceFields } from "../parts/settings-fields.js";
+import { matchVerdict, noMatchVerdict, otherPeople, usedInput } from "../parts/verdict.js";
+import { Picker } from "../sets/picker.js";
+import { severalPeople, showsSeveralPeople } from "../sets/refusals.js";
 
-const CHARTED_ANGLES = 6; // Only the first decides; a few more show how the sets part.
-const VERDICTS = {
-  match: ["The same person"],
-  unknown: ["Not shown to be the same person", "The smallest angle is past the threshold."],
-  uncalibrated: ["No decision", "This space has no threshold of its own. Set one under Options."],
-};
+const LISTED_ANGLES = 6; // Only the first decides. A few more show how far the sets differ.
 
-export function compareView() {
-  const [first, second] = [new Picker("First set"), new Picker("Second set")];
+export async function compareView() {
+  const choices = await spaceChoices();
+  const pickers = { left: new Picker("First set"), right: new Picker("Second set") };
   const outcome = outcomeArea();
 
-  async function send(values) {
-    const query = { ...values, pictures: values.space === "pixels" };
+  function send(values) {
+    const query = { ...values, crops: true, pictures: values.space === "pixels" };
     const compare = (left, right) => call("POST", ["compare"], { query, files: { left, right } });
-    const sendSecond = (left) => second.send((right) => compare(left, right), "right");
-    return result(await first.send(sendSecond, "left"));
+    const sendSecond = (left) => pickers.right.send((right) => compare(left, right), "right");
+    return pickers.left.send(sendSecond, "left");
   }
 
-  const inputs = form(
-    { send, outcome, busy: "Comparing…" },
-    h("div.columns", first.element, second.element),
-    spaceFields(["embedding", "pixels", "invariant"]),
-    moreOptions(thresholdFields(), rankField()),
+  const explain = (problem) =>
+    showsSeveralPeople(problem) &&
+    severalPeople(problem, pickers[problem.side], h("p", "Each set must show one person."));
+  const form = queryForm(
+    { send, show: result, explain, outcome, busy: "Comparing…" },
+    h("div.columns", pickers.left.element, pickers.right.element),
+    moreOptions(
+      spaceFields(choices, ["embedding", "pixels", "invariant"]),
+      thresholdFields(),
+      rankField(),
+    ),
     submitButton("Compare"),
   );
   return [
-    heading("Compare", "Do two sets show the same person? Nothing is stored."),
-    h("section.card", inputs),
+    heading("Compare", "Do two sets of pictures show the same person? Nothing is stored."),
+    h("section.card", form),
     outcome,
   ];
 }
 
-function result({ decision, angles, threshold, pictures }) {
-  const rows = angles.slice(0, CHARTED_ANGLES).map((radians, place) => ({
-    label: place ? `Angle ${place + 1}` : "Smallest angle",
-    angle: radians,
-    threshold: place ? null : threshold,
-  }));
-  const verdict = decisionHeading(decision, ...VERDICTS[decision]);
-  const explanation = pictures
-    ? "The mixtures of the first set (above) and of the second (below) that lie closest."
-    : "Compare in the space pixels to see them as pictures.";
-  return h(
-    "div.columns",
-    h("section.card.stack", verdict, angleChart(rows), legend(decision)),
-    card(
-      "Principal vectors",
-      h("p.muted", explanation),
-      pictures && h("div.pairs", pictures.map(pair)),
+function result(comparison) {
+  const { angles, threshold, false_match_chance, false_match_rate, inputs, pictures } = comparison;
+  const [smallest, ...further] = angles.slice(0, LISTED_ANGLES);
+  const rows = [
+    { label: "Smallest", angle: smallest, threshold, false_match_chance },
+    ...further.map((radians, index) => ({ label: `Number ${index + 2}`, angle: radians })),
+  ];
+  const faces = [inputs.left, inputs.right].map((side) => croppedFace(usedInput(side).crop));
+  const explanation = "The blends of the first set (above) and the second that are most alike.";
+  return [
+    h(
+      "section.card.stack",
+      comparison.decision === "match"
+        ? matchVerdict(comparison, faces, "The same person")
+        : noMatchVerdict(comparison, faces, "Not shown to be the same person"),
+      otherPeople([...inputs.left, ...inputs.right], h("p", "They were not compared.")),
+      numbers("Principal angle", rows, false_match_rate),
     ),
-  );
+    pictures &&
+      card("Principal vectors", h("p.muted", explanation), h("div.pairs", pictures.map(pair))),
+  ];
 }
 
-function pair({ left, right, angle: radians }, place) {
+function pair({ left, right, angle: radians }, index) {
   const picture = (png, set) =>
-    h("img", { src: `data:image/png;base64,${png}`, alt: `Vector ${place + 1} of the ${set} set` });
+    h("img", { src: `data:image/png;base64,${png}`, alt: `Vector ${index + 1} of the ${set} set` });
   const caption = h("figcaption", `Angle ${angle(radians)}`);
   return h("figure", picture(left, "first"), picture(right, "second"), caption);
 }

@@ -1,78 +1,118 @@
+// The Enroll tab: add a person, or more pictures of one.
+
 import { call } from "../core/api.js";
-import { card, facts, fill, h } from "../core/dom.js";
-import { empty, notice } from "../core/feedback.js";
-import {
-  checkbox,
-  field,
-  form,
-  moreOptions,
-  nameInput,
-  outcomeArea,
-  submitButton,
-} from "../core/forms.js";
-import { linkTo, moveTo, subjectPlace } from "../core/navigation.js";
-import { Picker } from "../parts/picker.js";
-import { candidateChart } from "../parts/ranking.js";
+import { h } from "../core/dom.js";
+import { button, empty, notice } from "../core/elements.js";
+import { checkbox, moreOptions } from "../core/fields.js";
+import { count, listed } from "../core/format.js";
+import { changeForm, outcomeArea, submitButton } from "../core/forms.js";
+import { linkTo, subjectPlace } from "../core/navigation.js";
+import { failure } from "../core/problems.js";
+import { may } from "../core/session.js";
+import { croppedFace, faceRow } from "../parts/faces.js";
+import { subjectField, subjectLink } from "../parts/subjects.js";
+import { otherPeople, verdict } from "../parts/verdict.js";
+import { Picker } from "../sets/picker.js";
+import { faceChoice, severalPeople } from "../sets/refusals.js";
+import { statusBadge } from "../sets/tile.js";
+
+const NAME_HINT = "If this name is enrolled already, the pictures are added to that person.";
 
 export function enrollView({ gallery, space, crop }, knownName) {
-  const picker = new Picker("Pictures of one person");
+  const picker = new Picker("Pictures of this person");
   const outcome = outcomeArea(
     empty(
-      "A set works better than one picture",
-      "Four or more, under different light and from different sides, make a good subject.",
-      crop === "aligned" && "This gallery takes the whole image as the face, so crop them first.",
+      "Several pictures work better than one",
+      "Four or more, in different light and from different sides, are best. A short clip will do too.",
+      crop === "aligned" && "This gallery takes the whole picture as the face, so crop them first.",
     ),
   );
+  let sentTiles;
 
-  async function send({ name = "", ...query }) {
-    const path = [...subjectPlace(gallery, name), "samples"];
-    const enrolled = await picker.send((files) => call("POST", path, { query, files: { files } }));
-    // The form goes, so that these pictures cannot be sent again under the next person's name.
-    fill(inputs, h("h2", "Pictures"), picker.list).classList.add("sent");
-    const another = () => moveTo(["galleries", gallery, "enroll"]);
-    const next = h("button.primary", { onclick: another }, "Enroll someone else");
-    setTimeout(() => next.focus({ preventScroll: true }));
-    return result(gallery, enrolled, next);
+  function send({ subject = "", force }) {
+    sentTiles = picker.tiles;
+    const face = sentTiles.flatMap(({ chosenBox }, index) =>
+      chosenBox ? `${index}:${chosenBox}` : [],
+    );
+    const [path, query] = [
+      [...subjectPlace(gallery, subject), "samples"],
+      { force, face, crops: true },
+    ];
+    return picker.send((files) => call("POST", path, { query, files: { files } }));
   }
 
-  const inputs = h(
-    "section.card.stack",
-    form(
-      { send, outcome, busy: "Enrolling…" },
-      field(
-        "Name",
-        nameInput("name", { value: knownName }),
-        "If a subject has this name, the pictures are added to it.",
-      ),
-      picker.element,
-      space === "embedding" &&
-        moreOptions(checkbox("force", "Keep faces that seem to be someone else's")),
-      submitButton("Enroll"),
-    ),
+  /** Make way for the next person, but keep what the user has entered for them meanwhile. */
+  function show(enrollment, { subject }) {
+    if (form.elements.subject.value.trim() === subject) form.elements.subject.value = "";
+    if (form.elements.force?.checked) form.elements.force.click();
+    picker.setTiles(picker.tiles.filter((tile) => !sentTiles.includes(tile)));
+    return result(gallery, enrollment);
+  }
+
+  function enrollAnyway() {
+    form.elements.force.click();
+    form.requestSubmit();
+  }
+
+  function explain(problem, { subject }) {
+    if (picker.tiles !== sentTiles)
+      return failure({ message: `${subject} was not enrolled.` }, problem.message);
+    if (problem.code === "mixed_people") return severalPeople(problem, picker);
+    if (problem.cause === "ambiguous_face")
+      return faceChoice(problem, picker, `Which is ${subject}?`);
+    if (problem.cause !== "other_person") return null;
+    const advice = "Check the name. If this is someone else of the same name, add to the name.";
+    const shown = failure({ message: `These pictures do not look like ${subject}.` }, advice);
+    if (form.elements.force) shown.append(button("It is the same person: add them", enrollAnyway));
+    return shown;
+  }
+
+  const task = ({ subject }) => `Enrolling ${subject}`;
+  const form = changeForm(
+    { send, show, explain, outcome, task, busy: "Enrolling…" },
+    subjectField(gallery, "Name", { value: knownName, hint: NAME_HINT }),
+    picker.element,
+    space === "embedding" &&
+      may("enroll") &&
+      moreOptions(checkbox("force", "Also keep faces that look like someone else")),
+    submitButton("Enroll"),
   );
-  return h("div.columns", inputs, outcome);
+  return h("div.columns", h("section.card", form), outcome);
 }
 
-function result(gallery, { subject, samples, rank, inputs, also_matches }, nextButton) {
-  const added = inputs.filter(({ status }) => status === "used").flatMap((input) => input.samples);
-  const leftOut = inputs.filter(({ status }) => status !== "used").length;
-  const title =
-    added.length === samples ? "Enrolled" : added.length ? "Added to" : "Nothing new for";
-  return card(
-    `${title} ${subject}`,
-    facts({ Samples: samples, Rank: rank, "Files left out": leftOut || null }),
-    also_matches.length > 0 && [
-      notice(
-        "warning",
-        "This person may be enrolled under another name too.",
-        h("p", "Two subjects that are equally near make the answer “unknown”. Erase one of them."),
-      ),
-      candidateChart(gallery, also_matches),
-    ],
-    h(
-      "div.row",
-      nextButton,
-      linkTo(subjectPlace(gallery, subject), "Open subject", { class: "button" }),
+function result(gallery, { subject, samples, inputs, also_matches, similar_names, suspended }) {
+  const used = inputs.filter(({ status }) => status === "used");
+  const leftOut = inputs.filter(({ status }) => status !== "used");
+  const added = used.flatMap((input) => input.samples).length;
+  const label = added === samples ? "Enrolled" : added ? "Pictures added" : "Nothing new";
+  const face = croppedFace((used[0] ?? inputs[0]).crop);
+  const links = (names) => listed(names.map((name) => subjectLink(gallery, name)));
+  const mergeAdvice = may("enroll") && " If it is one person, open either and choose Merge.";
+  const warning = (title, names, advice) =>
+    names.length > 0 && notice("warning", title, h("p", links(names), advice, mergeAdvice));
+  return h(
+    "section.card.stack",
+    verdict(
+      { faces: face, label: [label, added ? "good" : "warning"], title: subject },
+      h("p", `The gallery has ${count(samples, "picture")} of them.`),
     ),
+    faceRow(used.slice(1)),
+    suspended && notice("warning", "They are suspended, and so will not be named."),
+    leftOut.length > 0 && leftOutList(leftOut),
+    otherPeople(used, h("p", "They were not enrolled.")),
+    warning(
+      "This face may be enrolled under another name.",
+      also_matches.map((candidate) => candidate.subject),
+      " looks the same, so Identify may name neither.",
+    ),
+    warning("A very similar name is enrolled already.", similar_names, "."),
+    may("enroll") &&
+      h("div", linkTo(subjectPlace(gallery, subject), "Open their page", { class: "button" })),
   );
+}
+
+function leftOutList(inputs) {
+  const row = (input) =>
+    h("li", croppedFace(input.crop), h("span.file-name", input.name), statusBadge(input));
+  return [h("h3", `${count(inputs.length, "file")} left out`), h("ul.left-out", inputs.map(row))];
 }

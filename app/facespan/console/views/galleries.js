@@ -1,70 +1,66 @@
-import { call, Problem } from "../core/api.js";
-import { h, heading } from "../core/dom.js";
-import { empty } from "../core/feedback.js";
-import { count } from "../core/format.js";
+// The list of galleries, and the dialog that creates one.
+
+import { call, read } from "../core/api.js";
+import { formDialog } from "../core/dialogs.js";
+import { h } from "../core/dom.js";
+import { button, empty, facts, heading } from "../core/elements.js";
+import { field, moreOptions, nameInput } from "../core/fields.js";
+import { count, odds, people } from "../core/format.js";
+import { go, linkTo } from "../core/navigation.js";
+import { isLimited, may } from "../core/session.js";
 import {
-  field,
-  formDialog,
-  moreOptions,
-  nameInput,
-  numberInput,
-  submitButton,
-} from "../core/forms.js";
-import { go, href } from "../core/navigation.js";
-import { describeSpace, rankField, spaceFields } from "../parts/space.js";
+  keepFacesField,
+  rankField,
+  rateField,
+  retentionField,
+  spaceChoices,
+  spaceFields,
+  SPACES,
+} from "../parts/settings-fields.js";
 
 export async function galleriesView() {
-  const { galleries } = await call("GET", ["galleries"]);
+  const mayCreate = may("admin") && !isLimited();
+  const [{ galleries }, choices] = await Promise.all([
+    read(["galleries"]),
+    mayCreate && spaceChoices(),
+  ]);
   return [
     heading(
       "Galleries",
-      "A gallery is a group of subjects that are searched together.",
-      h("button.primary", { onclick: askForGallery }, "New gallery"),
+      "A gallery is a group of people who are searched together, such as your staff.",
+      mayCreate && button("New gallery", () => askForGallery(choices), "primary"),
     ),
     galleries.length
       ? h("div.cards", galleries.map(galleryCard))
-      : empty("No galleries", "This key can reach none. Create one, or use another key."),
+      : empty("No galleries", mayCreate ? "Create one to begin." : "This key can reach none."),
   ];
 }
 
 function galleryCard(info) {
-  return h(
-    "a.card",
-    { href: href(["galleries", info.gallery]) },
-    h("h2", info.gallery),
-    h("p", count(info.subjects, "subject")),
-    h("small", describeSpace(info)),
-  );
+  const { gallery, subjects, space, retention_days: days, keep_faces } = info;
+  const content = [
+    h("h2", gallery),
+    h("p.muted", people(subjects), space !== "embedding" && ` · ${SPACES[space].label}`),
+    facts({
+      "False matches": odds(info.effective_false_match_rate),
+      "People erased": days ? `After ${count(days, "day")}` : "Never",
+      Faces: keep_faces ? "Kept" : "Not kept",
+    }),
+  ];
+  return linkTo(["galleries", gallery], content, { class: "card" });
 }
 
-function askForGallery() {
+function askForGallery(choices) {
+  const done = ({ gallery }) => go(["galleries", gallery]);
   formDialog(
-    "New gallery",
-    submitButton("Create"),
-    create,
-    field("Name", nameInput("name")),
-    spaceFields(),
-    moreOptions(
-      rankField(),
-      field(
-        "False match rate",
-        numberInput("false_match_rate", { max: 1, placeholder: "default" }),
-      ),
-      field(
-        "Retention in days",
-        numberInput("retention_days", { placeholder: "for ever" }),
-        "Erases a subject this long after its last enrollment.",
-      ),
-    ),
+    { title: "New gallery", action: "Create", send: create, done },
+    field("Name", nameInput("name", { placeholder: "Staff" })),
+    keepFacesField(false),
+    moreOptions(rateField("Standard"), retentionField(), spaceFields(choices), rankField()),
   );
 }
 
-async function create({ name = "", ...settings }) {
-  // PUT would apply these settings to a gallery that exists, and a retention period erases.
-  const { galleries } = await call("GET", ["galleries"]);
-  if (galleries.some(({ gallery }) => gallery === name.normalize())) {
-    throw new Problem({ title: "A gallery has this name already.", detail: "Choose another." });
-  }
-  await call("PUT", ["galleries", name], { json: settings });
-  go(["galleries", name]);
+function create({ name = "", ...settings }) {
+  // Without the header, these settings would be applied to a gallery that has the same name.
+  return call("PUT", ["galleries", name], { json: settings, headers: { "if-none-match": "*" } });
 }

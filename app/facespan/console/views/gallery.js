@@ -1,48 +1,75 @@
 // A gallery's heading and tabs. Each tab is a view that is given the gallery's description.
 
-import { call } from "../core/api.js";
-import { h, heading } from "../core/dom.js";
-import { empty, failedView } from "../core/feedback.js";
+import { read } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { empty } from "../core/elements.js";
+import { icon } from "../core/icons.js";
 import { linkTo } from "../core/navigation.js";
-import { describeSpace } from "../parts/space.js";
+import { failedView } from "../core/problems.js";
+import { may } from "../core/session.js";
 import { enrollView } from "./enroll.js";
-import { evaluateView } from "./evaluate.js";
+import { evaluateView } from "./evaluate/page.js";
 import { identifyView } from "./identify.js";
-import { settingsView } from "./settings.js";
-import { subjectView } from "./subject.js";
-import { subjectsView } from "./subjects.js";
+import { settingsView } from "./settings/page.js";
+import { subjectsView } from "./subjects/list.js";
+import { subjectView } from "./subjects/subject.js";
+import { visitsView } from "./visits/page.js";
 
-const TABS = [
-  { path: "identify", label: "Identify", view: identifyView, takesPictures: true },
-  { path: "enroll", label: "Enroll", view: enrollView, takesPictures: true },
-  { path: "subjects", label: "Subjects", view: subjectsView },
-  { path: "evaluate", label: "Evaluate", view: evaluateView },
-  { path: "settings", label: "Settings", view: settingsView },
-];
+const TABS = {
+  identify: {
+    label: "Identify",
+    icon: "scan",
+    scope: "match",
+    view: identifyView,
+    needsPictures: true,
+    needsSubjects: true,
+  },
+  visits: { label: "Visits", icon: "clock", scope: "visits", view: visitsView },
+  enroll: { label: "Enroll", icon: "plus", scope: "add", view: enrollView, needsPictures: true },
+  subjects: {
+    label: "People",
+    icon: "people",
+    scope: "enroll",
+    view: (info, subject) => (subject ? subjectView(info, subject) : subjectsView(info)),
+    needsSubjects: true,
+  },
+  evaluate: {
+    label: "Evaluate",
+    icon: "chart",
+    scope: "export",
+    view: evaluateView,
+    needsSubjects: true,
+  },
+  settings: { label: "Settings", icon: "sliders", scope: "admin", view: settingsView },
+};
 
 export async function galleryView(name, path, subject) {
-  const info = await call("GET", ["galleries", name]);
-  const tabs = TABS.filter((tab) => info.space !== "vectors" || !tab.takesPictures);
-  const wanted = path ?? (info.subjects ? "identify" : "enroll");
-  const current = tabs.find((tab) => tab.path === wanted) ?? tabs[0];
-  const link = (tab) =>
-    linkTo(["galleries", name, tab.path], tab.label, { "aria-current": tab === current && "page" });
+  const info = await read(["galleries", name]);
+  const isOffered = (tab) => may(tab.scope) && !(tab.needsPictures && info.space === "vectors");
+  const offered = Object.keys(TABS).filter((each) => isOffered(TABS[each]));
+  const first = !info.subjects && offered.includes("enroll") ? "enroll" : offered[0];
+  const current = offered.includes(path) ? path : first;
+  const link = (each) =>
+    linkTo(["galleries", name, each], [icon(TABS[each].icon), TABS[each].label], {
+      "aria-current": each === current && "page",
+    });
+  const tabs = offered.length > 1 && h("nav.tabs", { "aria-label": "Gallery" }, offered.map(link));
   return [
-    heading(info.gallery, describeSpace(info)),
-    h("nav.tabs", { "aria-label": "Gallery" }, tabs.map(link)),
-    await content(current, info, subject).catch(failedView),
+    h("header.gallery-heading", h("h1", info.gallery), tabs),
+    await content(TABS[current], info, current === path ? subject : undefined).catch(failedView),
   ];
 }
 
 async function content(tab, info, subject) {
-  if (!info.subjects && !["enroll", "settings"].includes(tab.path)) return noSubjects(info);
-  return tab.path === "subjects" && subject ? subjectView(info, subject) : tab.view(info, subject);
+  if (!tab)
+    return empty("Nothing to do here", "This key can use this gallery only through the API.");
+  return tab.needsSubjects && !info.subjects ? noSubjects(info) : tab.view(info, subject);
 }
 
 function noSubjects({ gallery, space }) {
   const advice =
     space === "vectors"
       ? "Enroll or import vectors through the API."
-      : linkTo(["galleries", gallery, "enroll"], "Enroll the first one");
-  return empty("No subjects yet", advice);
+      : may("add") && linkTo(["galleries", gallery, "enroll"], "Enroll the first person");
+  return empty("Nobody is enrolled yet", advice);
 }

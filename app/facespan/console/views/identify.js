@@ -1,103 +1,109 @@
+// The Identify tab: who is in these pictures?
+
 import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { empty } from "../core/feedback.js";
-import { clipTime, count } from "../core/format.js";
-import { field, form, moreOptions, numberInput, outcomeArea, submitButton } from "../core/forms.js";
-import { Picker } from "../parts/picker.js";
-import {
-  candidateChart,
-  decisionHeading,
-  legend,
-  thresholdFields,
-  toneOf,
-} from "../parts/ranking.js";
+import { button, empty } from "../core/elements.js";
+import { field, moreOptions, numberInput, segments } from "../core/fields.js";
+import { clipTime, listed, people } from "../core/format.js";
+import { outcomeArea, queryForm, submitButton } from "../core/forms.js";
+import { may } from "../core/session.js";
+import { numbers, thresholdFields } from "../parts/angles.js";
+import { captioned, croppedFace, faceRow, subjectFace } from "../parts/faces.js";
+import { metadataFacts, subjectLink } from "../parts/subjects.js";
+import { matchVerdict, noMatchVerdict, otherPeople, usedInput } from "../parts/verdict.js";
+import { Picker } from "../sets/picker.js";
+import { severalPeople, showsSeveralPeople } from "../sets/refusals.js";
 
-const CLOSE_UPS = 5; // Of each person: as many as fit in a row on a phone.
-const CROWD_CANDIDATES = 2; // The nearest and its rival, so that many people fit on a screen.
+const MODES = [
+  ["identify", "One person"],
+  ["identify-all", "Everyone"],
+];
 
-export function identifyView({ gallery, space }) {
+export function identifyView(info) {
+  const canGroup = info.space === "embedding";
   const picker = new Picker("Pictures");
   const outcome = outcomeArea(
-    empty("Who is this?", "Add a few pictures or a clip. The nearest subjects will show here."),
+    empty("Who is this?", "Add a few pictures or a clip of the person, then press Identify."),
   );
 
-  async function send({ route = "identify", ...query }) {
-    if (route === "identify-all") query.top_k ??= CROWD_CANDIDATES;
-    const path = ["galleries", gallery, route];
-    const answer = await picker.send((files) => call("POST", path, { query, files: { files } }));
-    if (answer.people) return crowd(gallery, answer.people, picker.tiles);
-    return onePerson(gallery, space, answer);
+  function send({ mode = "identify", ...options }) {
+    const [path, query] = [["galleries", info.gallery, mode], { ...options, crops: true }];
+    return picker.send((files) => call("POST", path, { query, files: { files } }));
   }
 
-  const inputs = form(
-    { send, outcome, busy: "Identifying…" },
-    space === "embedding" && routeChoice(),
+  function everyoneButton() {
+    const onclick = () => {
+      form.querySelector("[value=identify-all]").click();
+      form.requestSubmit();
+    };
+    return canGroup && h("div", button("Identify everyone", onclick));
+  }
+
+  function show(answer) {
+    if (answer.people) return everyone(info, answer.people, picker.tiles);
+    const others = otherPeople(answer.inputs, everyoneButton());
+    return personCard(info, answer, croppedFace(usedInput(answer.inputs).crop), others);
+  }
+
+  const explain = (problem) =>
+    showsSeveralPeople(problem) && severalPeople(problem, picker, everyoneButton());
+  const form = queryForm(
+    { send, show, explain, outcome, busy: "Identifying…" },
+    canGroup && segments("mode", "Who to identify", MODES),
     picker.element,
     moreOptions(
       thresholdFields(),
-      field("Candidates", numberInput("top_k", { min: 1, step: 1, placeholder: "default" })),
+      field("Candidates to list", numberInput("top_k", { min: 1, step: 1 })),
     ),
     submitButton("Identify"),
   );
-  return h("div.columns", h("section.card", inputs), outcome);
+  return h("div.columns", h("section.card", form), outcome);
 }
 
-function routeChoice() {
-  const option = (value, label, checked) =>
-    h("label", h("input", { type: "radio", name: "route", value, checked }), label);
-  return h(
-    "div.segments",
-    { role: "radiogroup", "aria-label": "Who to identify" },
-    option("identify", "One person", true),
-    option("identify-all", "Everyone"),
-  );
+function everyone(info, found, tiles) {
+  for (const tile of tiles) tile.unmark();
+  const cards = found.map((person, position) => {
+    const tone = person.subject === null ? "warning" : "good";
+    for (const [index, sightings] of Map.groupBy(person.sightings, (each) => each.index)) {
+      tiles[index].mark(sightings[0], tone, position + 1);
+    }
+    const [first, ...more] = person.sightings;
+    const face = h(
+      "div.marked",
+      { class: tone },
+      croppedFace(first.crop),
+      h("span.tag", position + 1),
+    );
+    return personCard(info, person, face, appearances(person), faceRow(more));
+  });
+  const named = found.filter(({ subject }) => subject !== null).length;
+  return [h("h2", `${people(found.length)} seen, ${named} recognised`), cards];
 }
 
-function ranking(gallery, { decision, subject, reason, candidates }, number, sightings) {
-  const tag = number && h("span.number", { class: toneOf(decision) }, number);
-  const advice = decision === "uncalibrated" ? `${reason} Its field is under Options.` : reason;
+function appearances({ appearances }) {
+  const spans = appearances.map(({ start, end }) => `${clipTime(start)}–${clipTime(end)}`);
+  return spans.length > 0 && h("p.muted", "In view ", listed(spans));
+}
+
+function personCard(info, ranking, face, ...more) {
+  const { subject, candidates, false_match_rate: rate } = ranking;
+  const match = candidates.find((candidate) => candidate.subject === subject);
+  const link = (name) => subjectLink(info.gallery, name);
+  const row = (candidate) => ({ ...candidate, label: link(candidate.subject) });
+  const faces = match ? [face, enrolledFace(info, subject)] : face;
   return h(
     "section.card.stack",
-    decisionHeading(decision, [tag, subject ?? "Not named"], advice),
-    sightings,
-    candidateChart(gallery, candidates),
+    match
+      ? matchVerdict(ranking, faces, link(subject))
+      : noMatchVerdict(ranking, faces, "Not recognised"),
+    ranking.tied.length > 0 && h("p", "It could be ", listed(ranking.tied.map(link), "or"), "."),
+    match && metadataFacts(match.metadata),
+    more,
+    candidates.length > 0 && numbers("Nearest", candidates.map(row), rate),
   );
 }
 
-function onePerson(gallery, space, answer) {
-  const isGroup = space === "embedding" && answer.inputs.some(({ box, faces }) => box && faces > 1);
-  return [
-    ranking(gallery, answer),
-    isGroup && h("p", "Only the boxed faces were used. “Everyone” identifies the others too."),
-    legend(answer.decision),
-  ];
-}
-
-function crowd(gallery, people, tiles) {
-  for (const tile of tiles) tile.unmark();
-  const cards = people.map((person, place) => {
-    for (const { index, box, time } of person.sightings) {
-      if (box && time === null) tiles[index].mark(box, toneOf(person.decision), place + 1);
-    }
-    return ranking(gallery, person, place + 1, closeUps(person.sightings, tiles));
-  });
-  const named = people.filter(({ subject }) => subject !== null).length;
-  return [
-    h("p", `${count(people.length, "person", "people")} seen, ${named} named.`),
-    cards,
-    legend(),
-  ];
-}
-
-function closeUps(sightings, tiles) {
-  const stride = Math.ceil(sightings.length / CLOSE_UPS);
-  const shown = sightings.filter(({ box }, place) => box && place % stride === 0);
-  const figure = ({ index, name, box, time }) =>
-    h(
-      "figure",
-      { title: name },
-      tiles[index].closeUp(box, time),
-      time !== null && h("figcaption", clipTime(time)),
-    );
-  return h("div.close-ups", shown.map(figure));
+/** The kept face of a subject, for the user to check the match against. */
+function enrolledFace({ gallery, keep_faces }, subject) {
+  return keep_faces && may("enroll") && captioned(subjectFace(gallery, subject), "Enrolled");
 }

@@ -1,29 +1,32 @@
-import { call, refusal, signIn } from "../core/api.js";
-import { h } from "../core/dom.js";
-import { failure, withCode } from "../core/feedback.js";
-import { field, form, outcomeArea, submitButton } from "../core/forms.js";
-import { refresh } from "../core/navigation.js";
+// Asks for a key.
 
-const HINT =
-  "`facespan serve` prints a link that signs you in, and says where the admin key is. " +
-  "This tab keeps the key until it closes.";
+import { h } from "../core/dom.js";
+import { withCode } from "../core/elements.js";
+import { field } from "../core/fields.js";
+import { submitButton } from "../core/forms.js";
+import { failure } from "../core/problems.js";
+import { session, signIn } from "../core/session.js";
+
+const HINT = "Your administrator can give you one. `facespan serve` prints a link with the first.";
 
 export function signInView() {
-  async function send({ key }) {
-    signIn(key);
-    await call("GET", ["galleries"]); // Any key may do this, so it tells whether the key is one.
-    refresh();
-  }
-
   const key = h("input", {
-    name: "key",
     type: "password",
     required: true,
     autofocus: true,
     pattern: " *[!-~][ -~]*", // What a header can carry.
     title: "A key has only ASCII letters, digits and punctuation.",
   });
-  const outcome = outcomeArea(refusal && failure({ title: refusal.detail }));
-  const fields = [field("Key", key, withCode(HINT)), outcome, submitButton("Sign in")];
-  return h("section.card.stack.narrow", h("h1", "Sign in"), form({ send, outcome }, fields));
+  const onsubmit = (event) => {
+    event.preventDefault();
+    signIn(key.value.trim());
+  };
+  return h(
+    "form.card.stack.narrow",
+    { onsubmit },
+    h("h1", "Sign in"),
+    session.rejected && failure({ message: "The key is wrong or has been revoked." }),
+    field("Key", key, withCode(HINT)),
+    submitButton("Sign in"),
+  );
 }

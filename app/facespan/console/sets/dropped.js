@@ -1,6 +1,6 @@
 // The files of a drop, which may hold a folder.
 
-import { Problem } from "../core/api.js";
+import { Problem } from "../core/problems.js";
 
 const CLUTTER = /^(\.|thumbs\.db$|desktop\.ini$)/i;
 
@@ -11,12 +11,12 @@ export async function droppedFiles({ items }) {
     return entry?.isDirectory ? filesUnder(entry) : [{ file: item.getAsFile() }];
   });
   const found = (await Promise.all(groups)).flat();
-  // Most likely a folder for each person, who would all be enrolled under one name.
+  // Several folders are probably several people, who would all be enrolled under one name.
   const folders = new Set(found.map(({ folder }) => folder).filter(Boolean));
   if (folders.size > 1) {
     throw new Problem({
-      title: `These files lie in ${folders.size} folders.`,
-      detail: "Drop one folder at a time. `facespan enroll` takes a folder for each person.",
+      message: `These files are in ${folders.size} folders.`,
+      advice: "Drop one folder at a time. `facespan enroll` takes a folder for each person.",
     });
   }
   return found.map(({ file }) => file);

@@ -1,0 +1,49 @@
+// Keeps a view up to date until the user leaves it, and carries on after a lost connection.
+
+import { parseJson, request } from "./api.js";
+import { fill } from "./dom.js";
+import { viewSignal } from "./navigation.js";
+import { failure, isTemporary } from "./problems.js";
+
+const PAUSE_MS = 1000;
+
+/**
+ * Run `step` once a second for as long as it returns true. A failure is shown in the element
+ * `status` until the next success, and ends the loop only if trying again cannot help.
+ */
+export async function repeat(step, status, signal = viewSignal()) {
+  for (let goesOn = true; goesOn && !signal.aborted;) {
+    try {
+      goesOn = await step();
+      fill(status);
+    } catch (error) {
+      if (signal.aborted) return;
+      goesOn = isTemporary(error);
+      if (!goesOn || !status.firstChild) fill(status, failure(error, goesOn && "Trying again…"));
+    }
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  }
+}
+
+/**
+ * Open a stream of server-sent events, each with one line of JSON, to be iterated over.
+ * The browser's EventSource cannot send a key in a header.
+ */
+export async function openEvents(path, options) {
+  const response = await request("GET", path, options);
+  return eventsIn(response.body.pipeThrough(new TextDecoderStream()).getReader());
+}
+
+async function* eventsIn(reader) {
+  let unfinished = "";
+  for (;;) {
+    const { value, done } = await reader.read().catch(() => ({ done: true }));
+    if (done) return;
+    const blocks = (unfinished + value).split("\n\n");
+    unfinished = blocks.pop();
+    for (const block of blocks) {
+      const line = block.split("\n").find((each) => each.startsWith("data:"));
+      if (line) yield parseJson(line.slice("data:".length));
+    }
+  }
+}

@@ -1,0 +1,37 @@
+// The numbers behind a decision, and the fields that change how strict it is.
+
+import { h } from "../core/dom.js";
+import { folded, table } from "../core/elements.js";
+import { field, numberInput } from "../core/fields.js";
+import { angle, odds } from "../core/format.js";
+import { chanceText } from "./certainty.js";
+import { rateField } from "./settings-fields.js";
+
+/** Each row has a `label`, an `angle`, and perhaps a `threshold` and a `false_match_chance`. */
+export function numbers(heading, rows, rate, ...more) {
+  const orDash = (value, format) => (typeof value === "number" ? format(value) : "–");
+  const cells = (row) => [
+    row.label,
+    angle(row.angle),
+    orDash(row.threshold, angle),
+    orDash(row.false_match_chance, chanceText),
+  ];
+  return folded(
+    "Show the numbers",
+    table([heading, "Angle", "Threshold", "Chance for a stranger"], rows.map(cells)),
+    h(
+      "small",
+      "Angles are in radians, and a smaller one means more alike. A match needs an angle within " +
+        "the threshold",
+      rate ? `, which lets ${odds(rate)} strangers through.` : ".",
+    ),
+    more,
+  );
+}
+
+export function thresholdFields() {
+  return [
+    rateField("As usual"),
+    field("Or the largest angle", numberInput("max_angle"), "A threshold of your own, in radians."),
+  ];
+}

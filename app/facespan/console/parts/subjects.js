@@ -1,0 +1,52 @@
+// Ways to refer to a subject that suit what the key may see.
+
+import { read } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { facts } from "../core/elements.js";
+import { field, nameInput } from "../core/fields.js";
+import { linkTo, subjectPlace } from "../core/navigation.js";
+import { may } from "../core/session.js";
+
+const SUGGESTIONS = 8;
+const TYPING_MS = 200;
+
+let fieldsMade = 0;
+
+export function subjectLink(gallery, subject) {
+  return may("enroll") ? linkTo(subjectPlace(gallery, subject), subject) : subject;
+}
+
+/** A metadata value as the user reads and edits it: text as it is, and anything else as JSON. */
+export function metadataText(value) {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+export function metadataFacts(metadata) {
+  const entries = Object.entries(metadata).map(([name, value]) => [name, metadataText(value)]);
+  return facts(Object.fromEntries(entries));
+}
+
+/** A field called "subject", which suggests enrolled names as the user types. */
+export function subjectField(gallery, label, { hint, ...attributes } = {}) {
+  const list = h("datalist", { id: `subjects-${++fieldsMade}` });
+  const input = nameInput("subject", { list: list.id, ...attributes });
+
+  async function suggest(search) {
+    const query = { search, limit: SUGGESTIONS };
+    const page = await read(["galleries", gallery, "subjects"], query).catch(() => null);
+    const option = ({ subject }) => h("option", { value: subject });
+    fill(list, page?.subjects.map(option));
+  }
+
+  if (may("enroll")) onTyped(input, suggest);
+  return field(label, [input, list], hint);
+}
+
+/** Call `react` with an input's text whenever the user pauses in typing it. */
+export function onTyped(input, react) {
+  let timer;
+  input.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => input.isConnected && react(input.value.trim()), TYPING_MS);
+  });
+}

@@ -1,0 +1,73 @@
+// A decision as the user first sees it: a face, a few large words, and how sure they are.
+
+import { h } from "../core/dom.js";
+import { badge, notice } from "../core/elements.js";
+import { icon } from "../core/icons.js";
+import { certaintySentence, strengthOf } from "./certainty.js";
+import { faceRow } from "./faces.js";
+
+const ICONS = { good: "check", accent: "check", warning: "question", bad: "warning" };
+const PRINT = {
+  title: "Printed photo",
+  label: ["Not a live face", "bad"],
+  text: "Nobody is named from a picture of a picture.",
+};
+const CAUSES = {
+  too_far: { text: "The faces are not alike enough. More or clearer pictures may help." },
+  poor_faces: {
+    text: "The faces are too small, blurred or covered to tell. Try clearer pictures.",
+  },
+  tie: {
+    title: "Cannot tell who",
+    text: "Several enrolled people are equally alike. If they are one person, merge them.",
+  },
+  suspended: { title: "Suspended", label: ["No match", "bad"] },
+  not_live: {
+    title: "May be a photo",
+    text: "It is not clear that this is a live face. Try again, nearer to the camera.",
+  },
+  too_few_subjects: {
+    title: "Cannot decide",
+    text: "This method needs more enrolled people before it can decide. Until then, set the largest angle under Options.",
+  },
+  not_aligned: { title: "Cannot decide" },
+};
+
+/** `faces` are elements, and `label` is the text and tone of the badge above the title. */
+export function verdict({ faces, label: [text, tone], title }, ...lines) {
+  return h(
+    "header.verdict",
+    { class: tone },
+    h("div.verdict-faces", faces),
+    h("div.words", badge([icon(ICONS[tone]), text], tone), h("h2", title), lines),
+  );
+}
+
+/** The rate is null if the user set a threshold of their own. */
+export function matchVerdict({ false_match_chance: chance, false_match_rate: rate }, faces, title) {
+  const label = rate === null ? ["Within your own threshold", "warning"] : strengthOf(chance);
+  return verdict({ faces, label, title }, certaintySentence(chance));
+}
+
+/** `title` is for the usual case, in which the faces are not alike enough. */
+export function noMatchVerdict({ cause, reason, liveness }, faces, title) {
+  const usual = { title, label: ["No match", "warning"], text: reason };
+  const { text, ...words } = {
+    ...usual,
+    ...(liveness?.verdict === "spoof" ? PRINT : CAUSES[cause]),
+  };
+  return verdict({ faces, ...words }, h("p", text));
+}
+
+/** The input whose face stands for the set. */
+export function usedInput(inputs) {
+  return inputs.find(({ status }) => status === "used");
+}
+
+/** A notice of the people in a set whom the answer is not about, if there are any. */
+export function otherPeople(inputs, ...advice) {
+  const leftOut = inputs.filter(({ status }) => status === "other_person");
+  const faces = [...leftOut, ...inputs.flatMap(({ others }) => others)];
+  const title = "Someone else is in the pictures too.";
+  return faces.length > 0 && notice("warning", title, h("div.stack", faceRow(faces), advice));
+}

@@ -1,0 +1,80 @@
+// One mapper: the progress of its training, and then how well it does.
+
+import { call, read } from "../../core/api.js";
+import { confirmErasing } from "../../core/dialogs.js";
+import { h } from "../../core/dom.js";
+import { button, card, facts, heading, moment, notice, table } from "../../core/elements.js";
+import { count, percent } from "../../core/format.js";
+import { repeat } from "../../core/live.js";
+import { redirect, refresh } from "../../core/navigation.js";
+import { isLimited, may } from "../../core/session.js";
+import { renderer } from "./render.js";
+
+export async function mapperView(name) {
+  const path = ["mappers", name];
+  const info = await read(path);
+  const isBuiltIn = info.created_at === null;
+  const mayErase = !isBuiltIn && may("admin") && !isLimited();
+  const askToErase = () =>
+    confirmErasing({
+      title: `Erase “${name}”`,
+      consequence: "Its training is lost.",
+      send: () => call("DELETE", path),
+      done: () => redirect(["mappers"]),
+    });
+  const body = {
+    ready: () => [renderer(info), measurements(info)],
+    training: () => progress(path),
+    failed: () => notice("bad", "Training failed.", h("p", info.error)),
+  };
+  const origin = isBuiltIn ? "built in" : moment(info.created_at);
+  return [
+    heading(
+      info.mapper,
+      [`${info.transform} · ${info.invariance} · `, origin],
+      mayErase && button("Erase mapper", askToErase, "danger"),
+    ),
+    body[info.status](),
+    info.skipped > 0 && skippedFiles(info),
+  ];
+}
+
+function progress(path) {
+  const [bar, status] = [h("progress", { "aria-label": "Training" }), h("div")];
+
+  async function update() {
+    const info = await read(path);
+    bar.value = info.progress;
+    if (info.status !== "training") refresh();
+    return true;
+  }
+
+  repeat(update, status);
+  return card("Training", bar, status);
+}
+
+function measurements({ metrics, dimension }) {
+  if (!metrics) return null;
+  const { rank1, discriminability: share } = metrics;
+  return card(
+    "On people held out of training",
+    facts({
+      Pictures: metrics.images.toLocaleString("en"),
+      People: metrics.subjects,
+      "Held out": metrics.held_out_subjects,
+      Dimension: dimension,
+    }),
+    table(
+      ["Measure", "Pixels", "Mapped"],
+      [
+        ["Named from one enrolled picture", percent(rank1.before), percent(rank1.after)],
+        ["Variance that lies between people", percent(share.before), percent(share.after)],
+      ],
+    ),
+  );
+}
+
+function skippedFiles({ skipped, skipped_files }) {
+  const rows = skipped_files.map(({ name, reason }) => [name, reason]);
+  return card(`${count(skipped, "file")} left out of training`, table(["File", "Reason"], rows));
+}

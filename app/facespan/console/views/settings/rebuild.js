@@ -1,0 +1,100 @@
+// The gallery's face model, and moving the gallery to another.
+
+import { call, read } from "../../core/api.js";
+import { h } from "../../core/dom.js";
+import { button, card, facts, notice, withCode } from "../../core/elements.js";
+import { listed } from "../../core/format.js";
+import { changeForm, outcomeArea, submitButton } from "../../core/forms.js";
+import { repeat } from "../../core/live.js";
+import { failure } from "../../core/problems.js";
+import { toast } from "../../core/toasts.js";
+import { modelField } from "../../parts/settings-fields.js";
+import { subjectLink } from "../../parts/subjects.js";
+
+const LISTED_NAMES = 50;
+
+/** The card redraws only itself, so that unsaved settings beside it are kept. */
+export async function modelCard(gallery) {
+  const path = ["galleries", gallery, "rebuild"];
+  const [info, { models }, job] = await Promise.all([
+    read(["galleries", gallery]),
+    read(["models"]),
+    readJob(path),
+  ]);
+  const others = models.filter(({ name }) => name !== info.model);
+  const redraw = async () => shown.replaceWith(await modelCard(gallery).catch(failure));
+  const shown = card(
+    "Face model",
+    facts({
+      "In use": info.model,
+      Licence: models.find(({ name }) => name === info.model)?.licence,
+    }),
+    job?.status === "failed" &&
+      notice("bad", "The last rebuild failed, and changed nothing.", h("p", job.error)),
+    job?.status === "running" ? progress(path, job, redraw) : offer(info, path, others, redraw),
+  );
+  return shown;
+}
+
+function readJob(path) {
+  return read(path).catch((problem) => {
+    if (problem.cause !== "rebuild_not_found") throw problem;
+  });
+}
+
+function offer({ gallery, keep_faces }, path, models, redraw) {
+  const note = (text) => h("p.muted", withCode(text));
+  if (!models.length)
+    return note("This server has no other model. `facespan models add` adds one.");
+  if (!keep_faces) return note("Only a gallery that keeps faces can move to another model.");
+
+  function explain({ cause, subjects }) {
+    if (cause !== "faces_missing") return null;
+    const links = subjects.slice(0, LISTED_NAMES).map((subject) => subjectLink(gallery, subject));
+    const names = listed(subjects.length > LISTED_NAMES ? [...links, "others"] : links);
+    const shown = failure({ message: "Some pictures were enrolled before faces were kept." });
+    shown.append(h("p", "Enroll the same photos again for ", names, "."));
+    return shown;
+  }
+
+  const outcome = outcomeArea();
+  return changeForm(
+    {
+      send: (json) => call("POST", path, { json }),
+      show: () => void redraw(),
+      task: () => "Starting the rebuild",
+      explain,
+      outcome,
+    },
+    note(
+      "A rebuild moves the gallery to another model, using its kept faces. People are still recognised meanwhile.",
+    ),
+    modelField(models),
+    outcome,
+    submitButton("Rebuild"),
+  );
+}
+
+function progress(path, { model }, redraw) {
+  const [bar, status] = [h("progress", { "aria-label": "Rebuilding" }), h("div")];
+
+  async function update() {
+    const job = await readJob(path);
+    if (job?.status === "running") {
+      bar.value = job.progress;
+      return true;
+    }
+    if (job?.status === "done") toast("good", `The gallery now uses ${model}.`);
+    await redraw();
+    return false;
+  }
+
+  const cancel = () => call("DELETE", path).catch((error) => toast("bad", error.message));
+  repeat(update, status);
+  return [
+    h("p", `Rebuilding with ${model}…`),
+    bar,
+    status,
+    h("div", button("Cancel the rebuild", cancel)),
+  ];
+}

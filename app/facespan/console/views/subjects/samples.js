@@ -1,0 +1,40 @@
+// A subject's samples, which the console calls pictures.
+
+import { fill, h } from "../../core/dom.js";
+import { badge, button, card } from "../../core/elements.js";
+import { count } from "../../core/format.js";
+import { currentQuery, refresh } from "../../core/navigation.js";
+import { sampleFace } from "../../parts/faces.js";
+import { sampleButtons, sampleDescription } from "./sample.js";
+
+const BATCH = 60; // A subject may have thousands.
+
+/** The sample that the address points at comes first, then the doubtful ones, then the newest. */
+export function samplesCard({ gallery, keep_faces }, { subject, sample_details }) {
+  const pointedAt = currentQuery().sample;
+  const isDoubtful = ({ id, doubtful }) => doubtful || id === pointedAt;
+  const priority = (sample) => isDoubtful(sample) + (sample.id === pointedAt);
+  const samples = sample_details.toReversed().sort((a, b) => priority(b) - priority(a));
+  const [list, footer] = [h("ul.samples"), h("div")];
+
+  const item = (sample) =>
+    h(
+      "li.sample",
+      { class: isDoubtful(sample) && "warning" },
+      sample.has_face && sampleFace(gallery, subject, sample.id),
+      isDoubtful(sample) && badge("Someone else?", "warning"),
+      sampleDescription(sample),
+      samples.length > 1 && h("div.row", sampleButtons(gallery, subject, sample, refresh, "quiet")),
+    );
+
+  function showMore() {
+    const shown = list.children.length;
+    list.append(...samples.slice(shown, shown + BATCH).map(item));
+    fill(footer, samples.length > shown + BATCH && button("Show more", showMore));
+  }
+
+  showMore();
+  const note =
+    !keep_faces && h("p.muted", "This gallery does not keep faces, so it cannot show them.");
+  return card(count(samples.length, "picture"), note, list, footer);
+}

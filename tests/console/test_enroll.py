@@ -1,0 +1,61 @@
+from playwright.sync_api import expect
+
+from facespan import synthetic
+from tests.conftest import new_gallery
+from tests.media import files
+
+
+def test_the_form_is_emptied_for_the_next_person(tab, gallery):
+    tab.open("galleries", gallery.name)
+    tab.field("Name").fill("<b>x")
+    tab.choose(synthetic.photos(0, 3))
+    tab.press("Enroll")
+    expect(tab.named).to_have_text("<b>x")
+    expect(tab.field("Name")).to_have_value("")
+    expect(tab.tiles).to_have_count(0)
+    assert gallery.subject("<b>x").samples == 3
+
+
+def test_a_name_that_a_url_would_resolve_is_refused(tab, gallery):
+    tab.open("galleries", gallery.name, "enroll")
+    tab.field("Name").fill("..")
+    tab.choose([synthetic.photo(0)])
+    tab.press("Enroll")
+    expect(tab.alert).to_contain_text("A name cannot be")
+
+
+def test_a_failure_is_reported_after_leaving_the_page(tab, gallery):
+    tab.expects_refusals = True
+    tab.open("galleries", gallery.name, "enroll")
+    tab.field("Name").fill("Ada")
+    tab.choose([b"not a picture"])
+    with tab.holding("POST", "**/samples?*"):
+        tab.press("Enroll")
+        tab.link("Galleries").click()
+        expect(tab.heading("Galleries")).to_be_visible()
+    expect(tab.toast).to_contain_text("Enrolling Ada: failed")
+
+
+def test_a_face_is_picked_from_a_group_photo_and_another_person_is_doubted(
+    tab, sqlite_client, photos
+):
+    tab.expects_refusals = True
+    gallery = new_gallery(sqlite_client)
+    pair = files.scene((500, 250), (photos["Ada"][3], 0, 0, 250), (photos["Alan"][3], 250, 0, 250))
+    tab.open("galleries", gallery.name, "enroll")
+    tab.field("Name").fill("Alan")
+    tab.choose([files.saved(pair)])
+    tab.press("Enroll")
+    expect(tab.alert).to_contain_text("Which is Alan?")
+    tab.press("Face 2")
+    expect(tab.named).to_have_text("Alan")
+    assert gallery.identify(photos["Alan"][:3]).subject == "Alan"
+
+    tab.field("Name").fill("Alan")
+    tab.choose(photos["Grace"][:1])
+    tab.press("Enroll")
+    expect(tab.alert).to_contain_text("do not look like Alan")
+    expect(tab.alert).not_to_contain_text("force")
+    tab.press("It is the same person: add them")
+    expect(tab.verdict).to_contain_text("Pictures added")
+    expect(tab.page.locator("[name=force]")).not_to_be_checked()

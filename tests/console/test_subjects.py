@@ -1,0 +1,131 @@
+import json
+
+from playwright.sync_api import expect
+
+from facespan import synthetic
+from tests.conftest import new_gallery
+from tests.console.tab import expect_drawn
+
+NAMES = ["<b>x", "a?b", "100%", "李明", "a#b", "a\\b", "O'Neil", "`x`"]
+
+
+def test_names_stay_text_through_renames_and_reloads(tab, gallery):
+    gallery.enroll("Ada", synthetic.photos(0, 2))
+    tab.open("galleries", gallery.name, "subjects", "Ada")
+    for name in NAMES:
+        tab.press("Rename")
+        tab.field("New name").fill(name)
+        tab.confirm("Rename")
+        expect(tab.heading(name)).to_be_visible()
+        assert [each.subject for each in gallery.subjects()] == [name]
+    tab.page.reload()
+    expect(tab.heading(NAMES[-1])).to_be_visible()
+
+
+def test_people_and_their_samples_are_shown_as_faces(tab, staff):
+    tab.open("galleries", staff.name, "subjects")
+    expect_drawn(tab.page.locator(".people img"), 3)
+    tab.heading("Grace").click()
+    expect_drawn(tab.page.locator(".sample img"), 3)
+    expect(tab.page.locator(".sample").first).to_contain_text("quality")
+
+
+def test_erasing_a_sample_from_a_stale_page_keeps_the_subject(tab, gallery):
+    tab.expects_refusals = True
+    enrollment = gallery.enroll("Ada", synthetic.photos(0, 3))
+    first, second, last = (each.samples[0] for each in enrollment.inputs)
+    tab.open("galleries", gallery.name, "subjects", "Ada")
+    tab.press(f"Erase picture {first}")
+    tab.confirm("Erase")
+    expect(tab.page.locator(".sample code")).to_have_text([last, second])
+    gallery.erase_sample("Ada", second)
+    tab.press(f"Erase picture {last}")
+    tab.confirm("Erase")
+    expect(tab.alert).to_contain_text("the only picture of Ada")
+    assert gallery.subject("Ada").samples == 1
+
+
+def test_an_erasure_that_is_under_way_does_not_offer_to_be_cancelled(tab, gallery):
+    gallery.enroll("Ada", [synthetic.photo(0)])
+    tab.open("galleries", gallery.name, "subjects", "Ada")
+    tab.press("Erase person")
+    with tab.holding("DELETE", "**/subjects/Ada"):
+        tab.confirm("Erase")
+        expect(tab.button("Cancel")).to_be_disabled()
+        for _ in range(2):  # A browser lets a page refuse only the first.
+            tab.page.keyboard.press("Escape")
+        expect(tab.dialog).to_be_visible()
+    expect(tab.heading("Nobody is enrolled yet")).to_be_visible()
+
+
+def test_details_keep_their_types_and_may_have_any_name(tab, gallery):
+    gallery.enroll("Ada", [synthetic.photo(0)])
+    untouched = {"id": 2**60 + 1, "notes": "two\nlines", "__proto__": [1, {"a": None}]}
+    gallery.set_metadata("Ada", untouched | {"constructor": "old", "floor": 1})
+    tab.open("galleries", gallery.name, "subjects", "Ada")
+    tab.press("Edit details")
+    tab.field("Value of constructor").fill("007")
+    tab.field("Value of floor").fill("2")
+    tab.confirm("Save")
+    expect(tab.page.get_by_text("007", exact=True)).to_be_visible()
+    assert gallery.subject("Ada").metadata == untouched | {"constructor": "007", "floor": 2}
+
+
+def test_details_do_not_overwrite_those_of_another_editor(tab, gallery):
+    tab.expects_refusals = True
+    gallery.enroll("Ada", [synthetic.photo(0)])
+    tab.open("galleries", gallery.name, "subjects", "Ada")
+    tab.press("Edit details")
+    gallery.set_metadata("Ada", {"team": "theirs"})
+    tab.field("Name of the detail").fill("team")
+    tab.field("Value").fill("mine")
+    tab.confirm("Save")
+    expect(tab.alert).to_contain_text("Someone else has changed")
+    assert gallery.subject("Ada").metadata == {"team": "theirs"}
+
+
+def test_a_person_is_suspended_reinstated_and_merged(tab, gallery):
+    gallery.enroll("Ada", synthetic.photos(0, 2))
+    gallery.enroll("Ada L", synthetic.photos(0, 2, seed=1))
+    tab.open("galleries", gallery.name, "subjects", "Ada")
+    for action, next_action in [("Suspend", "Reinstate"), ("Reinstate", "Suspend")]:
+        tab.press(action)
+        tab.confirm(action)
+        expect(tab.button(next_action)).to_be_visible()
+        assert gallery.subject("Ada").suspended == (action == "Suspend")
+    tab.press("Merge")
+    tab.field("Their other name").fill("Ada L")
+    tab.confirm("Merge")
+    expect(tab.heading("4 pictures")).to_be_visible()
+    assert [each.subject for each in gallery.subjects()] == ["Ada L"]
+
+
+def test_back_restores_the_search_and_the_page(tab, sqlite_client):
+    gallery = new_gallery(sqlite_client, space="vectors", dimension=4)
+    names = [f"José {number:03}" for number in range(100)]
+    lines = (json.dumps({"subject": name, "vectors": [[1, 2, 3, 4]]}) for name in ["Ada", *names])
+    gallery.import_("\n".join(lines).encode())
+    tab.open("galleries", gallery.name, "subjects")
+    shown = tab.page.locator(".people h3")
+    tab.field("Find among 101 people").fill("jose")
+    expect(shown).to_have_text(names[:48])
+    tab.press("Next")
+    tab.heading(names[50]).click()
+    expect(tab.button("Rename")).to_be_visible()
+    tab.page.go_back()
+    expect(shown).to_have_text(names[48:96])
+    expect(tab.field("Find among")).to_have_value("jose")
+    tab.press("Previous")
+    expect(shown).to_have_text(names[:48])
+
+
+def test_the_longest_name_fits_a_phone(tab, gallery):
+    name = "W" * 128
+    gallery.enroll(name, synthetic.photos(0, 2))
+    tab.page.set_viewport_size({"width": 360, "height": 700})
+    tab.open("galleries", gallery.name, "subjects")
+    expect(tab.link("Settings")).to_be_in_viewport(ratio=0.99)
+    assert tab.fits()
+    tab.heading(name).click()
+    expect(tab.button("Rename")).to_be_visible()
+    assert tab.fits()

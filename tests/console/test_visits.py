@@ -1,0 +1,93 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.conftest import new_gallery
+from tests.console.tab import expect_drawn
+
+
+@pytest.fixture
+def lobby(sqlite_client, photos):
+    gallery = new_gallery(sqlite_client)
+    for name in ("Ada", "Grace"):
+        gallery.enroll(name, photos[name][:3])
+    return gallery
+
+
+@pytest.fixture
+def visit(sqlite_client, lobby):
+    """Post a visit, as a camera would."""
+
+    def post(pictures, camera="door", **options):
+        path = f"/v1/galleries/{lobby.name}/visits"
+        files = [("files", picture) for picture in pictures]
+        answer = sqlite_client.http.post(path, params={"camera": camera, **options}, files=files)
+        return answer.raise_for_status().json()
+
+    return post
+
+
+def test_visits_arrive_with_their_faces_and_a_print_is_marked(tab, lobby, visit, photos, data):
+    visit(photos["Ada"][3:6], "gate", ended_at=(datetime.now(UTC) - timedelta(days=2)).isoformat())
+    tab.open("galleries", lobby.name, "visits")
+    names = tab.page.locator(".visit h3")
+    expect(names).to_have_text(["Ada"])
+    visit([(data / "webcam/print/0001/sitting02_g00_p01.mp4").read_bytes()])
+    visit(photos["Grace"][3:6], id="still-here", ongoing=True)
+    expect(names).to_have_text(["Grace", "Printed photo", "Ada"])
+    expect(tab.page.locator(".print")).to_contain_text("Not a live face")
+    expect_drawn(tab.page.locator(".visit img"), 3)
+    expect(tab.page.get_by_text("In view now")).to_be_visible()
+    visit(photos["Grace"][3:7], id="still-here")
+    expect(tab.page.get_by_text("In view now")).to_have_count(0)
+    expect(names).to_have_count(3)
+
+    tab.field("Show").select_option("prints")
+    expect(names).to_have_text(["Printed photo"])
+    tab.field("Show").select_option("named")
+    tab.field("Day").fill(tab.page.evaluate("new Date().toLocaleDateString('sv')"))
+    expect(names).to_have_text(["Grace"])
+    tab.link("Grace").click()
+    expect(tab.button("Rename")).to_be_visible()
+    tab.page.go_back()
+    expect(names).to_have_text(["Grace"])
+
+
+def test_one_naming_covers_a_visitor_and_a_wrong_name_is_corrected(tab, lobby, visit, photos):
+    tab.expects_refusals = True
+    visit(photos["Alan"][:3])
+    visit(photos["Alan"][3:6])
+    tab.open("galleries", lobby.name, "visits")
+    names = tab.page.locator(".visit h3")
+    expect(names).to_have_text(["Unknown visitor"] * 2)
+    tab.button("Name").first.click()
+    tab.field("Who is it?").fill("Ada")
+    tab.confirm("Save")
+    expect(tab.alert).to_contain_text("does not look like Ada")
+    tab.field("I am sure").check()
+    tab.confirm("Save")
+    expect(names).to_have_text(["Ada"] * 2)
+
+    tab.button("Correct name").first.click()
+    tab.field("Who is it?").fill("Alan")
+    tab.confirm("Save")
+    expect(names).to_have_text(["Alan"] * 2)
+    assert lobby.identify(photos["Alan"][5:]).subject == "Alan"
+    assert lobby.subject("Ada").samples == 3
+
+    tab.button("Erase").first.click()
+    tab.confirm("Erase")
+    expect(names).to_have_count(1)
+
+
+def test_the_feed_catches_up_after_a_lost_connection(tab, sqlite_client, lobby, visit, photos):
+    tab.expects_refusals = True
+    tab.page.route("**/events?*", lambda route: route.abort())
+    tab.open(key=sqlite_client.create_key("guard", ["visits"], [lobby.name]).key)
+    expect(tab.alert).to_contain_text("Trying again")
+    visit(photos["Ada"][3:6])
+    tab.page.unroute("**/events?*")
+    expect(tab.page.locator(".visit h3")).to_have_text(["Ada"])
+    expect(tab.alert).to_have_count(0)
+    expect(tab.page.locator(".visit button")).to_have_count(0)
