@@ -3,7 +3,6 @@ import pytest
 
 from facespan.decisions.screening import (
     PLAUSIBLE,
-    are_one_person,
     doubtful,
     is_majority,
     pick_face,
@@ -86,7 +85,5 @@ def test_the_face_of_a_group_photo_is_picked_only_if_it_clearly_agrees():
     assert pick_face(STATISTICS, pair, together(faces(1, 9, draw=1), faces(2, 9, draw=1))) is None
 
 
-def test_a_face_and_its_mirror_image_are_one_person():
-    assert are_one_person(STATISTICS, faces(1, 2))
-    assert not are_one_person(STATISTICS, together(faces(1, 2), faces(2, 1)))
+def test_a_mirror_image_is_no_rival():
     assert pick_face(STATISTICS, faces(1, 2, draw=1), faces(1, 3)) == 0

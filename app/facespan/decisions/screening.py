@@ -72,13 +72,8 @@ def pick_face(statistics: ScoreStatistics, candidates: SampleSet, known: SampleS
         return None
     best = passing[cosines[passing].argmax()]
     close = passing[cosines[passing] > cosines[best] - CLEAR_LEAD * statistics.genuine.spread]
-    return int(close[0]) if are_one_person(statistics, candidates.take(close)) else None
-
-
-def are_one_person(
-    statistics: ScoreStatistics, faces: SampleSet, rule: JoinRule = MIRRORED
-) -> bool:
-    return not split_people(statistics, faces, rule).any()
+    has_rival = split_people(statistics, candidates.take(close), MIRRORED).any()
+    return None if has_rival else int(close[0])
 
 
 def tracking_cosine(statistics: ScoreStatistics, dimension: int) -> float:

@@ -139,11 +139,11 @@ def test_a_face_that_is_not_there_is_refused(gallery, trio, places, message):
         gallery.enroll("a", trio[0][0], face=places)
 
 
-def test_a_mirror_shows_no_second_person(gallery, data):
+def test_a_mirror_image_is_not_another_person(gallery, data):
     gallery.enroll("a", sorted((data / "lfw/sets/Ali_Naimi").iterdir())[:4])
     answer = gallery.identify(data / "awkward/mirror_selfie.jpg")
-    assert (answer.subject, answer.inputs[0].other_people) == ("a", 0)
-    assert answer.inputs[0].faces > 1
+    assert answer.subject == "a"
+    assert all(each.box[2] < 70 for each in answer.inputs[0].others)  # Only a bystander.
 
 
 def test_a_cut_off_bystander_is_not_taken_for_the_subject(gallery, data):

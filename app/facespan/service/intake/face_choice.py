@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from facespan.decisions.grouping import group
-from facespan.decisions.screening import MIRRORED, PROVEN, are_one_person, pick_face
+from facespan.decisions.screening import MIRRORED, PROVEN, pick_face, same_person
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.detection.faces import is_dominant
 from facespan.service.context import Service
@@ -32,14 +33,14 @@ def choose_faces(
     `known` holds the samples that the subject has already.
     """
     crowded = [item for item in inputs if len(item.samples) > 1 and not item.is_clip]
-    choices = {item: item.samples[0] for item in crowded if _has_dominant(item)}
+    choices = {item: item.samples[0] for item in crowded if _is_dominant(item.samples)}
     statistics = space.card and space.card.scores
     if statistics and crowded:
         choices |= _by_agreement(service, space, statistics, inputs, crowded, known)
         choices |= {
             item: item.samples[0]
             for item in crowded
-            if item not in choices and _shows_one_person(statistics, item)
+            if item not in choices and _has_dominant_person(statistics, item)
         }
     for item in crowded:
         item.choose(choices.get(item))
@@ -76,7 +77,7 @@ def _by_agreement(
     doubtful = [
         item
         for item in crowded
-        if not _has_dominant(item)
+        if not _is_dominant(item.samples)
         or ((reference.sources != item.index).any() and not agreeing(item, item.samples[:1]))
     ]
     encode_samples(service, space, doubtful)
@@ -88,7 +89,7 @@ def _reference_faces(inputs: Sequence[ProcessedInput], known: SampleSet | None) 
     samples = [
         sample
         for item in inputs
-        if item.is_clip or _has_dominant(item)
+        if item.is_clip or _is_dominant(item.samples)
         for sample in item.samples[: None if item.is_clip else 1]
     ]
     samples = [replace(sample, source=sample.index) for sample in samples]
@@ -114,12 +115,17 @@ def _most_present(statistics: ScoreStatistics, photos: Sequence[ProcessedInput])
     return dict(faces[face] for face in np.flatnonzero(people == presence.argmax()))
 
 
-def _shows_one_person(statistics: ScoreStatistics, item: ProcessedInput) -> bool:
-    """As beside a mirror, or in a clip in which a face jumps too far to be followed."""
-    rule = MIRRORED if item.samples[0].time is None else PROVEN
-    return are_one_person(statistics, as_set(item.samples), rule)
+def _has_dominant_person(statistics: ScoreStatistics, item: ProcessedInput) -> bool:
+    """Whether the first face stands out once that person's other faces are set aside.
+
+    They are there beside a mirror, and in a clip in which a face jumps too far to be followed.
+    """
+    first, *rest = item.samples
+    rule = MIRRORED if first.time is None else PROVEN
+    same = same_person(statistics, as_set([first]), as_set(rest), rule)
+    return _is_dominant([first, *compress(rest, ~same)])
 
 
-def _has_dominant(item: ProcessedInput) -> bool:
-    faces = [sample.face for sample in item.samples if sample.face]
+def _is_dominant(samples: Sequence[Sample]) -> bool:
+    faces = [sample.face for sample in samples if sample.face]
     return len(faces) < 2 or is_dominant(faces)
