@@ -33,7 +33,7 @@ from tests.conftest import new_gallery
 from tests.live import Postgres, Server
 from tests.service.vectors import lines, person
 from tests.watch import peers, scenes
-from tests.watch.conftest import ENROLLED, household
+from tests.watch.conftest import household
 from tests.watch.watcher import shell, wait_for_connection, watching
 
 CAMERA_RATE, CAMERA_BITS = 25, 4_000_000
@@ -55,10 +55,10 @@ def time_to_name(server: Server, gallery: Gallery, folder: Path) -> Iterator[Fig
         words = *site.words, "--gallery", gallery.name
         wait_for_connection(stack.enter_context(watching(shell(folder, server), *words))[1])
         appeared = []
-        for name in [*ENROLLED] * 2:
-            site.camera.show(scenes.shot(0.1, scenes.live(ENROLLED[name], 2)))
+        for clip in [scenes.live("0001", 1), scenes.live("0004", 2), scenes.live("0005", 2)] * 2:
+            site.camera.show(scenes.shot(0.1, clip))
             appeared.append(time.monotonic())
-            site.camera.show(scenes.shot(1.4, scenes.live(ENROLLED[name], 2), start=0.1))
+            site.camera.show(scenes.shot(1.4, clip, start=0.1))
             site.camera.show(scenes.shot(0.7))
         site.wait_until_ended(len(appeared))
     for title, receiver in (("MQTT", site.mqtt), ("the webhook", site.webhook)):
@@ -185,7 +185,7 @@ def listing(folder: Path, name: str, database_url: str | None, count: int) -> It
 
 def memory_over_a_day(server: Server, gallery: Gallery, folder: Path) -> Iterator[Figure]:
     """A day at 5 frames a second through a pipe, with a visitor every five minutes."""
-    frames = [cv2.resize(each, (320, 240)) for each in scenes.frames_of(scenes.live("0001", 2))]
+    frames = [cv2.resize(each, (320, 240)) for each in scenes.frames_of(scenes.live("0001", 1))]
     with av.open(folder / "minutes.ts", "w") as container:
         stream = scenes.h264_stream(container, (320, 240), 5)
         for index, frame in enumerate(frames[:16:2] + [np.full_like(frames[0], 128)] * 1492):
@@ -207,7 +207,7 @@ def memory_over_a_day(server: Server, gallery: Gallery, folder: Path) -> Iterato
 def figures(folder: Path, day: bool) -> Iterator[Figure]:
     with Server(folder / "server", models=MODELS) as server:
         gallery = household(server.client)
-        frames = scenes.jpegs(scenes.live("0001", 2), 8)
+        frames = scenes.jpegs(scenes.live("0001", 1), 8)
         post = timing.median(lambda _: gallery.visits.post("door", frames))
         yield "posting a visit of 8 webcam frames", amount(post)
         yield from time_to_name(server, gallery, folder)

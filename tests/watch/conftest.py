@@ -4,14 +4,12 @@ from tests.conftest import new_gallery
 from tests.watch import scenes
 from tests.watch.watcher import shell
 
-ENROLLED = {"ada": "0001", "bob": "0004", "cy": "0005"}
-
 
 def household(client):
-    """People enrolled on their first day, and one from the start of a GRID clip."""
+    """Three people enrolled on another day than they visit, and one from a single frame."""
     gallery = new_gallery(client)
-    for name, person in ENROLLED.items():
-        gallery.enroll(name, scenes.jpegs(scenes.live(person, 1)))
+    for name, person, sitting in [("ada", "0001", 2), ("bob", "0004", 1), ("cy", "0005", 1)]:
+        gallery.enroll(name, scenes.jpegs(scenes.live(person, sitting)))
     gallery.enroll("di", scenes.frames_of(scenes.grid("brbk7n"))[0])
     return gallery
 

@@ -24,7 +24,7 @@ def site(tmp_path, data, models):
 
 def test_each_appearance_is_one_visit_with_the_right_name_or_none(site, gallery, facespan):
     site.webhook.failures = 1
-    ada, stranger = live("0001", 2), live("0010", 3)
+    ada, stranger = live("0001", 1), live("0010", 3)
     with watching(facespan, *site.words, "--gallery", gallery.name) as (_, log):
         wait_for_connection(log)
         site.camera.show(
@@ -68,7 +68,7 @@ def test_no_visit_is_lost_or_doubled_when_camera_broker_and_server_die(site, tmp
         name = household(server.client).name
         with watching(shell(tmp_path, server), *site.words, "--gallery", name) as (_, log):
             wait_for_connection(log)
-            site.camera.show(shot(1.5, live("0001", 2)))
+            site.camera.show(shot(1.5, live("0001", 1)))
             site.rtsp.kill()
             wait_for(lambda: "Trying again" in log.read_text().partition("is connected")[2])
             site.rtsp.start()

@@ -20,7 +20,7 @@ from tests.watch.watcher import shell, watching
 
 
 def test_a_file_and_standard_input_are_watched_to_their_ends(gallery, facespan, tmp_path):
-    file = scenes.write(tmp_path / "a:b.mp4", shot(1), shot(1, live("0001", 2)), shot(0.5))
+    file = scenes.write(tmp_path / "a:b.mp4", shot(1), shot(1, live("0001", 1)), shot(0.5))
     piped = scenes.write(tmp_path / "piped.ts", shot(1, live("0004", 2)))
     start = datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
     words = [file.name, "-", "--camera", "yard", "--camera", "hall", "-g", gallery.name]

@@ -14,10 +14,10 @@ class Outage:
 
     def failed(self, cause: str) -> None:
         if cause != self._cause:
-            log.warning("%s: %s. Trying again.", self._name, cause.rstrip("."))
+            log.warning("%s: %s Trying again.", self._name, cause)
         self._cause = cause
 
     def ended(self, *, quietly: bool = False) -> None:
         if self._cause is not None and not quietly:
-            log.info("%s: working again.", self._name)
+            log.info("%s is working again.", self._name)
         self._cause = None

@@ -9,10 +9,12 @@ from facespan.spaces.space import Space
 from facespan.store.galleries import Gallery
 from facespan.store.visits import reading
 from facespan.subspace.angles import principal_angles
-from facespan.subspace.basis import Subspace
+from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
 
 # The latest unknown visits that are searched. It bounds the work for each visit.
 SEARCHED = 1000
+# Poor faces from one camera, such as the backs of heads, look alike whoever they belong to.
+MIN_QUALITY = 0.7
 
 
 def find_visitor(
@@ -22,10 +24,12 @@ def find_visitor(
 
     Naming one visit names all that are linked to it, so a link needs the false match rate too.
     """
+    if _is_poor(probe):
+        return None
     with stage("link"):
         with service.database.read() as connection:
-            earlier = reading.latest_unknown(connection, gallery, SEARCHED)
-        if not earlier:
+            unknown = reading.latest_unknown(connection, gallery, SEARCHED)
+        if not (earlier := [(visitor, each) for visitor, each in unknown if not _is_poor(each)]):
             return None
         # Visits nearly always have rank 1, where the largest overlap is the smallest angle.
         overlaps = [np.square(subspace.basis @ probe.basis.T).sum() for _, subspace in earlier]
@@ -35,3 +39,7 @@ def find_visitor(
         return None
     chance = scores.chance(principal_angles(probe.basis, nearest.basis)[:1], len(earlier))
     return visitor if chance[0] <= rate_in_force(rate, gallery) else None
+
+
+def _is_poor(subspace: Subspace) -> bool:
+    return UNKNOWN_QUALITY < subspace.quality < MIN_QUALITY

@@ -74,7 +74,7 @@ class Mqtt:
         client.max_queued_messages_set(MAX_WAITING)
         client.reconnect_delay_set(1, MAX_PAUSE_SECONDS)
         client.on_connect, client.on_publish = self._connected, self._acknowledged
-        client.on_connect_fail = lambda *_: self._outage.failed("no connection")
+        client.on_connect_fail = lambda *_: self._outage.failed("No connection.")
         client.connect_async(broker.host, broker.port)
         client.loop_start()
 
@@ -109,7 +109,7 @@ class Mqtt:
         self, _client: Client, _data: Any, _flags: Any, code: ReasonCode, _: Any
     ) -> None:
         if code.is_failure:
-            self._outage.failed(f"it refused the connection ({code})")
+            self._outage.failed(f"It refused the connection ({code}).")
             return
         self._outage.ended()
         # A broker that has restarted may have lost its retained messages.

@@ -76,10 +76,10 @@ class Webhook:
         try:
             status = http.post(self._url, content=body, headers=headers).status_code
         except httpx.HTTPError as error:
-            self._outage.failed(f"no answer ({type(error).__name__})")
+            self._outage.failed(f"No answer ({type(error).__name__}).")
             raise _NotDelivered from None
         if status >= 500 or status in TEMPORARY_STATUSES:
-            self._outage.failed(f"it answered {status}")
+            self._outage.failed(f"It answered {status}.")
             raise _NotDelivered
         self._outage.ended()
         if status >= 300:
