@@ -44,8 +44,9 @@ class Camera:
             while not self._stopped.is_set():
                 try:
                     with self._source.open() as (container, stream):
-                        # A URL may name a file, which would give its visits again and again.
-                        self._is_live = self._source.is_live and not container.duration
+                        # An HTTP URL may name a file, which would repeat its visits endlessly.
+                        if container.duration and container.format.name != "rtsp":
+                            self._is_live = False
                         if not self._is_live:
                             return self._follow_recording(container, stream, start)
                         log.info("Camera '%s' is connected.", self._source.camera)
@@ -56,7 +57,7 @@ class Camera:
                         camera = self._source.camera
                         raise Unreadable(f"Cannot read '{camera}': {error.detail}") from None
                     outage.failed(error.detail)
-                    is_refused = error.extra.get("cause") == "wrong_password"
+                    is_refused = error.cause == "wrong_password"
                     self._pause(REFUSED_SECONDS if is_refused else RECONNECT_SECONDS)
                 else:
                     if not self._stopped.is_set():

@@ -84,10 +84,7 @@ class Sender:
         self._record(visit)
 
     def _post(self, report: Report) -> Visit:
-        posted = self._visits.post(
-            report.camera,
-            [frame.jpeg for frame in report.frames],
-            **self._options,
+        options = self._options | Posting(
             id=report.id,
             ongoing=report.ongoing,
             started_at=report.started_at,
@@ -97,13 +94,14 @@ class Sender:
                 for index, frame in enumerate(report.frames)
             ],
         )
-        return Visit(**dict(posted))
+        jpegs = [frame.jpeg for frame in report.frames]
+        return Visit(**dict(self._visits.post(report.camera, jpegs, **options)))
 
     def _record(self, visit: Visit) -> None:
         last = self._answers.pop(visit.id, None)
         if visit.ongoing:
             self._answers[visit.id] = _Answer(visit, time.monotonic())
-        for event in events_between(last and last.visit, visit):
+        for event in events_between(last.visit if last else None, visit):
             self._notify(event)
 
     def _give_up(self, report: Report, error: errors.FacespanError) -> None:

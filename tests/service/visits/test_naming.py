@@ -23,6 +23,13 @@ def test_one_naming_covers_a_strangers_visits_and_teaches_the_gallery(gallery):
     assert gallery.visits.enroll(first.id).enrollment.samples == 8
 
 
+def test_naming_someone_who_is_still_there_covers_their_earlier_visits(gallery):
+    earlier = gallery.visits.post("door", frames(100))
+    ongoing = gallery.visits.post("door", frames(100, 2), ongoing=True)
+    gallery.visits.enroll(ongoing.id, "Ada")
+    assert subjects(gallery, earlier, ongoing) == ["Ada", "Ada"]
+
+
 def test_a_wrong_link_is_undone(gallery):
     first, second = (gallery.visits.post("door", frames(100, draw)) for draw in (1, 2))
     assert gallery.visits.name(first.id, "s1", linked=False).visit.visitor != second.visitor

@@ -93,9 +93,10 @@ async def follow_visits(
 
     An event's id is the visit's `revision`. To resume, send it as `Last-Event-ID` or `after`.
     """
-    changes = partial(run_in_threadpool, listing.changes, service, gallery, options)
+    changes = partial(listing.changes, service, gallery, options)
+    after = options.after if last_event_id is None else last_event_id
     # The first read comes before the answer, so that a missing gallery is a 404.
-    first = await changes(options.after if last_event_id is None else last_event_id)
+    first = await run_in_threadpool(changes, after)
 
     async def events() -> AsyncIterator[bytes]:
         visits, revision = first
@@ -110,7 +111,7 @@ async def follow_visits(
             if len(visits) < listing.CHANGES_AT_A_TIME:
                 await anyio.sleep(POLL_SECONDS)
             try:
-                visits, revision = await changes(revision)
+                visits, revision = await run_in_threadpool(changes, revision)
             except FacespanError:
                 return  # The client reconnects, and is then told what is wrong.
 

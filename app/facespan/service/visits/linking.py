@@ -41,5 +41,16 @@ def find_visitor(
     return visitor if chance[0] <= rate_in_force(rate, gallery) else None
 
 
+def find_visitor_early(service: Service, gallery: Gallery, visit_id: str) -> str | None:
+    """For an unknown visit that a user names before it has ended, and so before it is linked."""
+    with service.database.snapshot() as connection:
+        visit = reading.get(connection, gallery, visit_id)
+        subspace = reading.subspace(connection, visit)
+    is_unknown = visit.subject_id is None and visit.verdict != "spoof"
+    if not (visit.ongoing and is_unknown and visit.fingerprint == gallery.fingerprint):
+        return None
+    return find_visitor(service, gallery, service.spaces.of(gallery), subspace, None)
+
+
 def _is_poor(subspace: Subspace) -> bool:
     return UNKNOWN_QUALITY < subspace.quality < MIN_QUALITY

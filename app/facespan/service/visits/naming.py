@@ -19,6 +19,7 @@ from facespan.service.enrollment.erase import erase_samples, erase_subject
 from facespan.service.intake.inputs import ProcessedInput
 from facespan.service.rebuilt import retry_after_rebuild
 from facespan.service.visits import samples
+from facespan.service.visits.linking import find_visitor_early
 from facespan.service.visits.listing import describe
 from facespan.service.visits.recording import new_id
 from facespan.store import audit, subjects
@@ -76,22 +77,20 @@ def _name(
     new_sample_ids: list[str],
 ) -> VisitNaming:
     """Samples that were enrolled from these visits under another name are erased."""
+    visitor = find_visitor_early(service, gallery, visit_id) if change.linked else new_id()
     with service.database.write() as connection:
         writing.lock(connection, gallery)
         visit = reading.get(connection, gallery, visit_id)
+        visit = replace(visit, visitor=visitor or visit.visitor)
         new = subjects.get(connection, gallery, change.subject).id if change.subject else None
-        chosen = {visit.number: visit if change.linked else replace(visit, visitor=new_id())}
-        if change.linked:
-            linked = Selection(gallery, VisitFilter(visitor=visit.visitor))
-            found = reading.page(connection, linked, None, None)
-            chosen |= {each.number: each for each in found if each.named_id == visit.named_id}
+        found = reading.page(connection, Selection(gallery, VisitFilter(visitor=visit.visitor)))
+        chosen = {each.number: each for each in [*found, visit] if each.named_id == visit.named_id}
 
         taught = [sample for each in chosen.values() for sample in each.sample_ids]
         misfiled = taught if visit.named_id != new else []
         if mistaken := _made_of(connection, visit.named_id, misfiled):
             # Its other visits matched these same faces, and would be erased with it.
-            theirs = Selection(gallery, VisitFilter(), mistaken.id)
-            found = reading.page(connection, theirs, None, None)
+            found = reading.page(connection, Selection(gallery, VisitFilter(), mistaken.id))
             chosen = {each.number: each for each in found if each.named_id} | chosen
 
         named = {number: _named(each, new) for number, each in chosen.items()}

@@ -74,7 +74,7 @@ def record(
             visit = _decided(connection, gallery, visit or _new(actor, options), look, options)
             if visitor and not visit.named_by_user:
                 visit = replace(visit, visitor=visitor)
-            visit = replace(visit, has_face=best[0].jpeg is not None, **_times(earlier, options))
+            visit = replace(_timed(visit, options), has_face=best[0].jpeg is not None)
             visit = writing.save(connection, gallery, visit, probe.subspace, best)
         described = describe(connection, [visit])[0]
     return PostedVisit(**dict(described), inputs=probe.reports), earlier is None
@@ -109,13 +109,13 @@ def new_id() -> str:
     return secrets.token_hex(8)
 
 
-def _times(earlier: StoredVisit | None, options: VisitOptions) -> dict[str, int]:
+def _timed(visit: StoredVisit, options: VisitOptions) -> StoredVisit:
     """A later set can only widen the visit."""
     end = to_microseconds(options.ended_at) if options.ended_at else now()
     start = to_microseconds(options.started_at) if options.started_at else end
-    if earlier:
-        start, end = min(start, earlier.started_at), max(end, earlier.ended_at)
-    return {"started_at": start, "ended_at": max(start, end), "seen_at": min(end, now())}
+    if visit.number:
+        start, end = min(start, visit.started_at), max(end, visit.ended_at)
+    return replace(visit, started_at=start, ended_at=max(start, end), seen_at=min(end, now()))
 
 
 def _decided(
@@ -130,7 +130,7 @@ def _decided(
     ids = subjects.ids_by_name(connection, gallery, [each.subject for each in ranking.candidates])
     if options.ongoing:
         is_repeat = visit.looks and np.array_equal(
-            reading.basis(connection, visit), look.probe.subspace.basis
+            reading.subspace(connection, visit).basis, look.probe.subspace.basis
         )
         count = visit.looks if is_repeat else visit.looks + 1
         share = looks.ongoing_share(count)

@@ -13,7 +13,7 @@ from facespan.store.galleries import Gallery
 from facespan.store.tables import subjects
 from facespan.store.visits.rows import SELECT, StoredVisit, VisitSample, to_microseconds
 from facespan.store.visits.tables import visit_samples, visits
-from facespan.subspace.basis import Basis, Subspace
+from facespan.subspace.basis import Subspace
 
 _BY_ID = SELECT.where(
     visits.c.gallery_id == sa.bindparam("gallery"), visits.c.id == sa.bindparam("id")
@@ -21,6 +21,7 @@ _BY_ID = SELECT.where(
 _LATEST_REVISION = sa.select(sa.func.max(visits.c.revision)).where(
     visits.c.gallery_id == sa.bindparam("gallery")
 )
+_SUBSPACE = visits.c["basis", "rank", "size", "quality"]
 _LATEST_FIRST = (visits.c.started_at.desc(), visits.c.number.desc())
 
 Cursor = tuple[int, int]
@@ -81,7 +82,10 @@ def get(connection: sa.Connection, gallery: Gallery, visit_id: str) -> StoredVis
 
 
 def page(
-    connection: sa.Connection, selection: Selection, after: Cursor | None, limit: int | None
+    connection: sa.Connection,
+    selection: Selection,
+    after: Cursor | None = None,
+    limit: int | None = None,
 ) -> list[StoredVisit]:
     query = SELECT.where(*selection.conditions()).order_by(*_LATEST_FIRST).limit(limit)
     if after:
@@ -126,9 +130,13 @@ def samples(connection: sa.Connection, visit: StoredVisit) -> list[VisitSample]:
     return [VisitSample(row.quality, unpack(row.vector, 1)[0], row.jpeg) for row in rows]
 
 
-def basis(connection: sa.Connection, visit: StoredVisit) -> Basis:
-    query = sa.select(*visits.c["basis", "rank"]).where(visits.c.number == visit.number)
-    return unpack(*connection.execute(query).one())
+def subspace(connection: sa.Connection, visit: StoredVisit) -> Subspace:
+    query = sa.select(*_SUBSPACE).where(visits.c.number == visit.number)
+    return _subspace(connection.execute(query).one())
+
+
+def _subspace(row: sa.Row[Any]) -> Subspace:
+    return Subspace(unpack(row.basis, row.rank), row.size, row.quality)
 
 
 def latest_unknown(
@@ -137,9 +145,9 @@ def latest_unknown(
     """The visitor and subspace of the latest unknown visits that a new one may be linked to."""
     unknown = Selection(gallery, VisitFilter(decision="unknown")).conditions()
     columns = "visitor", "subject_id", "verdict", "ongoing", "fingerprint"
-    query = sa.select(*visits.c[*columns, "basis", "rank", "size", "quality"]).where(*unknown)
+    query = sa.select(*visits.c[columns], *_SUBSPACE).where(*unknown)
     return [
-        (row.visitor, Subspace(unpack(row.basis, row.rank), row.size, row.quality))
+        (row.visitor, _subspace(row))
         for row in connection.execute(query.order_by(*_LATEST_FIRST).limit(limit))
         if row.subject_id is None
         and row.verdict != "spoof"

@@ -58,7 +58,7 @@ class StoredVisit:
 
     @classmethod
     def of(cls, row: sa.Row[Any]) -> Self:
-        return cls(*row)
+        return cls(**row._asdict())
 
     @property
     def named_id(self) -> int | None:

@@ -83,7 +83,8 @@ class Mqtt:
             self._publish(f"{self._topic}/visit", event.model_dump_json())
 
     def close(self) -> None:
-        self._publish(self._status_topic, "offline", retain=True)
+        if self._client.is_connected():  # Otherwise the broker has published the last will.
+            self._publish(self._status_topic, "offline", retain=True)
         with self._changed:
             if not self._changed.wait_for(lambda: not self._unacknowledged, CLOSE_SECONDS):
                 log.warning("Messages that did not reach the broker: %d.", self._unacknowledged)
