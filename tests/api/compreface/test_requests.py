@@ -97,10 +97,13 @@ def test_a_collection_is_pulled_into_a_gallery(collection, sqlite_server, people
         collection.gallery.enroll(name, people[name][:3])
     collection.subjects.add("No photo yet")
     gallery = new_gallery(sqlite_server.client)
-    words = "import", sqlite_server.url, "-g", gallery.name, "--api-key"
-    assert "refused the key" in facespan(*words, "wrong", code=4).stderr
-    assert "Enrolled 4 subjects: 9 files added" in facespan(*words, collection.key).stdout
-    assert "0 files added, 9 there already" in facespan(*words, collection.key).stdout
+    words = "import", sqlite_server.url, "-g", gallery.name
+    assert "COMPREFACE_API_KEY" in facespan(*words, code=2).stderr
+    facespan.env["COMPREFACE_API_KEY"] = "wrong"
+    assert "refused the key" in facespan(*words, code=4).stderr
+    facespan.env["COMPREFACE_API_KEY"] = collection.key
+    assert "Enrolled 4 subjects: 9 files added" in facespan(*words).stdout
+    assert "0 files added, 9 there already" in facespan(*words).stdout
     assert gallery.subject("No photo yet").samples == 0
     assert [gallery.identify(people[name][4:]).subject for name in names] == names
     assert not list(facespan.temporary.iterdir())

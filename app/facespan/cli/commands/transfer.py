@@ -1,5 +1,6 @@
 """facespan export and import"""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -52,27 +53,24 @@ def import_(
     on_conflict: Annotated[
         OnConflict, Option(help="What to do with a subject that is there already.")
     ] = "fail",
-    api_key: Annotated[
-        str | None,
-        Option(metavar="KEY", envvar="COMPREFACE_API_KEY", help="The CompreFace collection's key."),
-    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Restore an export, which creates the gallery if need be.
 
     A gallery that exists also takes lines like {"subject": "Ada", "vectors": [[0.1, ...], ...]}.
 
-    From a CompreFace server, it enrolls the images of a collection. That is safe to run again.
+    From a CompreFace server, it enrolls the images of the collection whose API key is in
+    COMPREFACE_API_KEY. That is safe to run again.
     """
     if source.lower().startswith(("http://", "https://")):
-        _import_collection(source, api_key, gallery, as_json)
+        _import_collection(source, gallery, as_json)
     else:
         _import_file(as_path(source), gallery, on_conflict, as_json)
 
 
-def _import_collection(url: str, key: str | None, gallery: str, as_json: bool) -> None:
-    if not key:
-        raise Invalid("Give the collection's API key with --api-key, or in COMPREFACE_API_KEY.")
+def _import_collection(url: str, gallery: str, as_json: bool) -> None:
+    if not (key := os.environ.get("COMPREFACE_API_KEY")):
+        raise Invalid("Set COMPREFACE_API_KEY to the API key of the collection.")
     with closing(Collection(url, key)) as collection, Client() as client:
         prepare_gallery(client.gallery(gallery))
         outcomes = list(pull(collection, client.gallery(gallery)))
