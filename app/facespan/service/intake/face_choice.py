@@ -9,7 +9,7 @@ import numpy as np
 from facespan.decisions.grouping import group
 from facespan.decisions.screening import MIRRORED, PROVEN, pick_face, same_person
 from facespan.decisions.statistics import ScoreStatistics
-from facespan.detection.faces import is_dominant
+from facespan.detection.faces import DOMINANCE, is_dominant
 from facespan.service.context import Service
 from facespan.service.intake.bystanders import clear_faces
 from facespan.service.intake.extraction import encode_faces, encode_samples
@@ -116,14 +116,15 @@ def _most_present(statistics: ScoreStatistics, photos: Sequence[ProcessedInput])
 
 
 def _has_dominant_person(statistics: ScoreStatistics, item: ProcessedInput) -> bool:
-    """Whether the first face stands out once that person's other faces are set aside.
+    """Whether the first face stands out together with that person's other faces.
 
-    They are there beside a mirror, and in a clip in which a face jumps too far to be followed.
+    There are several beside a mirror, and in a clip in which a face jumps too far to be followed.
     """
     first, *rest = item.samples
     rule = MIRRORED if first.time is None else PROVEN
     same = same_person(statistics, as_set([first]), as_set(rest), rule)
-    return _is_dominant([first, *compress(rest, ~same)])
+    own = sum(each.face.prominence for each in [first, *compress(rest, same)] if each.face)
+    return all(own >= DOMINANCE * e.face.prominence for e in compress(rest, ~same) if e.face)
 
 
 def _is_dominant(samples: Sequence[Sample]) -> bool:
