@@ -1,11 +1,10 @@
-"""How often a face is found and named through the API, and what long clips cost.
+"""How often a face is found, and how often it is named through the API.
 
-python -m benchmarks.detection [found] [named] [video]
+python -m benchmarks.detection [found] [named]
 """
 
 import sys
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
@@ -17,15 +16,13 @@ from benchmarks.harness import serving, table
 from facespan.client import Gallery
 from facespan.detection.faces import Face, FaceFinder
 from facespan.errors import MixedPeople, NothingUsable
-from facespan.media.images import PixelBudget, decode
+from facespan.media.decoder import Decoder
+from facespan.models.cards import default_card
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
 from facespan.settings import Limits
-from facespan.subspace.basis import unit
 from tests.conftest import new_gallery
-from tests.live import Server
-from tests.media.files import clip, frames_of, opened, saved
-from tests.operations.usage import spending
+from tests.media.files import frames_of, opened, saved
 
 Row = Sequence[object]
 # A turned photo is the right way up if its vector keeps this cosine. Upside down it has about 0.1.
@@ -35,15 +32,16 @@ TURNED_PHOTOS = 200
 
 def found() -> None:
     models = ModelFiles(datasets.MODELS)
-    finder, embedder, limits = FaceFinder(models), Embedder(models), Limits()
+    finder, embedder = FaceFinder(models), Embedder(default_card(), models)
 
     def faces(data: bytes) -> list[Face]:
-        return finder.find(decode(data, limits, PixelBudget(limits)))
+        with Decoder(Limits()).picture(data) as picture:
+            return finder.find(picture)
 
     def survives_a_turn(photo: Path, quarters: int) -> bool:
         turned = saved(opened(photo).rotate(90 * quarters, expand=True), "BMP")
         both = [face for data in (photo.read_bytes(), turned) for face in faces(data)[:1]]
-        vectors = [unit(embedder.embed(face.chip)) for face in both]
+        vectors = [embedder.embed([face.chip])[0][0] for face in both]
         return len(both) == 2 and vectors[0] @ vectors[1] > SAME_FACE
 
     def row(name: str, people: datasets.People) -> Row:
@@ -105,42 +103,7 @@ def _rank_one(task: str, gallery: Gallery, known: datasets.People, probes: list[
         return task, len(known), len(probes), np.mean(list(pool.map(is_right, probes)))
 
 
-def video() -> None:
-    header = ("clip", "call", "answer", "seconds", "CPU seconds", "peak rise of memory, MB")
-    table("Video", header, _video_rows())
-
-
-def _video_rows() -> Iterator[Row]:
-    grid = datasets.grid_clips()[0]
-    frames = frames_of(grid)
-    full_hd = clip([frame.resize((1920, 1080)) for frame in frames], rate=25)
-    # Transport streams can be joined end to end.
-    long = clip([frame.resize((1280, 720)) for frame in frames], "mpegts", rate=25, crf="28") * 200
-    walk = datasets.DATA / "video/walk_past.mp4"
-    with (
-        tempfile.TemporaryDirectory() as path,
-        Server(Path(path), models=datasets.MODELS) as server,
-    ):
-        gallery = server.client.gallery()
-        gallery.enroll("speaker", grid)
-        calls = {
-            "identify": lambda file: gallery.identify(file).decision,
-            "identify-all": lambda file: f"{len(gallery.identify_all(file).people)} people",
-        }
-        for name, file, call in (
-            ("3 s, 360x288", grid, "identify"),
-            ("3 s, 1920x1080", full_hd, "identify"),
-            ("139 s, 768x432, passers-by", walk, "identify-all"),
-            ("10 min, 1280x720", long, "identify"),
-            ("10 min, 1280x720", long, "identify-all"),
-        ):
-            with spending(server) as spent:
-                answer = calls[call](file)
-            seconds = (f"{spent[kind]:.2f}" for kind in ("seconds", "cpu_seconds"))
-            yield name, call, answer, *seconds, round(spent["peak_rise_mb"])
-
-
 if __name__ == "__main__":
-    parts = {"found": found, "named": named, "video": video}
+    parts = {"found": found, "named": named}
     for part in sys.argv[1:] or parts:
         parts[part]()

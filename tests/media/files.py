@@ -8,6 +8,11 @@ import numpy as np
 from PIL import Image
 
 BACKDROP = (120, 130, 125)
+QUICK = {
+    "libx264": {"preset": "superfast"},
+    "libx265": {"preset": "ultrafast", "x265-params": "log-level=none"},
+    "libvpx": {"deadline": "realtime"},
+}
 
 
 def people(data, count):
@@ -49,9 +54,8 @@ def clip(
 ):
     """A video of these images. A `live` one is written as a stream, so it states no duration."""
     file = _Pipe() if live else io.BytesIO()
-    speed = {"libx264": {"preset": "superfast"}, "libvpx": {"deadline": "realtime"}}.get(codec, {})
     with av.open(file, "w", format=format) as container:
-        stream = container.add_stream(codec, Fraction(rate), speed | options)
+        stream = container.add_stream(codec, Fraction(rate), QUICK.get(codec, {}) | options)
         stream.width, stream.height = frames[0].size
         stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
         stream.codec_context.sample_aspect_ratio = Fraction(stretch)

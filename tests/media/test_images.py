@@ -1,6 +1,7 @@
 """A photo gives the same answer in whatever form it is sent, and a bad file spoils nothing."""
 
 import base64
+import io
 import math
 from concurrent.futures import ThreadPoolExecutor
 
@@ -150,6 +151,16 @@ FORMS = {
     ),
     "damaged EXIF": lambda photo: saved(photo, "JPEG", quality=95, exif=b"Exif\0\0II*\0\xff\xff"),
     "damaged EXIF in PNG": lambda photo: saved(photo, exif=b"Exif\0\0nonsense"),
+    "no end marker": lambda photo: saved(photo, "JPEG", quality=95)[:-2],
+    "progressive, no end marker": lambda photo: saved(photo, "JPEG", quality=95, progressive=True)[
+        :-2
+    ],
+    "WebP with alpha": lambda photo: saved(
+        Image.open(io.BytesIO(cut_out(photo))), "WEBP", quality=95
+    ),
+    "animated WebP": lambda photo: saved(
+        photo, "WEBP", quality=95, save_all=True, append_images=[photo.rotate(70)]
+    ),
     "trailing bytes": lambda photo: saved(photo, "JPEG", quality=95) + b"\0\0\0\x18ftypmp42",
 }
 
@@ -219,6 +230,8 @@ def test_bad_files_leave_the_rest_of_the_set_in_use(same, photo):
     bad = {
         b"": "unreadable",
         jpeg[: len(jpeg) // 2]: "unreadable",
+        saved(photo, "JPEG", progressive=True)[: len(jpeg) * 3 // 4]: "unreadable",
+        saved(photo, "WEBP")[:2000]: "unreadable",
         saved(photo)[:200]: "unreadable",
         saved(photo, "PDF"): "unreadable",
         saved(photo.resize((1, 5000))): "no_face",

@@ -1,6 +1,7 @@
 """A clip is a set."""
 
 import io
+import socket
 import sys
 from fractions import Fraction
 
@@ -86,6 +87,12 @@ def test_an_aligned_clip_is_taken_whole(sqlite_client, clips):
         ("mpeg", "mpeg2video", False),
         ("mpegts", "libx264", False),
         ("mpeg1video", "mpeg1video", False),
+        ("flv", "flv", False),
+        ("asf", "wmv2", False),
+        ("h264", "libx264", False),
+        ("hevc", "libx265", False),
+        ("mjpeg", "mjpeg", False),
+        ("mpjpeg", "mjpeg", False),
     ],
 )
 def test_each_container_is_read(gallery, name, frames, empty, format, codec, live):
@@ -179,26 +186,53 @@ def silence():
     return file.getvalue()
 
 
-def test_bad_clips_leave_the_rest_of_the_set_in_use(gallery, name, frames, clips, tmp_path):
-    (tmp_path / "private.ts").write_bytes(clip(frames, "mpegts"))
+def test_bad_clips_leave_the_rest_of_the_set_in_use(gallery, name, frames, clips):
     whole = clip(frames)
     bad = [
         whole[: len(whole) // 2],
         whole.replace(b"avc1", b"zzzz"),
         b"\x1a\x45\xdf\xa3" + bytes(1000),
         silence(),
-        clip(frames, "flv", "flv"),
-        f"ffconcat version 1.0\nfile '{tmp_path}/private.ts'\n".encode(),
-        f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{tmp_path}/private.ts\n".encode(),
+        b"A letter, which FFmpeg could draw as text art.\n" * 100,
     ]
     answer = gallery.identify([*bad, clips[0].read_bytes()[:150_001]])
     assert answer.subject == name
     assert [each.status for each in answer.inputs] == ["unreadable"] * len(bad) + ["used"]
 
 
+def test_a_file_that_names_other_files_or_addresses_is_refused(gallery, frames, tmp_path):
+    (private := tmp_path / "private.ts").write_bytes(clip(frames, "mpegts"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        files = [f"v=0\nc=IN IP4 127.0.0.1\nm=video {port} RTP/AVP 33\n"]
+        for target in private, f"http://127.0.0.1:{port}/private.ts":
+            files.append(f"ffconcat version 1.0\nfile '{target}'\n")
+            files.append(f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{target}\n#EXT-X-ENDLIST")
+        with pytest.raises(errors.NothingUsable) as refusal:
+            gallery.identify([file.encode() for file in files])
+        assert {each["status"] for each in refusal.value.extra["inputs"]} == {"unreadable"}
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+@pytest.mark.parametrize(
+    ("format", "codec"),
+    [("h264", "libx264"), ("hevc", "libx265"), ("mpegts", "libx264"), ("mjpeg", "mjpeg")],
+)
+def test_an_export_may_start_in_the_middle_of_a_frame(gallery, name, frames, format, codec):
+    video = clip(frames * 3, format, codec, g="10")
+    assert gallery.identify(video[len(video) // 7 :]).subject == name
+
+
+def test_a_time_lapse_counts_by_its_frames_not_by_its_clock(gallery, name, frames):
+    assert gallery.identify(clip(frames, rate=Fraction(1, 70))).subject == name
+
+
 @pytest.mark.parametrize(("format", "codec"), [("mp4", "libx264"), ("webm", "libvpx")])
 def test_a_clip_over_ten_minutes_is_refused(gallery, frames, format, codec):
-    video = clip(frames, format, codec, rate=Fraction(1, 70), live=format == "webm")
+    tiny = frames[0].resize((32, 32))
+    video = clip([tiny] * 610, format, codec, rate=1, live=format == "webm")
     with pytest.raises(errors.TooLarge, match="FACESPAN_MAX_VIDEO_SECONDS"):
         gallery.identify(video)
 

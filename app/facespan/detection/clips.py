@@ -10,7 +10,6 @@ from facespan.detection.faces import DOMINANCE, Face, FaceFinder
 from facespan.detection.selection import MAX_KEPT
 from facespan.detection.tracking import MAX_PAUSE, STEP, IdentityCheck, Track, Tracker
 from facespan.errors import TooLarge
-from facespan.media.limits import PixelBudget
 from facespan.media.picture import Picture
 from facespan.settings import Limits
 
@@ -58,15 +57,13 @@ def main_faces(tracks: Sequence[Track]) -> list[Face]:
     person in the largest group, most prominent first, and all with the same time.
     """
 
-    def others_in_view(face: Face) -> list[Track]:
-        time, own = face.time or 0, face.track and face.track.id
-        return [each for each in tracks if each.id != own and each.start <= time <= each.end]
-
-    def nearest(track: Track, face: Face) -> Face:
-        return min(track.faces, key=lambda other: abs((other.time or 0) - (face.time or 0)))
-
-    kept = sorted((face for each in tracks for face in each.faces), key=lambda face: face.time or 0)
-    rivals = {face: [nearest(track, face) for track in others_in_view(face)] for face in kept}
+    rivals: dict[Face, list[Face]] = {}
+    for track in tracks:
+        companions = list(filter(track.seen_with, tracks))
+        for face in track.faces:
+            present = (each for each in companions if each.start <= _time(face) <= each.end)
+            rivals[face] = [_nearest_in_time(each, face) for each in present]
+    kept = sorted(rivals, key=_time)
     leading = [f for f in kept if all(f.prominence >= other.prominence for other in rivals[f])]
     dominant = [
         face
@@ -80,14 +77,8 @@ def main_faces(tracks: Sequence[Track]) -> list[Face]:
     return [replace(face, time=first.time) for face in group]
 
 
-def evenly_spaced_frames(
-    video: "Video | bytes", limits: Limits | None = None, budget: PixelBudget | None = None
-) -> Iterator[tuple[float, Picture]]:
+def evenly_spaced_frames(video: "Video") -> Iterator[tuple[float, Picture]]:
     """Frames and their times, for a clip that is already cropped to the face."""
-    if isinstance(video, bytes):
-        from facespan.media.video import Video
-
-        video = Video(video, limits, budget)
     wanted = video.times[_evenly_spaced(len(video.times), MIN_SEARCHES)]
     for time, picture in video.frames():
         yield time, picture
@@ -96,11 +87,12 @@ def evenly_spaced_frames(
         video.skip_until(wanted[0])
 
 
-def extract_faces(data, limits, budget, finder, *, everyone=False):
-    from facespan.media.video import Video
+def _time(face: Face) -> float:
+    return face.time or 0
 
-    tracks = track_faces(Video(data, limits, budget), finder, everyone=everyone)
-    return [face for each in tracks for face in each.faces] if everyone else main_faces(tracks)
+
+def _nearest_in_time(track: Track, face: Face) -> Face:
+    return min(track.faces, key=lambda other: abs(_time(other) - _time(face)))
 
 
 def _evenly_spaced(length: int, count: int) -> list[int]:

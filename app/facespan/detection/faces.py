@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from facespan.detection import geometry, proposals, refinement
+from facespan.detection import distortions, geometry, proposals, refinement
 from facespan.detection.boxes import FaceBox, distinct
 from facespan.detection.geometry import Points
 from facespan.detection.yunet import YuNet
@@ -110,7 +110,20 @@ class FaceFinder:
         return new
 
     def align(self, picture: Picture, found: FaceBox, crop_side: int | None = None) -> Face:
-        return cut_out(picture, refinement.refine(self.detector, picture, found), crop_side)
+        picture = distortions.without_combing(picture, found)
+        corrected = distortions.unsqueezed(self.detector, picture, found)
+        source, box = corrected or (picture, found)
+        face = cut_out(source, refinement.refine(self.detector, source, box), crop_side)
+        if not corrected:
+            return face
+        x, y, width, height = face.box
+        across, down = source.size[0] // picture.size[0], source.size[1] // picture.size[1]
+        return replace(
+            face,
+            box=(x // across, y // down, width // across, height // down),
+            prominence=prominence(picture, found),
+            landmarks=face.landmarks / (across, down),
+        )
 
     def _confirm(
         self, picture: Picture, proposed: list[FaceBox], known: list[FaceBox]

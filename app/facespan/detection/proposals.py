@@ -23,9 +23,9 @@ SIDES = (116, 308, 580, 1124)
 MAX_SCALE = 1.5
 # A picture of more than SIDES[-1] gets further levels up to this scale, at which the detector
 # still finds a face of 30 original pixels.
-SMALL_FACE_SCALE = 0.5
+SMALL_FACE_SCALE = 0.6
 # Bounds the work on a picture of more than 30 megapixels.
-MAX_LEVEL_PIXELS = 8_500_000
+MAX_LEVEL_PIXELS = 11_000_000
 # A face that fills the picture is only found with some border around it.
 MARGIN = 6
 # The detector's memory grows with its input, so a large region goes through it in tiles.
@@ -67,7 +67,7 @@ def propose(
     size = scaled((right - left, bottom - top), scale)
     level = resize(part, size, fast=region is not None)
     # A region takes the whole picture's exposure, or a black coat would be brightened into noise.
-    level = brighten(level, _sparse(picture.pixels) if region else level)
+    sample = _sparse(picture.pixels if region else level)
     level = np.asarray(
         cv2.copyMakeBorder(np.rot90(level, quarter_turns), *(MARGIN,) * 4, cv2.BORDER_CONSTANT)
     )
@@ -77,8 +77,9 @@ def propose(
     tiles = product(*map(_spans, level.shape[:2]))
     whole = slice(0, None), slice(0, None)
     for rows, columns in [whole] if size[0] * size[1] <= SINGLE_PASS_PIXELS else tiles:
-        tile = level[rows, columns]
-        if not _is_flat(tile) and (faces := detector.detect(tile)[:MAX_PROPOSALS]):
+        if _is_flat(tile := brighten(level[rows, columns], sample, clip=False)):
+            continue
+        if faces := detector.detect(tile)[:MAX_PROPOSALS]:
             origin = level_centre - (columns.start, rows.start)
             to_picture = geometry.similarity(1j**quarter_turns / scale, origin, centre)
             found += [face.transformed(to_picture) for face in faces]

@@ -25,8 +25,8 @@ MIN_NOVELTY = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Appearance:
-    """What a face looks like in one frame."""
+class Signature:
+    """A summary of a face's pixels, which costs far less than embedding it."""
 
     template: NDArray[np.float32]
     """Of length 1, so that the product of two is their normalised cross-correlation."""
@@ -36,7 +36,7 @@ class Appearance:
     is_clear: bool
 
     @classmethod
-    def of(cls, chip: Pixels, score: float) -> "Appearance":
+    def of(cls, chip: Pixels, score: float) -> "Signature":
         grey = cv2.cvtColor(chip[INNER_FACE], cv2.COLOR_RGB2GRAY).astype(np.float32)
         small = cv2.resize(grey, TEMPLATE_SIZE, interpolation=cv2.INTER_AREA)
         detail = (small - cv2.GaussianBlur(small, (0, 0), LIGHTING_RADIUS)).ravel()
@@ -48,7 +48,7 @@ class Appearance:
             is_clear=score >= CLEAR_SCORE,
         )
 
-    def correlation(self, other: "Appearance") -> float:
+    def correlation(self, other: "Signature") -> float:
         return float(self.template @ other.template)
 
 
@@ -56,7 +56,7 @@ class BestFaces:
     """An unclear face says little about who it is, so it is kept only until a clear one comes."""
 
     def __init__(self) -> None:
-        self._kept: dict[Appearance, Face] = {}
+        self._kept: dict[Signature, Face] = {}
 
     @property
     def faces(self) -> list[Face]:
@@ -71,15 +71,15 @@ class BestFaces:
     def has_clear(self) -> bool:
         return any(each.is_clear for each in self._kept)
 
-    def wants(self, appearance: Appearance) -> bool:
+    def wants(self, signature: Signature) -> bool:
         """Whether `add` would keep it, which can be asked before the face is aligned."""
-        return appearance in self._selected(appearance)
+        return signature in self._selected(signature)
 
-    def add(self, appearance: Appearance, face: Face) -> None:
-        offered = self._kept | {appearance: face}
-        self._kept = {each: offered[each] for each in self._selected(appearance)}
+    def add(self, signature: Signature, face: Face) -> None:
+        offered = self._kept | {signature: face}
+        self._kept = {each: offered[each] for each in self._selected(signature)}
 
-    def _selected(self, new: Appearance) -> list[Appearance]:
+    def _selected(self, new: Signature) -> list[Signature]:
         offered = [*self._kept, new]
         offered = [each for each in offered if each.is_clear] or offered
         if len(offered) > MAX_KEPT:

@@ -7,10 +7,13 @@ from av.video.reformatter import ColorRange, VideoReformatter
 from numpy.typing import NDArray
 
 from facespan.media import colour
+from facespan.media.orientation import Orientation
 from facespan.media.picture import Picture, Pixels, Size, scaled
 
-# Tone mapping is slow, so an HDR frame is first converted with this long side.
-HDR_DRAFT_SIDE = 1280
+# Larger frames are reduced to this long side. The conversions in `colour` are slower.
+MAX_SIDE, MAX_SLOW_SIDE = 4096, 1920
+# The most memory that converting a frame takes, for each of its pixels and in all.
+CONVERSION_BYTES, MAX_CONVERSION_BYTES = 40, 80_000_000
 # A thumbnail averages this many samples along each side of each of its pixels, to even out noise.
 THUMBNAIL_SAMPLES = 4
 # The matrices that FFmpeg's scaler converts, by their code points in ITU-T H.273.
@@ -23,37 +26,17 @@ class FrameConverter:
     def __init__(self, stream: av.VideoStream) -> None:
         self._aspect = float(stream.sample_aspect_ratio or 1)
         self._reformatter = VideoReformatter()
-        self._orientation: _Orientation | None = None
+        self._orientation: Orientation | None = None
 
     def picture(self, frame: av.VideoFrame) -> Picture:
         """Nothing is converted until the picture's pixels are used."""
         # Side data ties a frame into a reference cycle, so it is read from the first frame alone.
-        self._orientation = self._orientation or _Orientation(frame)
+        if self._orientation is None:
+            matrix = frame.side_data.get("DISPLAYMATRIX")
+            self._orientation = (
+                Orientation.from_display_matrix(bytes(matrix)) if matrix else Orientation()
+            )
         return _FramePicture(frame, self._aspect, self._orientation, self._reformatter)
-
-
-class _Orientation:
-    """The rotation and the flips of a frame's display matrix, to the nearest quarter turn."""
-
-    def __init__(self, frame: av.VideoFrame) -> None:
-        stored = frame.side_data.get("DISPLAYMATRIX")
-        # The matrix moves (x, y) to (a x + c y, b x + d y).
-        a, b, _, c, d = np.frombuffer(bytes(stored), np.int32)[:5] if stored else (1, 0, 0, 0, 1)
-        self._transposed = abs(b) > abs(a)
-        across, down = (c, b) if self._transposed else (a, d)
-        self._steps = -1 if down < 0 else 1, -1 if across < 0 else 1
-
-    def size(self, size: Size) -> Size:
-        """The shown size from the stored one, or the reverse."""
-        return (size[1], size[0]) if self._transposed else size
-
-    def apply(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        if self._transposed:
-            pixels = np.asarray(cv2.transpose(pixels))
-        for axis, step in enumerate(self._steps):
-            if step < 0:
-                pixels = np.asarray(cv2.flip(pixels, axis))
-        return pixels
 
 
 class _FramePicture(Picture):
@@ -61,14 +44,18 @@ class _FramePicture(Picture):
         self,
         frame: av.VideoFrame,
         aspect: float,
-        orientation: _Orientation,
+        orientation: Orientation,
         reformatter: VideoReformatter,
     ) -> None:
         stored = max(round(frame.width * aspect), 1), frame.height
         super().__init__(
             orientation.size(stored),
             lambda scale: orientation.apply(_rgb(frame, scaled(stored, scale), reformatter)),
-            HDR_DRAFT_SIDE / max(stored) if _is_hdr(frame) else 1,
+            max_scale=min(
+                1,
+                (MAX_SLOW_SIDE if _is_hdr(frame) or _needs_own_matrix(frame) else MAX_SIDE)
+                / max(stored),
+            ),
         )
         self._frame, self._orientation = frame, orientation
 
@@ -97,6 +84,12 @@ def _is_hdr(frame: av.VideoFrame) -> bool:
     return frame.color_trc in (colour.PQ, colour.HLG)
 
 
+def _needs_own_matrix(frame: av.VideoFrame) -> bool:
+    if frame.colorspace == colour.ICTCP:
+        return _is_hdr(frame)  # It is not defined for other transfer functions.
+    return frame.colorspace in (colour.YCGCO, colour.BT2020_CONSTANT_LUMINANCE)
+
+
 def _rgb(frame: av.VideoFrame, size: Size, reformatter: VideoReformatter) -> Pixels:
     if not frame.interlaced_frame:
         return _converted(frame, size, reformatter)
@@ -109,13 +102,13 @@ def _converted(frame: av.VideoFrame, size: Size, reformatter: VideoReformatter) 
     matrix, transfer, hdr = frame.colorspace, frame.color_trc, _is_hdr(frame)
 
     def reformat(layout: str) -> NDArray[np.generic]:
-        # The scaler refuses the other matrices. BT.2020's is close to its constant-luminance form.
+        # The scaler refuses the other matrices, even where it would only resize the planes.
         frame.colorspace = matrix if matrix in SCALER_MATRICES else colour.BT2020
         converted = reformatter.reformat(frame, *size, layout, threads=1)
         frame.colorspace = matrix
         return converted.to_ndarray(channel_last=True)
 
-    if matrix == colour.YCGCO or (matrix == colour.ICTCP and hdr):
+    if _needs_own_matrix(frame):
         planes = np.ascontiguousarray(reformat("yuv444p16le"), np.uint16)
         full_range = frame.color_range == ColorRange.JPEG
         signal = colour.apply_matrix(planes, matrix, transfer, full_range=full_range)

@@ -1,101 +1,165 @@
-"""The bytes of a still image become a picture."""
+"""The bytes of a still image become a picture, and its header tells how much memory that takes."""
 
 import io
 import math
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, TiffImagePlugin, UnidentifiedImageError
 
 from facespan.errors import FacespanError, Unreadable
-from facespan.media import jpeg
-from facespan.media.limits import PixelBudget, check_size
-from facespan.media.picture import Picture, Pixels, largest_scale
-from facespan.settings import Limits
-
-__all__ = ["PixelBudget", "decode", "open_image"]
+from facespan.media import jpeg, pixel_formats, raw
+from facespan.media.orientation import Orientation
+from facespan.media.picture import Picture, Pixels, Size, largest_scale
 
 # Pillow knows many more, some of which start other programs. Its JPEG reader also opens MPO.
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF", "PPM")
 HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 # A JPEG is first decoded at the smallest of 1, 1/2, 1/4 and 1/8 that keeps this long side.
 DRAFT_SIDE = 960
-# What fully transparent pixels become: their stored colour is one that nobody sees.
-BACKDROP = 128
+# A progressive JPEG whose coefficients would take more is read from its first scan alone.
+MAX_COEFFICIENT_BYTES = 640e6
 
-# How each value of the orientation tag is undone. Pillow's own exif_transpose also rewrites the
-# metadata, which fails on the damaged EXIF that many real photos carry.
-UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
+# The measured peak of each decoder, in bytes for each pixel.
+PILLOW_BYTES, DEEP_COLOUR_BYTES, WEBP_BYTES, HEIC_BYTES = 4, 6, 8, 10
+# For each pixel that is held: RGB, a turned copy of it, and the detector's largest reduced copy.
+HELD_BYTES = 7
+# For each pixel of the strip that is being converted.
+STRIP_BYTES = 16
 
 
 class StillImage:
-    """The first picture of an image file. Only its header has been read."""
+    """The first picture of an image file, of which only the header has been read."""
 
-    def __init__(self, data: bytes, image: ImageFile.ImageFile) -> None:
+    def __init__(
+        self, data: bytes, image: ImageFile.ImageFile, container: Image.Image | None
+    ) -> None:
+        """A raw file's preview takes the orientation of its `container`."""
         self._data = data
-        self.size = image.size
-        """As it is stored, before any rotation."""
-        self.is_jpeg = image.format in ("JPEG", "MPO")
-        self.memory = 12 * image.width * image.height // (16 if self.is_jpeg else 1)
+        self._jpeg = jpeg.read_header(data) if image.format in ("JPEG", "MPO") else None
+        self.is_jpeg = self._jpeg is not None
+        self.size: Size = image.size
+        self._container_orientation = _orientation(container) if container else Orientation()
+        held = image.width * image.height * largest_scale(self.size) ** 2
+        strip = image.width * min(image.height, pixel_formats.strip_rows(self.size))
+        self.memory = int(self._decoder_bytes(image) + HELD_BYTES * held + STRIP_BYTES * strip)
+        """The most bytes that decoding it and holding its pixels takes."""
 
     def picture(self) -> Picture:
-        scale = min(DRAFT_SIDE / max(self.size), 1) if self.is_jpeg else 1
-        draft = self._decode(min(scale, largest_scale(self.size)))
+        """A JPEG is decoded at a reduced size, and again only if more detail is asked for."""
+        scale = min(DRAFT_SIDE / max(self.size), largest_scale(self.size))
+        try:
+            draft = self._decode(scale)
+        except Unreadable:
+            if not self.is_jpeg:
+                raise
+            draft = self._decode_without_end_marker(scale)
         short, long = sorted(self.size)
         size = (long, short) if draft.shape[1] > draft.shape[0] else (short, long)
         held = max(draft.shape[:2]) / long
-        return Picture(size, lambda wanted: self._decode(wanted) if wanted > held else draft, held)
+        most = largest_scale(size) if self.is_jpeg and not self._first_scan_only else held
+        return Picture(
+            size, lambda asked: self._decode(asked) if asked > held else draft, held, most
+        )
+
+    @property
+    def _first_scan_only(self) -> bool:
+        if self._jpeg is None or self._jpeg.process != jpeg.PROGRESSIVE:
+            return False
+        return self._jpeg.coefficient_bytes > MAX_COEFFICIENT_BYTES
+
+    def _decoder_bytes(self, image: ImageFile.ImageFile) -> float:
+        pixels = image.width * image.height
+        if self._first_scan_only:
+            return pixels + 2 * len(self._data)
+        if self._jpeg:
+            held = pixels * largest_scale(self.size) ** 2
+            return self._jpeg.coefficient_bytes + PILLOW_BYTES * held + 2 * len(self._data)
+        each: float = PILLOW_BYTES
+        if image.format in ("WEBP", "HEIF"):
+            each = WEBP_BYTES if image.format == "WEBP" else HEIC_BYTES
+        elif image.format == "AVIF":
+            each += _avif_plane_bytes(self._data, image) + len(image.getbands())
+        elif _needs_opencv(image):
+            each = DEEP_COLOUR_BYTES * (1 + largest_scale(self.size) ** 2)
+        if isinstance(image, TiffImagePlugin.TiffImageFile):  # libtiff holds a strip or a tile too.
+            tags, name = image.tag_v2, ExifTags.Base
+            rows = tags.get(name.TileLength) or min(
+                tags.get(name.RowsPerStrip, 2**32), image.height
+            )
+            pixels += tags.get(name.TileWidth, image.width) * rows
+        return each * pixels + len(self._data)
 
     def _decode(self, scale: float) -> Pixels:
-        with _opened(self._data) as image:
-            return _pixels(image, self._data, scale)
+        with _translating_errors(), _open(self._data) as image:
+            if self._jpeg and self._first_scan_only:
+                from facespan.media import jpeg_first_scan  # numba is slow to import.
+
+                pixels = jpeg_first_scan.decode(self._data, self._jpeg)
+            elif _needs_opencv(image):
+                values = cv2.imdecode(np.frombuffer(self._data, np.uint8), _opencv_flags(image))
+                pixels = pixel_formats.from_opencv(np.asarray(values))
+                if image.format in ("TIFF", "PPM"):  # OpenCV has turned a TIFF already.
+                    return pixels
+            else:
+                if self.is_jpeg:
+                    image.draft("RGB", tuple(math.floor(side * scale) or 1 for side in image.size))
+                image.load()
+                pixels = pixel_formats.from_pillow(image)
+            own = _orientation(image)
+        return (self._container_orientation if own == Orientation() else own).apply(pixels)
+
+    def _decode_without_end_marker(self, scale: float) -> Pixels:
+        """Some phones save all of a JPEG's pixels but not the two bytes that close it."""
+        closed, self._data = jpeg.closed_two_ways(self._data)
+        padded_pixels, self._data = self._decode(scale), closed
+        if not np.array_equal(pixels := self._decode(scale), padded_pixels):
+            raise _damaged()
+        return pixels
 
 
 def open_image(data: bytes) -> StillImage | None:
     """None if the file is not a still image, so that it may be a video."""
     if not data:
         raise Unreadable("The file is empty.", cause="empty")
-    with suppress(UnidentifiedImageError), _opened(data) as image:
-        plain_jpeg = image.format == "JPEG" and "mp" not in image.info
-        if not (plain_jpeg and jpeg.is_series(data, jpeg.read_header(data))):
-            return StillImage(data, image)
-    return None
+    with _translating_errors():
+        try:
+            image = _open(data)
+        except UnidentifiedImageError:
+            image = None
+        if raw.is_raw(data, image):
+            preview = raw.largest_preview(data)
+            return StillImage(preview, _open(preview), image)
+        if image is None:
+            return None
+        single = image.format != "JPEG" or "mp" in image.info
+        if not single and jpeg.is_series(data, jpeg.read_header(data)):
+            return None
+        return StillImage(data, image, None)
 
 
-def decode(data: bytes, limits: Limits, budget: PixelBudget) -> Picture:
-    if not (image := open_image(data)):
-        raise Unreadable("The file is not an image in a known format.")
-    check_size(image.size, limits, jpeg=image.is_jpeg)
-    budget.spend(image.size[0] * image.size[1])
-    return image.picture()
+def _open(data: bytes) -> ImageFile.ImageFile:
+    Image.MAX_IMAGE_PIXELS = None  # The limits on pixels take its place.
+    heic = data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS and b"avif" not in data[:32]
+    return Image.open(io.BytesIO(data), formats=[_heic_format()] if heic else FORMATS)
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[ImageFile.ImageFile]:
-    """Open an image, and translate whatever goes wrong while it is read."""
-    Image.MAX_IMAGE_PIXELS = None  # check_size takes its place
-    heic = data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS and b"avif" not in data[:32]
+def _translating_errors() -> Iterator[None]:
     try:
-        with Image.open(io.BytesIO(data), formats=[_heic_format()] if heic else FORMATS) as image:
-            yield image
-    except (FacespanError, MemoryError, UnidentifiedImageError):
+        yield
+    except (FacespanError, MemoryError):
         raise
-    except Exception as error:  # each of Pillow's decoders fails in its own way
-        raise Unreadable("The image is damaged or cut off. Send a complete copy.") from error
+    except Exception as error:  # Each decoder fails in its own way.
+        raise _damaged() from error
+
+
+def _damaged() -> Unreadable:
+    return Unreadable("The image is damaged or cut off. Send a complete copy.", cause="damaged")
 
 
 @cache
@@ -105,64 +169,49 @@ def _heic_format() -> str:
     except ImportError as error:
         raise Unreadable(
             "This is a HEIC image, and the server lacks the heic extra. "
-            "Install facespan[heic] there, or send the photo as JPEG."
+            "Install facespan[heic] there, or send the photo as JPEG.",
+            cause="heic_extra_missing",
         ) from error
     pillow_heif.register_heif_opener()
     return "HEIF"
 
 
-def _pixels(image: ImageFile.ImageFile, data: bytes, scale: float) -> Pixels:
-    """Upright 8-bit RGB at `scale` or more of the stored size."""
-    if scale < 1:
-        image.draft("RGB", (math.ceil(image.width * scale), math.ceil(image.height * scale)))
-    if _is_beyond_pillow(image):
-        flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_ANYDEPTH  # These obey the orientation tag.
-        return _eight_bit(np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), flags)))
-    image.load()
-    if image.mode.startswith(("I", "F")):
-        shown = Image.fromarray(_eight_bit(np.asarray(image)))
-    elif image.has_transparency_data:
-        shown = _flattened(image.convert("RGBA"))
-    else:
-        shown = image if image.mode in ("RGB", "L") else image.convert("RGB")
-    if (excess := round(1 / largest_scale(shown.size))) > 1:
-        shown = shown.reduce(excess)
-    if (turn := _upright_turn(image)) is not None:
-        shown = shown.transpose(turn)
-    return np.asarray(shown if shown.mode == "RGB" else shown.convert("RGB"))
+def _avif_plane_bytes(data: bytes, image: Image.Image) -> float:
+    """The bytes for each pixel of its YUV and alpha planes, from the AV1 configuration box."""
+    flags = data[data.index(b"av1C") + 6]
+    deep, subsampled = flags & 0x40, flags & 0x04
+    return ((1.5 if subsampled else 3) + image.has_transparency_data) * (2 if deep else 1)
 
 
-def _is_beyond_pillow(image: ImageFile.ImageFile) -> bool:
-    """Whether Pillow would lose the picture, or take seconds over it.
+def _needs_opencv(image: ImageFile.ImageFile) -> bool:
+    """Whether Pillow would lose the picture, or take far more time or memory over it.
 
-    It keeps only the high byte of 16-bit colour, which is nearly empty in a 10-bit capture. And it
-    reads a PNM of an unusual depth one value at a time, in Python.
+    It keeps only the high byte of 16-bit colour, which is nearly empty in a 10-bit capture. It
+    reads a PNM of an unusual depth one value at a time, and holds four copies of a WebP.
     """
     if image.format == "PPM":
         return any(tile.codec_name != "raw" for tile in image.tile)
-    colour = image.format in ("PNG", "TIFF") and image.mode in ("RGB", "RGBA")
-    return colour and any(";16" in str(tile.args) for tile in image.tile)
+    return image.format == "WEBP" or _has_deep_colour(image)
 
 
-def _upright_turn(image: Image.Image) -> Image.Transpose | None:
+def _opencv_flags(image: ImageFile.ImageFile) -> int:
+    if image.format == "WEBP":
+        return cv2.IMREAD_UNCHANGED  # This alone keeps transparency.
+    # OpenCV copies its result, so it had better reduce a large picture first.
+    colour = cv2.IMREAD_REDUCED_COLOR_2 if largest_scale(image.size) < 1 else cv2.IMREAD_COLOR
+    return colour | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
+
+
+def _has_deep_colour(image: ImageFile.ImageFile) -> bool:
+    if image.format not in ("PNG", "TIFF") or image.mode not in ("RGB", "RGBA"):
+        return False
+    return any(";16" in str(tile.args) for tile in image.tile)
+
+
+def _orientation(image: Image.Image) -> Orientation:
+    """Pillow's exif_transpose fails on the damaged metadata that many real photos carry."""
     try:
-        return UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
-    except (SyntaxError, ValueError, struct.error):  # Damaged metadata leaves the pixels of use.
-        return None
-
-
-def _eight_bit(values: NDArray[Any]) -> NDArray[np.uint8]:
-    """Scale by the bits in use: sensors often fill only 10, 12 or 14 of the 16."""
-    if values.dtype.kind == "f":
-        values = np.nan_to_num(values, posinf=0, neginf=0)
-    peak = float(values.max())
-    unit_range = values.dtype.kind == "f" and peak <= 1
-    white = 1 if unit_range else 2 ** max(8, int(peak).bit_length()) - 1
-    return cv2.convertScaleAbs(values, alpha=255 / white).astype(np.uint8, copy=False)
-
-
-def _flattened(image: Image.Image) -> Image.Image:
-    flat = image.convert("RGB")
-    hidden = image.getchannel("A").point([255] + [0] * 255)
-    flat.paste((BACKDROP,) * 3, mask=hidden)
-    return flat
+        # A PNG's own method would decode the picture in order to find metadata that follows it.
+        return Orientation.from_exif(Image.Image.getexif(image).get(ExifTags.Base.Orientation))
+    except (SyntaxError, ValueError, struct.error):
+        return Orientation()

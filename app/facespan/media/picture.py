@@ -21,14 +21,17 @@ AREA_VALUES = 350 * 350 * 3
 class Picture:
     """A picture as a viewer would show it. It is decoded when its pixels are first used.
 
-    `size` is the original one. `decode` gives the pixels at no less than a given share of it, and
-    `scale` is the share that is asked for first, since most faces need no more than a reduced copy.
+    `size` is the original one. `decode` gives the pixels at no less than a given share of it. The
+    share that is asked for first is `scale`, since most faces need no more than a reduced copy, and
+    `max_scale` is the most that can be had.
     """
 
-    def __init__(self, size: Size, decode: Callable[[float], Pixels], scale: float = 1) -> None:
+    def __init__(
+        self, size: Size, decode: Callable[[float], Pixels], scale: float = 1, max_scale: float = 1
+    ) -> None:
         self.size = size
-        self._decode = decode
-        self._asked = min(scale, largest_scale(size))
+        self._decode, self._max_scale = decode, max_scale
+        self._asked = min(scale, max_scale)
         self._pixels: Pixels | None = None
 
     @classmethod
@@ -48,8 +51,9 @@ class Picture:
 
     def with_detail(self, scale: float) -> "Picture":
         """The same picture at this scale or more, as far as the original allows."""
-        scale = min(scale, largest_scale(self.size))
-        return self if self.scale >= scale else Picture(self.size, self._decode, scale)
+        if max(self.scale, self._asked) >= min(scale, self._max_scale):
+            return self
+        return Picture(self.size, self._decode, scale, self._max_scale)
 
     def grey_thumbnail(self, size: Size) -> NDArray[np.uint8]:
         return np.asarray(cv2.cvtColor(resize(self.pixels, size), cv2.COLOR_RGB2GRAY))

@@ -10,8 +10,10 @@ import numpy as np
 from av.container import InputContainer
 
 from facespan.errors import TooLarge, Unreadable
+from facespan.media import jpeg
+from facespan.media.frames import CONVERSION_BYTES, MAX_CONVERSION_BYTES
 from facespan.media.limits import MEGAPIXEL, PixelBudget, check_size
-from facespan.media.picture import Picture, largest_scale
+from facespan.media.picture import Picture
 from facespan.media.streams import FrameReader, timed_packets
 from facespan.settings import MIB, Limits
 
@@ -27,6 +29,8 @@ PROBE_BYTES = 8 * MIB
 MIN_FRAME_PIXELS = 50_000
 # Frames may grow to this size within a clip, as in a recorded call, whatever its header says.
 FULL_HD = 1920 * 1088
+# Decoders round each side up to whole blocks before they compare a frame with their limit.
+BLOCK_PADDING = 1.15
 # More decoding threads gain little, and each holds frames of its own.
 MAX_THREADS = 4
 # The most frames that H.264 and HEVC keep for reference: at any size, and at the largest sizes.
@@ -53,11 +57,13 @@ class Video:
             self.times = np.sort(list(self._frame_times(container, stream)))
             self.has_frame_rate = stream.codec_context.name != "mjpeg" or bool(container.duration)
             """False for a bare series of JPEGs, whose times are a guess."""
-            self._max_pixels = min(self._max_pixels, _padded(max(self._pixels, FULL_HD)))
+            largest = max(self._pixels, FULL_HD)
+            self._max_pixels = min(self._max_pixels, int(BLOCK_PADDING * largest))
             self._threads = MAX_THREADS if self._pixels <= 4 * FULL_HD else 1
-            self.memory = _memory(stream, self._max_pixels, self._threads)
+            self.memory = _memory(stream, largest, self._threads)
             """The most bytes that decoding and converting its frames takes."""
         self.duration = float(np.diff(self.times).clip(max=MAX_FRAME_SECONDS).sum())
+        self._check_duration(self.duration)
 
     def skip_until(self, time: float) -> None:
         """Make the running `frames` pass over what comes before this time."""
@@ -81,19 +87,22 @@ class Video:
 
     def _frame_times(self, container: InputContainer, stream: av.VideoStream) -> Iterator[float]:
         """Headers may lack the duration, as a browser's recordings do, or be wrong about it."""
-        limit, duration, latest = self.limits.max_video_seconds, 0.0, 0.0
+        at_least = latest = 0.0  # Frames come out of order, so the true duration may be longer.
         for time, _ in timed_packets(container, stream):
             self._budget.spend(max(self._pixels, MIN_FRAME_PIXELS))
             if time > latest:
-                duration, latest = duration + min(time - latest, MAX_FRAME_SECONDS), time
-            if duration > limit + GRACE_SECONDS:
-                raise TooLarge(
-                    f"A video may last {limit:g} seconds, and this one is longer. "
-                    "Send a part of it, or raise FACESPAN_MAX_VIDEO_SECONDS.",
-                    setting="FACESPAN_MAX_VIDEO_SECONDS",
-                    limit=limit,
-                )
+                at_least, latest = at_least + min(time - latest, MAX_FRAME_SECONDS), time
+                self._check_duration(at_least)
             yield time
+
+    def _check_duration(self, seconds: float) -> None:
+        if seconds > (limit := self.limits.max_video_seconds) + GRACE_SECONDS:
+            raise TooLarge(
+                f"A video may last {limit:g} seconds, and this one is longer. "
+                "Send a part of it, or raise FACESPAN_MAX_VIDEO_SECONDS.",
+                setting="FACESPAN_MAX_VIDEO_SECONDS",
+                limit=limit,
+            )
 
     @property
     def _decoder_options(self) -> dict[str, str]:
@@ -117,12 +126,11 @@ class Video:
                 metadata_errors="ignore",
             )
         except (av.FFmpegError, OSError, ValueError) as error:  # The last two are from a bad seek.
-            raise Unreadable(
-                "The file is not an image or a video in a known format, or it is cut off.",
-                cause="unknown_format",
-            ) from error
+            raise _unknown() from error
         try:
             with container:
+                if container.format.name == "mjpeg" and not jpeg.has_adjacent_pictures(self._data):
+                    raise _unknown()  # FFmpeg has found the photos in a document or an archive.
                 stream = container.streams.best("video")
                 if not isinstance(stream, av.VideoStream):
                     raise Unreadable("The file has no video track.", cause="no_video_track")
@@ -141,17 +149,19 @@ def _self_contained_formats() -> str:
     return ",".join(name for name in names if name == "jpeg_pipe" or not name.endswith("_pipe"))
 
 
-def _padded(pixels: int) -> int:
-    """Decoders round each side up to whole blocks before they compare it with their limit."""
-    return int(1.15 * pixels)
-
-
 def _memory(stream: av.VideoStream, pixels: int, threads: int) -> int:
     layout = stream.codec_context.format
     frame_bytes = pixels * (layout.padded_bits_per_pixel if layout else 24) // 8
     references = min(MAX_REFERENCES, max(REFERENCE_PIXELS // pixels, MAX_LARGE_REFERENCES))
-    converted = pixels * largest_scale((pixels, 1)) ** 2
-    return int(frame_bytes * (references + threads + 1) + 12 * converted)
+    conversion = min(CONVERSION_BYTES * pixels, MAX_CONVERSION_BYTES)
+    return frame_bytes * (references + threads) + conversion
+
+
+def _unknown() -> Unreadable:
+    return Unreadable(
+        "The file is not an image or a video in a known format, or it is cut off.",
+        cause="unknown_format",
+    )
 
 
 def _damaged() -> Unreadable:

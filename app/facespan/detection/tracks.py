@@ -1,0 +1,173 @@
+"""One person's track, and the test of whether a face continues it."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facespan.detection.boxes import FaceBox
+from facespan.detection.faces import Face, TrackSpan
+from facespan.detection.selection import BestFaces, Signature
+
+Vector = NDArray[np.float32]
+
+# The back of a head can pass for an unclear face in a few frames, so a track with no clear face
+# needs this many observations.
+MIN_OBSERVATIONS = 4
+# How far a face may have moved, in its own sizes: at once, and further for each second unseen.
+REACH, SPEED = 1.0, 6.0
+# Signatures that correlate this well are of one person. Those of strangers reach about 0.85.
+SAME_SIGNATURE = 0.9
+# A face that correlates less than this with the one before may be another person.
+SIMILAR_SIGNATURE = 0.5
+# A similar face that is not worth keeping is not embedded for this many seconds after the last.
+EMBEDDING_PERIOD = 1.0
+# Two clear faces of one appearance are far more alike than two photos of one person, so their
+# cosine has to exceed `min_cosine` by this share of the rest of the way to 1.
+CLEAR_MARGIN = 0.25
+# An unclear face that fails the identity check is most likely the same person, turned away or
+# blurred. It continues the track, without being kept, for this many seconds after the last pass.
+TURNING_SECONDS = 1.0
+# One that is smaller than this share of the last is someone in the background.
+MIN_TURNED_SIZE = 0.6
+
+
+@dataclass(frozen=True)
+class IdentityCheck:
+    """Two faces may be one person if the cosine of their vectors is at least `min_cosine`."""
+
+    embed: Callable[[Face], Vector]
+    min_cosine: float
+
+
+@dataclass(frozen=True)
+class Track:
+    """One person's continuous appearance, as far as it is known."""
+
+    id: int
+    start: float
+    end: float
+    faces: list[Face]
+    """The best and most varied ones, in order of time."""
+    ended: bool
+    companions: frozenset[int] = frozenset()
+    """The older tracks that were seen in one frame with this one."""
+
+    def seen_with(self, other: "Track") -> bool:
+        """If so, they are different people. Tracks that merely overlap in time need not be."""
+        return other.id in self.companions or self.id in other.companions
+
+
+class Observation:
+    """A face in one frame. It is aligned and embedded only if that is needed."""
+
+    def __init__(self, time: float, box: FaceBox, signature: Signature, align: Callable[[], Face]):
+        self.time, self.box, self.signature = time, box, signature
+        self._aligned: Face | Callable[[], Face] = align
+        self.vector: Vector | None = None
+
+    def aligned(self) -> Face:
+        if not isinstance(self._aligned, Face):
+            self._aligned = replace(self._aligned(), time=self.time)  # This frees the frame.
+        return self._aligned
+
+    def embedded(self, identity: IdentityCheck) -> Vector:
+        if self.vector is None:
+            self.vector = _unit(identity.embed(self.aligned()))
+        return self.vector
+
+
+class OpenTrack:
+    """A track that may yet be continued."""
+
+    def __init__(self, number: int, first: Observation) -> None:
+        self.id, self.start = number, first.time
+        self._anchor = first
+        """The last face that was embedded, or else the first."""
+        self._vector_sum: Vector | None = None
+        self._best = BestFaces()
+        self._observations = 0
+        self._companions: set[int] = set()
+        self.has_new_faces = False
+        self.extend(first)
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self._observations >= MIN_OBSERVATIONS or self._best.has_clear
+
+    @property
+    def wants_repeats(self) -> bool:
+        """Whether a face that has not moved would still be kept."""
+        return not self._best.is_full and (self._last.is_clear or not self._best.has_clear)
+
+    def distance(self, box: FaceBox) -> float:
+        """In sizes of the larger of the two faces."""
+        return math.dist(self.box.centre, box.centre) / max(self.box.size, box.size)
+
+    def reaches(self, seen: Observation) -> bool:
+        return self.distance(seen.box) <= REACH + SPEED * (seen.time - self.end)
+
+    def matches(self, seen: Observation, identity: IdentityCheck | None, *, gap: bool) -> bool:
+        """Whether the face is this person's. `gap` says that the track missed the last search."""
+        near = self.reaches(seen)
+        similar = near and self._last.correlation(seen.signature) >= SIMILAR_SIGNATURE
+        if identity is None:
+            return similar
+        if near and not gap:
+            if self._anchor.signature.correlation(seen.signature) >= SAME_SIGNATURE:
+                return True
+            recent = seen.time - self._anchor.time < EMBEDDING_PERIOD
+            if similar and recent and not self._best.wants(seen.signature):
+                return True
+        needed = identity.min_cosine
+        if seen.signature.is_clear and self._anchor.signature.is_clear:
+            needed += CLEAR_MARGIN * (1 - needed)
+        elif not near:  # Only a clear match is trusted across a jump, as after a cut.
+            return False
+        anchor = self._anchor.embedded(identity)
+        if self._vector_sum is None:
+            self._vector_sum = anchor
+        # The anchor follows a turning head, and the mean outlasts one poor frame.
+        known = np.array([anchor, _unit(self._vector_sum)])
+        return bool((known @ seen.embedded(identity)).max() >= needed)
+
+    def may_be_turned_away(self, seen: Observation) -> bool:
+        recent = seen.time - self._matched_at <= TURNING_SECONDS
+        # The boxes of unclear faces vary too much in size to be compared with one another.
+        shrunk = self._best.has_clear and seen.box.size < MIN_TURNED_SIZE * self.box.size
+        return recent and not shrunk and not seen.signature.is_clear and self.reaches(seen)
+
+    def extend(self, seen: Observation) -> None:
+        """Continue with a face that is this person's."""
+        self.move(seen)
+        self._matched_at, self._last = seen.time, seen.signature
+        if (vector := seen.vector) is not None:
+            self._anchor = seen
+            self._vector_sum = vector if self._vector_sum is None else self._vector_sum + vector
+        if self._best.wants(seen.signature):
+            self._best.add(seen.signature, seen.aligned())
+            self.has_new_faces = True
+
+    def move(self, seen: Observation) -> None:
+        """Continue to a face's place, and keep nothing of it."""
+        self.end, self.box = seen.time, seen.box
+        self._observations += 1
+
+    def stay(self, time: float) -> None:
+        """Continue through a frame in which the face's part of the picture did not change."""
+        self.end = self._matched_at = time
+
+    def note_companions(self, visible: Iterable["OpenTrack"]) -> None:
+        self._companions.update(other.id for other in visible if other.id < self.id)
+
+    def report(self, *, ended: bool) -> Track:
+        self.has_new_faces = False
+        span = TrackSpan(self.id, self.start, self.end)
+        faces = [replace(face, track=span) for face in self._best.faces]
+        return Track(self.id, self.start, self.end, faces, ended, frozenset(self._companions))
+
+
+def _unit(vector: Vector) -> Vector:
+    return np.asarray(vector / (np.linalg.norm(vector) or 1), np.float32)

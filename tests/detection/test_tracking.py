@@ -1,0 +1,142 @@
+"""Each appearance of a person in a stream is one track."""
+
+import io
+import re
+
+import av
+import cv2
+import numpy as np
+import pytest
+
+from facespan.detection.faces import FaceFinder
+from facespan.detection.tracking import IdentityCheck, Tracker
+from facespan.media.frames import FrameConverter
+from facespan.media.picture import Picture
+from facespan.models.cards import default_card
+from facespan.models.embedder import Embedder
+from facespan.models.files import ModelFiles
+from tests.media.files import BACKDROP, frames_of, opened
+
+RATE = 10
+EMPTY = np.full((360, 640, 3), BACKDROP, np.uint8)
+
+
+@pytest.fixture(scope="module")
+def finder(models):
+    return FaceFinder(ModelFiles(models))
+
+
+@pytest.fixture(scope="module")
+def identity(models):
+    embedder = Embedder(default_card(), ModelFiles(models))
+    return IdentityCheck(lambda face: embedder.embed([face.chip])[0][0], 0.3)
+
+
+@pytest.fixture(scope="module")
+def track(finder, identity):
+    def run(frames, **options):
+        tracker = Tracker(finder, identity, **options)
+        reports = [
+            r for i, frame in enumerate(frames) for r in tracker.update(i / RATE, Picture.of(frame))
+        ]
+        return sorted((r for r in reports + tracker.finish() if r.ended), key=lambda r: r.start)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def speakers(data):
+    """A second of each of three people's heads, against the same wall."""
+    paths = sorted((data / "video").glob("grid_*.mpg"))[:3]
+    return [[np.asarray(frame)[:, 50:290] for frame in frames_of(path)[::8]] for path in paths]
+
+
+def placed(*heads):
+    frame = EMPTY.copy()
+    for head, x in heads:
+        frame[40 : 40 + len(head), x : x + head.shape[1]] = head
+    return frame
+
+
+def alone(heads):
+    return [placed((head, 200)) for head in heads]
+
+
+def spans(tracks):
+    return [time for each in tracks for time in (each.start, each.end)]
+
+
+def test_a_short_gap_continues_a_track_and_a_long_one_ends_it(track, speakers):
+    visit = alone(speakers[0])
+    tracks = track([EMPTY] * 10 + visit + [EMPTY] * 10 + visit + [EMPTY] * 40 + visit)
+    assert spans(tracks) == pytest.approx([1, 3.9, 8, 8.9], abs=0.21)
+    assert [len(each.faces) for each in tracks] == [8, 5]
+    assert all(face.track.id == each.id for each in tracks for face in each.faces)
+
+
+@pytest.mark.parametrize("gap", [0, 5])
+def test_a_stranger_in_the_same_place_gets_a_track_of_their_own(track, speakers, gap):
+    tracks = track([frame for heads in speakers for frame in alone(heads) + [EMPTY] * gap])
+    starts = np.arange(3) * (1 + gap / RATE)
+    assert spans(tracks) == pytest.approx([t for s in starts for t in (s, s + 0.9)], abs=0.21)
+
+
+def test_people_before_one_webcam_are_told_apart(track, data):
+    clips = [min(person.iterdir()) for person in sorted((data / "webcam/live").iterdir())]
+    tracks = track([np.asarray(f) for clip in clips for f in frames_of(clip)[:10]], everyone=False)
+    near = [each for each in tracks if each.faces[0].box[3] > 100]  # Others sit in the background.
+    expected = [time for start in range(len(clips)) for time in (start, start + 0.9)]
+    assert spans(near) == pytest.approx(expected, abs=0.21)
+
+
+def test_a_head_is_followed_from_one_profile_to_the_other(track, data):
+    pattern = re.compile(r"person\d\d1\d\d\+0([+-]\d+)")
+    for person in sorted((data / "pointing04").iterdir())[:3]:
+        pans = {int(m[1]): path for path in person.iterdir() if (m := pattern.match(path.name))}
+        frames = [np.asarray(opened(pans[pan])) for pan in sorted(pans) for _ in range(2)]
+        assert spans(track(frames)) == pytest.approx([0, 2.5], abs=0.41)
+
+
+def test_two_people_who_cross_keep_their_tracks(track, speakers, identity):
+    steps = zip(speakers[0] * 2, speakers[1] * 2, range(0, 400, 20), strict=True)
+    tracks = track([placed((behind, x), (front, 400 - x)) for behind, front, x in steps])
+    assert spans(tracks) == pytest.approx([0, 1.9] * 2, abs=0.21)
+    for each in tracks:
+        travel = np.diff([face.box[0] for face in each.faces])
+        assert (travel > 0).all() or (travel < 0).all()
+
+
+def test_someone_who_stands_still_stays_in_view(track, speakers):
+    (only,) = track([EMPTY] * 5 + alone(speakers[0][:1]) * 600, crop_side=200)
+    assert (only.end, len(only.faces)) == (pytest.approx(60.4), 8)
+    face = only.faces[0]
+    assert face.context.shape == (80, 80, 3)
+    assert max(face.crop.shape) == 200
+    assert face.cut_off == 0
+
+
+def test_a_face_at_the_edge_tells_how_much_is_cut_off(finder, speakers):
+    (whole,) = finder.find(Picture.of(speakers[0][0]))
+    x, _, width, _ = whole.box
+    (cut,) = finder.find(Picture.of(np.ascontiguousarray(speakers[0][0][:, x + width // 4 :])))
+    assert 0.05 < cut.cut_off < 0.35
+
+
+def test_a_black_patch_is_no_person(track, speakers):
+    random = np.random.default_rng(0)
+    frames = []
+    for head in speakers[0]:
+        patch = random.integers(0, 3, (*random.integers(60, 280, 2), 3), np.uint8)
+        frames += [placed((patch, random.integers(300))), EMPTY, placed((head // 100, 200)), EMPTY]
+    assert track(frames) == []
+
+
+def test_a_noisy_empty_scene_is_converted_and_searched_only_once(finder, monkeypatch):
+    random, container = np.random.default_rng(0), av.open(io.BytesIO(), "w", format="null")
+    converter, tracker = FrameConverter(container.add_stream("rawvideo")), Tracker(finder)
+    room = cv2.resize(random.uniform(40, 200, (20, 20)), (1280, 1080))
+    for index in range(20):
+        noisy = (room + random.normal(0, 10, room.shape)).clip(0, 255).astype(np.uint8)
+        picture = converter.picture(av.VideoFrame.from_ndarray(noisy, "yuv420p"))
+        assert tracker.update(index / 5, picture) == []
+        monkeypatch.setattr(Picture, "pixels", property(lambda _: pytest.fail("It was converted.")))
