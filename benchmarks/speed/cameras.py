@@ -159,6 +159,7 @@ def listing(folder: Path, name: str, database_url: str | None, count: int) -> It
             "subject and camera": {"subject": "s500", "camera": "camera 3"},
             "prints": {"liveness": "spoof"},
             "unknown and camera": {"decision": "unknown", "camera": "camera 3"},
+            "filters that nothing meets": {"decision": "unknown", "camera": "none"},
             "days ago": {"after": f"{time.time_ns() // 1000 - 5 * 86_400 * 10**6}_0"},
         }
         seconds = {

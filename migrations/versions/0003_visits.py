@@ -17,7 +17,10 @@ INDEXES = [
     ["gallery_id", "revision"],
     ["gallery_id", "seen_at"],
     ["gallery_id", *IN_ORDER],
-    *(["gallery_id", column, *IN_ORDER] for column in ("camera", "decision", "verdict", "visitor")),
+    ["gallery_id", "camera", *IN_ORDER, "decision"],
+    ["gallery_id", "decision", *IN_ORDER, "camera"],
+    ["gallery_id", "verdict", *IN_ORDER, "camera"],
+    ["gallery_id", "visitor", *IN_ORDER],
     ["subject_id", "gallery_id", *IN_ORDER],
 ]
 

@@ -3,7 +3,15 @@ import io
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import islice
+from types import SimpleNamespace
 
+import pytest
+import sqlalchemy as sa
+
+from facespan.schemas.visits import VisitFilter
+from facespan.store.visits import reading
+from facespan.store.visits.reading import Selection
+from facespan.store.visits.tables import visits
 from tests.cli.shell import Shell
 from tests.conftest import new_gallery
 from tests.live import KEY
@@ -85,3 +93,32 @@ def test_the_command_writes_visits_and_days_for_a_spreadsheet(sqlite_server, tmp
     ]
     assert facespan("visits", "-g", gallery.name, "--subject", "=2+1").stdout.count("@door") == 1
     assert "--since takes a time" in facespan("visits", "--since", "5/6/2030", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("wanted", "index"),
+    [
+        ({}, "gallery_id_started_at"),
+        ({"camera": "door", "decision": "match", "liveness": "live"}, "gallery_id_camera"),
+        ({"camera": "door", "decision": "unknown"}, "gallery_id_decision"),
+        ({"camera": "door", "liveness": "spoof", "since": NOON}, "gallery_id_verdict"),
+        ({"camera": "door", "subject": "ada", "until": NOON}, "subject_id"),
+        ({"visitor": "visitor1", "decision": "unknown"}, "gallery_id_visitor"),
+    ],
+)
+def test_on_sqlite_a_page_is_read_in_order_from_the_most_selective_index(wanted, index):
+    engine, plan = sa.create_engine("sqlite://", poolclass=sa.NullPool), []
+    with engine.connect() as connection:
+        visits.create(connection)
+
+        @sa.event.listens_for(connection, "before_cursor_execute")
+        def explain(_connection, cursor, statement, parameters, *_):
+            plan.extend(
+                row[-1] for row in cursor.execute(f"EXPLAIN QUERY PLAN {statement}", parameters)
+            )
+
+        subject_id = 1 if "subject" in wanted else None
+        selection = Selection(SimpleNamespace(id=1), VisitFilter(**wanted), subject_id)
+        reading.page(connection, selection, (1, 1), 100)
+    (step,) = plan
+    assert f"USING INDEX ix_visits_{index}_" in step

@@ -42,9 +42,10 @@ visits = sa.Table(
     sa.Index(None, "gallery_id", "revision"),
     sa.Index(None, "gallery_id", "seen_at"),
     sa.Index(None, "gallery_id", "started_at", "number"),
-    sa.Index(None, "gallery_id", "camera", "started_at", "number"),
-    sa.Index(None, "gallery_id", "decision", "started_at", "number"),
-    sa.Index(None, "gallery_id", "verdict", "started_at", "number"),
+    # The columns after `number` let a second filter skip visits without reading their rows.
+    sa.Index(None, "gallery_id", "camera", "started_at", "number", "decision"),
+    sa.Index(None, "gallery_id", "decision", "started_at", "number", "camera"),
+    sa.Index(None, "gallery_id", "verdict", "started_at", "number", "camera"),
     sa.Index(None, "gallery_id", "visitor", "started_at", "number"),
     sa.Index(None, "subject_id", "gallery_id", "started_at", "number"),
     sqlite_autoincrement=True,
