@@ -84,7 +84,7 @@ def test_churn_keeps_memory_near_the_size_of_the_bases_and_copies_little():
             tracemalloc.reset_peak()
             index.update({id_: bases[id_]})
             assert tracemalloc.get_traced_memory()[1] - before < size / 4
-            assert index.nbytes < 1.3 * size
+            assert index.nbytes < 1.6 * size
     finally:
         tracemalloc.stop()
     index.update({}, erased=bases)

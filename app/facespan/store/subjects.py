@@ -181,9 +181,6 @@ def page(
     if options.suspended is not None:
         filters.append(subjects.c.suspended == options.suspended)
     found = sa.select(subjects.c.id).where(subjects.c.gallery_id == gallery.id, *filters)
-    counting = found.with_only_columns(sa.func.count())
-    total = connection.execute(counting).scalar_one() if filters else gallery.subjects
-
     columns = _ORDERS[options.sort.removeprefix("-")]
     order = sa.desc if options.sort.startswith("-") else sa.asc
     query = found.order_by(*map(order, columns)).limit(options.limit + 1)
@@ -195,7 +192,14 @@ def page(
     by_ids = summaries(connection, ids)
     rows = [by_ids[each] for each in ids[: options.limit]]
     end = rows[-1].number if by_number and rows else options.after + len(rows)
-    return rows, end if len(ids) > options.limit else None, total
+    has_more = len(ids) > options.limit
+    if not filters:
+        total = gallery.subjects
+    elif options.after or has_more:
+        total = connection.execute(found.with_only_columns(sa.func.count())).scalar_one()
+    else:
+        total = len(rows)  # This saves reading every name a second time.
+    return rows, end if has_more else None, total
 
 
 def _name_contains(search: str) -> list[sa.ColumnElement[bool]]:
