@@ -29,12 +29,13 @@ parameters = { "path.gallery" = "fuzzed", "path.subject" = "s0" }
 def fuzz(server, examples, phases, seed=0):
     """It changes and erases things at random, so give it a server of its own."""
     gallery, folder = server.client.gallery("fuzzed"), server.log.parent
-    gallery.create(space="vectors", dimension=4)
+    gallery.create(space="vectors", dimension=128)
     for number, name in enumerate(["Ada", "s0", "s1"]):
-        gallery.enroll(name, person(number, dimension=4))
+        gallery.enroll(name, person(number, dimension=128))
     (folder / "schemathesis.toml").write_text(CONFIG)
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"),
+        *("--exclude-path-regex", "/events$"),  # That answer never ends.
         *("--header", f"Authorization: Bearer {KEY}", "--checks", CHECKS, "--phases", phases),
         *("--max-examples", str(examples), "--seed", str(seed), "--request-timeout", "300"),
         *("--suppress-health-check", "all", "--warnings", "off", "--no-color"),

@@ -30,8 +30,8 @@ def test_a_full_disk_is_a_clear_error_and_harms_nothing(tmp_path):
 
     with Server(tmp_path) as server:
         limit_files(500_000)
-        with pytest.raises(errors.StorageFull, match="TMPDIR"):
-            server.client.gallery().identify([bytes(40_000_000)])
+        upload = server.client.http.post("/v1/mappers?name=m", files={"files": bytes(600_000)})
+        assert (upload.status_code, "TMPDIR" in upload.text) == (507, True)
         fill_up(server, make_room=lambda: limit_files(resource.RLIM_INFINITY))
     assert_intact(server.data)
 

@@ -1,27 +1,48 @@
 import socket
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from facespan import errors
+from facespan.api.admission import OPEN_PATHS
 from facespan.api.app import describe_app
+from facespan.api.routing import AuthorizedRoute
 from facespan.client import Client
 from tests.conftest import new_gallery
+from tests.live import Server
+from tests.operations.ledger import wait_for
 from tests.service.vectors import person
 
 G, S = "/v1/galleries/{gallery}", "/v1/galleries/{gallery}/subjects/{subject}"
+SAMPLE, VISIT = S + "/samples/{id}", G + "/visits/{id}"
 # Written out, not read from the routes, so that a route's wrong declaration fails here.
 NEEDS = {
-    "any": ["GET /v1/galleries", f"GET {G}", "GET /v1/mappers", "GET /v1/mappers/{mapper}"],
+    "any": [
+        *("GET /v1/galleries", f"GET {G}", "GET /v1/mappers", "GET /v1/mappers/{mapper}"),
+        *("GET /v1/models", "GET /v1/whoami"),
+    ],
     "match": [
-        *(f"POST {G}/identify", f"POST {G}/identify-all", f"POST {S}/verify"),
+        *(f"POST {G}/identify", f"POST {G}/identify-all", f"POST {S}/verify", f"POST {G}/visits"),
         *("POST /v1/compare", "POST /v1/features", "POST /v1/mappers/{mapper}/render"),
+        "POST /v1/faces",
     ],
+    "add": [f"POST {S}/samples", f"POST {G}/import"],
     "enroll": [
-        *(f"POST {S}/samples", f"GET {G}/subjects", f"GET {S}", f"PATCH {S}", f"DELETE {S}"),
-        *(f"DELETE {S}/samples/{{id}}", f"POST {G}/import"),
+        *(f"GET {G}/subjects", f"GET {S}", f"PATCH {S}", f"DELETE {S}", f"POST {S}/merge"),
+        *(f"DELETE {SAMPLE}", f"POST {SAMPLE}/move", f"GET {SAMPLE}/face"),
     ],
+    "visits": [
+        *(f"GET {G}/visits", f"GET {G}/visits/events", f"GET {G}/visits/cameras"),
+        *(f"GET {VISIT}", f"GET {VISIT}/face"),
+    ],
+    "visits add": [f"POST {VISIT}/enroll"],
+    "visits enroll": [f"PATCH {VISIT}", f"DELETE {VISIT}"],
     "export": [f"GET {G}/export", f"POST {G}/evaluate"],
-    "admin": [f"PUT {G}", f"DELETE {G}"],
+    "admin": [
+        *(f"PUT {G}", f"DELETE {G}"),
+        *(f"POST {G}/rebuild", f"GET {G}/rebuild", f"DELETE {G}/rebuild"),
+    ],
     "operator": [
         *("POST /v1/keys", "GET /v1/keys", "DELETE /v1/keys/{id}", "GET /v1/audit", "GET /metrics"),
         *("POST /v1/mappers", "DELETE /v1/mappers/{mapper}"),
@@ -33,7 +54,9 @@ ROUTES = {route: need for need, routes in NEEDS.items() for route in routes}
 def call(client, route, key, gallery="absent"):
     method, path = route.split()
     request = client.http.build_request(
-        method, path.format(gallery=gallery, subject="absent", id="absent", mapper="absent")
+        method,
+        path.format(gallery=gallery, subject="absent", id="absent-id", mapper="absent"),
+        json={"subject": "absent"} if method == "PATCH" else None,
     )
     del request.headers["authorization"]
     request.headers.update({"authorization": f"Bearer {key}"} if key else {})
@@ -60,11 +83,24 @@ def test_no_route_takes_a_missing_wrong_or_revoked_key(client):
     assert call(client, "GET /readyz", None).is_success
 
 
-@pytest.mark.parametrize("scope", ["match", "enroll", "export", "admin"])
-def test_a_scope_opens_its_routes_and_no_others(client, scope):
-    closed = {route for route, need in ROUTES.items() if need not in ("any", scope)}
-    key = client.create_key(scope, [scope]).key
-    assert refused(client, key, 403) == (set() if scope == "admin" else closed)
+@pytest.mark.parametrize(
+    "scopes", ["match", "add", "enroll", "visits", "visits add", "visits enroll", "export"]
+)
+def test_a_scope_opens_its_routes_and_no_others(sqlite_client, scopes):
+    held = {*scopes.split(), *["add"] * ("enroll" in scopes)}
+    closed = {route for route, need in ROUTES.items() if not {*need.split()} <= {"any", *held}}
+    key = sqlite_client.create_key(scopes, scopes.split()).key
+    assert refused(sqlite_client, key, 403) == closed
+    assert set(call(sqlite_client, "GET /v1/whoami", key).json()["scopes"]) == held
+
+
+def test_the_scope_admin_opens_every_route(sqlite_client):
+    assert not refused(sqlite_client, sqlite_client.create_key("all", ["admin"]).key, 403)
+
+
+def test_every_route_is_listed_as_open_or_states_its_scope():
+    for route in describe_app().routes:
+        assert bool(OPEN_PATHS.fullmatch(route.path)) != isinstance(route, AuthorizedRoute), route
 
 
 def test_a_limited_key_learns_nothing_of_other_galleries(client, vectors):
@@ -117,3 +153,12 @@ def test_the_trail_says_who_did_what_without_naming_the_subject(client, vectors)
     ]
     assert trail.events[0].request_id == erased.headers["x-request-id"]
     assert "Byron" not in trail.model_dump_json()
+
+
+def test_events_older_than_the_retention_period_are_deleted(tmp_path):
+    with Server(tmp_path, audit_retention_days=30, retention_sweep_seconds=0.1) as server:
+        server.client.create_key("recent", ["match"])
+        with closing(sqlite3.connect(server.data / "facespan.db")) as database, database:
+            database.execute("UPDATE audit SET at = at - 31 * 86400 WHERE action != 'create_key'")
+        wait_for(lambda: len(server.client.audit().events) == 1)
+        assert server.client.audit().events[0].action == "create_key"

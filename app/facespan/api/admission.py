@@ -49,7 +49,7 @@ class AdmissionMiddleware:
     ) -> None:
         self._app = app
         self._service = service
-        self._admin_key = admin_key
+        self._authenticator = access.Authenticator(service.database, admin_key)
         self._dialects = sorted(dialects, key=lambda each: len(each.prefix), reverse=True)
         self._capacity = capacity
         self._shutdown = shutdown
@@ -131,8 +131,8 @@ class AdmissionMiddleware:
 
     async def _authenticate(self, secret: str, scope: Scope) -> access.Caller:
         request_id = scope["request_id"]
-        return access.as_admin(secret, self._admin_key, request_id) or await run_in_threadpool(
-            access.as_key_holder, self._service, secret, request_id
+        return self._authenticator.recall(secret, request_id) or await run_in_threadpool(
+            self._authenticator.look_up, secret, request_id
         )
 
 

@@ -29,6 +29,11 @@ ADVICE = {
     "import_conflict": "Send on_conflict=skip or on_conflict=replace.",
     "export_cut_off": "To finish, import the whole file with on_conflict=skip.",
     "not_ndjson": "With curl: --data-binary @FILE",
+    "faces_missing": "PUT the gallery with keep_faces, and enroll the same photos again.",
+    "rebuild_running": "GET /v1/galleries/{gallery}/rebuild shows it, and DELETE cancels it.",
+    "mapper_not_ready": "GET /v1/mappers/{mapper} shows its progress.",
+    "images_only": "Send files as multipart/form-data, or JSON with `images`.",
+    "cannot_group_faces": "Send each person's set to identify.",
     "visit_is_spoof": "To enroll it anyway, send force=true.",
     "visit_unnamed": "Send subject=NAME.",
 }

@@ -9,12 +9,16 @@ from fastapi.routing import APIRoute
 from pydantic.json_schema import models_json_schema
 
 from facespan import errors
-from facespan.api import problems
+from facespan.api import examples, problems
 from facespan.api.bodies.uploads import JsonEnrollment
 from facespan.schemas.base import Problem
 from facespan.schemas.sets import JsonPair
 
 SCHEMAS = "#/components/schemas/"
+DESCRIPTION = (
+    "To try a call, press **Authorize** and enter a key. Start with `PUT /v1/galleries/{gallery}`, "
+    "which creates the gallery `example` that the other examples use. Then enroll a few photos."
+)
 # What any call that needs a key can run into.
 GUARDED_ERRORS = (
     errors.BadRequest,
@@ -32,7 +36,13 @@ def document(app: FastAPI) -> dict[str, Any]:
     for route in app.routes:
         if isinstance(route, APIRoute):
             route.operation_id = route.name
-    spec = get_openapi(title=app.title, version=app.version, summary=app.summary, routes=app.routes)
+    spec = get_openapi(
+        title=app.title,
+        version=app.version,
+        summary=app.summary,
+        description=DESCRIPTION,
+        routes=app.routes,
+    )
     components = spec["components"]
     _, more = models_json_schema(
         [(JsonPair, "validation"), (JsonEnrollment, "validation"), (Problem, "serialization")],
@@ -44,14 +54,16 @@ def document(app: FastAPI) -> dict[str, Any]:
         if not name.endswith("ValidationError")
     }
     components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
-    components["examples"] = {kind.code: _example(kind) for kind in errors.family()}
+    components["examples"] = {kind.code: _error_example(kind) for kind in errors.family()}
     for methods in spec["paths"].values():
         for method, operation in methods.items():
-            _complete(method, operation)
+            _add_errors(method, operation)
+            _add_examples(operation)
+            _add_binary_alternatives(operation)
     return spec
 
 
-def _complete(method: str, operation: dict[str, Any]) -> None:
+def _add_errors(method: str, operation: dict[str, Any]) -> None:
     codes = set(operation.pop("x-errors", ()))
     operation.pop("x-body", None)
     if "x-scopes" in operation:
@@ -64,8 +76,8 @@ def _complete(method: str, operation: dict[str, Any]) -> None:
         if kind.code in codes:
             by_status[str(kind.status)].append(kind.code)
     for status, found in by_status.items():
-        examples = {code: {"$ref": f"#/components/examples/{code}"} for code in found}
-        content = {"schema": {"$ref": SCHEMAS + "Problem"}, "examples": examples}
+        shown = {code: {"$ref": f"#/components/examples/{code}"} for code in found}
+        content = {"schema": {"$ref": SCHEMAS + "Problem"}, "examples": shown}
         operation["responses"][status] = {
             "description": ", ".join(found),
             "content": {problems.MEDIA_TYPE: content},
@@ -73,6 +85,27 @@ def _complete(method: str, operation: dict[str, Any]) -> None:
     operation["responses"] = dict(sorted(operation["responses"].items()))
 
 
-def _example(kind: type[errors.FacespanError]) -> dict[str, Any]:
+def _add_examples(operation: dict[str, Any]) -> None:
+    for parameter in operation.get("parameters", ()):
+        if parameter["required"] and parameter["name"] in examples.PARAMETERS:
+            parameter["example"] = examples.PARAMETERS[parameter["name"]]
+    content = operation.get("requestBody", {}).get("content", {})
+    if body := content.get("application/json"):
+        reference = body["schema"].get("anyOf", [body["schema"]])[0]["$ref"]
+        if example := examples.body_example(operation, reference.removeprefix(SCHEMAS)):
+            content["application/json"] = body | {"example": example}
+    if "text/plain" in content:
+        content["text/plain"] = content["text/plain"] | {"example": examples.import_example()}
+
+
+def _add_binary_alternatives(operation: dict[str, Any]) -> None:
+    """Client generators know few media types. This lets them treat the others as bytes."""
+    for message in operation.get("requestBody", {}), *operation["responses"].values():
+        content = message.get("content", {})
+        if any(kind.startswith(("image/", "application/x-ndjson")) for kind in content):
+            content["application/octet-stream"] = {"schema": {"type": "string", "format": "binary"}}
+
+
+def _error_example(kind: type[errors.FacespanError]) -> dict[str, Any]:
     problem = problems.describe(kind("The rule, the value seen and the remedy."))
     return {"summary": problem["title"], "value": problem}

@@ -1,10 +1,13 @@
 """How a route declares what it needs, in one place for both enforcement and OpenAPI."""
 
+import inspect
 import unicodedata
 from collections.abc import Callable, Coroutine, Sequence
+from functools import wraps
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 
 from facespan.api.bodies.limits import BodyKind
@@ -31,8 +34,8 @@ async def _caller(request: Request) -> Caller:
 
 ServiceDep = Annotated[Service, Depends(_service)]
 CallerDep = Annotated[Caller, Depends(_caller)]
-GalleryName = Annotated[Name, Path(examples=["default"])]
-SubjectName = Annotated[Name, Path(examples=["Ada"])]
+GalleryName = Annotated[Name, Path()]
+SubjectName = Annotated[Name, Path()]
 
 
 def needs(
@@ -61,6 +64,9 @@ def needs(
 class AuthorizedRoute(APIRoute):
     """Checks the key's scopes and galleries, and bounds the body, before any of it is read."""
 
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        super().__init__(path, _as_coroutine(endpoint), **options)
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         rules = self.openapi_extra or {}
@@ -81,6 +87,18 @@ class AuthorizedRoute(APIRoute):
                 return await handle(bounded)
 
         return guard
+
+
+def _as_coroutine(endpoint: Callable[..., Any]) -> Callable[..., Any]:
+    """FastAPI sends a plain function to a thread twice, the second time to check its answer."""
+    if inspect.iscoroutinefunction(endpoint):
+        return endpoint
+
+    @wraps(endpoint)
+    async def on_a_thread(**arguments: Any) -> Any:
+        return await run_in_threadpool(endpoint, **arguments)
+
+    return on_a_thread
 
 
 class Router(APIRouter):

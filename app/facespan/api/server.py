@@ -1,5 +1,6 @@
 """Run the API until a signal stops it."""
 
+import gc
 import os
 import signal
 import socket
@@ -64,6 +65,7 @@ class _Server(uvicorn.Server):
         threads = self._settings.workers + self._settings.max_queue + MAX_DOWNLOADS
         anyio.to_thread.current_default_thread_limiter().total_tokens = threads
         await super().startup(sockets)
+        gc.freeze()  # A full collection would otherwise walk all that the imports have made.
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._shutdown.begin()

@@ -36,7 +36,8 @@ class Caller(Actor):
     galleries: frozenset[str] | None
 
     def may(self, scope: Scope) -> bool:
-        return not self.scopes.isdisjoint(scopes_including(scope))
+        including = {"admin", "enroll"} if scope == "add" else {"admin"}
+        return scope in self.scopes or not self.scopes.isdisjoint(including)
 
     def reaches(self, gallery: str) -> bool:
         return self.galleries is None or gallery in self.galleries
@@ -60,10 +61,6 @@ class Caller(Actor):
             )
 
 
-def scopes_including(scope: Scope) -> set[Scope]:
-    return {scope, "enroll", "admin"} if scope == "add" else {scope, "admin"}
-
-
 def admin_key(settings: Settings, database: Database) -> str:
     """The configured admin key, or else the one in the data folder, made on first need."""
     if settings.admin_key:
@@ -78,21 +75,37 @@ def admin_key(settings: Settings, database: Database) -> str:
     return file.read_text().strip()
 
 
-def as_admin(secret: str, admin_secret: str, request_id: str) -> Caller | None:
-    """Needs no database, so the admin key costs nothing and works through an outage."""
-    if not hmac.compare_digest(_digest(secret), _digest(admin_secret)):
-        return None
-    return Caller("admin", "admin", request_id, frozenset({"admin"}), None)
+class Authenticator:
+    """Turns a secret into a caller. A revoked key stops working on all replicas at once."""
+
+    def __init__(self, database: Database, admin_secret: str) -> None:
+        self._database = database
+        self._admin_digest = _digest(admin_secret)
+        self._known: dict[str, tuple[int, KeyInfo]] = {}
+        """By digest, each key that was found and the database's count of writes just before."""
+
+    def recall(self, secret: str, request_id: str) -> Caller | None:
+        """The caller, if that needs no query. The admin key therefore works through an outage."""
+        digest = _digest(secret)
+        if hmac.compare_digest(digest, self._admin_digest):
+            return Caller("admin", "admin", request_id, frozenset({"admin"}), None)
+        writes, key = self._known.get(digest, (None, None))
+        return _holder(key, request_id) if key and writes == self._database.writes else None
+
+    def look_up(self, secret: str, request_id: str) -> Caller:
+        digest, writes = _digest(secret), self._database.writes
+        with self._database.read() as connection:
+            key = keys.find(connection, digest)
+        if key is None:
+            raise Unauthorized("The key is wrong or has been revoked.", cause="key_unknown")
+        if writes is not None:
+            self._known[digest] = writes, key
+        return _holder(key, request_id)
 
 
-def as_key_holder(service: Service, secret: str, request_id: str) -> Caller:
-    """Asks the database each time, so a revoked key stops working on all replicas at once."""
-    with service.database.read() as connection:
-        key = keys.find(connection, _digest(secret))
-    if key is None:
-        raise Unauthorized("The key is wrong or has been revoked.", cause="key_unknown")
-    reach = None if key.galleries is None else frozenset(key.galleries)
-    return Caller(key.id, key.name, request_id, frozenset(key.scopes), reach)
+def _holder(key: KeyInfo, request_id: str) -> Caller:
+    galleries = None if key.galleries is None else frozenset(key.galleries)
+    return Caller(key.id, key.name, request_id, frozenset(key.scopes), galleries)
 
 
 def identity(caller: Caller) -> Identity:

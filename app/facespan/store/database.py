@@ -36,6 +36,9 @@ MISCONFIGURATIONS = {
 class Database(ABC):
     """Connections are in autocommit, so a single read costs one round trip."""
 
+    writes: int | None = None
+    """A count of the transactions that have ended, if no other server can write."""
+
     def __init__(self, url: sa.URL, connect_args: dict[str, Any], **options: Any) -> None:
         self.engine = sa.create_engine(
             url,

@@ -17,8 +17,10 @@ class Sqlite(Database):
     """One file, owned by one server.
 
     SQLite before 3.51.3 can corrupt its log when connections write and checkpoint at once, so one
-    lock covers both, and a second server is turned away.
+    lock covers both, and a second server is refused.
     """
+
+    writes: int = 0
 
     def __init__(self, url: sa.URL) -> None:
         self._owner = filelock.FileLock(f"{url.database}.lock", thread_local=False)
@@ -48,8 +50,12 @@ class Sqlite(Database):
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
-        with self._writer, self._transaction("BEGIN IMMEDIATE") as connection:
-            yield connection
+        with self._writer:
+            try:
+                with self._transaction("BEGIN IMMEDIATE") as connection:
+                    yield connection
+            finally:
+                self.writes += 1
 
     def scrub(self) -> None:
         unfinished = "The change is made, but its old bytes are still in SQLite's files"

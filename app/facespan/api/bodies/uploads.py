@@ -31,9 +31,7 @@ class _FormMetadata(Strict):
     metadata: Json[Metadata]
 
 
-def described(
-    model: type[BaseModel], fields: Sequence[str], example: object, **text_fields: str
-) -> dict[str, Any]:
+def described(model: type[BaseModel], fields: Sequence[str], **text_fields: str) -> dict[str, Any]:
     """The OpenAPI request body of a route that takes `model` as JSON, or `fields` as files."""
     files = {"type": "array", "minItems": 1, "items": {"type": "string", "format": "binary"}}
     texts = {name: {"type": "string", "description": text} for name, text in text_fields.items()}
@@ -44,15 +42,14 @@ def described(
         "required": True,
         "content": {
             "multipart/form-data": {"schema": form | {"additionalProperties": False}},
-            "application/json": {"schema": schema, "example": example},
+            "application/json": {"schema": schema},
         },
     }
 
 
-_EXAMPLE = {"vectors": [[0.5, -0.1, 0.8, 0.3], [0.4, -0.2, 0.9, 0.1]]}
-SET_BODY = described(JsonSet, ["files"], _EXAMPLE)
-ENROLL_BODY = described(JsonEnrollment, ["files"], _EXAMPLE, metadata="A JSON object.")
-PAIR_BODY = described(JsonPair, ["left", "right"], {"left": _EXAMPLE, "right": _EXAMPLE})
+SET_BODY = described(JsonSet, ["files"])
+ENROLL_BODY = described(JsonEnrollment, ["files"], metadata="A JSON object.")
+PAIR_BODY = described(JsonPair, ["left", "right"])
 
 
 def needs_set(

@@ -37,7 +37,7 @@ def list_keys(service: ServiceDep) -> KeyList:
 def revoke_key(
     service: ServiceDep,
     caller: CallerDep,
-    key_id: Annotated[Name, Path(alias="id", examples=["7c1e44d0a2b9"])],
+    key_id: Annotated[Name, Path(alias="id")],
 ) -> None:
     """Revoke a key, at once and on all replicas."""
     access.revoke_key(service, caller, key_id)

@@ -1,0 +1,42 @@
+"""The examples of the OpenAPI document. They work on the gallery that the first of them creates."""
+
+import math
+from typing import Any
+
+import orjson
+
+from facespan.models.cards import DEFAULT_MODEL, default_card
+from facespan.schemas.mappers import BUILT_IN
+
+# For each required parameter. The gallery is not `default`, so that trying a DELETE loses nothing.
+PARAMETERS = {
+    "gallery": "example",
+    "subject": "Ada",
+    "mapper": BUILT_IN,
+    "name": "office",
+    "camera": "front door",
+}
+TAKES_ONLY_IMAGES = ("find_faces", "map_faces", "render_face")
+
+
+def body_example(operation: dict[str, Any], schema_name: str) -> Any:
+    """For a JSON body, or None if the examples of its fields make a valid one."""
+    if operation["operationId"] in TAKES_ONLY_IMAGES:
+        return {"images": ["BASE64_OF_A_PHOTO"]}
+    a_set = {"vectors": [_vector()]}
+    return {
+        "JsonSet": a_set,
+        "JsonEnrollment": a_set | {"metadata": {"team": "analysis"}},
+        "JsonPair": {"left": {"vectors": [[1, 0, 0, 0]]}, "right": {"vectors": [[1, 1, 0, 0]]}},
+        "GallerySettings": {"keep_faces": True},
+        "KeyRequest": {"name": "front door", "scopes": ["match"], "galleries": ["example"]},
+        "RebuildRequest": {"model": DEFAULT_MODEL},
+    }.get(schema_name)
+
+
+def import_example() -> str:
+    return orjson.dumps({"subject": "Edsger", "vectors": [_vector()]}).decode() + "\n"
+
+
+def _vector() -> list[float]:
+    return [round(math.sin(place), 1) for place in range(default_card().dimension)]

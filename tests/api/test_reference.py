@@ -1,0 +1,149 @@
+"""The API reference: its examples run, its page can make a call, and a client can be generated."""
+
+import base64
+import shutil
+import subprocess
+
+import orjson
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks import datasets
+from facespan.api.app import describe_app
+from tests.conftest import require
+from tests.live import KEY, Server
+from tests.operations.ledger import wait_for
+from tests.service.training import uploads
+
+SPEC = describe_app().openapi()
+OPERATIONS = {
+    operation["operationId"]: (method, path, operation)
+    for path, methods in SPEC["paths"].items()
+    for method, operation in methods.items()
+}
+JSON, FORM = "application/json", "multipart/form-data"
+
+
+class Reader:
+    """Sends each call as the page fills it in. A reader adds only photos and the ids of answers."""
+
+    def __init__(self, http, photos):
+        self.http, self.photos, self.tried = http, photos, set()
+
+    def send(self, name, kind=None, files=None, **given):
+        method, path, operation = OPERATIONS[name]
+        values = {each["name"]: each.get("example") for each in operation.get("parameters", ())}
+        values = {key: value for key, value in (values | given).items() if value is not None}
+        query = {key: value for key, value in values.items() if f"{{{key}}}" not in path}
+        content = operation.get("requestBody", {}).get("content", {})
+        kind = kind or next(iter(content), None)
+        body = {"files": files} if files else self._body(kind, content[kind]) if kind else {}
+        with self.http.stream(method, path.format(**values), params=query, **body) as answer:
+            assert answer.is_success, (name, kind, answer.read())
+            self.tried |= {name, (name, kind)}
+            if answer.headers.get("content-type") == JSON:
+                return orjson.loads(answer.read())
+        return None
+
+    def _body(self, kind, content):
+        if kind == FORM:
+            fields = content["schema"]["required"]
+            return {"files": [(field, photo) for field in fields for photo in self.photos]}
+        if kind != JSON:
+            return {"content": content["example"]}
+        text = orjson.dumps(content.get("example") or example_of(content["schema"]))
+        photo = base64.b64encode(self.photos[0])
+        return {
+            "content": text.replace(b"BASE64_OF_A_PHOTO", photo),
+            "headers": {"content-type": JSON},
+        }
+
+
+def example_of(schema):
+    fields = SPEC["components"]["schemas"][schema["$ref"].rpartition("/")[2]]["properties"]
+    return {name: each.get("examples", [each.get("default")])[0] for name, each in fields.items()}
+
+
+def test_every_example_runs(tmp_path, data, models):
+    photos = [path.read_bytes() for path in next(iter(datasets.lfw_sets().values()))[:2]]
+    with Server(tmp_path, models=models) as server:
+        reader = Reader(server.client.http, photos)
+        send = reader.send
+        takes_a_set = [
+            name
+            for name, (_, _, operation) in OPERATIONS.items()
+            if {FORM, JSON} <= operation.get("requestBody", {}).get("content", {}).keys()
+        ]
+        for kind in JSON, FORM:
+            send("put_gallery")
+            for name in takes_a_set:
+                send(name, kind)
+            if kind == JSON:
+                send("import_gallery", "text/plain")
+                send("erase_gallery")
+
+        first, second = (each["id"] for each in send("read_subject")["sample_details"])
+        send("read_face", id=first)
+        send("enroll_set", subject="Grace")
+        send("enroll_set", subject="Ada Lovelace")
+        send("evaluate_gallery")
+        visit = send("list_visits")["visits"][0]["id"]
+        for name in "read_visit", "read_visit_face", "name_visit", "enroll_from_visit":
+            send(name, id=visit)
+        send("erase_visit", id=visit)
+        send("change_subject")
+        send("move_sample", id=second)
+        send("merge_subject")
+        send(
+            "erase_sample",
+            subject="Grace",
+            id=send("read_subject", subject="Grace")["sample_details"][0]["id"],
+        )
+        send("enroll_set")
+        send("erase_subject")
+        send("revoke_key", id=send("create_key")["id"])
+
+        training = [("files", each) for each in uploads.images().items()]
+        send("train_mapper", files=[*training, ("labels", uploads.labels())], crop="aligned")
+        send("erase_mapper", mapper="office")
+        send("start_rebuild")
+        wait_for(lambda: send("read_rebuild")["status"] != "running")
+        send("cancel_rebuild")
+        for name in OPERATIONS.keys() - reader.tried:
+            send(name)
+
+
+def test_the_page_makes_a_call_and_loads_nothing_from_another_host(sqlite_server):
+    program = shutil.which("chromium")
+    require(program, "chromium on the PATH")
+    flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+    urls, errors = [], []
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program, args=flags) as chromium,
+    ):
+        page = chromium.new_page()
+        page.set_default_timeout(120_000)
+        page.on("request", lambda request: urls.append(request.url))
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.goto(f"{sqlite_server.url}/docs#/matching/compare_sets")
+        page.get_by_role("button", name="Authorize", exact=True).click()
+        page.locator(".modal-ux input").fill(KEY)
+        page.keyboard.press("Enter")
+        page.locator(".close-modal").click()
+        page.get_by_label("Request content type").select_option(JSON)
+        page.get_by_role("button", name="Execute").click()
+        answer = page.locator(".live-responses-table")
+        expect(answer).to_contain_text("0.785", timeout=120_000)  # The angle of the example.
+    assert errors == []
+    assert all(url.startswith((sqlite_server.url, "data:")) for url in urls)
+
+
+def test_openapi_python_client_generates_every_call(tmp_path):
+    """The tool needs an older httpx than we do, so it must be installed apart, as by pipx."""
+    if not (program := shutil.which("openapi-python-client")):
+        pytest.skip("needs openapi-python-client on the PATH")
+    (tmp_path / "openapi.json").write_bytes(orjson.dumps(SPEC))
+    command = [program, "generate", "--path", "openapi.json", "--meta", "none"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert {file.stem for file in tmp_path.glob("*/api/*/[a-z]*.py")} == OPERATIONS.keys()
