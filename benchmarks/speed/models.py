@@ -73,6 +73,7 @@ def print_rebuilds(server: Server, networks: dict[str, Network]) -> None:
     for size in SIZES:
         rebuild = server.client.rebuild(gallery_of(server.client, size))
         for model, network in networks.items():
+            server.client.faces(datasets.lfw_singles()[0], model=model)  # Loads the network.
             seconds, cpu_seconds = alone(network)
             with spending(server) as spent:
                 rebuild.start(model)

@@ -12,10 +12,15 @@ TEMPLATE = np.array(
 )
 # The rows and columns of a chip from brow to chin and cheek to cheek: no hair or background.
 INNER_FACE = np.s_[24:112, 18:94]
+# As small as with the default options (24 kB), and faster to write and to read.
+PNG_OPTIONS = (
+    *(cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_HUFFMAN_ONLY),
+    *(cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP),
+)
 
 
 def to_png(chip: Pixels) -> bytes:
-    return cv2.imencode(".png", cv2.cvtColor(chip, cv2.COLOR_RGB2BGR))[1].tobytes()
+    return cv2.imencode(".png", cv2.cvtColor(chip, cv2.COLOR_RGB2BGR), PNG_OPTIONS)[1].tobytes()
 
 
 def from_png(data: bytes) -> Pixels:
