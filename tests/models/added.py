@@ -1,6 +1,7 @@
 """A models folder to which the second embedder has been added as a user would add it."""
 
 import shutil
+from pathlib import Path
 
 import filelock
 import numpy as np
@@ -32,7 +33,7 @@ def copy_of_models(folder):
     return folder
 
 
-def add_second_model(folder):
+def add_second_model(folder: Path) -> Path:
     """Makes `folder` a models folder."""
     people = people_folder(copy_of_models(folder) / "people")
     Shell(folder, models=folder)(

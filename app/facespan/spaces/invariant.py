@@ -23,7 +23,7 @@ BUILT_IN_FILE = "builtin.npz"
 CACHED_MAPPERS = 4  # Each takes up to 25 MB.
 
 
-class Cropper:
+class Cropper(OneByOne):
     """An encoder that gives a mapper's input, which is the face as a small grey square."""
 
     dimension = SIDE * SIDE

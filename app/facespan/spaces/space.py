@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from facespan.decisions.statistics import ScoreStatistics
 from facespan.detection.faces import Face
 from facespan.media.picture import Picture
 from facespan.models.cards import ModelCard
@@ -72,6 +73,11 @@ class Space:
     mapper_id: int | None = None
     card: ModelCard | None = None
     """Only in `embedding`."""
+
+    @property
+    def statistics(self) -> ScoreStatistics | None:
+        """What impostors and genuine pairs score, if a model's card says so."""
+        return self.card.scores if self.card else None
 
     @property
     def can_group_faces(self) -> bool:
