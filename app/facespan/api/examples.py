@@ -16,6 +16,7 @@ PARAMETERS = {
     "name": "office",
     "camera": "front door",
 }
+METADATA = {"team": "analysis"}
 TAKES_ONLY_IMAGES = ("find_faces", "map_faces", "render_face")
 
 
@@ -26,8 +27,8 @@ def body_example(operation: dict[str, Any], schema_name: str) -> Any:
     a_set = {"vectors": [_vector()]}
     return {
         "JsonSet": a_set,
-        "JsonEnrollment": a_set | {"metadata": {"team": "analysis"}},
-        "JsonPair": {"left": {"vectors": [[1, 0, 0, 0]]}, "right": {"vectors": [[1, 1, 0, 0]]}},
+        "JsonEnrollment": a_set | {"metadata": METADATA},
+        "JsonPair": {"left": a_set, "right": {"vectors": [_vector(phase=0.5)]}},
         "GallerySettings": {"keep_faces": True},
         "KeyRequest": {"name": "front door", "scopes": ["match"], "galleries": ["example"]},
         "RebuildRequest": {"model": DEFAULT_MODEL},
@@ -38,5 +39,5 @@ def import_example() -> str:
     return orjson.dumps({"subject": "Edsger", "vectors": [_vector()]}).decode() + "\n"
 
 
-def _vector() -> list[float]:
-    return [round(math.sin(place), 1) for place in range(default_card().dimension)]
+def _vector(phase: float = 0) -> list[float]:
+    return [round(math.sin(place + phase), 1) for place in range(default_card().dimension)]

@@ -1,6 +1,7 @@
 """Read a set from a request: multipart files, or JSON with images or vectors."""
 
 import io
+import json
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, Json, ValidationError
 
 from facespan import errors
+from facespan.api import examples
 from facespan.api.bodies.forms import Part, is_form, read_parts
 from facespan.api.bodies.json_sets import as_inputs, read_json, too_many_files
 from facespan.api.routing import needs
@@ -32,9 +34,12 @@ class _FormMetadata(Strict):
 
 
 def described(model: type[BaseModel], fields: Sequence[str], **text_fields: str) -> dict[str, Any]:
-    """The OpenAPI request body of a route that takes `model` as JSON, or `fields` as files."""
+    """The OpenAPI request body of a route that takes `model` as JSON, or `fields` as files.
+
+    `text_fields` are the form's optional fields, each with an example.
+    """
     files = {"type": "array", "minItems": 1, "items": {"type": "string", "format": "binary"}}
-    texts = {name: {"type": "string", "description": text} for name, text in text_fields.items()}
+    texts = {name: {"type": "string", "example": text} for name, text in text_fields.items()}
     properties = dict.fromkeys(fields, files) | texts
     form = {"type": "object", "required": fields, "properties": properties}
     schema = {"$ref": f"#/components/schemas/{model.__name__}"}
@@ -48,7 +53,7 @@ def described(model: type[BaseModel], fields: Sequence[str], **text_fields: str)
 
 
 SET_BODY = described(JsonSet, ["files"])
-ENROLL_BODY = described(JsonEnrollment, ["files"], metadata="A JSON object.")
+ENROLL_BODY = described(JsonEnrollment, ["files"], metadata=json.dumps(examples.METADATA))
 PAIR_BODY = described(JsonPair, ["left", "right"])
 
 
