@@ -8,6 +8,7 @@ from facespan.decisions.cohort import MIN_SUBJECTS
 from tests.conftest import new_gallery, require
 from tests.console.tab import Tab, scene
 from tests.media import files
+from tests.models.added import two_models as two_models
 
 TIMEOUT_MS = 120_000  # Generous, for a busy machine.
 FLAGS = (

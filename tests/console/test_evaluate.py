@@ -5,10 +5,12 @@ from tests.conftest import new_gallery
 from tests.console.tab import expect_drawn
 
 
-def test_the_result_leads_with_a_sentence_and_folds_the_plots_away(tab, calibrated):
+def test_the_result_gives_the_gallerys_own_rate_and_folds_the_plots_away(tab, calibrated):
     tab.open("galleries", calibrated.name, "evaluate")
     tab.press("Evaluate")
-    expect(tab.page.locator(".lead")).to_have_text(calibrated.evaluate().summary)
+    misses = calibrated.evaluate().at_own_rate.identify.misses
+    expect(tab.page.locator(".lead")).to_be_visible()
+    expect(tab.page.locator("dd").first).to_contain_text(f"{misses.count} of {misses.trials} tries")
     expect(tab.page.locator(".plot").first).to_be_hidden()
     tab.unfold("Show the numbers")
     expect_drawn(tab.page.locator(".plot"), 2)

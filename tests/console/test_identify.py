@@ -65,7 +65,7 @@ def test_a_clip_of_a_stranger_and_then_a_subject_shows_the_face_that_matched(tab
     ]:
         expect(tab.page.locator(place)).to_be_visible()
         expect(tab.page.locator(place)).to_have_attribute("src", f"data:image/jpeg;base64,{crop}")
-    expect(tab.alert.or_(tab.page.locator(".outcome .notice"))).to_contain_text("Someone else")
+    expect(tab.page.locator(".outcome .notice")).to_contain_text("Someone else")
     expect(tab.tiles).not_to_contain_text("faces")
 
     tab.press("Identify everyone")

@@ -34,11 +34,11 @@ def test_each_file_gets_its_status_even_in_a_refused_set(tab, gallery):
     tab.choose([b"not a picture"])
     tab.press("Enroll")
     expect(tab.alert).to_be_visible()
-    expect(tab.statuses).to_have_text(["Cannot be read"])
+    expect(tab.statuses).to_have_text(["Unreadable"])
     tab.press("Add to these")
     tab.choose([synthetic.photo(0)] * 2)
     tab.press("Enroll")
-    expect(tab.page.locator(".left-out .badge")).to_have_text(["Cannot be read", "Repeated"])
+    expect(tab.page.locator(".left-out .badge")).to_have_text(["Unreadable", "Repeated"])
 
 
 def test_files_after_an_answer_start_a_new_set_even_if_one_was_removed(tab, calibrated):

@@ -8,10 +8,11 @@ export function percent(share) {
   return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
 }
 
-/** A chance as "1 in 1,000" or "1 in 2.5 million". */
+/** A chance as "1 in 4,200" or "1 in a million". */
 export function odds(chance) {
-  const tries = 1 / chance;
-  const notation = tries < 999_500 ? "standard" : "compact";
+  const tries = Math.round(1 / chance);
+  if (tries === 1e6) return "1 in a million";
+  const notation = tries < 1e6 ? "standard" : "compact";
   const options = { notation, compactDisplay: "long", maximumSignificantDigits: 2 };
   return `1 in ${tries.toLocaleString("en", options)}`;
 }

@@ -6,6 +6,7 @@ import { viewSignal } from "./navigation.js";
 import { failure, isTemporary } from "./problems.js";
 
 const PAUSE_MS = 1000;
+const SILENCE_MS = 45_000; // The server writes to an event stream every 15 seconds.
 
 /**
  * Run `step` once a second for as long as it returns true. A failure is shown in the element
@@ -37,7 +38,9 @@ export async function openEvents(path, options) {
 async function* eventsIn(reader) {
   let unfinished = "";
   for (;;) {
+    const timer = setTimeout(() => reader.cancel(), SILENCE_MS);
     const { value, done } = await reader.read().catch(() => ({ done: true }));
+    clearTimeout(timer);
     if (done) return;
     const blocks = (unfinished + value).split("\n\n");
     unfinished = blocks.pop();

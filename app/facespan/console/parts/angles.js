@@ -18,12 +18,12 @@ export function numbers(heading, rows, rate, ...more) {
   ];
   return folded(
     "Show the numbers",
-    table([heading, "Angle", "Threshold", "Chance for a stranger"], rows.map(cells)),
+    table([heading, "Angle", "Threshold", "Chance"], rows.map(cells)),
     h(
       "small",
-      "Angles are in radians, and a smaller one means more alike. A match needs an angle within " +
-        "the threshold",
-      rate ? `, which lets ${odds(rate)} strangers through.` : ".",
+      "A smaller angle, in radians, means more alike, and a match needs one within the threshold. ",
+      "The chance is that of a stranger coming as near.",
+      rate && ` The threshold allows ${odds(rate)}.`,
     ),
     more,
   );

@@ -6,6 +6,7 @@ import { odds } from "../core/format.js";
 const VERY_STRONG = 1e-6;
 const STRONG = 1e-4;
 const LIKELY = 1e-2;
+const EVEN = 0.5;
 
 /** The text and tone of a badge. */
 export function strengthOf(chance) {
@@ -15,10 +16,10 @@ export function strengthOf(chance) {
   return chance <= LIKELY ? ["Likely match", "accent"] : ["Weak match", "warning"];
 }
 
-/** Smaller chances than one in a million are too rare to have been measured, so none is quoted. */
+/** Chances under one in a million are too small to have been measured, so none is quoted. */
 export function chanceText(chance) {
-  if (chance > 0.5) return "over 1 in 2";
-  return chance <= VERY_STRONG ? `under ${odds(VERY_STRONG)}` : `about ${odds(chance)}`;
+  if (chance > EVEN) return "over 1 in 2";
+  return chance <= VERY_STRONG ? `under ${odds(VERY_STRONG)}` : odds(chance);
 }
 
 export function certaintySentence(chance) {

@@ -8,7 +8,7 @@ import { onLeave } from "../core/navigation.js";
 import { failure, Problem } from "../core/problems.js";
 import { openCamera } from "./camera.js";
 import { droppedFiles } from "./dropped.js";
-import { Tile } from "./tile.js";
+import { Tile, unreadableNote } from "./tile.js";
 
 /** Like any control of a form, its element fires `input` whenever the set changes. */
 export class Picker {
@@ -17,7 +17,7 @@ export class Picker {
   #list = h("ul.tiles");
   #prompt = h("p");
   #footer = h("div.row.between");
-  #refusal = h("div");
+  #notes = h("div.words");
   #input = h("input", { type: "file", multiple: true, hidden: true });
   #chooser = button("Choose files", () => this.#input.click());
   // Once a set has been sent, whatever came of it, new files are probably of the next person.
@@ -27,7 +27,7 @@ export class Picker {
     this.#label = label;
     const camera = button([icon("camera"), "Use camera"], () => openCamera(this.#add));
     const zone = h("div.drop-zone", this.#prompt, h("div.row", this.#chooser, camera), this.#input);
-    const parts = [zone, this.#refusal, this.#list, this.#footer];
+    const parts = [zone, this.#list, this.#notes, this.#footer];
     this.element = h("fieldset.picker", h("legend", label), parts);
     this.#input.onchange = () => {
       this.#add([...this.#input.files]);
@@ -37,7 +37,7 @@ export class Picker {
     this.element.ondragleave = () => zone.classList.remove("over");
     this.element.ondrop = ({ dataTransfer }) => {
       zone.classList.remove("over");
-      droppedFiles(dataTransfer).then(this.#add, (error) => fill(this.#refusal, failure(error)));
+      droppedFiles(dataTransfer).then(this.#add, (error) => fill(this.#notes, failure(error)));
     };
     onLeave(() => this.tiles.forEach((tile) => tile.dispose()));
     this.#update();
@@ -61,7 +61,9 @@ export class Picker {
     this.#setSent(true);
     try {
       const answer = await request(tiles.map((tile) => tile.file));
-      report(side ? answer.inputs[side] : answer.inputs);
+      const inputs = side ? answer.inputs[side] : answer.inputs;
+      report(inputs);
+      if (tiles === this.tiles) fill(this.#notes, inputs.map(unreadableNote));
       return answer;
     } catch (problem) {
       if (problem.side === side) report(problem.inputs);
@@ -113,6 +115,6 @@ export class Picker {
     const usualPrompt = total ? "Drop more here" : "Drop photos, clips or a folder here";
     fill(this.#prompt, this.#wasSent ? "New pictures will replace these" : usualPrompt);
     fill(this.#footer, total > 0 && [h("small", count(total, "file")), actions]);
-    fill(this.#refusal);
+    fill(this.#notes);
   }
 }

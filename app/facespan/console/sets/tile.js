@@ -6,17 +6,22 @@ import { clipTime, count } from "../core/format.js";
 import { croppedFace } from "../parts/faces.js";
 
 const STATUSES = {
-  used: ["Used", "good"],
+  used: ["Used", "accent"],
   duplicate: ["Repeated", null],
   no_face: ["No face", "warning"],
   ambiguous_face: ["Several faces", "warning"],
   other_person: ["Someone else", "bad"],
   mixed_people: ["Not used", "warning"],
-  unreadable: ["Cannot be read", "bad"],
+  unreadable: ["Unreadable", "bad"],
 };
 
 export function statusBadge({ status }) {
   return badge(...STATUSES[status]);
+}
+
+/** Why a file could not be read. Every other status explains itself. */
+export function unreadableNote({ status, name, detail }) {
+  return status === "unreadable" && h("small", `${name}: ${detail}`);
 }
 
 export class Tile {
@@ -44,9 +49,8 @@ export class Tile {
 
   /** Show an entry of an answer's `inputs`. */
   report(input) {
-    const { status, detail, times, other_people } = input;
+    const { status, times, other_people } = input;
     const notes = [
-      status === "unreadable" && detail,
       times.length > 0 && `Frames from ${clipTime(times[0])} to ${clipTime(times.at(-1))}`,
       other_people > 0 && status === "used" && count(other_people, "other person", "other people"),
     ];
@@ -58,8 +62,9 @@ export class Tile {
   /** Point out a face: by a box on the preview where that is reliable, and else by its crop. */
   mark({ box, time, crop }, tone, label) {
     const tag = () => label && h("span.tag", label);
-    this.#crops.append(h("div.marked", { class: tone }, croppedFace(crop), tag()));
-    if (!box || typeof time === "number") return this.#useCrops();
+    const marked = h("div.marked", { class: tone }, croppedFace(crop), tag());
+    this.#crops.append(marked);
+    if (!box || typeof time === "number") return marked.classList.add("unboxed");
     const [x, y, width, height] = box;
     this.#boxes.append(styled(h("div.box", { class: tone }, tag()), { x, y, width, height }));
   }

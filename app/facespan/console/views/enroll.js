@@ -14,7 +14,7 @@ import { subjectField, subjectLink } from "../parts/subjects.js";
 import { otherPeople, verdict } from "../parts/verdict.js";
 import { Picker } from "../sets/picker.js";
 import { faceChoice, severalPeople } from "../sets/refusals.js";
-import { statusBadge } from "../sets/tile.js";
+import { statusBadge, unreadableNote } from "../sets/tile.js";
 
 const NAME_HINT = "If this name is enrolled already, the pictures are added to that person.";
 
@@ -55,13 +55,15 @@ export function enrollView({ gallery, space, crop }, knownName) {
   }
 
   function explain(problem, { subject }) {
-    if (picker.tiles !== sentTiles)
+    const hasMovedOn = picker.tiles !== sentTiles || form.elements.subject.value.trim() !== subject;
+    if (subject && hasMovedOn)
       return failure({ message: `${subject} was not enrolled.` }, problem.message);
     if (problem.code === "mixed_people") return severalPeople(problem, picker);
     if (problem.cause === "ambiguous_face")
       return faceChoice(problem, picker, `Which is ${subject}?`);
     if (problem.cause !== "other_person") return null;
-    const advice = "Check the name. If this is someone else of the same name, add to the name.";
+    const advice =
+      "Check the name. Two people of the same name need an initial to tell them apart.";
     const shown = failure({ message: `These pictures do not look like ${subject}.` }, advice);
     if (form.elements.force) shown.append(button("It is the same person: add them", enrollAnyway));
     return shown;
@@ -114,5 +116,9 @@ function result(gallery, { subject, samples, inputs, also_matches, similar_names
 function leftOutList(inputs) {
   const row = (input) =>
     h("li", croppedFace(input.crop), h("span.file-name", input.name), statusBadge(input));
-  return [h("h3", `${count(inputs.length, "file")} left out`), h("ul.left-out", inputs.map(row))];
+  return [
+    h("h3", `${count(inputs.length, "file")} left out`),
+    h("ul.left-out", inputs.map(row)),
+    inputs.map(unreadableNote),
+  ];
 }

@@ -7,7 +7,7 @@ import { submitButton } from "../core/forms.js";
 import { failure } from "../core/problems.js";
 import { session, signIn } from "../core/session.js";
 
-const HINT = "Your administrator can give you one. `facespan serve` prints a link with the first.";
+const HINT = "Your administrator can give you one. `facespan serve` prints the admin key's link.";
 
 export function signInView() {
   const key = h("input", {

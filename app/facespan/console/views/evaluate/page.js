@@ -15,11 +15,12 @@ export function evaluateView(info) {
 
   async function send(query) {
     const evaluation = await call("POST", ["galleries", info.gallery, "evaluate"], { query });
-    return { ...evaluation, made_at: new Date().toISOString() };
+    evaluation.made_at = new Date().toISOString();
+    session.results.set(resultName, evaluation);
+    return evaluation;
   }
 
   function show(evaluation) {
-    session.results.set(resultName, evaluation);
     return [summary(evaluation), mislabelsCard(info, evaluation), duplicatesCard(info, evaluation)];
   }
 
@@ -46,7 +47,7 @@ function summary(evaluation) {
   const outcomes = evaluation.at_own_rate?.identify;
   return h(
     "section.card.stack",
-    h("p.lead", evaluation.summary),
+    h("p.lead", leadSentence(evaluation)),
     outcomes &&
       facts({
         "Enrolled people missed": share(outcomes.misses),
@@ -56,6 +57,19 @@ function summary(evaluation) {
     h("small", "Evaluated ", moment(evaluation.made_at)),
     evaluation.plots && folded("Show the numbers", details(evaluation)),
   );
+}
+
+function leadSentence({ needs, at_own_rate, summary }) {
+  if (needs) {
+    const enough = `${people(needs.subjects)} with ${needs.sources_each} or more pictures each`;
+    return `This gallery is too small to measure well. That takes ${enough}.`;
+  }
+  if (!at_own_rate) return summary;
+  const { false_match_rate, misses } = at_own_rate.identify;
+  const rate = `At its false match rate of ${odds(false_match_rate)}`;
+  return misses.count
+    ? `${rate}, this gallery missed an enrolled person in ${percent(misses.rate)} of tries.`
+    : `${rate}, this gallery recognised its people in every try.`;
 }
 
 function share({ count, trials, low, high }) {

@@ -5,9 +5,10 @@ import { confirmErasing } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import { button, card, facts, folded } from "../../core/elements.js";
 import { checkbox, field, numberInput } from "../../core/fields.js";
-import { count, people } from "../../core/format.js";
+import { count, odds, people } from "../../core/format.js";
 import { changeForm, outcomeArea, submitButton } from "../../core/forms.js";
 import { redirect, refresh } from "../../core/navigation.js";
+import { session } from "../../core/session.js";
 import { toast } from "../../core/toasts.js";
 import {
   CROPS,
@@ -66,7 +67,7 @@ function settingsForm(info) {
       task: () => "Saving the settings",
       busy: "Saving…",
     },
-    rateField("Standard", info.false_match_rate),
+    rateField(standardRate(info), info.false_match_rate),
     retentionField(info.retention_days),
     field("Erase visits after (days)", visitDays),
     info.space !== "vectors" && [
@@ -76,6 +77,10 @@ function settingsForm(info) {
     outcome,
     submitButton("Save"),
   );
+}
+
+function standardRate({ false_match_rate, effective_false_match_rate }) {
+  return false_match_rate ? "Standard" : `Standard (${odds(effective_false_match_rate)})`;
 }
 
 /** Only what the user changed, so that an old page does not undo someone else's change. */
@@ -132,7 +137,10 @@ function eraseCard({ gallery, subjects }) {
       title: `Erase “${gallery}”`,
       consequence,
       send: () => call("DELETE", ["galleries", gallery]),
-      done: () => redirect(["galleries"]),
+      done: () => {
+        session.results.clear();
+        redirect(["galleries"]);
+      },
     });
   return card("Erase", h("p.muted", consequence), h("div", button("Erase gallery", ask, "danger")));
 }

@@ -36,7 +36,7 @@ export class VisitCard {
     this.visit = visit;
     if (!before || before.ongoing) this.#loadInto(this.#face); // A better face may have come.
     this.element.classList.toggle("print", visit.liveness.verdict === "spoof");
-    fill(this.#summary, summary(this.info.gallery, visit));
+    fill(this.#summary, summary(this.info, visit));
     this.#nameButton.hidden = !may(visit.subject === null ? "add" : "enroll");
     fill(this.#nameButton, visit.subject === null ? "Name" : "Correct name");
   }
@@ -62,16 +62,24 @@ export class VisitCard {
   }
 }
 
-function summary(gallery, visit) {
+function summary(info, visit) {
+  const { gallery } = info;
   const { subject, visitor, camera, started_at, liveness } = visit;
   const nobody = liveness.verdict === "spoof" ? "Printed photo" : "Unknown visitor";
   const query = subject === null ? { visitor } : { subject };
   return [
     h("h3", subject === null ? nobody : subjectLink(gallery, subject)),
     h("p.muted", moment(started_at, timeOfDay), " · ", camera),
+    liveness.verdict === "spoof" && pictured(info, visit),
     h("div.row", badges(visit)),
     h("small", linkTo(["galleries", gallery, "visits"], "All their visits", { query })),
   ];
+}
+
+/** Whose picture a print seems to show. */
+function pictured({ effective_false_match_rate: rate }, { candidates: [nearest] }) {
+  const isAlike = (nearest?.false_match_chance ?? 1) <= rate;
+  return isAlike && h("p.muted", `Seems to show ${nearest.subject}`);
 }
 
 function badges({ subject, named_by_user, liveness, candidates, ongoing }) {

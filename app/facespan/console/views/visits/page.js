@@ -37,7 +37,7 @@ export async function visitsView(info) {
   const kinds = KINDS.map(({ value, label }) => [value, label]);
   const names = new Set([...cameras, query.camera].filter(Boolean));
   const cameraOptions = [["", "All cameras"], ...[...names].map((name) => [name, name])];
-  const personOptions = { type: "search", required: false, value: query.subject, hint: false };
+  const personOptions = { type: "search", required: false, value: query.subject };
   const filters = h(
     "form.filters",
     { onchange, onsubmit: (event) => event.preventDefault(), "aria-label": "Filters" },
@@ -48,7 +48,11 @@ export async function visitsView(info) {
   );
   showFeed();
   const oneVisitor = h("p", "These are the visits of one visitor. ", linkTo(place, "Show all"));
-  return [filters, query.visitor ? oneVisitor : null, results];
+  return [
+    filters,
+    query.visitor ? oneVisitor : h("small", "New visits appear as they happen."),
+    results,
+  ];
 }
 
 /** The API's parameters for the page's filters. A day is the user's own, from midnight. */
