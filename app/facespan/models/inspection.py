@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 import onnx
-from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
 
 from facespan.errors import Invalid
@@ -45,7 +44,7 @@ class UnknownNetwork:
     def outputs(self, chips: Sequence[Pixels], form: InputFormat) -> Array:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             rows = pool.map(lambda chip: run_on_chips(self._network, [chip], form), chips)
-            return np.nan_to_num(np.concatenate(list(rows)), posinf=0, neginf=0)
+            return np.asarray(np.nan_to_num(np.concatenate(list(rows)), posinf=0, neginf=0))
 
     def best_format(self, chips: Sequence[Pixels], people: Labels) -> InputFormat:
         """The scaling, and then the channel order, that tell these people apart best."""
@@ -105,7 +104,7 @@ def _input_shape(model_file: bytes) -> InputFormat:
     """The size and layout that the file declares, with the commonest order and scaling."""
     try:
         inputs = graphs.image_inputs(onnx.load_from_string(model_file))
-    except DecodeError as error:
+    except Exception as error:  # That of the protobuf library, which onnx does not name.
         raise _unusable("it is not an ONNX file, or it is cut short.") from error
     shapes = [[dim.dim_value for dim in each.type.tensor_type.shape.dim] for each in inputs]
     mean, scale = SCALINGS[0]

@@ -98,7 +98,7 @@ def staged(
     connection: sa.Connection, job: Job, subject_ids: Sequence[int]
 ) -> dict[int, NDArray[np.float32]]:
     """The new vectors of these subjects' samples, by row id."""
-    query = sa.select(staged_vectors.c["sample_id", "rebuild_id", "vector"]).join(samples)
+    query = sa.select(*staged_vectors.c["sample_id", "rebuild_id", "vector"]).join(samples)
     rows = connection.execute(query.where(samples.c.subject_id.in_(subject_ids)))
     return {row_id: unpack(vector, 1)[0] for row_id, owner, vector in rows if owner == job.id}
 

@@ -122,7 +122,7 @@ def test_an_export_carries_the_mapper(client):
     [
         (zipped(images()) | images(), Invalid, "one zip and nothing else"),
         ({"cut.zip": zipped(images())["faces.zip"][:-50]}, Unreadable, "cut off"),
-        (zipped({".DS_Store": b""}), Invalid, "No image"),
+        (zipped({".DS_Store": b""}), Invalid, "none was sent"),
     ],
     ids=["mixed", "cut off", "empty"],
 )
