@@ -37,6 +37,27 @@ def test_a_subject_is_changed_and_erased(facespan, gallery):
         assert gallery.info().subjects == left
 
 
+def test_subjects_are_searched_suspended_and_merged(facespan, gallery, tmp_path):
+    gallery.create(keep_faces=True)
+    for seed, name in enumerate(["Zoë Li", "zoe li"]):
+        gallery.enroll(name, synthetic.photos(1, 2, seed=seed))
+    there = ["-g", gallery.name]
+    facespan("subject", "suspend", "zoe li", *there)
+    found = facespan.json("subject", "list", "LI zoe", *there)
+    assert [(each["subject"], each["suspended"]) for each in found] == [
+        ("Zoë Li", False),
+        ("zoe li", True),
+    ]
+    assert "4 samples" in facespan("subject", "merge", "zoe li", "Zoë Li", "--yes", *there).stdout
+    facespan("subject", "resume", "Zoë Li", *there)
+    sample = gallery.subject("Zoë Li").portrait
+    assert sample in facespan("subject", "show", "Zoë Li", *there).stdout
+    facespan("subject", "move", "Zoë Li", sample, "Bo", *there)
+    facespan("subject", "face", "Bo", sample, "face.png", *there)
+    assert (tmp_path / "face.png").read_bytes() == gallery.face("Bo", sample)
+    assert not gallery.subject("Zoë Li").suspended
+
+
 def test_a_key_does_what_its_scope_allows_until_it_is_revoked(
     facespan, sqlite_server, gallery, tmp_path
 ):

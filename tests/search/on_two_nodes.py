@@ -94,7 +94,7 @@ def test_a_restored_database_is_noticed_by_every_shard(site, galleries):
     local.import_(lines({"s7": person(2000), "s8": person(2001)}), "replace")
     stale = [angles(gallery, PROBE) for gallery in galleries]
     subprocess.check_output(["psql", "-q", "-v", "ON_ERROR_STOP=1", url], input=backup)
-    local.enroll("s9", person(9, draw=5))  # As many subjects as before, and a later version.
+    local.enroll("s9", person(9, 1, draw=5))  # As many subjects as before, and a later version.
     restored = angles(local, PROBE)
     assert restored["s7"] < 0.5 < stale[0]["s7"]
     assert [angles(gallery, PROBE) for gallery in on_ray] == [restored] * 2

@@ -90,7 +90,7 @@ class SubjectSummary(Model):
     suspended: bool
     """A suspended subject keeps its samples, but is never named."""
     portrait: str | None
-    """The id of its best sample that has a kept face."""
+    """The id of a sample whose kept face can stand for the subject."""
     etag: str
     """Send it as `If-Match` to change the subject only if nobody else has changed it since."""
 

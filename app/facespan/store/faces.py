@@ -38,11 +38,14 @@ def by_sample(connection: sa.Connection, row_ids: Sequence[int]) -> dict[int, by
 
 
 def portraits(connection: sa.Connection, subject_ids: Sequence[int]) -> dict[int, str | None]:
-    """For each subject, the id of its best sample that has a face."""
+    """For each subject, the id of its best sample with a face, from its first enrollment with any.
+
+    A stranger's photo that is added later must not become the face that stands for the subject.
+    """
     best = (
         sa.select(samples.c.public_id)
         .where(samples.c.subject_id == subjects.c.id, _HAS_FACE)
-        .order_by(samples.c.quality.desc(), samples.c.id)
+        .order_by(samples.c.added_at, samples.c.quality.desc(), samples.c.id)
         .limit(1)
     )
     query = sa.select(subjects.c.id, best.scalar_subquery()).where(subjects.c.id.in_(subject_ids))

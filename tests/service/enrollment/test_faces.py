@@ -105,7 +105,7 @@ def test_an_export_carries_the_faces(sqlite_server, postgres_server):
 
 def test_the_details_show_which_sample_is_someone_else(sqlite_client, models, data):
     own, other = people(data, 2)
-    gallery, started = new_gallery(sqlite_client), datetime.now(UTC)
+    gallery, started = new_gallery(sqlite_client, keep_faces=True), datetime.now(UTC)
     gallery.enroll("ada", own[:4])
     gallery.enroll("ada", other[:1], force=True)
     details = gallery.subject("ada").sample_details
@@ -113,6 +113,15 @@ def test_the_details_show_which_sample_is_someone_else(sqlite_client, models, da
     assert details[-1].agreement < min(each.agreement for each in details[:-1]) - 0.2
     assert all(0.5 < each.quality < 1.5 for each in details)
     assert started < details[0].added_at < details[-1].added_at
+
+
+def test_a_sharper_photo_of_a_stranger_does_not_become_the_portrait(sqlite_client, models, data):
+    (own, other), gallery = people(data, 2), new_gallery(sqlite_client, keep_faces=True)
+    gallery.enroll("ada", own[:2])
+    gallery.enroll("ada", other, force=True)
+    details = gallery.subject("ada").sample_details
+    assert max(details, key=lambda each: each.quality) in details[2:]
+    assert next(gallery.subjects()).portrait in [each.id for each in details[:2]]
 
 
 def test_adding_a_sample_does_not_rewrite_the_others(sqlite_server):

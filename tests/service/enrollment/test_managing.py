@@ -115,6 +115,14 @@ def test_a_merge_gives_what_enrolling_together_would(client):
         gallery.merge("ada", "ada")
 
 
+def test_a_merge_moves_the_visits(vectors):
+    vectors.import_(lines({"ada": person(1), "Ada": person(1, draw=1)}))
+    visit = vectors.visits.post("door", person(1, draw=2))
+    vectors.visits.name(visit.id, "Ada")
+    vectors.merge("Ada", "ada")
+    assert vectors.visits.get(visit.id).subject == "ada"
+
+
 def test_a_merge_does_not_end_a_suspension(vectors):
     vectors.import_(lines({"ada": person(1), "Ada": person(1, draw=1)}))
     vectors.suspend("Ada")

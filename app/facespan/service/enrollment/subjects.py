@@ -122,8 +122,10 @@ def read_info(
 ) -> SubjectInfo:
     rows = list(subjects.summaries(connection, [subject_id]).values())
     (summary,) = _summaries(connection, gallery, rows)
-    stored = samples.of_subject(connection, subject_id)
-    return SubjectInfo(**dict(summary), sample_details=_sample_infos(space, stored))
+    details = _sample_infos(space, samples.of_subject(connection, subject_id))
+    trusted = [each.id for each in details if each.has_face and not each.doubtful]
+    portrait = summary.portrait if summary.portrait in trusted else next(iter(trusted), None)
+    return SubjectInfo(**dict(summary) | {"portrait": portrait}, sample_details=details)
 
 
 def _require_free(connection: sa.Connection, gallery: Gallery, name: str) -> None:
