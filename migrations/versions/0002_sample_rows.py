@@ -160,7 +160,7 @@ def _folded(name: str, subject_id: int) -> dict[str, Any]:
     }
 
 
-def _samples(row: sa.Row[Any], has_quality: bool, page_size: int) -> list[dict[str, Any]]:
+def _samples(row: Any, has_quality: bool, page_size: int) -> list[dict[str, Any]]:
     vectors = np.frombuffer(row.vectors, "<f4").reshape(len(row.details), -1)
     qualities = format_1.qualities(vectors) if has_quality else np.zeros(len(vectors))
     return [
@@ -170,9 +170,11 @@ def _samples(row: sa.Row[Any], has_quality: bool, page_size: int) -> list[dict[s
             "source": source,
             "added_at": row.enrolled_at,
             "quality": quality,
-            "name": name,
+            "name": names.storable(name),
             "vector": vector.tobytes(),
-            "spacer": _fitted_spacer(page_size, vector.nbytes + len((name or "").encode())),
+            "spacer": _fitted_spacer(
+                page_size, vector.nbytes + len((names.storable(name) or "").encode())
+            ),
         }
         for (public_id, source, name), vector, quality in zip(
             row.details, vectors, qualities.tolist(), strict=True

@@ -28,9 +28,9 @@ class Header(Strict):
 class SampleRecord(Model):
     id: SampleId
     source: int = Field(ge=0, lt=2**53)
-    name: str | None = Field(None, max_length=255, pattern=r"^[^\x00]*$")
+    name: str | None = Field(None, max_length=255)
     added_at: AwareDatetime | None = None
-    quality: float | None = Field(None, ge=0, le=10)
+    quality: float | None = Field(None, ge=0, le=1e6)
     """0 where it is not known. Format 1 has none: there, it is the length of the vector."""
     time: float | None = None
 
@@ -75,5 +75,8 @@ class ImportSummary(Model):
     """New and replaced subjects."""
     replaced: int
     skipped: int
+    faces_dropped: int = 0
+    """Faces that were left out because the gallery does not have `keep_faces`. To add them, turn it
+    on and import again with `skip`."""
     differing_settings: list[DifferingSetting] = Field(default_factory=list)
     """An import changes no setting of a gallery that exists. These differ from the export's."""

@@ -4,7 +4,9 @@ Subjects are read in the order (version, id). Versions commit in order, so a wri
 between two batches comes after the reader's cursor, and each batch can have its own snapshot.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -82,10 +84,14 @@ def since(database: Database, gallery: Gallery, part: Part, cursor: Cursor) -> C
         if isinstance(database, Postgres):
             # The planner expects few rows in a part, and would sort all the rest for each batch.
             connection.exec_driver_sql("SET LOCAL enable_sort = off")
-        rows = connection.execute(_WRITTEN, where | after).all()
+        rows: Sequence[Any] = connection.execute(_WRITTEN, where | after).all()
         removed = list(connection.scalars(_ERASED, seen))
-    removed += [row.id for row in rows if not row.searchable]
     complete = len(rows) < limit
     reached = (version + 1, 0) if complete else (rows[-1].version, rows[-1].id)
-    bases = {id_: unpack(basis, rank) for _, id_, rank, basis, searchable in rows if searchable}
+    bases = {}
+    for _, subject_id, rank, basis, is_searchable in rows:
+        if is_searchable:
+            bases[subject_id] = unpack(basis, rank)
+        else:
+            removed.append(subject_id)
     return Changes(bases, removed, Cursor(version, reached), complete)

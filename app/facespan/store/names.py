@@ -1,4 +1,4 @@
-"""The forms of a subject's name that are stored beside it, to find, search and sort by."""
+"""Names as they are stored, with the forms by which subjects are found, searched and sorted."""
 
 import unicodedata
 import zlib
@@ -19,6 +19,11 @@ def columns(name: str) -> dict[str, Any]:
         "folded_name": folded,
         "folded_checksum": checksum(folded.replace(" ", "")),
     }
+
+
+def storable(file_name: str | None) -> str | None:
+    """A file's name without NUL, which Postgres does not take in text."""
+    return file_name and file_name.replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
 def checksum(text: str) -> int:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from facespan.store.arrays import pack, unpack
 from facespan.store.galleries import Gallery
+from facespan.store.names import storable
 from facespan.store.tables import sample_faces, samples, subjects
 from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet
 
@@ -122,7 +123,7 @@ def as_owned_at(connection: sa.Connection, ids: Sequence[int], version: int) -> 
     return _by_owner(rows, ids)
 
 
-def _by_owner(rows: Iterable[sa.Row[Any]], ids: Sequence[int]) -> dict[int, Samples]:
+def _by_owner(rows: Iterable[Sequence[Any]], ids: Sequence[int]) -> dict[int, Samples]:
     vectors, details = defaultdict(list), defaultdict(list)
     for owner, vector, *detail in rows:
         vectors[owner].append(vector)
@@ -169,9 +170,11 @@ def page(
 
 def insert(connection: sa.Connection, by_subject: Mapping[int, Samples]) -> None:
     rows = [
-        (subject_id, each.id, each.source, each.name, each.added_at, each.quality, each.time, blob)
-        for subject_id, new in by_subject.items()
-        for each, blob in zip(new.details, map(pack, new.vectors), strict=True)
+        (owner, id_, source, storable(name), added_at, quality, time, pack(vector))
+        for owner, new in by_subject.items()
+        for (id_, source, name, added_at, quality, time, *_), vector in zip(
+            new.details, new.vectors, strict=True
+        )
     ]
     if not rows:
         return

@@ -93,10 +93,10 @@ def test_an_export_carries_the_faces(sqlite_server, postgres_server):
     assert faces_of(copy, "bob") == faces_of(original, "bob")
 
     not_keeping = new_gallery(sqlite_server.client, **KEEPING | {"keep_faces": False})
-    assert [each.setting for each in not_keeping.import_(backup).differing_settings] == [
-        "keep_faces"
-    ]
+    assert not_keeping.import_(backup).faces_dropped == 4
     assert faces_of(not_keeping, "bob") == [None, None]
+    not_keeping.create(keep_faces=True).import_(backup, "skip")
+    assert faces_of(not_keeping, "bob") == faces_of(original, "bob")
 
     face = orjson.loads(backup.splitlines()[-2])
     with pytest.raises(errors.Invalid, match="PNG"):

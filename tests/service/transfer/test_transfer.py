@@ -34,6 +34,14 @@ def test_an_export_restores_whole_on_the_other_database(sqlite_server, postgres_
     assert backup(back) == backup(there) == backup(original)
 
 
+def test_any_file_name_and_source_of_an_earlier_export_is_taken(vectors):
+    detail = {"id": "0" * 12, "source": 2**31 - 1, "name": "a\0.jpg"}
+    line = {"subject": "ada", "vectors": person(1, 1).tolist(), "sample_details": [detail]}
+    vectors.import_(orjson.dumps(line))
+    vectors.enroll("ada", person(1, 1, draw=1))
+    assert [each.name for each in vectors.subject("ada").sample_details] == ["a\ufffd.jpg", None]
+
+
 def test_a_subject_larger_than_a_page_is_one_line(client, vectors):
     vectors.import_(lines({"large": person(1, 5000), "small": person(2)}))
     _, large, small, _ = map(orjson.loads, backup(vectors).splitlines())

@@ -23,6 +23,7 @@ class Counts:
     imported: int = 0
     replaced: int = 0
     skipped: int = 0
+    faces_dropped: int = 0
 
 
 @dataclass

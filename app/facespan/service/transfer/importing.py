@@ -171,6 +171,7 @@ class _Import:
 
     def _face(self, line: FaceLine) -> FaceLine | None:
         if not self._target[0].settings.keep_faces:
+            self._counts.faces_dropped += 1
             return None
         # A rebuild computes a sample from its face, so attaching one can overwrite a sample.
         self._caller.require("enroll")
