@@ -129,3 +129,15 @@ def test_the_longest_name_fits_a_phone(tab, gallery):
     tab.heading(name).click()
     expect(tab.button("Rename")).to_be_visible()
     assert tab.fits()
+
+
+def test_details_cannot_be_left_unsaved_behind_another_action(tab, gallery):
+    gallery.enroll("Ada", [synthetic.photo(0)])
+    gallery.set_metadata("Ada", {"team": "saved"})
+    tab.open("galleries", gallery.name, "subjects", "Ada")
+    tab.press("Edit details")
+    tab.field("Value of team").fill("unsaved")
+    expect(tab.page.locator("dialog:modal")).to_be_visible()
+    tab.confirm("Cancel")
+    tab.press("Edit details")
+    expect(tab.field("Value of team")).to_have_value("saved")

@@ -36,6 +36,8 @@ export async function request(method, path, { query = {}, json, files, headers, 
   });
   if (response.ok) return response;
   const problem = isJson(response) ? new Problem(await response.json()) : fromProxy(response);
+  if (problem.code === "internal_error")
+    problem.advice = `The id is ${response.headers.get("x-request-id")}.`;
   if (problem.code === "unauthorized") signOut({ rejected: true });
   throw problem;
 }

@@ -50,12 +50,12 @@ export function queryForm(options, ...content) {
  * its outcome then appears as a toast under the name that `task(values)` gives.
  */
 export function changeForm(options, ...content) {
-  const element = h(
-    "form.stack",
-    { onsubmit, oninput: () => element.ariaBusy || reset() },
-    content,
-  );
+  const element = h("form.stack", { onsubmit, oninput }, content);
   const reset = resetter(element, options.outcome);
+
+  function oninput() {
+    if (!element.ariaBusy) reset();
+  }
 
   async function onsubmit(event) {
     event.preventDefault();
@@ -100,9 +100,9 @@ async function submit(element, { send, outcome, busy = "Working…" }) {
 
 function present(element, { show, explain, outcome }, { values, answer, problem }) {
   element.ariaBusy = null;
-  if (!problem) fill(outcome, show(answer, values));
-  else
-    fill(outcome, explain?.(problem, values) || fieldErrors(element, problem) || failure(problem));
+  const refusal = () =>
+    explain?.(problem, values) || fieldErrors(element, problem) || failure(problem);
+  fill(outcome, problem ? refusal() : show(answer, values));
   outcome.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 

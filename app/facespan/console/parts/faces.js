@@ -14,6 +14,11 @@ export function croppedFace(crop) {
   return h("div.face", h("img", { src: `data:image/jpeg;base64,${crop}`, alt: "" }));
 }
 
+/** A face with the number that it has in a group, if any. */
+export function taggedFace(crop, tone, number) {
+  return h("div.marked", { class: tone }, croppedFace(crop), number && h("span.tag", number));
+}
+
 export function placeholderFace() {
   return h("div.face", icon("person"));
 }

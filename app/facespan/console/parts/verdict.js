@@ -21,14 +21,13 @@ const CAUSES = {
     title: "Cannot tell who",
     text: "Several enrolled people are equally alike. If they are one person, merge them.",
   },
-  suspended: { title: "Suspended", label: ["No match", "bad"] },
   not_live: {
     title: "May be a photo",
     text: "It is not clear that this is a live face. Try again, nearer to the camera.",
   },
   too_few_subjects: {
     title: "Cannot decide",
-    text: "This method needs more enrolled people before it can decide. Until then, set the largest angle under Options.",
+    text: "This method needs more enrolled people. Until then, set the largest angle under Options.",
   },
   not_aligned: { title: "Cannot decide" },
 };

@@ -28,7 +28,7 @@ export function severalPeople({ inputs }, picker, ...alternatives) {
 }
 
 /** The faces of a group photo, as buttons that send it again with that face chosen. */
-export function faceChoice({ inputs }, picker, question) {
+export function faceChoice({ inputs }, picker, subject) {
   const photo = inputs.find(({ status }) => status === "ambiguous_face");
   const choices = photo.others.map(({ box, crop }, number) => {
     const onclick = () => {
@@ -41,7 +41,7 @@ export function faceChoice({ inputs }, picker, question) {
   });
   return refusal(
     "This picture shows more than one person.",
-    h("p", question),
+    h("p", `Which is ${subject}?`),
     h("div.row", choices),
   );
 }

@@ -3,7 +3,7 @@
 import { fill, h, styled } from "../core/dom.js";
 import { badge, button } from "../core/elements.js";
 import { clipTime, count } from "../core/format.js";
-import { croppedFace } from "../parts/faces.js";
+import { taggedFace } from "../parts/faces.js";
 
 const STATUSES = {
   used: ["Used", "accent"],
@@ -60,13 +60,13 @@ export class Tile {
   }
 
   /** Point out a face: by a box on the preview where that is reliable, and else by its crop. */
-  mark({ box, time, crop }, tone, label) {
-    const tag = () => label && h("span.tag", label);
-    const marked = h("div.marked", { class: tone }, croppedFace(crop), tag());
+  mark({ box, time, crop }, tone, number) {
+    const marked = taggedFace(crop, tone, number);
     this.#crops.append(marked);
     if (!box || typeof time === "number") return marked.classList.add("unboxed");
     const [x, y, width, height] = box;
-    this.#boxes.append(styled(h("div.box", { class: tone }, tag()), { x, y, width, height }));
+    const outline = h("div.box", { class: tone }, number && h("span.tag", number));
+    this.#boxes.append(styled(outline, { x, y, width, height }));
   }
 
   unmark() {

@@ -23,7 +23,7 @@ export function enrollView({ gallery, space, crop }, knownName) {
   const outcome = outcomeArea(
     empty(
       "Several pictures work better than one",
-      "Four or more, in different light and from different sides, are best. A short clip will do too.",
+      "Use a short clip, or four or more photos in different light and from different sides.",
       crop === "aligned" && "This gallery takes the whole picture as the face, so crop them first.",
     ),
   );
@@ -34,10 +34,8 @@ export function enrollView({ gallery, space, crop }, knownName) {
     const face = sentTiles.flatMap(({ chosenBox }, index) =>
       chosenBox ? `${index}:${chosenBox}` : [],
     );
-    const [path, query] = [
-      [...subjectPlace(gallery, subject), "samples"],
-      { force, face, crops: true },
-    ];
+    const path = [...subjectPlace(gallery, subject), "samples"];
+    const query = { force, face, crops: true };
     return picker.send((files) => call("POST", path, { query, files: { files } }));
   }
 
@@ -56,14 +54,13 @@ export function enrollView({ gallery, space, crop }, knownName) {
 
   function explain(problem, { subject }) {
     const hasMovedOn = picker.tiles !== sentTiles || form.elements.subject.value.trim() !== subject;
-    if (subject && hasMovedOn)
+    if (subject && hasMovedOn) {
       return failure({ message: `${subject} was not enrolled.` }, problem.message);
+    }
     if (problem.code === "mixed_people") return severalPeople(problem, picker);
-    if (problem.cause === "ambiguous_face")
-      return faceChoice(problem, picker, `Which is ${subject}?`);
+    if (problem.cause === "ambiguous_face") return faceChoice(problem, picker, subject);
     if (problem.cause !== "other_person") return null;
-    const advice =
-      "Check the name. Two people of the same name need an initial to tell them apart.";
+    const advice = "Check the name. If two people share it, add an initial to one.";
     const shown = failure({ message: `These pictures do not look like ${subject}.` }, advice);
     if (form.elements.force) shown.append(button("It is the same person: add them", enrollAnyway));
     return shown;

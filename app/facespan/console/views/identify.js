@@ -8,7 +8,7 @@ import { clipTime, listed, people } from "../core/format.js";
 import { outcomeArea, queryForm, submitButton } from "../core/forms.js";
 import { may } from "../core/session.js";
 import { numbers, thresholdFields } from "../parts/angles.js";
-import { captioned, croppedFace, faceRow, subjectFace } from "../parts/faces.js";
+import { captioned, croppedFace, faceRow, subjectFace, taggedFace } from "../parts/faces.js";
 import { metadataFacts, subjectLink } from "../parts/subjects.js";
 import { matchVerdict, noMatchVerdict, otherPeople, usedInput } from "../parts/verdict.js";
 import { Picker } from "../sets/picker.js";
@@ -27,7 +27,8 @@ export function identifyView(info) {
   );
 
   function send({ mode = "identify", ...options }) {
-    const [path, query] = [["galleries", info.gallery, mode], { ...options, crops: true }];
+    const path = ["galleries", info.gallery, mode];
+    const query = { ...options, crops: true };
     return picker.send((files) => call("POST", path, { query, files: { files } }));
   }
 
@@ -68,12 +69,7 @@ function everyone(info, found, tiles) {
       tiles[index].mark(sightings[0], tone, position + 1);
     }
     const [first, ...more] = person.sightings;
-    const face = h(
-      "div.marked",
-      { class: tone },
-      croppedFace(first.crop),
-      h("span.tag", position + 1),
-    );
+    const face = taggedFace(first.crop, tone, position + 1);
     return personCard(info, person, face, appearances(person), faceRow(more));
   });
   const named = found.filter(({ subject }) => subject !== null).length;
@@ -90,12 +86,13 @@ function personCard(info, ranking, face, ...more) {
   const match = candidates.find((candidate) => candidate.subject === subject);
   const link = (name) => subjectLink(info.gallery, name);
   const row = (candidate) => ({ ...candidate, label: link(candidate.subject) });
-  const faces = match ? [face, enrolledFace(info, subject)] : face;
+  const shown =
+    subject === null
+      ? noMatchVerdict(ranking, face, "Not recognised")
+      : matchVerdict(ranking, [face, enrolledFace(info, subject)], link(subject));
   return h(
     "section.card.stack",
-    match
-      ? matchVerdict(ranking, faces, link(subject))
-      : noMatchVerdict(ranking, faces, "Not recognised"),
+    shown,
     ranking.tied.length > 0 && h("p", "It could be ", listed(ranking.tied.map(link), "or"), "."),
     match && metadataFacts(match.metadata),
     more,

@@ -66,9 +66,7 @@ function offer({ gallery, keep_faces }, path, models, redraw) {
       explain,
       outcome,
     },
-    note(
-      "A rebuild moves the gallery to another model, using its kept faces. People are still recognised meanwhile.",
-    ),
+    note("A rebuild moves the kept faces to another model. People are still recognised meanwhile."),
     modelField(models),
     outcome,
     submitButton("Rebuild"),

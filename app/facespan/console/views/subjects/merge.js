@@ -22,10 +22,7 @@ export function askToMerge(gallery, merged, suggested, onMerged) {
 
   formDialog(
     { title: `Merge “${merged}”`, action: "Merge", send, explain, done },
-    h(
-      "p",
-      "If this person is enrolled twice, their pictures and visits can move to the other name. This cannot be undone.",
-    ),
+    h("p", "Their pictures and visits move to their other name. This cannot be undone."),
     fields,
   );
 }

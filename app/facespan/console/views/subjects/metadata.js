@@ -38,7 +38,9 @@ function askToEdit(gallery, { subject, metadata, etag }) {
   }
 
   function send() {
-    const entries = [...rows].map((row) => row.entry()).filter(([name, value]) => name || value);
+    const entries = [...rows]
+      .map((row) => row.entry())
+      .filter(([name, value]) => name || value !== "");
     const edited = Object.fromEntries(entries);
     if (Object.keys(edited).length < entries.length) {
       throw new Problem({ message: "Two details have the same name." });

@@ -1,0 +1,90 @@
+// The settings of a gallery that can change.
+
+import { call } from "../../core/api.js";
+import { confirmErasing } from "../../core/dialogs.js";
+import { checkbox, field, numberInput } from "../../core/fields.js";
+import { count, odds } from "../../core/format.js";
+import { changeForm, outcomeArea, submitButton } from "../../core/forms.js";
+import { refresh } from "../../core/navigation.js";
+import { toast } from "../../core/toasts.js";
+import { keepFacesField, rateField, retentionField } from "../../parts/settings-fields.js";
+
+export function settingsForm(info) {
+  const outcome = outcomeArea();
+  const save = (changes) => call("PUT", ["galleries", info.gallery], { json: changes });
+
+  function onSaved() {
+    toast("good", "The settings were saved.");
+    refresh();
+  }
+
+  /** A change that erases something waits for a confirmation. */
+  async function send(values) {
+    const changes = changesTo(info, values);
+    const consequence = losses(info, changes).join(" ");
+    if (!consequence) return save(changes);
+    const title = "Erase data with these settings";
+    confirmErasing({
+      title,
+      consequence,
+      action: "Save and erase",
+      send: () => save(changes),
+      done: onSaved,
+    });
+  }
+
+  const visitDays = numberInput("visit_retention_days", {
+    value: info.visit_retention_days,
+    required: true,
+  });
+  const livenessHint =
+    "Identify then refuses printed photos too. It may also refuse some old photos.";
+  return changeForm(
+    {
+      send,
+      show: (saved) => saved && onSaved(),
+      outcome,
+      task: () => "Saving the settings",
+      busy: "Saving…",
+    },
+    rateField(standardRate(info), info.false_match_rate),
+    retentionField(info.retention_days),
+    field("Erase visits after (days)", visitDays),
+    info.space !== "vectors" && [
+      keepFacesField(info.keep_faces),
+      checkbox("liveness", "Name only live faces", { hint: livenessHint, checked: info.liveness }),
+    ],
+    outcome,
+    submitButton("Save"),
+  );
+}
+
+function standardRate({ false_match_rate, effective_false_match_rate }) {
+  return false_match_rate ? "Standard" : `Standard (${odds(effective_false_match_rate)})`;
+}
+
+/** Only what the user changed, so that an old page does not undo someone else's change. */
+function changesTo(info, values) {
+  const number = (name) => (name in values ? Number(values[name]) : null);
+  const wanted = {
+    false_match_rate: number("false_match_rate"),
+    retention_days: number("retention_days"),
+    visit_retention_days: number("visit_retention_days"),
+    keep_faces: "keep_faces" in values,
+    liveness: "liveness" in values,
+  };
+  return Object.fromEntries(Object.entries(wanted).filter(([name, value]) => value !== info[name]));
+}
+
+function losses(info, changes) {
+  const isShorter = (name) => changes[name] && changes[name] < (info[name] ?? Infinity);
+  const days = (name) => count(changes[name], "day");
+  return [
+    isShorter("retention_days") &&
+      `Everyone last enrolled over ${days("retention_days")} ago is erased.`,
+    isShorter("visit_retention_days") &&
+      `Visits from over ${days("visit_retention_days")} ago are erased.`,
+    changes.keep_faces === false &&
+      "All kept faces are erased, although people are still recognised.",
+  ].filter(Boolean);
+}
