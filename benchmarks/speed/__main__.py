@@ -8,12 +8,13 @@ from pathlib import Path
 
 import facespan
 from benchmarks import scan
-from benchmarks.speed import galleries, interfaces, photos, report
+from benchmarks.speed import galleries, interfaces, models, photos, report
 
 PARTS = {
     "photos": lambda folder, seed: report.print_races(photos.races(folder, seed)),
     "small": lambda folder, seed: report.print_races(galleries.races(folder, seed)),
     "scan": lambda *_: report.print_races(chain(scan.in_process(), scan.over_http())),
+    "models": models.print_tables,
     "interfaces": interfaces.print_table,
 }
 

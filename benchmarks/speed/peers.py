@@ -18,7 +18,8 @@ from onnx import numpy_helper
 
 from benchmarks.datasets import MODELS
 from benchmarks.speed.timing import Call
-from facespan.models.files import DETECTOR, EMBEDDER
+from facespan.models.cards import default_card
+from facespan.models.files import DETECTOR
 from tests.live import START_SECONDS, free_port
 
 DEEPFACE_VENV = Path(__file__).parents[2] / ".venv-deepface"
@@ -31,7 +32,7 @@ def prepare_models(home: Path) -> Path:
     folder = home / ".deepface" / "weights"
     folder.mkdir(parents=True)
     shutil.copy(MODELS / DETECTOR, folder)
-    model = onnx.load(MODELS / EMBEDDER)
+    model = onnx.load(MODELS / default_card().file)
     graph = model.graph
     values = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
     for node in list(graph.node):

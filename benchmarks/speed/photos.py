@@ -14,7 +14,7 @@ from benchmarks.speed.timing import Call, Wire, in_turns, latency, median, under
 from facespan.client import Gallery
 from facespan.client.sets import body
 from facespan.errors import NothingUsable
-from tests.live import Server
+from tests.live import KEY, Server
 
 PEOPLE, ENROLLED, PROBE, CLIENTS = 24, 2, 5, 4
 
@@ -36,27 +36,37 @@ def races(folder: Path, seed: int) -> Iterator[Race]:
             path = f"{gallery.path}/identify"
             return Call.of(server.client.http, "POST", path, **body(files=photos))
 
-        def race(task: str, probes: Sequence[Sequence[bytes]]) -> Race:
+        def recognize(photo: bytes) -> Call:
+            path, headers = "/api/v1/recognition/recognize", {"x-api-key": KEY}
+            return Call.of(server.client.http, "POST", path, headers=headers, files={"file": photo})
+
+        def race(task: str, probes: Sequence[Sequence[bytes]]) -> Iterator[Race]:
             answer = orjson.loads(Wire(server.port).send(identify(probes[0])))
             assert answer["candidates"][0]["subject"] == next(iter(people)), answer
             calls, searches = [[identify(p)] for p in probes], [deepface.search(p) for p in probes]
-            ours, theirs, bare = in_turns(
+            one_by_one = [list(map(recognize, photos)) for photos in probes]
+            ours, translated, theirs, bare = in_turns(
                 lambda: latency(server.port, calls),
+                lambda: latency(server.port, one_by_one),
                 lambda: latency(deepface.port, searches),
                 lambda: median(lambda run: [loop.embed(p) for p in probes[run % len(probes)]]),
             )
-            return Race(task, ours, {"DeepFace": theirs, "bare OpenCV loop": bare})
+            yield Race(task, ours, {"DeepFace": theirs, "bare OpenCV loop": bare})
+            yield Race("the same through CompreFace's routes", translated, {"DeepFace": theirs})
 
-        yield race(f"identify {PROBE} LFW photos", sets)
-        yield race("identify a 12 MP JPEG", large)
+        yield from race(f"identify {PROBE} LFW photos", sets)
+        yield from race("identify a 12 MP JPEG", large)
         singles = [photo for photos in sets for photo in photos if _is_usable(gallery, photo)]
         calls, searches = [identify([photo]) for photo in singles], deepface.search(singles)
-        ours, theirs = in_turns(
+        translated_calls = list(map(recognize, singles))
+        ours, translated, theirs = in_turns(
             lambda: under_load(server.port, calls, CLIENTS),
+            lambda: under_load(server.port, translated_calls, CLIENTS),
             lambda: under_load(deepface.port, searches, CLIENTS),
         )
         task = f"{len(singles)} photos, one a call, from {CLIENTS} clients"
         yield Race(task, ours, {"DeepFace": theirs})
+        yield Race("the same through CompreFace's routes", translated, {"DeepFace": theirs})
         yield Race(
             "resident memory after all that",
             _resident(server.process.pid),

@@ -1,5 +1,6 @@
 """What the use cases share for the life of a server."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -49,6 +50,7 @@ def open_service(settings: Settings) -> Iterator[Service]:
     # Each worker has a core to itself; the libraries' own pools would only fight over them.
     cv2.setNumThreads(1)
     threadpool_limits(1)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For scipy's own copy, which is loaded later.
     with ExitStack() as stack:
         database = stack.enter_context(closing(connect(settings)))
         migrate(database)
