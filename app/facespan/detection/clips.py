@@ -1,5 +1,6 @@
 """The faces of an uploaded video."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -8,7 +9,14 @@ import numpy as np
 
 from facespan.detection.faces import DOMINANCE, Face, FaceFinder
 from facespan.detection.selection import MAX_KEPT
-from facespan.detection.tracking import MAX_PAUSE, STEP, IdentityCheck, Track, Tracker
+from facespan.detection.tracking import (
+    MAX_PAUSE,
+    ROUNDING_SECONDS,
+    STEP,
+    IdentityCheck,
+    Track,
+    Tracker,
+)
 from facespan.errors import TooLarge
 from facespan.media.picture import Picture
 from facespan.settings import Limits
@@ -63,16 +71,12 @@ def main_faces(tracks: Sequence[Track]) -> list[Face]:
         for face in track.faces:
             present = (each for each in companions if each.start <= _time(face) <= each.end)
             rivals[face] = [_nearest_in_time(each, face) for each in present]
-    kept = sorted(rivals, key=_time)
-    leading = [f for f in kept if all(f.prominence >= other.prominence for other in rivals[f])]
-    dominant = [
-        face
-        for face in leading
-        if all(face.prominence >= DOMINANCE * other.prominence for other in rivals[face])
-    ]
-    if 2 * len(dominant) > len(leading) or not kept:
-        return [dominant[index] for index in _evenly_spaced(len(dominant), MAX_KEPT)]
-    first = max(leading or kept, key=lambda face: (face not in dominant, len(rivals[face])))
+    leads = {face: _lead(face, others) for face, others in rivals.items()}
+    dominant = {face for face, lead in leads.items() if lead >= DOMINANCE}
+    contested = [face for face, lead in leads.items() if 1 <= lead < DOMINANCE]
+    if len(dominant) > len(contested) or not leads:
+        return _shared_by_time(tracks, dominant)
+    first = max(contested or leads, key=lambda face: len(rivals[face]))
     group = sorted([first, *rivals[first]], key=lambda face: -face.prominence)
     return [replace(face, time=first.time) for face in group]
 
@@ -82,9 +86,35 @@ def evenly_spaced_frames(video: "Video") -> Iterator[tuple[float, Picture]]:
     wanted = video.times[_evenly_spaced(len(video.times), MIN_SEARCHES)]
     for time, picture in video.frames():
         yield time, picture
-        if not len(wanted := wanted[wanted > time]):
+        if not len(wanted := wanted[wanted > time + ROUNDING_SECONDS]):
             return
         video.skip_until(wanted[0])
+
+
+def _lead(face: Face, rivals: Sequence[Face]) -> float:
+    """How many times as prominent a face is as the most prominent other one."""
+    return min((face.prominence / other.prominence for other in rivals), default=math.inf)
+
+
+def _shared_by_time(tracks: Sequence[Track], eligible: set[Face]) -> list[Face]:
+    """At most MAX_KEPT of these faces, to which each track contributes by its time in view."""
+    if not eligible:
+        return []
+    offers = [[face for face in track.faces if face in eligible] for track in tracks]
+    ends = np.cumsum(
+        [
+            (track.end - track.start + STEP) * len(offer) / len(track.faces)
+            for track, offer in zip(tracks, offers, strict=True)
+        ]
+    )
+    moments = (np.arange(MAX_KEPT) + 0.5) / MAX_KEPT * ends[-1]
+    counts = np.bincount(ends.searchsorted(moments), minlength=len(tracks))
+    chosen = [
+        offer[index]
+        for offer, count in zip(offers, counts, strict=True)
+        for index in _evenly_spaced(len(offer), count)
+    ]
+    return sorted(chosen, key=_time)
 
 
 def _time(face: Face) -> float:

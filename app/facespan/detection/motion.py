@@ -39,8 +39,9 @@ class MotionDetector:
         if self._reference is None:
             self._reference = grey
             return ~self.empty_mask()
-        # A camera's automatic exposure changes all cells by one factor.
-        self._reference *= np.median(grey[::4, ::4] / self._reference[::4, ::4])
+        # A camera's automatic exposure changes all cells by one factor, which is the median.
+        ratios = np.sort(grey[::4, ::4] / self._reference[::4, ::4], axis=None)
+        self._reference *= ratios[len(ratios) // 2]
         threshold = max(CHANGE_SHARE * grey.max(), MIN_CHANGE)
         changed = np.abs(grey - self._reference) >= threshold
         self._reference[changed] = grey[changed]

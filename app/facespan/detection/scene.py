@@ -12,15 +12,15 @@ from facespan.media.picture import Picture, Size
 # The pyramid, coarsest level first: its long side, and the pixels that it may search in a frame on
 # average. A small change is searched at every level at once. When the whole picture keeps
 # changing, the finer levels skip frames, so that the cost of a frame stays bounded.
-LEVELS = ((116, 6000), (308, 100_000), (640, 70_000), (1280, 20_000))
+LEVELS = ((116, 6000), (308, 100_000), (640, 50_000), (1280, 10_000))
 # Levels closer together than this ratio find the same faces.
 MIN_LEVEL_RATIO = 1.3
 # A region with a side of fewer pixels than this at some level is left to the finer levels.
 MIN_REGION_SIDE = 32
 # Thin changes, such as the outline of someone who stands, are searched once in this many frames.
-THIN_CHANGE_PERIOD = 5
+THIN_CHANGE_PERIOD = 10
 # Until a face shows which way is up, one in this many searches also tries another rotation.
-ROTATION_PERIOD = 3
+ROTATION_PERIOD = 5
 # A face that left its last place is sought at this size, in a crop of three times its size.
 FOLLOWING_SIZE = 42
 # A face that is being followed may score this much less than a new one.

@@ -13,6 +13,11 @@ from facespan.models.chip import INNER_FACE
 
 # More faces of one appearance repeat the same poses.
 MAX_KEPT = 8
+# Unclear faces add less to a set, and cost as much to embed.
+MAX_KEPT_UNCLEAR = 4
+# Each new face has to be aligned and embedded, so it replaces a kept one only if it is worth this
+# many times as much.
+REPLACEMENT_GAIN = 1.3
 # The detector scores the back of a head, or a hand, up to 0.87 in the odd frame.
 CLEAR_SCORE = 0.89
 # A face whose grey levels have a smaller standard deviation is a patch of one colour, in which the
@@ -65,7 +70,7 @@ class BestFaces:
 
     @property
     def is_full(self) -> bool:
-        return len(self._kept) == MAX_KEPT
+        return len(self._kept) == (MAX_KEPT if self.has_clear else MAX_KEPT_UNCLEAR)
 
     @property
     def has_clear(self) -> bool:
@@ -82,13 +87,14 @@ class BestFaces:
     def _selected(self, new: Signature) -> list[Signature]:
         offered = [*self._kept, new]
         offered = [each for each in offered if each.is_clear] or offered
-        if len(offered) > MAX_KEPT:
+        if len(offered) > (MAX_KEPT if offered[0].is_clear else MAX_KEPT_UNCLEAR):
             # A face is worth its quality times its distance from the most similar better face.
             templates = np.array([each.template for each in offered])
             quality = np.array([each.quality for each in offered])
+            quality[-1] /= REPLACEMENT_GAIN
             distances = np.sqrt((1 - templates @ templates.T).clip(0))
             novelty = np.where(quality >= quality[:, None], distances, 1)
             np.fill_diagonal(novelty, 1)
             worth = quality * (novelty.min(axis=1) + MIN_NOVELTY)
-            del offered[len(offered) - 1 - int(worth[::-1].argmin())]  # The newest loses a tie.
+            del offered[int(worth.argmin())]
         return offered

@@ -11,7 +11,7 @@ from facespan.detection.selection import Signature
 from facespan.detection.tracks import IdentityCheck, Observation, OpenTrack, Track
 from facespan.media.picture import Picture
 
-__all__ = ["MAX_GAP", "MAX_PAUSE", "STEP", "IdentityCheck", "Track", "Tracker"]
+__all__ = ["MAX_GAP", "MAX_PAUSE", "ROUNDING_SECONDS", "STEP", "IdentityCheck", "Track", "Tracker"]
 
 # Seconds between searches. A passer-by's face shows for about half a second.
 STEP = 0.2
@@ -106,21 +106,18 @@ class Tracker:
             product(self._tracks, unassigned),
             key=lambda pair: (not pair[0].is_confirmed, pair[0].distance(pair[1].box)),
         )
-        for track, seen in pairs:
+        for by_identity, (track, seen) in product((True, False), pairs):
+            if track not in free or seen not in unassigned:
+                continue
             gap = track.end != self._last_time
-            if (
-                track in free
-                and seen in unassigned
-                and track.matches(seen, self._identity, gap=gap)
-            ):
+            if by_identity and track.matches(seen, self._identity, gap=gap):
                 track.extend(seen)
-                free.remove(track)
-                unassigned.remove(seen)
-        for track, seen in pairs:
-            if track in free and seen in unassigned and track.may_be_turned_away(seen):
+            elif not by_identity and track.may_be_turned_away(seen, gap=gap):
                 track.move(seen)
-                free.remove(track)
-                unassigned.remove(seen)
+            else:
+                continue
+            free.remove(track)
+            unassigned.remove(seen)
         self._tracks += [OpenTrack(next(self._ids), seen) for seen in unassigned]
 
     def _observe(self, time: float, picture: Picture, box: FaceBox) -> Observation:

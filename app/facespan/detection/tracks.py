@@ -22,7 +22,8 @@ REACH, SPEED = 1.0, 6.0
 SAME_SIGNATURE = 0.9
 # A face that correlates less than this with the one before may be another person.
 SIMILAR_SIGNATURE = 0.5
-# A similar face that is not worth keeping is not embedded for this many seconds after the last.
+# For this many seconds after one was embedded, a face needs no embedding if it looks the same as
+# the one before, or is similar and not worth keeping.
 EMBEDDING_PERIOD = 1.0
 # Two clear faces of one appearance are far more alike than two photos of one person, so their
 # cosine has to exceed `min_cosine` by this share of the rest of the way to 1.
@@ -111,15 +112,16 @@ class OpenTrack:
 
     def matches(self, seen: Observation, identity: IdentityCheck | None, *, gap: bool) -> bool:
         """Whether the face is this person's. `gap` says that the track missed the last search."""
-        near = self.reaches(seen)
-        similar = near and self._last.correlation(seen.signature) >= SIMILAR_SIGNATURE
+        near, correlation = self.reaches(seen), self._last.correlation(seen.signature)
+        similar = near and correlation >= SIMILAR_SIGNATURE
         if identity is None:
             return similar
         if near and not gap:
             if self._anchor.signature.correlation(seen.signature) >= SAME_SIGNATURE:
                 return True
             recent = seen.time - self._anchor.time < EMBEDDING_PERIOD
-            if similar and recent and not self._best.wants(seen.signature):
+            harmless = similar and not self._best.wants(seen.signature)
+            if recent and (correlation >= SAME_SIGNATURE or harmless):
                 return True
         needed = identity.min_cosine
         if seen.signature.is_clear and self._anchor.signature.is_clear:
@@ -133,11 +135,13 @@ class OpenTrack:
         known = np.array([anchor, _unit(self._vector_sum)])
         return bool((known @ seen.embedded(identity)).max() >= needed)
 
-    def may_be_turned_away(self, seen: Observation) -> bool:
+    def may_be_turned_away(self, seen: Observation, *, gap: bool) -> bool:
         recent = seen.time - self._matched_at <= TURNING_SECONDS
-        # The boxes of unclear faces vary too much in size to be compared with one another.
-        shrunk = self._best.has_clear and seen.box.size < MIN_TURNED_SIZE * self.box.size
-        return recent and not shrunk and not seen.signature.is_clear and self.reaches(seen)
+        if seen.signature.is_clear or not recent or not self.reaches(seen):
+            return False
+        # A face that was never clear is often missed, and its box varies in size.
+        steady = not gap and seen.box.size >= MIN_TURNED_SIZE * self.box.size
+        return steady or not self._best.has_clear
 
     def extend(self, seen: Observation) -> None:
         """Continue with a face that is this person's."""

@@ -57,9 +57,8 @@ def _rebuilt(model_file: bytes) -> Network:
 @cache
 def _cells(height: int, width: int) -> Points:
     """The column, row and stride of each of the network's predictions."""
-    return np.array(
-        [(x, y, s) for s in STRIDES for y in range(height // s) for x in range(width // s)], float
-    )
+    grids = [np.mgrid[s : s + 1, : height // s, : width // s].reshape(3, -1) for s in STRIDES]
+    return np.hstack(grids)[::-1].T.astype(np.float64)
 
 
 def _merge(scores: Points, predictions: Points) -> list[FaceBox]:

@@ -40,7 +40,7 @@ class FrameReader:
         converter, tick = FrameConverter(self._stream), float(self._stream.time_base or 1)
         for frame in self._decode(interval):
             self.decoded += 1
-            if (time := (frame.pts or 0) * tick) >= self._wanted:
+            if (time := round((frame.pts or 0) * tick, 3)) >= self._wanted:
                 yield time, converter.picture(frame)
 
     def _decode(self, interval: float) -> Iterator[av.VideoFrame]:
