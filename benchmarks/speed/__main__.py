@@ -8,12 +8,15 @@ from pathlib import Path
 
 import facespan
 from benchmarks import scan
-from benchmarks.speed import galleries, interfaces, models, photos, report
+from benchmarks.speed import cameras, galleries, interfaces, models, photos, report, subjects, video
 
 PARTS = {
     "photos": lambda folder, seed: report.print_races(photos.races(folder, seed)),
     "small": lambda folder, seed: report.print_races(galleries.races(folder, seed)),
     "scan": lambda *_: report.print_races(chain(scan.in_process(), scan.over_http())),
+    "video": lambda folder, seed: report.print_races(video.races(folder, seed)),
+    "cameras": cameras.print_table,
+    "subjects": lambda folder, seed: report.print_races(subjects.races(folder, seed)),
     "models": models.print_tables,
     "interfaces": interfaces.print_table,
 }

@@ -92,6 +92,12 @@ def _import_file(file: Path, gallery: str, on_conflict: OnConflict, as_json: boo
             f"Imported {count(summary.imported, 'subject')} into {gallery} "
             f"({summary.replaced:,} replaced, {summary.skipped:,} skipped)."
         )
+    if summary.faces_dropped:
+        note(
+            f"Left out {count(summary.faces_dropped, 'face')}, because the gallery does not keep "
+            "faces. To add them, turn that on with `facespan gallery create --keep-faces`, and "
+            "import again with --on-conflict skip."
+        )
     for each in summary.differing_settings:
         note(
             f"The gallery keeps its {each.setting} ({_setting(each.gallery)}), where the export "
