@@ -22,6 +22,7 @@ from tests.operations.crashes import assert_intact, crash_repeatedly
 from tests.operations.disk import fill_up
 from tests.operations.fuzz import fuzz
 from tests.operations.limits import try_limits
+from tests.operations.memory import heavy_requests, send_at_once
 from tests.operations.overload import overload as overrun
 from tests.operations.replicas import add_at_once, fail_in_turn
 from tests.operations.residue import erase_and_search
@@ -86,6 +87,17 @@ def limits(folder):
         yield from try_limits(server, values, Limits.model_fields, 2500, 60).items()
 
 
+def memory(folder):
+    for workers in 2, 32:
+        with Server(folder / str(workers), models=MODELS, workers=workers) as server:
+            mixes = heavy_requests(server.client, scale=1)
+            mixes["all of those"] = [request for each in mixes.values() for request in each]
+            for name, requests in mixes.items():
+                figures = send_at_once(server, requests)
+                yield f"{workers} workers, {name}", figures
+                assert figures["peak_mb"] < 1500
+
+
 def soak(folder):
     photos = [path.read_bytes() for path in sorted(SHARED.glob("data/lfw/sets/*/*.jpg"))[:200]]
     with (
@@ -101,7 +113,7 @@ def overload(folder):
         yield "sqlite", overrun(server, defaults.workers + defaults.max_queue, seconds=20)
 
 
-DRILLS = [crashes, replicas, disk, erasure, transfer, schema, limits, soak, overload]
+DRILLS = [crashes, replicas, disk, erasure, transfer, schema, limits, memory, soak, overload]
 
 
 def _databases():

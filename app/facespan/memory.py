@@ -9,12 +9,16 @@ Memory is taken in three ways, and no combination of them can deadlock:
 - `MemoryBudget.hold` counts results that stay until the request ends. It never waits.
 """
 
+import ctypes
+import re
+import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Self
 
 from facespan.errors import Overloaded, TooLarge
 from facespan.settings import MIB
@@ -24,6 +28,8 @@ RESULT_SHARE = 0.55  # Of the default budget, this is 15,000 face crops.
 # A request's first bytes of body, and of results, are not counted. Small requests are therefore
 # served while large ones wait, and the length of the queue bounds their sum.
 UNCOUNTED_BYTES = MIB // 2
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # From glibc's malloc.h.
+_NOT_PUNCTUATION = bytes(set(range(256)) - set(b'[{,."\\'))
 
 
 @dataclass(eq=False)
@@ -161,19 +167,45 @@ class MemoryBudget:
             return True
 
 
-def json_parsing_bytes(text: bytes) -> int:
-    """About the most memory that parsing and validating this JSON takes, beside the text itself.
+def limit_allocator_caches() -> None:
+    """Make freed memory go back to the system, without which the budget would bound nothing.
 
-    A number becomes an object of 32 bytes in two lists, and a whole number becomes a float as well.
-    A string is copied while its base64 is decoded, and one wide character makes it four times as
-    large.
+    By default glibc keeps blocks of up to 32 MiB for reuse, separately for nearly every thread.
+    Smaller blocks, such as video frames, are still reused, which saves their page faults.
     """
-    values = text.count(b",") + 1
-    whole_numbers = max(values - text.count(b"."), 0)
-    containers = text.count(b"[") + text.count(b"{")
-    is_narrow = text.isascii() and text.count(b"\\u") == text.count(b"\\u00")
-    strings = len(text) * 5 // 2 if is_narrow else len(text) * 6
-    return max(44 * values + 32 * whole_numbers + 200 * containers, strings)
+    if sys.platform == "linux":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 4)
+        mallopt(_M_MMAP_THRESHOLD, 8 * MIB)
+        mallopt(_M_TRIM_THRESHOLD, 32 * MIB)
+
+
+@dataclass(frozen=True)
+class JsonSize:
+    """Upper bounds on what a JSON text holds, from its punctuation alone."""
+
+    values: int
+    strings: int
+    containers: int
+    parsing_bytes: int
+    """About the most memory that parsing and validating take, beside the text itself."""
+
+    @classmethod
+    def of(cls, text: bytes) -> Self:
+        marks = text.translate(None, _NOT_PUNCTUATION)  # One pass, where each count would be one.
+        values = marks.count(b",") + 1
+        containers = marks.count(b"[") + marks.count(b"{")
+        # A number becomes an object of 32 bytes in two lists, and a whole one a float as well.
+        whole_numbers = max(values - marks.count(b"."), 0)
+        as_values = 44 * values + 32 * whole_numbers + 200 * containers
+        # A string is copied while its base64 is decoded. One wide character quadruples it.
+        has_wide_escape = b"\\" in marks and re.search(rb"\\u(?!00)", text)
+        as_string = len(text) * (2.5 if text.isascii() and not has_wide_escape else 6)
+        return cls(values, marks.count(b'"') // 2, containers, int(max(as_values, as_string)))
+
+
+def json_parsing_bytes(text: bytes) -> int:
+    return JsonSize.of(text).parsing_bytes
 
 
 def _too_large(what: str, nbytes: int, limit: int) -> TooLarge:

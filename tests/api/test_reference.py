@@ -6,13 +6,12 @@ import subprocess
 
 import orjson
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from benchmarks import datasets
 from facespan.api.app import describe_app
-from tests.conftest import require
+from tests.conftest import new_gallery, require
 from tests.live import KEY, Server
-from tests.operations.ledger import wait_for
 from tests.service.training import uploads
 
 SPEC = describe_app().openapi()
@@ -30,7 +29,7 @@ class Reader:
     def __init__(self, http, photos):
         self.http, self.photos, self.tried = http, photos, set()
 
-    def send(self, name, kind=None, files=None, **given):
+    def send(self, name, kind=None, files=None, or_status=None, **given):
         method, path, operation = OPERATIONS[name]
         values = {each["name"]: each.get("example") for each in operation.get("parameters", ())}
         values = {key: value for key, value in (values | given).items() if value is not None}
@@ -39,9 +38,9 @@ class Reader:
         kind = kind or next(iter(content), None)
         body = {"files": files} if files else self._body(kind, content[kind]) if kind else {}
         with self.http.stream(method, path.format(**values), params=query, **body) as answer:
-            assert answer.is_success, (name, kind, answer.read())
+            assert answer.is_success or answer.status_code == or_status, (name, kind, answer.read())
             self.tried |= {name, (name, kind)}
-            if answer.headers.get("content-type") == JSON:
+            if answer.status_code != 204 and answer.headers["content-type"] == JSON:
                 return orjson.loads(answer.read())
         return None
 
@@ -59,13 +58,17 @@ class Reader:
         }
 
 
+def first_photos():
+    return next(iter(datasets.lfw_sets().values()))[:2]
+
+
 def example_of(schema):
     fields = SPEC["components"]["schemas"][schema["$ref"].rpartition("/")[2]]["properties"]
     return {name: each.get("examples", [each.get("default")])[0] for name, each in fields.items()}
 
 
 def test_every_example_runs(tmp_path, data, models):
-    photos = [path.read_bytes() for path in next(iter(datasets.lfw_sets().values()))[:2]]
+    photos = [path.read_bytes() for path in first_photos()]
     with Server(tmp_path, models=models) as server:
         reader = Reader(server.client.http, photos)
         send = reader.send
@@ -107,13 +110,14 @@ def test_every_example_runs(tmp_path, data, models):
         send("train_mapper", files=[*training, ("labels", uploads.labels())], crop="aligned")
         send("erase_mapper", mapper="office")
         send("start_rebuild")
-        wait_for(lambda: send("read_rebuild")["status"] != "running")
-        send("cancel_rebuild")
+        send("read_rebuild")
+        send("cancel_rebuild", or_status=409)  # It may be done already.
         for name in OPERATIONS.keys() - reader.tried:
             send(name)
 
 
-def test_the_page_makes_a_call_and_loads_nothing_from_another_host(sqlite_server):
+def test_the_page_makes_a_call_and_loads_nothing_from_another_host(sqlite_server, data):
+    gallery = new_gallery(sqlite_server.client)
     program = shutil.which("chromium")
     require(program, "chromium on the PATH")
     flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
@@ -126,15 +130,16 @@ def test_the_page_makes_a_call_and_loads_nothing_from_another_host(sqlite_server
         page.set_default_timeout(120_000)
         page.on("request", lambda request: urls.append(request.url))
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        page.goto(f"{sqlite_server.url}/docs#/matching/compare_sets")
+        page.goto(f"{sqlite_server.url}/docs#/subjects/enroll_set")
         page.get_by_role("button", name="Authorize", exact=True).click()
         page.locator(".modal-ux input").fill(KEY)
         page.keyboard.press("Enter")
         page.locator(".close-modal").click()
-        page.get_by_label("Request content type").select_option(JSON)
-        page.get_by_role("button", name="Execute").click()
-        answer = page.locator(".live-responses-table")
-        expect(answer).to_contain_text("0.785", timeout=120_000)  # The angle of the example.
+        page.get_by_placeholder("gallery").fill(gallery.name)
+        page.locator("input[type=file]").set_input_files(first_photos()[0])
+        with page.expect_response("**/samples*") as sent:
+            page.get_by_role("button", name="Execute").click()
+        assert sent.value.status == 201, (sent.value.url, sent.value.text())
     assert errors == []
     assert all(url.startswith((sqlite_server.url, "data:")) for url in urls)
 

@@ -18,6 +18,7 @@ from facespan.api.capacity import MAX_DOWNLOADS
 from facespan.api.protocol import HttpProtocol
 from facespan.api.shutdown import EXIT_SECONDS, LAST_ANSWER_SECONDS, Shutdown
 from facespan.errors import Conflict
+from facespan.memory import limit_allocator_caches
 from facespan.service import access, galleries
 from facespan.service.context import open_service
 from facespan.service.enrollment.retention import enforcing_retention
@@ -29,6 +30,7 @@ KEEP_ALIVE_SECONDS = 75  # Longer than a proxy's, so that the proxy closes the c
 def serve(settings: Settings, host: str, port: int, ready: Callable[[str, str], None]) -> None:
     """`ready` is given the server's URL and the admin key. Port 0 picks a free one."""
     logs.configure()
+    limit_allocator_caches()
     # uvicorn raises the signal again once it has drained, and the store has yet to be closed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as stack:

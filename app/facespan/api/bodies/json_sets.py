@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from facespan.errors import Invalid, TooLarge, Unreadable
-from facespan.memory import json_parsing_bytes
+from facespan.memory import JsonSize
 from facespan.schemas.base import invalid
 from facespan.schemas.sets import JsonSet
 from facespan.service.context import Service
@@ -35,8 +35,12 @@ async def read_json(
     service: Service = request.app.state.service
 
     def parse_large() -> Result:
-        _check_counts(body.getvalue(), service.settings)
-        with service.memory.reserve(json_parsing_bytes(body.getvalue())):
+        # A photo that is sent bare must not be told that it has too many vectors.
+        if body.getvalue()[:64].lstrip()[:1] not in b"{[":
+            raise Invalid("The body is not a JSON object.", cause="set_invalid")
+        size = JsonSize.of(body.getvalue())
+        _check_size(size, service.settings)
+        with service.memory.reserve(size.parsing_bytes):
             return convert(_parse(body, model))
 
     with io.BytesIO() as body:
@@ -99,19 +103,17 @@ def _parse(body: io.BytesIO, model: type[Body]) -> Body:
     raise problem
 
 
-def _check_counts(text: bytes, limits: Limits) -> None:
+def _check_size(size: JsonSize, limits: Limits) -> None:
     """Refuse a body that is sure to pass a limit, before its values are built."""
-    if text[:64].lstrip()[:1] not in b"{[":
-        return  # Such as a photo sent bare, which fails at its first byte with a better message.
     other = limits.max_metadata_bytes  # Ample for field names and for metadata.
-    if text.count(b'"') > 4 * limits.max_files + other:
+    if size.strings > 2 * limits.max_files + other:
         raise too_many_files(limits)
-    if text.count(b"[") + text.count(b"{") > 2 * limits.max_samples + other:
+    if size.containers > 2 * limits.max_samples + other:
         raise TooLarge(
             f"A set may have {limits.max_samples} vectors. "
             "Send fewer, or raise FACESPAN_MAX_SAMPLES.",
             setting="FACESPAN_MAX_SAMPLES",
             limit=limits.max_samples,
         )
-    if text.count(b",") >= MAX_NUMBERS:
+    if size.values > MAX_NUMBERS:
         raise TooLarge(f"A request may hold {MAX_NUMBERS} numbers. Send the vectors in parts.")
