@@ -1,4 +1,8 @@
-"""Ways to make a poor photo out of one of LFW's, whose face is always in the same place."""
+"""Ways to make a poor photo out of one of LFW's, whose face is always in the same place.
+
+These work on the photo, before detection, and share no code with the degradations that a model
+card is fitted on.
+"""
 
 import io
 from collections.abc import Callable
@@ -10,18 +14,28 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from benchmarks import datasets
 
+Spoiler = Callable[[Image.Image], Image.Image]
+Box = tuple[int, int, int, int]
 
-def _pixels(values: NDArray[np.floating]) -> Image.Image:
+EYE_DISTANCE = 42  # In pixels, in an LFW photo.
+
+
+def _image(values: NDArray[np.floating]) -> Image.Image:
     return Image.fromarray(values.clip(0, 255).astype(np.uint8))
 
 
-def _shrunk(image: Image.Image, side: int) -> Image.Image:
-    return image.resize((side, side)).resize(image.size)
+def _small(image: Image.Image, eye_distance: float) -> Image.Image:
+    side = round(image.width * eye_distance / EYE_DISTANCE)
+    return image.resize((side, side))
 
 
 def _noisy(image: Image.Image, gain: float, spread: float) -> Image.Image:
     values = np.asarray(image)
-    return _pixels(np.random.default_rng(values.sum()).normal(gain * values, spread))
+    return _image(np.random.default_rng(values.sum()).normal(gain * values, spread))
+
+
+def _shaken(image: Image.Image) -> Image.Image:
+    return _image(np.mean([np.roll(image, shift, axis=1) for shift in range(-6, 7)], axis=0))
 
 
 def _compressed(image: Image.Image) -> Image.Image:
@@ -30,32 +44,52 @@ def _compressed(image: Image.Image) -> Image.Image:
     return Image.open(file)
 
 
-def _shadowed(image: Image.Image) -> Image.Image:
-    light = np.interp(np.arange(image.width), (110, 140), (1.3, 0.05))
-    return _pixels(np.asarray(_shrunk(image, 80).convert("L")) * light)
-
-
-def _covered(image: Image.Image, box: tuple[int, int, int, int], colour: str) -> Image.Image:
-    ImageDraw.Draw(image).rounded_rectangle(box, 12, fill=colour)
+def _covered(image: Image.Image, colour: str, *boxes: Box, radius: int = 12) -> Image.Image:
+    for box in boxes:
+        ImageDraw.Draw(image).rounded_rectangle(box, radius, fill=colour)
     return image
 
 
-SPOILERS: dict[str, Callable[[Image.Image], Image.Image]] = {
-    "tiny": lambda image: _shrunk(image, 40),
-    "small grey": lambda image: _shrunk(image.convert("L"), 64),
+def _sunglasses(image: Image.Image) -> Image.Image:
+    return _covered(image, "black", (84, 101, 166, 126))
+
+
+def _round_sunglasses(image: Image.Image) -> Image.Image:
+    lenses = (87, 100, 121, 129), (129, 100, 163, 129), (78, 108, 172, 111)
+    return _covered(image, "#20140c", *lenses, radius=14)
+
+
+def _mask(image: Image.Image) -> Image.Image:
+    return _covered(image, "lightblue", (88, 132, 162, 188))
+
+
+def _striped(image: Image.Image) -> Image.Image:
+    """Sunlight through a blind."""
+    light = np.where(np.arange(image.height) // 7 % 2, 1.2, 0.55)
+    return _image(np.asarray(image) * light[:, None, None])
+
+
+SPOILERS: dict[str, Spoiler] = {
+    "sunglasses": _sunglasses,
+    "round sunglasses": _round_sunglasses,
+    "small, sunglasses": lambda image: _small(_sunglasses(image), 16),
+    "small, round sunglasses": lambda image: _small(_round_sunglasses(image), 16),
+    "blue mask": _mask,
+    "small, black mask": lambda image: _small(
+        _covered(image, "#151515", (82, 128, 168, 195), radius=28), 20
+    ),
     "blurred": lambda image: image.filter(ImageFilter.GaussianBlur(4)),
     "dark": lambda image: _noisy(image, gain=0.1, spread=4),
-    "glaring": lambda image: _pixels(2.5 * np.asarray(image)),
+    "small": lambda image: _small(image, 12),
+    "tiny": lambda image: image.resize((40, 40)).resize(image.size),
+    # No card is fitted on anything like these three.
+    "shaken": _shaken,
     "compressed": _compressed,
-    "shadowed": _shadowed,
-    "masked": lambda image: _covered(image, (88, 132, 162, 188), "lightblue"),
-    "sunglasses": lambda image: _covered(image, (84, 101, 166, 126), "black"),
+    "striped": _striped,
 }
-# Crops that a caller might send as aligned, from the inner face to the whole photo.
-CROPS = ((88, 100, 162, 178), (78, 75, 172, 185), (50, 50, 200, 200), (0, 0, 250, 250))
 
 
-def cropped(photo: Path, box: tuple[int, int, int, int]) -> bytes:
+def cropped(photo: Path, box: Box) -> bytes:
     with Image.open(photo) as image:
         return datasets.png(np.asarray(image.crop(box)))
 

@@ -1,96 +1,120 @@
-"""What strangers score in one gallery, learned from the angles between some of its subjects."""
+"""What impostors score in one gallery, learned from the angles between some of its subjects."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.prior import Prior
-from facespan.decisions.tail import Scores, Tail, random_excess, to_score
+from facespan.decisions.scores import ImpostorScores, Scores, fit_tail, to_score
+from facespan.decisions.statistics import FREEDOM, ScoreStatistics
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import Subspace
 
-# The fewest subjects whose angles can set a threshold alone.
+# The fewest subjects whose angles can set a threshold without a model card.
 MIN_SUBJECTS = 15
-# At most this many subjects, drawn at random, stand for the gallery: 19,900 pairs. They are fewer
-# when their ranks add up to more than the rows, which bounds the work at high ranks.
-COHORT, COHORT_ROWS = 200, 1000
-# A set is compared with the first of them to see how much it resembles people in general.
-PANEL, PANEL_ROWS = 40, 400
+# The fewest different people from whom a centre is estimated, and a spread.
+MIN_FOR_CENTRE, MIN_FOR_SPREAD = 3, 8
+# At most this many subjects, drawn at random, stand for the gallery. They are fewer when their
+# ranks add up to more than the rows, which bounds the work at high ranks.
+COHORT, COHORT_ROWS = 200, 600
+# Without a card nothing allows for shared conditions, so the tail is taken to be heavier, and a
+# spread from n subjects is widened by this over n for its sampling error.
+FREEDOM_WITHOUT_CARD = 20
+SPREAD_MARGIN_WITHOUT_CARD = 5
+# A card counts as this many subjects that say that one set is no nearer to everyone than another.
+CARD_WEIGHT = 8
+# The spread is fitted up to the score that this share of pairs passes.
+RAREST_SHARE = 0.01
+# Two subjects are taken for one person at this false match chance, or under this angle.
+DUPLICATE_CHANCE = 1e-7
+SAME_IMAGE_ANGLE = 0.01
 
 
 class Cohort:
-    """The expected score of two sets follows from how much each resembles a fixed panel.
+    """The expected score of two sets follows from their mean scores against the cohort.
 
-    That takes in their sizes, ranks and image quality without naming them. The tail gives the rest.
+    That takes in their ranks, their quality and their population without naming them. One person
+    counts once, under however many names, so duplicates change no one's threshold.
     """
 
-    def __init__(
-        self, subjects: Sequence[Subspace], prior: Prior | None, earlier: Self | None = None
-    ) -> None:
-        """With an `earlier` cohort, only the subjects that it lacks are compared anew."""
-        panel = affordable(subjects, PANEL, PANEL_ROWS)
-        self._panel = Panel([subject.basis for subject in panel])
-        self._places = {_key(subject): place for place, subject in enumerate(subjects)}
-        self._scores = _all_pairs(subjects, earlier)
-        self._likeness = _likeness(self._scores[:, : len(panel)])
-        self._typical = float(self._likeness.mean())
-        excesses = self._scores - (self._likeness[:, None] + self._likeness - self._typical)
-        pairs = ~np.tri(len(subjects), dtype=np.bool_)
-        if prior is None:
-            self._tail = Tail.learned(excesses[pairs], len(subjects))
-        else:
-            qualities = np.array([subject.quality for subject in subjects])
-            excesses /= prior.tail.widening(qualities[:, None], qualities)
-            self._tail = prior.tail.stretched(excesses[pairs], len(subjects))
+    def __init__(self, subjects: Sequence[Subspace], statistics: ScoreStatistics | None) -> None:
+        bases = [subject.basis for subject in subjects]
+        angles = Panel(bases).minimal_angles(bases)
+        kept = _distinct_people(subjects, angles, statistics)
+        self.people = len(kept)
+        self.freedom = FREEDOM if statistics else FREEDOM_WITHOUT_CARD
+        if self.people < MIN_FOR_CENTRE:
+            return
 
-    def scores(self, probe: Subspace, subjects: Sequence[Subspace], share: float) -> Scores:
-        """For each subject, the score that this share of strangers with such a probe passes."""
+        self._panel = Panel([bases[place] for place in kept])
+        scores = to_score(angles[:, kept])
+        means = _mean_without_own(scores)
+        self._means = dict(zip(map(_key, subjects), means.tolist(), strict=True))
+        self._typical = float(means[kept].mean())
+        self._weight = self.people / (self.people + CARD_WEIGHT) if statistics else 1
+        self._offset = self._spread = 0.0
+        if self.people >= MIN_FOR_SPREAD:
+            excesses = scores[kept] - self._expected(means[kept, None], means[kept])
+            pairs = excesses[np.triu_indices(self.people, 1)]
+            self._offset, self._spread = fit_tail(pairs, self.freedom, self.people, RAREST_SHARE)
+        if statistics is None:
+            # No spread is believed that is under that of random directions.
+            self._spread = max(self._spread, bases[0].shape[1] ** -0.5)
+            self._spread *= 1 + SPREAD_MARGIN_WITHOUT_CARD / self.people
+
+    def between(self, probe: Subspace, subjects: Sequence[Subspace]) -> ImpostorScores:
         sets = [probe, *subjects]
-        places = self._find(sets)
-        likeness = self._likeness[places]
-        if new := [each.basis for each, place in zip(sets, places, strict=True) if place < 0]:
-            likeness[places < 0] = _likeness(to_score(self._panel.minimal_angles(new)))
-        widening = self._tail.widening(probe.quality, [subject.quality for subject in subjects])
-        excess = np.maximum(
-            widening * self._tail.excess(share),
-            random_excess(share, dimension=probe.basis.shape[1]),
-        )
-        return np.asarray(likeness[0] + likeness[1:] - self._typical + excess)
+        means = np.array([self._means.get(_key(each), np.nan) for each in sets])
+        if len(new := np.flatnonzero(np.isnan(means))):
+            angles = self._panel.minimal_angles([sets[place].basis for place in new])
+            means[new] = _mean_without_own(to_score(angles))
+        centre = self._expected(means[:1], means[1:]) + self._offset
+        return ImpostorScores(centre, np.full(len(subjects), self._spread), self.freedom)
 
-    def _find(self, sets: Sequence[Subspace]) -> NDArray[np.intp]:
-        """The place of each set in the cohort, or -1."""
-        return np.array([self._places.get(_key(each), -1) for each in sets])
+    def _expected(self, left_means: Scores, right_means: Scores) -> Scores:
+        return self._typical + self._weight * (left_means + right_means - 2 * self._typical)
 
 
-def affordable(subjects: Iterable[Subspace], count: int, rows: int) -> list[Subspace]:
-    """The first `count` subjects, or as many as have `rows` in all. It reads no further."""
+def draw_cohort(subjects: Iterable[Subspace]) -> list[Subspace]:
+    """The first subjects, up to the limits on their number and rows. It reads no further."""
     taken: list[Subspace] = []
-    for subject in islice(subjects, count):
-        rows -= subject.rank
-        if rows < 0 and len(taken) >= MIN_SUBJECTS:
+    rows = 0
+    for subject in islice(subjects, COHORT):
+        rows += subject.rank
+        if rows > COHORT_ROWS and len(taken) >= 2 * MIN_SUBJECTS:
             break
         taken.append(subject)
     return taken
 
 
-def _all_pairs(subjects: Sequence[Subspace], earlier: Cohort | None) -> Scores:
-    bases = [subject.basis for subject in subjects]
-    if earlier is None:
-        return to_score(Panel(bases).minimal_angles(bases))
-    places = earlier._find(subjects)
-    scores: Scores = earlier._scores[np.ix_(places, places)]
-    new = np.flatnonzero(places < 0)
-    scores[new] = to_score(Panel(bases).minimal_angles([bases[place] for place in new]))
-    scores[:, new] = scores[new].T
-    return scores
+def _distinct_people(
+    subjects: Sequence[Subspace], angles: Scores, statistics: ScoreStatistics | None
+) -> NDArray[np.intp]:
+    """The positions of the subjects who do not repeat an earlier one."""
+    kept = _first_of_each(angles < SAME_IMAGE_ANGLE)
+    among = angles[np.ix_(kept, kept)]
+    if statistics:
+        traits = statistics.traits([subjects[place] for place in kept])
+        impostors = statistics.between(traits, traits)
+    elif len(kept) >= MIN_FOR_SPREAD:
+        # Duplicates may be many, so this rough fit looks no higher than the top fifth of pairs.
+        pairs = to_score(among[np.triu_indices(len(kept), 1)])
+        centre, spread = fit_tail(pairs, FREEDOM_WITHOUT_CARD, len(kept), rarest=0.2)
+        impostors = ImpostorScores(np.array(centre), np.array(spread), FREEDOM_WITHOUT_CARD)
+    else:
+        return kept
+    return kept[_first_of_each(among < impostors.threshold(DUPLICATE_CHANCE))]
 
 
-def _likeness(scores: Scores) -> Scores:
-    """Each row's mean, with its two highest capped: they may be the same person."""
-    return np.asarray(np.minimum(scores, np.sort(scores)[:, -3:-2]).mean(axis=1))
+def _first_of_each(same: NDArray[np.bool_]) -> NDArray[np.intp]:
+    return np.flatnonzero(~np.tril(same, -1).any(axis=1))
+
+
+def _mean_without_own(scores: Scores) -> Scores:
+    """Each row's mean, with its highest score, which may be its own person's, cut to the next."""
+    second = np.partition(scores, -2)[:, -2:-1]
+    return np.asarray(np.minimum(scores, second).mean(axis=1))
 
 
 def _key(subspace: Subspace) -> bytes:

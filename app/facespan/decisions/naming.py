@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facespan.decisions.tail import to_score
+from facespan.decisions.scores import to_score
 
 # Default false match rates. One against one is often a lock, so it is stricter.
 ONE_AGAINST_MANY = 0.001

@@ -1,7 +1,7 @@
 """Scores, and the distribution of an impostor's.
 
 A score is Fisher's transform of the minimal angle, atanh(cos angle). On that scale impostors'
-scores are close to normal, and a higher rank shifts them but hardly widens them.
+scores are close to normal, and a higher rank shifts them but does not widen them.
 """
 
 from dataclasses import dataclass
@@ -9,26 +9,65 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facespan.decisions.tail import Scores, to_angle, to_score
+Scores = NDArray[np.float64]
+
+# float32 cosines cannot tell smaller angles apart, and the score of 0 is infinite.
+SMALLEST_ANGLE = 1e-3
+# A quantile with fewer pairs above it would follow a single look-alike.
+FEWEST_PAIRS_ABOVE = 5
+
+
+def to_score(angles: ArrayLike) -> Scores:
+    return np.asarray(-np.log(np.tan(np.maximum(angles, SMALLEST_ANGLE) / 2)))
+
+
+def cosine_to_score(cosines: ArrayLike) -> Scores:
+    """A line has no sign, so neither has the cosine between two."""
+    return np.asarray(np.arctanh(np.minimum(np.abs(cosines), np.cos(SMALLEST_ANGLE)), dtype=float))
+
+
+def to_angle(scores: Scores) -> NDArray[np.float64]:
+    return 2 * np.arctan(np.exp(-np.maximum(scores, 0)))
 
 
 @dataclass(frozen=True)
 class ImpostorScores:
-    """For each pair of sets, what they would score if they showed different people."""
+    """What each pair of sets would score if they showed different people: Student's t."""
 
     centre: Scores
     spread: Scores
     freedom: float
+    """The degrees of freedom. Fewer give a heavier tail."""
+    extra_comparisons: int = 0
+    """Added to the number of comparisons, as a safety margin."""
 
     def chance(self, angles: ArrayLike, comparisons: int = 1) -> NDArray[np.float64]:
         """The chance that an impostor comes this near in any of so many comparisons."""
         from scipy.special import stdtr
 
         single = stdtr(self.freedom, (self.centre - to_score(angles)) / self.spread)
-        return np.asarray(np.minimum(comparisons * single, 1))
+        # This sum bounds the chance however the comparisons depend on each other (Bonferroni).
+        return np.asarray(np.minimum((comparisons + self.extra_comparisons) * single, 1))
 
     def threshold(self, rate: float, comparisons: int = 1) -> NDArray[np.float64]:
         """The angle at which `chance` equals the rate."""
         from scipy.special import stdtrit
 
-        return to_angle(self.centre - self.spread * stdtrit(self.freedom, rate / comparisons))
+        single = max(rate / (comparisons + self.extra_comparisons), 1e-100)
+        return to_angle(self.centre - self.spread * stdtrit(self.freedom, single))
+
+
+def fit_tail(scores: Scores, freedom: float, people: int, rarest: float) -> tuple[float, float]:
+    """The centre and spread of the t distribution that passes through two upper quantiles.
+
+    `scores` are of pairs among so many `people`. The higher quantile is the one that the share
+    `rarest` passes, if there are enough pairs. Quantiles ignore a few mislabelled pairs, and the
+    lower half of the scores, which says nothing about false matches.
+    """
+    from scipy.special import stdtrit
+
+    share = max(rarest, FEWEST_PAIRS_ABOVE / (people * (people - 1) / 2))
+    levels = 1 - np.array([min(max(10 * share, 0.05), 0.25 + share), share])
+    observed, standard = np.quantile(scores, levels), stdtrit(freedom, levels)
+    spread = float(np.diff(observed)[0] / np.diff(standard)[0])
+    return float(observed[0] - spread * standard[0]), spread

@@ -32,14 +32,8 @@ class SampleSet:
 
     vectors: NDArray[np.float32]
     sources: NDArray[np.integer]
-    qualities: NDArray[np.floating] = None  # type: ignore[assignment]
+    qualities: NDArray[np.floating]
     """About 1 for a good photo, less for a poor one, or UNKNOWN_QUALITY."""
-
-    def __post_init__(self) -> None:
-        if self.qualities is None:  # Until every caller passes them.
-            lengths = np.linalg.norm(self.vectors.astype(np.float64), axis=1)
-            foreign = (lengths > 1.5) | (np.abs(lengths - 1) < 1e-4).all()
-            object.__setattr__(self, "qualities", np.where(foreign, UNKNOWN_QUALITY, lengths))
 
     @classmethod
     def of(cls, vectors: NDArray[np.floating], qualities: ArrayLike = UNKNOWN_QUALITY) -> Self:

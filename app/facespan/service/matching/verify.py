@@ -2,10 +2,12 @@
 
 import base64
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 import numpy as np
 
 from facespan.decisions.naming import ONE_AGAINST_ONE
+from facespan.decisions.shifted import against_shifted_copies
 from facespan.errors import Conflict, FacespanError, Invalid
 from facespan.schemas.matching import (
     CompareOptions,
@@ -80,7 +82,9 @@ def compare(service: Service, left: Inputs, right: Inputs, options: CompareOptio
     if options.pictures and space.settings.space != "pixels":
         raise Invalid("Pictures can be drawn only in the space pixels.")
     with ThreadPoolExecutor(1) as pool:  # One photo a side would otherwise use one core.
-        right_probe = pool.submit(_build_side, service, space, right, options, "right")
+        right_probe = pool.submit(
+            copy_context().run, _build_side, service, space, right, options, "right"
+        )
         left_probe = _build_side(service, space, left, options, "left")
         return compare_probes(service, space, left_probe, right_probe.result(), options)
 
@@ -143,6 +147,8 @@ def _decide(
 ) -> tuple[Outcome, float | None]:
     """The decision on one pair of sets, and its threshold."""
     impostors = service.thresholds.model(space, gallery).between(probe, [other])
+    if gallery is None and space.settings.space == "pixels":
+        impostors = against_shifted_copies(probe.basis, other.basis, pixels.OVAL)
     rate = rate_in_force(options.false_match_rate, gallery, ONE_AGAINST_ONE)
     ((threshold, chance),) = thresholds_and_chances(impostors, [angle], rate, options.max_angle)
     if threshold is None:
