@@ -1,13 +1,8 @@
-"""Identify, verify and compare.
-
-The routes are coroutines that go to a thread once. FastAPI would send a plain function to a thread
-twice, the second time to check its answer.
-"""
+"""Identify, verify and compare."""
 
 from typing import Annotated
 
 from fastapi import Query
-from fastapi.concurrency import run_in_threadpool
 
 from facespan.api import routing
 from facespan.api.bodies.uploads import PAIR_BODY, OneSet, TwoSets, needs_set
@@ -29,29 +24,29 @@ router = routing.router("matching")
 
 
 @router.post(GALLERY + "/identify", openapi_extra=needs_set("match"))
-async def identify_set(
+def identify_set(
     service: ServiceDep,
     gallery: GalleryName,
     options: Annotated[IdentifyOptions, Query()],
     inputs: OneSet,
 ) -> Identification:
     """Rank subjects by their minimal principal angle to one person's set, and decide."""
-    return await run_in_threadpool(identify, service, gallery, inputs, options)
+    return identify(service, gallery, inputs, options)
 
 
 @router.post(GALLERY + "/identify-all", openapi_extra=needs_set("match"))
-async def identify_everyone(
+def identify_everyone(
     service: ServiceDep,
     gallery: GalleryName,
     options: Annotated[IdentifyOptions, Query()],
     inputs: OneSet,
 ) -> Crowd:
     """Group the faces of photos and clips into people, and give each one decision."""
-    return await run_in_threadpool(identify_all, service, gallery, inputs, options)
+    return identify_all(service, gallery, inputs, options)
 
 
 @router.post(SUBJECT + "/verify", openapi_extra=needs_set("match"))
-async def verify_subject(
+def verify_subject(
     service: ServiceDep,
     gallery: GalleryName,
     subject: SubjectName,
@@ -59,13 +54,13 @@ async def verify_subject(
     inputs: OneSet,
 ) -> Verification:
     """Decide whether a set shows this subject."""
-    return await run_in_threadpool(verify, service, gallery, subject, inputs, options)
+    return verify(service, gallery, subject, inputs, options)
 
 
 @router.post("/v1/compare", openapi_extra=needs_set("match", PAIR_BODY))
-async def compare_sets(
+def compare_sets(
     service: ServiceDep, options: Annotated[CompareOptions, Query()], sets: TwoSets
 ) -> Comparison:
     """All principal angles between two sets. Nothing is stored."""
     left, right = sets
-    return await run_in_threadpool(compare, service, left, right, options)
+    return compare(service, left, right, options)

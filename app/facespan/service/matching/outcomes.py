@@ -12,7 +12,7 @@ REASONS: dict[Cause, str] = {
         "Enroll more, or give a maximum angle of your own."
     ),
     "too_far": "The faces are not alike enough to rule out a stranger.",
-    "tie": "Several subjects match about equally well. If they are one person, merge them.",
+    "tie": "Several subjects are about equally near. If they are one person, merge them.",
     "poor_faces": (
         "The faces are too poor for a match at this false match rate, even if they show the same "
         "person. Send more photos, or clearer ones."
