@@ -55,12 +55,11 @@ def evaluate(service: Service, gallery_name: str, options: EvaluateOptions) -> E
         mislabels = suspected_mislabels(space, examined)
     typical = float(np.median(trial.matches)) if trial else 0
     duplicates = suspected_duplicates(service, gallery, space, examined, typical)
-    needs = Needs(subjects=ENOUGH_SUBJECTS, sources_each=sum(sizes))
+    fewest = (options.enroll_size or 1) + (options.probe_size or 1)
+    is_enough = sum(each.sources >= fewest for each in examined) >= ENOUGH_SUBJECTS
     result = Evaluation(
         summary="",
-        needs=needs
-        if sum(each.sources >= sum(sizes) for each in examined) < needs.subjects
-        else None,
+        needs=None if is_enough else Needs(subjects=ENOUGH_SUBJECTS, sources_each=fewest),
         subjects=len(probed),
         examined=len(examined),
         enroll_size=sizes[0],
@@ -89,9 +88,11 @@ def evaluate(service: Service, gallery_name: str, options: EvaluateOptions) -> E
 
 
 def _set_sizes(examined: list[Examined], options: EvaluateOptions) -> tuple[int, int]:
-    """What the caller leaves open is chosen so that most subjects, and at least two, take part."""
+    """What the caller leaves open is chosen so that most subjects, and enough of them, take part."""
     counts = sorted(each.sources for each in examined if each.sources > 1)
     typical = counts[(len(counts) - 1) // 2] if counts else 2
+    if len(counts) >= ENOUGH_SUBJECTS:
+        typical = min(typical, counts[-ENOUGH_SUBJECTS])
 
     def bounded(size: int) -> int:
         return min(max(size, 1), LARGEST_DEFAULT_SET)

@@ -24,7 +24,8 @@ def _lacking(subjects: int, needs: Needs) -> str:
     verdict = "too small for reliable figures" if subjects else "too small to measure its accuracy"
     return (
         f"This gallery is {verdict}: that takes {needs.subjects} subjects with at least "
-        f"{needs.sources_each} photos or clips each, and {subjects or 'fewer than 2'} have as many."
+        f"{needs.sources_each} photos or clips each"
+        + (f", and only {subjects} took part." if subjects else ".")
     )
 
 
