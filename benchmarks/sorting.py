@@ -3,6 +3,8 @@
 import csv
 import random
 import shutil
+import subprocess
+import sys
 import tempfile
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -10,12 +12,19 @@ from pathlib import Path
 
 from benchmarks import datasets
 from benchmarks.harness import table
+from facespan.client.files import entries
 from facespan.errors import MixedPeople
-from tests.cli.shell import Shell
-from tests.live import KEY, Server
+from tests.live import Server
 
 IN_HEAP = 4
 MIDDLE = 125  # Of an LFW photo, where its named person is.
+
+
+def facespan(server: Server, *words: object) -> None:
+    command = [sys.executable, "-m", "facespan", *map(str, words)]
+    done = subprocess.run(command, env=server.env, capture_output=True, text=True)
+    if done.returncode > 1:  # 1 only says that someone could not be enrolled.
+        raise RuntimeError(done.stderr)
 
 
 def write_heap(folder: Path) -> dict[str, str]:
@@ -44,9 +53,10 @@ def main() -> None:
         tempfile.TemporaryDirectory() as name,
         Server(folder := Path(name), models=datasets.MODELS) as server,
     ):
-        facespan, shown = Shell(folder, url=server.url, key=KEY), write_heap(folder / "heap")
-        found = facespan.json("group", "heap", "--out", "people")["people"]
-        facespan.start("enroll", "people").communicate()
+        shown = write_heap(folder / "heap")
+        facespan(server, "group", folder / "heap", "--out", folder / "people")
+        found = [each for each in entries(folder / "people") if each.is_dir()]
+        facespan(server, "enroll", folder / "people")
         folders = people_in_folders(folder / "people" / "faces.csv", shown)
         answers: Counter[str] = Counter()
         for person, photos in datasets.lfw_sets().items():

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facespan.decisions.clusters import Clusters, JoinRule, Labels, join
 from facespan.decisions.statistics import ScoreStatistics
@@ -40,6 +41,6 @@ def numbered(keys: Iterable[Hashable]) -> Labels:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
 
 
-def members(labels: Labels) -> list[Labels]:
+def members(labels: NDArray[np.integer]) -> list[Labels]:
     """The positions that have each label, ascending."""
     return np.split(np.argsort(labels, kind="stable"), np.bincount(labels).cumsum()[:-1])

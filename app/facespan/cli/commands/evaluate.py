@@ -16,7 +16,7 @@ from facespan.cli.output import angle, count, note, print_json, progress, say, t
 from facespan.client import Client, Gallery
 from facespan.client.options import SpaceOptions
 from facespan.errors import Invalid
-from facespan.schemas.evaluation import Evaluation, OperatingPoint, Share
+from facespan.schemas.evaluation import ErrorRates, Evaluation, OperatingPoint, OwnRate, Share
 
 # Should this command be killed outright, the server erases the faces by itself after this long.
 RETENTION_DAYS = 1
@@ -117,7 +117,7 @@ def _show_accuracy(result: Evaluation) -> None:
     ]
     table(["Angles", "Count", "Least", "Median", "Most"], spreads)
     if result.at_own_rate:
-        rates = [result.at_own_rate, *result.error_rates]
+        rates: list[OwnRate | ErrorRates] = [result.at_own_rate, *result.error_rates]
         points = {("identify", e.identify) for e in rates} | {("verify", e.verify) for e in rates}
         rows = sorted((call, point.false_match_rate, point) for call, point in points if point)
         say("")

@@ -88,7 +88,7 @@ def evaluate(service: Service, gallery_name: str, options: EvaluateOptions) -> E
 
 
 def _set_sizes(examined: list[Examined], options: EvaluateOptions) -> tuple[int, int]:
-    """What the caller leaves open is chosen so that most subjects, and enough of them, take part."""
+    """Sizes that the caller leaves open are chosen so that most subjects take part."""
     counts = sorted(each.sources for each in examined if each.sources > 1)
     typical = counts[(len(counts) - 1) // 2] if counts else 2
     if len(counts) >= ENOUGH_SUBJECTS:

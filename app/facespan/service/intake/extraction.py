@@ -149,7 +149,7 @@ def _sample_in(box: Box, samples: Sequence[Sample]) -> Sample | None:
 
 
 def _centre(box: Box) -> NDArray[np.float64]:
-    return np.array(box[:2]) + np.array(box[2:]) / 2
+    return np.array([box[0] + box[2] / 2, box[1] + box[3] / 2])
 
 
 class _Extractor:
