@@ -31,7 +31,7 @@ def error_rates(
     own_identify = rate_in_force(None, gallery)
     own_verify = rate_in_force(None, gallery, ONE_AGAINST_ONE)
     every_rate = {own_identify, own_verify, *rates}
-    statistics = space.card and space.card.scores
+    statistics = space.statistics
     counted = count_errors(draws, statistics, every_rate, gallery.searchable, same_person)
     model = service.thresholds.model(space, gallery)
     probes = draws[0].probes

@@ -35,7 +35,7 @@ def suspected_duplicates(
 
 def suspected_mislabels(space: Space, examined: list[Examined]) -> list[SuspectedMislabel]:
     sets = [each.samples for each in examined]
-    suspects = find_mislabels(sets, space.rule, space.card and space.card.scores)
+    suspects = find_mislabels(sets, space.rule, space.statistics)
     return [
         SuspectedMislabel(
             subject=examined[owner].subject.name,

@@ -18,7 +18,7 @@ def agreement(space: Space, samples: SampleSet) -> tuple[NDArray[np.float64], ND
     cosines = np.einsum("ij,ij->i", directions, unit(sums.sum(axis=0) - sums)[which])
     if len(sources) < 2:
         cosines[:] = np.nan
-    statistics = space.card and space.card.scores
+    statistics = space.statistics
     if statistics is None or not len(cosines):
         return cosines, np.zeros(len(cosines), np.bool_)
     return cosines, doubtful(statistics, samples)

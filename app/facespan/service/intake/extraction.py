@@ -167,7 +167,7 @@ class _Extractor:
         self._limits, self._memory = service.settings, service.memory
         self._decoder = Decoder(service.settings, service.memory)
         self._finder = service.spaces.finder if space.settings.crop == "detect" else None
-        self._encoder, self._statistics = encoder, space.card and space.card.scores
+        self._encoder, self._statistics = encoder, space.statistics
         self._uploads, self._sources = inputs.uploads, _sources(inputs)
         self._boxes, self._everyone = boxes, everyone
         self._faces = 0

@@ -34,7 +34,7 @@ def choose_faces(
     """
     crowded = [item for item in inputs if len(item.samples) > 1 and not item.is_clip]
     choices = {item: item.samples[0] for item in crowded if _is_dominant(item.samples)}
-    statistics = space.card and space.card.scores
+    statistics = space.statistics
     if statistics and crowded:
         choices |= _by_agreement(service, space, statistics, inputs, crowded, known)
         choices |= {

@@ -70,7 +70,7 @@ def screen_samples(
     `known` holds the samples that the subject has already. The result is empty only if all that
     was usable repeats them.
     """
-    statistics = space.card and space.card.scores
+    statistics = space.statistics
     blank = {sample for sample in _in_use(inputs) if sample.vector is None}
     _leave_out(inputs, blank, "no_face", "The face is blank.")
     # Repeats go first, so that five copies of a stranger are no majority.

@@ -42,7 +42,7 @@ def identify_all(
     service: Service, gallery_name: str, inputs: Inputs, options: IdentifyOptions
 ) -> Crowd:
     gallery, space = service.gallery_and_space(gallery_name)
-    if space.card is None:
+    if space.statistics is None:
         raise Invalid(
             f"Only the space embedding can tell people apart face by face, and this gallery is in "
             f"{space.settings.space}. Identify each person's set separately.",
@@ -52,7 +52,7 @@ def identify_all(
     samples = sorted((sample for item in processed for sample in item.samples), key=_scene)
     if not samples:
         raise nothing_usable(processed)
-    groups = _Sorter(service, gallery, space, space.card.scores, options).sort(samples)
+    groups = _Sorter(service, gallery, space, space.statistics, options).sort(samples)
     appearances = _appearances(groups)
     people = [
         apply_liveness(
