@@ -47,6 +47,21 @@ def test_a_stranger_is_shown_no_names(tab, staff, photos):
     expect(tab.page.locator(".outcome .good")).to_have_count(0)
 
 
+def test_a_tie_and_a_print_name_nobody_and_say_why(tab, sqlite_client, photos, data):
+    gallery = new_gallery(sqlite_client)
+    for name in ("Ada", "Ada L"):
+        gallery.enroll(name, photos["Ada"][:3])
+    tab.open("galleries", gallery.name, "identify")
+    tab.choose(photos["Ada"][3:6])
+    tab.press("Identify")
+    expect(tab.named).to_have_text("Cannot tell who")
+    expect(tab.page.get_by_text("It could be").get_by_role("link")).to_have_count(2)
+    gallery.create(liveness=True)
+    tab.choose([(data / "webcam/print/0001/sitting02_g00_p01.mp4").read_bytes()], kind="video/mp4")
+    tab.press("Identify")
+    expect(tab.named).to_have_text("Printed photo")
+
+
 def test_a_clip_of_a_stranger_and_then_a_subject_shows_the_face_that_matched(tab, staff, photos):
     def frames(photo, count):
         return [files.scene((320, 320), (photo, 2 * step, 20, 250)) for step in range(count)]

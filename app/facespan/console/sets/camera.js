@@ -18,7 +18,7 @@ const ADVICE = {
   NotFoundError: "This device has no camera.",
   NotReadableError: "Another program may be using it.",
 };
-const INSECURE = "Browsers allow it only over HTTPS. On a phone, “Choose files” can take a photo.";
+const INSECURE = "It needs HTTPS. On a phone, “Choose files” can take a photo instead.";
 
 /** Open the camera in a dialog, and pass the pictures to `take` as files. */
 export function openCamera(take) {

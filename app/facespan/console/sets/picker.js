@@ -61,7 +61,7 @@ export class Picker {
     this.#setSent(true);
     try {
       const answer = await request(tiles.map((tile) => tile.file));
-      const inputs = side ? answer.inputs[side] : answer.inputs;
+      const inputs = side ? answer.inputs[side] : (answer.inputs ?? []); // A render has none.
       report(inputs);
       if (tiles === this.tiles) fill(this.#notes, inputs.map(unreadableNote));
       return answer;

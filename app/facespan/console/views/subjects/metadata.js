@@ -52,7 +52,7 @@ function askToEdit(gallery, { subject, metadata, etag }) {
   function explain(problem) {
     if (problem.cause !== "subject_changed") return null;
     const shown = failure({
-      message: "Someone else has changed this person, so nothing was saved.",
+      message: "Someone else has changed this person. Nothing was saved.",
     });
     shown.append(button("Discard my edits and reload", refresh));
     return shown;

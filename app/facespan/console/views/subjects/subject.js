@@ -78,7 +78,7 @@ function askToErase(gallery, { subject, samples, portrait }) {
     redirect(["galleries", gallery, "subjects"]);
   }
 
-  const consequence = `This erases the person, with their ${count(samples, "picture")} and any visits.`;
+  const consequence = `Their ${count(samples, "picture")} and any visits are erased with them.`;
   const send = () => call("DELETE", subjectPlace(gallery, subject));
   const face = portrait && h("div.portrait", sampleFace(gallery, subject, portrait));
   confirmErasing({ title: `Erase “${subject}”`, consequence, send, done }, face);
