@@ -100,7 +100,7 @@ class Embeddings:
         encoding = self._encoder.encode([face])[0] if face else None
         if encoding is None:
             return np.zeros(self._encoder.dimension, np.float32)
-        return encoding.vector * np.float32(encoding.quality / np.linalg.norm(encoding.vector))
+        return encoding.vector * np.float32(encoding.quality)
 
 
 def _decoded(data: bytes) -> Picture:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
 
-from facespan.decisions.statistics import ScoreStatistics, load_statistics
+from facespan.decisions.statistics import ScoreStatistics
 from facespan.models.files import PinnedFile
 
 DEFAULT_MODEL = "sface"
@@ -56,5 +56,9 @@ class ModelCard(_Part):
 
 @cache
 def default_card() -> ModelCard:
-    card = json.loads(files(__package__).joinpath(f"{DEFAULT_MODEL}.json").read_bytes())
-    return ModelCard(**card, scores=load_statistics())
+    """Its scores have a file of their own, which `python -m benchmarks.fit_card` writes."""
+    card, scores = (
+        json.loads(files(__package__).joinpath(f"{DEFAULT_MODEL}{part}.json").read_bytes())
+        for part in ("", "_scores")
+    )
+    return ModelCard(**card, scores=scores)

@@ -40,9 +40,6 @@ LIVENESS = PinnedFile(
     "b32929adc2d9c34b9486f8c4c7bc97c1b69bc0ea9befefc380e4faae4e463907",
     "yakhyo/uniface-weights",
 )
-DETECTOR_FINGERPRINT = "yunet.2-8f2383e4dd3c"
-EMBEDDER = "face_recognition_sface_2021dec_int8bq.onnx"
-EMBEDDER_FINGERPRINT = "sface.2-fb143eea0783"
 
 
 class ModelFiles:

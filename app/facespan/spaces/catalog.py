@@ -70,7 +70,10 @@ class Spaces:
                     EmbeddingEncoder(embedder),
                     BasisRule(asked.rank, by_quality=True),
                 )
-                return replace(space, card=embedder.card)
+                card = embedder.card
+                if asked.crop == "aligned":
+                    card = card.model_copy(update={"scores": card.scores.for_aligned_crops()})
+                return replace(space, card=card)
             case "pixels":
                 mirror, preprocess = asked.mirror is not False, asked.preprocess or "raw"
                 return _of_images(

@@ -33,8 +33,8 @@ class EmbeddingEncoder:
         if chips:
             vectors, qualities = self._embedder.embed(list(chips.values()))
             for position, vector, quality in zip(chips, vectors, qualities, strict=True):
-                quality = float(quality) * _cut_off_factor(faces[position])
-                encodings[position] = Encoding(vector * np.float32(quality), quality)
+                factor = _cut_off_factor(faces[position])
+                encodings[position] = Encoding(vector, float(quality) * factor)
         return encodings
 
 
