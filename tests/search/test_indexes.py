@@ -133,6 +133,20 @@ def test_a_restored_backup_leaves_no_stale_match(indexes, stored, enrolled_since
     stored.assert_followed_by(indexes)
 
 
+def test_a_restore_undoes_a_catch_up_that_stopped_halfway(indexes, stored, recorder):
+    def outage():
+        raise DatabaseUnavailable("The database is away.")
+
+    stored.assert_followed_by(indexes)
+    restore = back_up(stored)
+    stored.enroll(3 * BATCH)
+    recorder.between = [lambda: None, outage]
+    with pytest.raises(DatabaseUnavailable):
+        stored.assert_followed_by(indexes)
+    restore()
+    stored.assert_followed_by(indexes)
+
+
 def test_a_restore_is_noticed_although_the_clock_was_set_back(indexes, stored, monkeypatch):
     monkeypatch.setattr(galleries.time, "time_ns", lambda: 0)
     restore, (first, second, *_) = back_up(stored), stored.bases

@@ -38,6 +38,10 @@ class _LoadedIndex:
         self.state = State(version=0, subjects=0)
         self.catching_up = threading.Lock()
 
+    def is_at(self, version: int) -> bool:
+        """False also after a catch-up that stopped halfway, which a restore may have undone."""
+        return self.state.version == self.cursor.version == version
+
 
 class Shard:
     """One part of every gallery. Without Ray, that part is the whole. Any thread may call it."""
@@ -51,7 +55,7 @@ class Shard:
 
     def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> Answer:
         loaded = self._index_for(gallery)
-        while loaded.state.version != gallery.version and not self._catch_up(loaded, gallery):
+        while not loaded.is_at(gallery.version) and not self._catch_up(loaded, gallery):
             loaded = self._index_for(gallery, stale=loaded)
         state = loaded.state
         return Answer(self._scanner.nearest(loaded.index.pages, probe, top_k), state)
@@ -80,7 +84,7 @@ class Shard:
     def _catch_up(self, loaded: _LoadedIndex, gallery: Gallery) -> bool:
         """Apply what has changed. False if a restore has made the index useless."""
         with loaded.catching_up:
-            while loaded.state.version != gallery.version:
+            while not loaded.is_at(gallery.version):
                 batch = changes.since(self._database, gallery, self._part, loaded.cursor)
                 if batch is None:
                     return False

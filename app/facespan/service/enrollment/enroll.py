@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import orjson
 import sqlalchemy as sa
 
 from facespan.errors import FacespanError
@@ -73,7 +74,7 @@ def enroll_processed(
     with memory, stage("store"), service.database.write() as connection:
         gallery = galleries.lock(connection, gallery)
         before, known = _read_subject(connection, gallery, name)
-        overwrites = before is not None and metadata not in (None, before.metadata)
+        overwrites = before is not None and _differs(metadata, before.metadata)
         if overwrites or (force and known):
             caller.require("enroll")
         fresh = screen_samples(space, processed, known.as_set() if known else None, force=force)
@@ -92,8 +93,8 @@ def enroll_processed(
             faces.attach(connection, subject.id, change.new_faces)
             audit.record(connection, caller, "enroll", gallery.name, [subject.id])
         similar_names = [] if before else subjects.similar_names(connection, gallery, name)
-    if overwrites:
-        service.database.scrub()
+    if before and metadata is not None:
+        service.database.scrub()  # Also if it is unchanged: this may be a retry of a failed scrub.
 
     sample_ids = defaultdict(list)
     for sample, detail in zip(fresh, change.added.details, strict=True):
@@ -146,6 +147,14 @@ class _Change:
         }
         pngs = {id_: to_png(each.chip) for id_, each in by_id.items() if each.chip is not None}
         return _Change(known, added, pngs)
+
+
+def _differs(given: dict[str, Any] | None, stored: dict[str, Any]) -> bool:
+    """Compared as JSON, since in Python 1 equals True."""
+    given_json, stored_json = (
+        orjson.dumps(each, option=orjson.OPT_SORT_KEYS) for each in (given, stored)
+    )
+    return given is not None and given_json != stored_json
 
 
 def _read_subject(
