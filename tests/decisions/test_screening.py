@@ -10,10 +10,10 @@ from facespan.decisions.screening import (
     split_for_storing,
     split_people,
 )
-from facespan.decisions.statistics import load_statistics
+from facespan.models.cards import default_card
 from facespan.subspace.basis import SampleSet, unit
 
-STATISTICS = load_statistics()
+STATISTICS = default_card().scores
 
 
 def faces(person, count, *, quality=1.0, noise=0.6, draw=0):

@@ -33,7 +33,8 @@ class FaceReader:
         models = self.client.models()
         for each in models:
             if each.name == self.model or (each.default and self.model is None):
-                return TypeAdapter(ScoreStatistics).validate_python(each.scores)
+                scores = TypeAdapter(ScoreStatistics).validate_python(each.scores)
+                return scores.for_aligned_crops() if self.crop == "aligned" else scores
         names = ", ".join(each.name for each in models)
         raise Invalid(f"There is no model {self.model!r}. The server has {names}.")
 
