@@ -53,6 +53,13 @@ class Measurement:
         yield "1 LFW photo", *self._add([own[:1] for own in clean], [own[4:] for own in clean])
         yield "4 LFW photos", *self._add([own[:4] for own in clean], [own[4:] for own in clean])
         yield "1 CFP profile", *self._add([own[:1] for own in profiles], frontals)
+        yale = self._embeddings.of_people({n: own[::3] for n, own in datasets.yale().items()})
+        yield (
+            "1 Yale photo, and the addition is from the same studio",
+            *self._add(
+                [own[:1] for own in yale], [self._random.permutation(own[1:]) for own in yale]
+            ),
+        )
         for condition in ("blurred", "small, sunglasses"):
             poor = self.lfw(condition)
             first = [own[:1] for own in poor]

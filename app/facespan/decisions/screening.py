@@ -10,13 +10,14 @@ from facespan.subspace.basis import SampleSet
 # The caller says that a set shows one person, so a face stays unless it is clearly someone else.
 PLAUSIBLE = JoinRule(odds=20)
 # A face that is stored lets its person in from then on, so it has to show that it is the subject.
-PROVEN = JoinRule(odds=20, false_match_rate=0.005)
+PROVEN = JoinRule(odds=4, false_match_rate=0.002)
 # For a new subject whose faces are too poor for that.
 LIKELY = JoinRule(odds=4)
 # Two faces of one photo are two people, unless one is in a mirror.
 MIRRORED = JoinRule(false_match_rate=0.0001, in_crowd=True)
-# The share of impostors that may take over a track by appearing in its place. Screening follows.
-TRACKING_RATE = 0.01
+# The share of impostors that may take over a track by appearing in its place, if the two faces
+# share no condition. In one clip they do, so more pass, and screening finds those later.
+TRACKING_RATE = 0.001
 # By how many standard deviations a face of a group photo must lead the next to be clearly the one.
 CLEAR_LEAD = 1.0
 # Shares of a clip are fractions, and their sum must not win a tie by rounding.
