@@ -21,7 +21,7 @@ SETTINGS = {"space": "vectors", "dimension": DIMENSION, "rank": "full"}
 MOST_SAMPLES = 12
 TOLERANCE = 1e-4
 ABSENT = np.empty((0, DIMENSION), np.float32)
-TIMEOUT_SECONDS = 180  # Seconds; generous, for a busy machine.
+TIMEOUT_SECONDS = 180  # Generous, for a busy machine.
 
 
 def true_angle(samples, probe):

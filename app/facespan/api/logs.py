@@ -22,7 +22,7 @@ class JsonFormatter(logging.Formatter):
             **getattr(record, "fields", {}),
         }
         if record.exc_info and (error := record.exc_info[1]):
-            # An exception's message may quote the input, so only its kind and place are kept.
+            # An exception's message may quote the input, so only its type and location are kept.
             frames = traceback.extract_tb(error.__traceback__)
             line["error"] = type(error).__name__
             line["trace"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]

@@ -17,7 +17,7 @@ _UNION_LABEL = re.compile(r"int|float|str|bool|constrained-.*|.*\[.*\]")
 
 
 class Model(BaseModel):
-    """An answer. Unknown fields are ignored, so a client outlives additions to the server."""
+    """An answer. Unknown fields are ignored, so an older client works with a newer server."""
 
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, defer_build=True)
 
@@ -35,7 +35,7 @@ def clean_name(name: str) -> str:
     if not 1 <= len(name) <= MAX_NAME_LENGTH:
         raise ValueError(f"a name has 1 to {MAX_NAME_LENGTH} characters, not {len(name)}")
     if "/" in name or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise ValueError("a name holds no '/' and no control character")
+        raise ValueError("a name cannot contain '/' or a control character")
     if name in (".", ".."):
         raise ValueError("a name cannot be '.' or '..'")
     return name

@@ -64,7 +64,7 @@ class AuditEvent(Model):
     request_id: str | None
     gallery: str | None
     subject_id: int | None
-    """A surrogate, so that the trail outlives an erasure without naming anyone."""
+    """A number instead of a name, so that the trail names nobody after an erasure."""
 
 
 class AuditPage(Model):

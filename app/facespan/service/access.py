@@ -62,7 +62,7 @@ class Caller(Actor):
 
 
 def admin_key(settings: Settings, database: Database) -> str:
-    """The configured admin key, or else the one in the data folder, made on first need."""
+    """The configured admin key, or else the one in the data folder, created if it is missing."""
     if settings.admin_key:
         return settings.admin_key.get_secret_value().strip()
     if isinstance(database, Postgres):

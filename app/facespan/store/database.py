@@ -78,7 +78,7 @@ class Database(ABC):
 
     @abstractmethod
     def snapshot(self) -> AbstractContextManager[sa.Connection]:
-        """A connection on which all statements see one state. Erasures wait, so keep it short."""
+        """A connection on which statements see one state. It delays erasures; keep it short."""
 
     @abstractmethod
     def write(self) -> AbstractContextManager[sa.Connection]:
