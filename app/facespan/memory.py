@@ -3,7 +3,7 @@
 Memory is taken in three ways, and no combination of them can deadlock:
 
 - `Upload` counts a request's body as it arrives. Uploads may fill a fixed share of the budget, and
-  they wait only for one another.
+  they wait only for other uploads and for reservations.
 - `MemoryBudget.reserve` covers one step of work, such as decoding an image. It waits only for other
   reservations, which end without needing more.
 - `MemoryBudget.hold` counts results that stay until the request ends. It never waits.
@@ -157,7 +157,10 @@ class MemoryBudget:
         slow sender take only what it has sent.
         """
         with self._changed:
-            before, upload.received = upload.received, min(total, upload.expected)
+            before, after = upload.received, min(total, upload.expected)
+            if after > before and self._reserved and self.used + after - before > self._total:
+                return False  # Results have pushed a reservation into the uploads' share.
+            upload.received = after
             free = self._upload_limit - sum(each.received for each in self._uploads)
             for each in sorted(self._uploads, key=lambda each: each.expected - each.received):
                 if each.expected - each.received > free:

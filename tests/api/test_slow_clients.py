@@ -1,5 +1,6 @@
 """Clients that stop reading or sending hold up neither other clients nor a shutdown."""
 
+import time
 from contextlib import ExitStack
 
 import httpx
@@ -8,6 +9,7 @@ import pytest
 
 from facespan.api.capacity import MAX_DOWNLOADS
 from tests.api.sockets import read_answer, start_request
+from tests.conftest import new_gallery
 from tests.live import Server
 from tests.operations.ledger import wait_for
 from tests.service.vectors import lines, person
@@ -37,13 +39,14 @@ def test_unread_exports_leave_the_queue_free_and_are_cut_off(tmp_path):
     with impatient_server(tmp_path, stall_seconds=3) as server, ExitStack() as stack:
         gallery = server.client.gallery("lab").create(space="vectors", dimension=512)
         gallery.import_(lines({str(n): person(n, 20, dimension=512) for n in range(80)}))
-        statuses = []
+        statuses, started = [], time.monotonic()
         for _ in range(MAX_DOWNLOADS + 1):
             export = stack.enter_context(start_request(server, f"GET {gallery.path}/export"))
             statuses.append(export.recv(12)[-3:])
         assert statuses[:MAX_DOWNLOADS] == [b"200"] * MAX_DOWNLOADS
         assert server.client.http.get(gallery.path).status_code == 200
-        assert metric(server, 'facespan_streams_open{kind="download"}') > 3
+        if time.monotonic() - started < 3:  # Otherwise the first may have been cut off already.
+            assert statuses[-1] == b"503"
         wait_for(lambda: metric(server, 'facespan_streams_open{kind="download"}') == 0)
 
 
@@ -82,3 +85,14 @@ def test_event_streams_take_no_slot_and_end_at_a_signal(server):
         for each in streams:
             each.read()  # This would raise if the stream had been cut off instead of ended.
     assert server.process.wait(60) == 0
+
+
+def test_an_event_stream_ends_when_its_key_is_revoked(sqlite_client):
+    gallery = new_gallery(sqlite_client, space="vectors", dimension=4)
+    key, visits = sqlite_client.create_key("screen", ["visits"]), f"{gallery.path}/visits"
+    headers = {"authorization": f"Bearer {key.key}"}
+    with sqlite_client.http.stream("GET", f"{visits}/events", headers=headers) as stream:
+        sqlite_client.revoke_key(key.id)
+        posted = sqlite_client.http.post(f"{visits}?camera=door", json={"vectors": [[1, 2, 3, 4]]})
+        assert (stream.status_code, posted.status_code) == (200, 201)
+        assert b"door" not in stream.read()

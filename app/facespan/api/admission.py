@@ -19,6 +19,7 @@ from facespan.api.capacity import Capacity, Slots
 from facespan.api.dialect import Dialect
 from facespan.api.shutdown import Shutdown
 from facespan.errors import Invalid, MethodNotAllowed, Unauthorized, Unavailable
+from facespan.memory import UNCOUNTED_BYTES
 from facespan.service import access
 from facespan.service.context import Service
 from facespan.service.metrics import BUCKETS
@@ -103,6 +104,11 @@ class AdmissionMiddleware:
                     event_streams_end.add(timeout)
             elif slots is capacity.event_streams:
                 await self._authenticate(secret, scope)  # A revoked key gets no further event.
+            elif len(message.get("body", b"")) > UNCOUNTED_BYTES and not message.get("more_body"):
+                # The next send waits until this is written, so an unread answer keeps its slot
+                # and its place in the memory budget.
+                await send({**message, "more_body": True})
+                message = {"type": "http.response.body", "body": b""}
             await send(message)
 
         timeout = asyncio.timeout(None)

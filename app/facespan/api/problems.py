@@ -57,7 +57,9 @@ def translate(failure: BaseException) -> FacespanError:
             return Invalid(f"The body is not valid JSON: {cause}.")
         case RequestValidationError():
             # Each location starts with the part of the request: the path, query or body.
-            return invalid([each | {"loc": each["loc"][1:]} for each in failure.errors()])
+            return invalid(
+                [each | {"loc": each["loc"][1:] or each["loc"]} for each in failure.errors()]
+            )
         case HTTPException(__cause__=FacespanError() as cause):
             return cause
         case HTTPException(status_code=404):
