@@ -9,15 +9,19 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import psycopg
 import pytest
 
+from benchmarks.datasets import lfw_sets
+from benchmarks.embeddings import SECOND_MODEL, embedder
 from facespan.errors import IndexUnavailable
 from tests.conftest import new_gallery
 from tests.live import START_SECONDS, Server
+from tests.models.added import copy_of_models
 from tests.search.ray_nodes import RayNodes, attempts_to_leave, kill, shards_on
 from tests.service.vectors import DIMENSION, angles, lines, person
 
@@ -35,6 +39,7 @@ def site(tmp_path_factory, postgres):
     with RayNodes() as nodes, ExitStack() as stack:
         head, other = nodes.add(), nodes.add()
         settings = {"database_url": postgres.new_database(), "index_memory_bytes": 2**28}
+        settings["models"] = copy_of_models(tmp_path_factory.mktemp("models"))
         servers = []
         for address in None, nodes.address, nodes.address:
             server = Server(tmp_path_factory.mktemp("replica"), ray_address=address, **settings)
@@ -85,6 +90,21 @@ def test_writes_and_erasures_are_seen_at_once(galleries):
         assert reader.identify(person(number, draw=1)).candidates[0].subject == "new"
         writer.erase_subject("new")
         assert angles(reader, PROBE) == angles(local, PROBE)
+
+
+def test_a_rebuild_switches_every_shard(site, galleries):
+    card = Path(site.local.env["FACESPAN_MODELS"], f"{SECOND_MODEL}.card.json")
+    card.write_text(embedder(SECOND_MODEL).card.model_dump_json())
+    local = new_gallery(site.local.client, keep_faces=True)
+    on_ray = site.replicas[0].client.gallery(local.name)
+    for name, photos in list(lfw_sets().items())[:4]:
+        local.enroll(name, photos[:2])
+    before = on_ray.identify(photos[3]).candidates
+    site.local.client.rebuild(local.name).start(SECOND_MODEL).wait()
+    after = on_ray.identify(photos[3]).candidates
+    assert before != after == local.identify(photos[3]).candidates
+    assert (len(after), after[0].subject) == (4, name)
+    local.erase()
 
 
 def test_a_restored_database_is_noticed_by_every_shard(site, galleries):

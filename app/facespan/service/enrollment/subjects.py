@@ -105,7 +105,8 @@ def relabel(
 def check_metadata(metadata: dict[str, Any], limits: Limits) -> None:
     if (size := len(orjson.dumps(metadata))) > limits.max_metadata_bytes:
         raise TooLarge(
-            f"Metadata may take {limits.max_metadata_bytes} bytes as JSON, and this takes {size}.",
+            f"Metadata may take {limits.max_metadata_bytes} bytes as JSON, and this takes {size}. "
+            "Send less, or raise FACESPAN_MAX_METADATA_BYTES.",
             setting="FACESPAN_MAX_METADATA_BYTES",
             limit=limits.max_metadata_bytes,
         )

@@ -134,7 +134,7 @@ class _Import:
         ):
             raise TooLarge(
                 f"A line holds one subject, with at most {limits.max_samples} vectors of the "
-                "gallery's dimension.",
+                "gallery's dimension. Send fewer, or raise FACESPAN_MAX_SAMPLES.",
                 setting="FACESPAN_MAX_SAMPLES",
                 limit=limits.max_samples,
             )
