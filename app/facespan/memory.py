@@ -24,7 +24,7 @@ from facespan.errors import Overloaded, TooLarge
 from facespan.settings import MIB
 
 UPLOAD_SHARE = 0.3  # Of the default budget, this is one body of the largest size and 74 MiB more.
-RESULT_SHARE = 0.55  # Of the default budget, this is 15,000 face crops.
+RESULT_SHARE = 0.55  # Of the default budget, this is more than 10,000 faces.
 # A request's first bytes of body, and of results, are not counted. Small requests are therefore
 # served while large ones wait, and the length of the queue bounds their sum.
 UNCOUNTED_BYTES = MIB // 2

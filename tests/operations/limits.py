@@ -33,6 +33,7 @@ def try_limits(server, limits, names, max_mb, max_cpu_seconds):
             answer = send(server.client, value, past=True)
         assert answer.status_code == 413, f"{name}: {answer.text[:500]}"
         assert f"FACESPAN_{name.upper()}" in answer.json()["detail"]
+        assert answer.json()["setting"] == f"FACESPAN_{name.upper()}"
         assert max(at["cpu_seconds"], past["cpu_seconds"]) < max_cpu_seconds, (name, at, past)
         figures[name] = {"at": at, "past": past}
     return figures

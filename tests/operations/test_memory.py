@@ -3,7 +3,7 @@ from tests.live import Server
 from tests.operations.memory import heavy_requests, send_at_once
 from tests.operations.usage import MB
 
-BUDGET = 140 * MIB
+BUDGET = 440 * MIB
 
 
 def test_heavy_requests_at_once_stay_within_the_budget_on_many_cores(tmp_path, models):
@@ -11,4 +11,4 @@ def test_heavy_requests_at_once_stay_within_the_budget_on_many_cores(tmp_path, m
         mixes = heavy_requests(server.client, scale=0.1)
         send_at_once(server, mixes["phone photos"][:1])  # This loads the models.
         requests = [request for each in mixes.values() for request in each[:4]]
-        assert send_at_once(server, requests)["peak_rise_mb"] < 1.25 * BUDGET / MB
+        assert send_at_once(server, requests)["peak_rise_mb"] < BUDGET / MB

@@ -24,6 +24,7 @@ Body = TypeVar("Body", bound=BaseModel)
 Result = TypeVar("Result")
 
 MAX_NUMBERS = 2**24  # About as many as fit in 256 MiB when they are written out in full.
+WORKING_BYTES_PER_NUMBER = 36  # The copies of a set that screening it and finding its basis make.
 INLINE_BYTES = 64 * KIB  # Parsing less than this is quicker than handing it to a thread.
 _FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
@@ -41,7 +42,9 @@ async def read_json(
         size = JsonSize.of(body.getvalue())
         _check_size(size, service.settings)
         with service.memory.reserve(size.parsing_bytes):
-            return convert(_parse(body, model))
+            result = convert(_parse(body, model))
+        service.memory.hold(size.values * WORKING_BYTES_PER_NUMBER)
+        return result
 
     with io.BytesIO() as body:
         async for chunk in request.stream():
@@ -116,4 +119,7 @@ def _check_size(size: JsonSize, limits: Limits) -> None:
             limit=limits.max_samples,
         )
     if size.values > MAX_NUMBERS:
-        raise TooLarge(f"A request may hold {MAX_NUMBERS} numbers. Send the vectors in parts.")
+        raise TooLarge(
+            f"A request may hold {MAX_NUMBERS} numbers. Send the vectors in parts.",
+            limit=MAX_NUMBERS,
+        )
