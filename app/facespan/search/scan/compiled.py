@@ -7,7 +7,7 @@ Importing this module loads numba.
 from collections.abc import Callable
 from functools import cache
 from math import sqrt
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -17,6 +17,7 @@ from facespan.search.scan.bounds import PRODUCT_UNIT, Cosines, Query, Slots, far
 from facespan.search.scan.fixed_point import Half
 from facespan.search.scan.pages import Page
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int32]
 
@@ -25,9 +26,14 @@ TOLERANCE = 1e-9
 # Allowed for the probe's own length, and for float32 in measuring the error of the coarse rows.
 COARSE_SAFETY = 1.01
 
-# No function here allocates, so numba need not count references to arrays in the inner loops.
-_jit = numba.njit(nogil=True, fastmath=True, error_model="numpy", _nrt=False)
-_farther_than = _jit(farther_than)
+
+def _jit(**options: Any) -> Callable[[Function], Function]:
+    # No function here allocates, so numba need not count references to arrays in the inner loops.
+    options |= {"nogil": True, "fastmath": True, "error_model": "numpy", "_nrt": False}
+    return cast(Callable[[Function], Function], numba.njit(**options))
+
+
+_farther_than = _jit()(farther_than)
 
 
 def shortlist(page: Page, query: Query, leaders: Cosines) -> tuple[Slots, Cosines]:
@@ -47,14 +53,14 @@ def _scan_function(dimension: int, has_coarse: bool) -> Callable[..., int]:
     """With the dimension as a constant, the innermost loop unrolls into a few instructions."""
 
     # By default numba sums in 64 bits, and loses the instructions that multiply 16-bit pairs.
-    @numba.njit(fastmath=True, locals={"total": numba.int32}, _nrt=False, forceinline=True)
-    def dot(rows: NDArray[Any], row: int, probe: Half, column: int) -> int:
-        total = 0
+    @_jit(locals={"total": numba.int32}, forceinline=True)
+    def dot(rows: NDArray[Any], row: Any, probe: Half, column: int) -> np.int32:
+        total = np.int32(0)
         for at in range(dimension):
             total += np.int32(rows[row, at]) * np.int32(probe[column, at])
         return total
 
-    @_jit
+    @_jit()
     def scan(
         coarse: NDArray[np.int8], scales: NDArray[np.float32], high: Half,
         starts: Integers, ranks: Integers, probe: Half, errors: tuple[float, float, float],
@@ -92,10 +98,10 @@ def _scan_function(dimension: int, has_coarse: bool) -> Callable[..., int]:
                 cutoff = _farther_than(leaders[0], angle_error, length_error)
         return count
 
-    return scan  # type: ignore[no-any-return]
+    return scan
 
 
-@_jit
+@_jit()
 def _bounds(
     block: Floats, rows: int, columns: int, grams: Floats, too_low: float, enough: float
 ) -> tuple[float, float]:
@@ -137,7 +143,7 @@ def _bounds(
         exponent, scale = exponent / 2, trace**-2
 
 
-@_jit
+@_jit()
 def _insert(ascending: Cosines, value: float) -> None:
     """If the value is larger than the first, it takes its sorted place and the first drops out."""
     at = 0

@@ -84,6 +84,6 @@ def _refine(subjects: Iterable[tuple[Page, int]], probe: Basis) -> Iterator[Hit]
     for rank, alike in by_rank.items():
         size = max(1, BATCH_VALUES // (max(rank, len(probe)) * probe.shape[1]))
         for start in range(0, len(alike), size):
-            ids, high, low = zip(*alike[start : start + size], strict=True)
-            angles = smallest_angles(join(np.array(high), np.array(low)), probe)
+            ids, highs, lows = zip(*alike[start : start + size], strict=True)
+            angles = smallest_angles(join(np.array(highs), np.array(lows)), probe)
             yield from map(Hit, ids, angles.tolist())
