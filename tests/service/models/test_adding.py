@@ -51,7 +51,8 @@ def test_a_running_server_gains_a_model_from_the_hub(tmp_path, hub, models, data
         assert gallery.identify(stranger[:3]).subject is None
         gallery.enroll("speaker", datasets.grid_clips()[0])
         crowd = gallery.identify_all([*ada[4:6], *bob[1:3], datasets.grid_clips()[0]])
-        assert sorted(str(each.subject) for each in crowd.people) == ["None", "ada", "speaker"]
+        named = {p.subject: {each.index for each in p.sightings} for p in crowd.people if p.subject}
+        assert named == {"ada": {0, 1}, "speaker": {4}}
 
 
 def mean_colours():
