@@ -8,7 +8,7 @@ from pathlib import Path
 
 import facespan
 from benchmarks import scan
-from benchmarks.speed import cameras, galleries, interfaces, models, photos, report, subjects, video
+from benchmarks.speed import cameras, galleries, interfaces, models, photos, report, sorting, subjects, video
 
 PARTS = {
     "photos": lambda folder, seed: report.print_races(photos.races(folder, seed)),
@@ -17,6 +17,7 @@ PARTS = {
     "video": lambda folder, seed: report.print_races(video.races(folder, seed)),
     "cameras": cameras.print_table,
     "subjects": lambda folder, seed: report.print_races(subjects.races(folder, seed)),
+    "sorting": lambda folder, seed: report.print_races(sorting.races(folder, seed)),
     "models": models.print_tables,
     "interfaces": interfaces.print_table,
 }
