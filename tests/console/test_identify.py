@@ -67,7 +67,7 @@ def test_a_clip_of_a_stranger_and_then_a_subject_shows_the_face_that_matched(tab
         return [files.scene((320, 320), (photo, 2 * step, 20, 250)) for step in range(count)]
 
     film = frames(photos["stranger"][0], 10) + frames(photos["Ada"][3], 30)
-    clip = files.clip(film, "avi", "mpeg4")  # No browser can show it.
+    clip = files.clip(film, "avi", "mjpeg")  # No browser can show it.
     (report,) = staff.identify([clip], crops=True).inputs
     tab.open("galleries", staff.name, "identify")
     tab.choose([clip], kind="video/avi")

@@ -90,4 +90,4 @@ def test_the_feed_catches_up_after_a_lost_connection(tab, sqlite_client, lobby, 
     tab.page.unroute("**/events?*")
     expect(tab.page.locator(".visit h3")).to_have_text(["Ada"])
     expect(tab.alert).to_have_count(0)
-    expect(tab.page.locator(".visit button")).to_have_count(0)
+    expect(tab.page.locator(".visit").get_by_role("button")).to_have_count(0)
