@@ -1,209 +1,198 @@
-"""How often strangers and enrolled people are named, through the API, and what a wrong photo does.
+"""Subjects missed and strangers named, over HTTP and from photos.
 
-python -m benchmarks.decisions [lfw] [others] [spaces] [wrong-photo]
+python -m benchmarks.decisions [headlines] [poor] [spaces] [pixels] [duplicates] [second-model]
 """
 
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice, permutations
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from benchmarks import datasets, people
-from benchmarks.embeddings import Embeddings, Photo
+from benchmarks.embeddings import SECOND_MODEL
 from benchmarks.harness import serving, table
 from benchmarks.spoiling import spoiled
 from facespan.client import Client, Gallery
 from facespan.errors import MixedPeople, NothingUsable
+from facespan.schemas.matching import Identification
 from tests.conftest import new_gallery
-from tests.service.vectors import lines
+from tests.live import Server
+from tests.models.added import add_second_model
 
 Sets = Mapping[str, Sequence[Any]]
-"""Each person's photos, or their vectors."""
+"""Each person's photos or clips."""
 
-RATES = (0.01, 0.001)
-# A gallery is drawn anew after this many strangers, and probed by as many of its own people.
-STRANGERS_A_DRAW, GENUINE_A_DRAW = 50, 20
-
-
-@dataclass(frozen=True)
-class Population:
-    enrolled: Sets
-    """Vectors stand in for photos here, which saves time and stores the same samples."""
-    probes: Sets
-    """The same photos in the same order, or different ones."""
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    filler: Sets = field(default_factory=dict)
-    """Makes up the count once two thirds of the people are enrolled."""
+DEFAULT_RATE, LOOSE_RATE = 0.001, 0.01
+HEADER = [
+    *("data", "subjects", "photos", "probes", "missed", "at 1%"),
+    *("stranger trials", "named", "at 1%"),
+]
 
 
 @dataclass
-class Named:
-    """For each probe and each of RATES: was a stranger named, or an enrolled person rightly?"""
+class Counts:
+    """For each trial, whether it went wrong at the default rate, and at the loose one."""
 
-    strangers: list[list[bool]] = field(default_factory=list)
-    genuine: list[list[bool]] = field(default_factory=list)
+    missed: list[tuple[bool, bool]] = field(default_factory=list)
+    named: list[tuple[bool, bool]] = field(default_factory=list)
+
+    def add(self, person: str, enrolled: bool, answer: Identification | None) -> None:
+        """A probe is its subject's trial, and also a stranger's among all the other subjects."""
+        candidates = answer.candidates if answer else []
+        chances = {each.subject: each.false_match_chance or 0 for each in candidates}
+        if enrolled:
+            loose = next((name for name, chance in chances.items() if chance <= LOOSE_RATE), None)
+            self.missed.append((not answer or answer.subject != person, loose != person))
+        nearest = min((chance for name, chance in chances.items() if name != person), default=1)
+        self.named.append((nearest <= DEFAULT_RATE, nearest <= LOOSE_RATE))
 
 
-def named(gallery: Gallery, probe: Sequence[Any], rate: float | None) -> str | None:
+def identified(gallery: Gallery, probe: Sequence[Any]) -> Identification | None:
     """A refused probe names no one."""
     with suppress(MixedPeople, NothingUsable):
-        return gallery.identify(probe, top_k=1, false_match_rate=rate).subject
+        return gallery.identify(probe)
     return None
 
 
-def measure(
-    client: Client, population: Population, subjects: int, sizes: tuple[int, int], strangers: int
-) -> Named:
-    """`sizes` are the photos in an enrolled set and in a probe, which never share one."""
-    rng, result = np.random.default_rng(0), Named()
-    while len(result.strangers) < strangers:
-        order = rng.permutation(list(population.enrolled)).tolist()
-        inside = order[: min(subjects, 2 * len(order) // 3)]
-        gallery = new_gallery(client, **population.settings)
-        if filler := list(population.filler.items())[: subjects - len(inside)]:
-            gallery.import_(lines(dict(filler)))
-        probes = {}
-        for name in order:
-            own, others = population.enrolled[name], population.probes[name]
-            places = rng.permutation(len(own))
-            if name in inside:
-                with suppress(MixedPeople, NothingUsable):
-                    gallery.enroll(name, [own[place] for place in places[: sizes[0]]])
-            places = places if len(others) == len(own) else rng.permutation(len(others))
-            probes[name] = [others[place] for place in places[-sizes[1] :]]
-        for name in order[len(inside) :][:STRANGERS_A_DRAW]:
-            result.strangers.append([bool(each) for each in _at_each_rate(gallery, probes[name])])
-        for name in inside[:GENUINE_A_DRAW]:
-            result.genuine.append([each == name for each in _at_each_rate(gallery, probes[name])])
-        gallery.erase()
-    return result
+def enrolled(client: Client, subjects: Sets, **settings: Any) -> Gallery:
+    gallery = new_gallery(client, **settings)
+    for name, photos in subjects.items():
+        with suppress(MixedPeople, NothingUsable):
+            gallery.enroll(name, photos)
+    return gallery
 
 
-def _at_each_rate(gallery: Gallery, probe: Sequence[Any]) -> Iterator[str | None]:
-    """Whoever is unknown at one rate is not sent again at a stricter one."""
-    subject: str | None = "anyone"
-    for rate in RATES:
-        yield (subject := subject and named(gallery, probe, rate))
+def measure(gallery: Gallery, subjects: Sets, probes: Sets, size: int, each: int = 1) -> Counts:
+    """Send `each` probes of every person, as overlapping windows of `size` of their photos."""
+    counts = Counts()
+    for person, photos in probes.items():
+        for start in range(each):
+            probe = [photos[(start + step) % len(photos)] for step in range(size)]
+            counts.add(person, person in subjects, identified(gallery, probe))
+    return counts
 
 
-def wrong_photo(client: Client, sets: Sets, draws: int) -> tuple[float, float]:
-    """Three photos of a subject and one of a stranger are enrolled, for half of the people.
-
-    Returns how often the stranger's other photos then pass for the subject, even at a rate of 1%,
-    and the share of the subjects' own photos that were dropped.
-    """
-    rng, passed, dropped = np.random.default_rng(0), [], []
-    for _ in range(draws):
-        gallery = new_gallery(client)
-        pairs = rng.permutation(list(sets))[: len(sets) // 2 * 2].reshape(-1, 2).tolist()
-        for subject, stranger in pairs:
-            own, other = (
-                [sets[name][place] for place in rng.permutation(len(sets[name]))]
-                for name in (subject, stranger)
-            )
-            try:
-                reports = gallery.enroll(subject, [*own[:3], other[0]]).inputs
-            except MixedPeople:
-                dropped += [True] * 3
-                continue
-            dropped += [report.status == "other_person" for report in reports[:3]]
-            passed.append(False)
-            with suppress(MixedPeople):
-                answer = gallery.verify(subject, other[1:4], false_match_rate=RATES[0])
-                passed[-1] = answer.decision == "match"
-    return float(np.mean(passed)), float(np.mean(dropped))
+def split(photos: Sets, count: int, size: int) -> tuple[Sets, Sets]:
+    """`size` random photos of `count` people to enroll, and everyone's other photos."""
+    rng = np.random.default_rng(0)
+    shuffled = {name: [own[i] for i in rng.permutation(len(own))] for name, own in photos.items()}
+    subjects = {name: own[:size] for name, own in islice(shuffled.items(), count)}
+    return subjects, {name: own[size:] for name, own in shuffled.items()}
 
 
-Case = tuple[str, Population, int, tuple[int, int]]
+def filled(subjects: Sets, count: int) -> Sets:
+    """With people of one LFW photo added, up to the count."""
+    singles = people.lfw_singles(fitted=False).items()
+    return {**subjects, **dict(islice(singles, count - len(subjects)))}
 
 
-def of_photos(photos: Mapping[str, Sequence[Photo]], **more: Any) -> Population:
-    return Population(Embeddings(more.get("crop", "detect")).by_name(photos), photos, more)
+def row(
+    client: Client, label: str, subjects: Sets, probes: Sets, size: int, each: int = 1, **more: Any
+) -> list[object]:
+    counts = measure(enrolled(client, subjects, **more), subjects, probes, size, each)
+    return [
+        *(label, len(subjects), f"{len(next(iter(subjects.values())))} : {size}"),
+        *(len(counts.missed), *np.mean(counts.missed, axis=0)),
+        *(len(counts.named), *np.sum(counts.named, axis=0)),
+    ]
 
 
-def thinned(photos: Sets, step: int) -> Sets:
-    return {name: own[number % step :: step] for number, (name, own) in enumerate(photos.items())}
+def spoiled_lfw(how: str) -> Sets:
+    return {name: [spoiled(p, how) for p in own[:7]] for name, own in datasets.lfw_sets().items()}
 
 
-def lfw_cases() -> Iterator[Case]:
-    photos, embeddings = datasets.lfw_sets(), Embeddings()
-    filler = embeddings.by_name(people.lfw_singles(fitted=False))
-    lfw = Population(embeddings.by_name(photos), photos, filler=filler)
-    for subjects in (10, 100, 1000):
-        yield from (("LFW", lfw, subjects, (4, size)) for size in (1, 3))
-
-
-def other_cases() -> Iterator[Case]:
-    yale = of_photos(thinned(datasets.yale(), 3))
-    yield from (("Yale", yale, 3, (4, 1)), ("Yale", yale, 10, (1, 1)))
-    yield from (("Yale", yale, 20, (10, 1)), ("Yale", yale, 20, (10, 3)))
-    pie = of_photos(thinned(datasets.pie_people("lights_off"), 3))
-    yield from (("PIE", pie, 3, (4, 1)), ("PIE", pie, 30, (4, 3)))
-    yield "Pointing'04", of_photos(thinned(datasets.pointing(), 3)), 4, (10, 1)
+def headlines(client: Client) -> Iterator[list[object]]:
     frontals, profiles = people.cfp(fitted=False)
-    yield "CFP, profile probes", Population(Embeddings().by_name(frontals), profiles), 100, (5, 3)
-    lfw = datasets.lfw_sets()
-    yield "LFW, full rank", of_photos(lfw, rank="full"), 30, (4, 3)
-    tiny = {name: [spoiled(photo, "tiny") for photo in own[:4]] for name, own in lfw.items()}
-    yield "LFW, 17-pixel faces", of_photos(tiny), 30, (3, 1)
-    yield (
-        "Yale, `crop: aligned`",
-        of_photos(thinned(datasets.yale(), 10), crop="aligned"),
-        3,
-        (4, 1),
-    )
+    yield row(client, "CFP, profile probes", split(frontals, 125, 5)[0], profiles, 3, each=4)
+    subjects, probes = split(datasets.lfw_sets(), 122, 1)
+    yield row(client, "LFW", filled(subjects, 450), probes, 1, each=6)
+    subjects, probes = split(datasets.lfw_sets(), 122, 4)
+    yield row(client, "LFW", filled(subjects, 1000), probes, 1, each=3)
 
 
-def space_cases() -> Iterator[Case]:
-    yale, pie = datasets.yale(), datasets.pie_people("lights_off")
+def poor(client: Client) -> Iterator[list[object]]:
+    sunglasses = spoiled_lfw("small, sunglasses")
+    yield row(client, "small, sunglasses", *split(sunglasses, 20, 4), 3)
+    yield row(client, "small, sunglasses", *split(sunglasses, 4, 4), 3)
+    live = sorted((datasets.DATA / "webcam" / "live").iterdir())
+    clips = {folder.name: sorted(folder.iterdir()) for folder in live}
+    for half in (list(clips)[:4], list(clips)[4:]):
+        subjects = filled({name: clips[name][:1] for name in half}, 20)
+        probes = {
+            name: later
+            for name, own in clips.items()
+            if (later := (own[1:] if name in half else own))
+        }
+        yield row(client, "webcam clips among LFW", subjects, probes, 1)
+
+
+def spaces(client: Client) -> Iterator[list[object]]:
     pixels = {"space": "pixels", "crop": "aligned"}
-    yield "`pixels`, Yale", Population(yale, yale, pixels), 15, (10, 10)
-    yield "`pixels`, Yale", Population(yale, yale, pixels), 15, (1, 1)
-    yield "`pixels`, PIE", Population(pie, pie, pixels), 30, (10, 3)
+    yale, pie = datasets.yale(), datasets.pie_people("lights_off")
+    yield row(client, "`pixels`, Yale", *split(yale, 15, 10), 10, each=4, **pixels)
+    yield row(client, "`pixels`, Yale", *split(yale, 15, 1), 1, each=8, **pixels)
+    yield row(client, "`pixels`, PIE", *split(pie, 30, 10), 3, each=3, **pixels)
+    lfw = split(datasets.lfw_sets(), 15, 4)
+    yield row(client, "`invariant`, LFW", *lfw, 1, space="invariant")
+
+
+def second_model() -> Iterator[list[object]]:
+    with tempfile.TemporaryDirectory() as folder:
+        models = add_second_model(Path(folder) / "models")
+        with Server(Path(folder), models=models) as server:
+            lfw = split(datasets.lfw_sets(), 100, 4)
+            yield row(server.client, "LFW, MobileFaceNet", *lfw, 3, model=SECOND_MODEL)
+
+
+def compare_in_pixels(client: Client) -> Iterator[list[object]]:
+    """On people that the pixels' spread was not chosen on."""
+    yale, pie = datasets.yale(), datasets.pie_people("lights_off")
+    for label, photos, first, size in (("Yale", yale, 24, 10), ("PIE", pie, 54, 6)):
+        left, right = split(dict(islice(photos.items(), first, None)), len(photos), size)
+
+        def matches(pairs: Any, left: Sets = left, right: Sets = right, size: int = size) -> Any:
+            options = {"space": "pixels", "crop": "aligned"}
+            answers = (client.compare(left[a], right[b][:size], **options) for a, b in pairs)
+            return [answer.decision == "match" for answer in answers]
+
+        same, other = matches(zip(left, left, strict=True)), matches(permutations(left, 2))
+        yield [label, f"{size} : {size}", len(same), same.count(False), len(other), sum(other)]
+
+
+def duplicates(client: Client) -> Iterator[list[object]]:
+    """How many probes of five people are named, before and after others' duplicates are added."""
     lfw = datasets.lfw_sets()
-    yield "`invariant`, LFW", Population(lfw, lfw, {"space": "invariant"}), 15, (4, 1)
-    vectors = Embeddings().by_name(lfw)
-    settings = {"space": "vectors", "dimension": 128}
-    yield "`vectors`, LFW embeddings", Population(vectors, vectors, settings), 15, (4, 3)
-
-
-def report(client: Client, cases: Iterator[Case], strangers: int) -> None:
-    def row(label: str, population: Population, subjects: int, sizes: tuple[int, int]) -> list[Any]:
-        found = measure(client, population, subjects, sizes, strangers)
-        shares = [*np.mean(found.strangers, axis=0), *np.mean(found.genuine, axis=0)]
-        return [label, subjects, "{} : {}".format(*sizes), *shares]
-
-    named_at = [f"{who} at {rate:.1%}" for who in ("strangers", "enrolled") for rate in RATES]
-    header = ["data", "subjects", "photos", *named_at]
-    table(f"Probes named, of {strangers} strangers", header, (row(*case) for case in cases))
-
-
-def report_wrong_photo(client: Client) -> None:
-    sets = {
-        "LFW": datasets.lfw_sets(),
-        "CFP frontal": people.cfp(fitted=False)[0],
-        "Yale": thinned(datasets.yale(), 3),
-    }
-    rows = (
-        [label, *wrong_photo(client, Embeddings().by_name(photos), draws=1200 // len(photos))]
-        for label, photos in sets.items()
-    )
-    table("One wrong photo in four", ["data", "stranger passes", "own photos dropped"], rows)
+    subjects, probes = split(lfw, 5, 1)
+    probes = {name: probes[name] for name in subjects}
+    other = list(lfw.values())[-1]
+    for label, added in {
+        "none": {},
+        "one person under three names": {f"name {n}": other[2 * n : 2 * n + 2] for n in range(3)},
+        "one placeholder under 16 names": {f"new {n}": other[:1] for n in range(16)},
+    }.items():
+        counts = measure(enrolled(client, {**subjects, **added}), subjects, probes, 1, each=6)
+        yield [label, len(counts.missed), sum(missed for missed, _ in counts.missed)]
 
 
 def main() -> None:
+    pairs = ["data", "photos", "genuine pairs", "missed", "impostor pairs", "matched"]
     with serving() as client:
         parts = {
-            "lfw": lambda: report(client, lfw_cases(), strangers=600),
-            "others": lambda: report(client, other_cases(), strangers=200),
-            "spaces": lambda: report(client, space_cases(), strangers=200),
-            "wrong-photo": lambda: report_wrong_photo(client),
+            "headlines": (HEADER, headlines(client)),
+            "poor": (HEADER, poor(client)),
+            "spaces": (HEADER, spaces(client)),
+            "pixels": (pairs, compare_in_pixels(client)),
+            "duplicates": (["duplicates", "probes", "missed"], duplicates(client)),
+            "second-model": (HEADER, second_model()),
         }
         for name in sys.argv[1:] or parts:
-            parts[name]()
+            table(name, *parts[name])
 
 
 if __name__ == "__main__":

@@ -3,8 +3,13 @@
 A celebrity can be in two data sets, so fitting also drops those who are among the tested.
 """
 
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
 from benchmarks import datasets
 from benchmarks.datasets import People
+
+Item = TypeVar("Item")
 
 CFP_FITTED = 100
 LFW_FITTED_EVERY = 5
@@ -21,3 +26,8 @@ def lfw_singles(*, fitted: bool) -> People:
     """Every fifth person (409), or the other 1,635."""
     photos = enumerate(datasets.lfw_singles())
     return {p.stem: [p] for index, p in photos if (index % LFW_FITTED_EVERY == 0) == fitted}
+
+
+def thinned(photos: Mapping[str, Sequence[Item]], step: int) -> dict[str, Sequence[Item]]:
+    """Every so many of each person's photos, starting at a different one for each."""
+    return {name: own[number % step :: step] for number, (name, own) in enumerate(photos.items())}

@@ -12,8 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from benchmarks import datasets
-
 Spoiler = Callable[[Image.Image], Image.Image]
 Box = tuple[int, int, int, int]
 
@@ -63,12 +61,6 @@ def _mask(image: Image.Image) -> Image.Image:
     return _covered(image, "lightblue", (88, 132, 162, 188))
 
 
-def _striped(image: Image.Image) -> Image.Image:
-    """Sunlight through a blind."""
-    light = np.where(np.arange(image.height) // 7 % 2, 1.2, 0.55)
-    return _image(np.asarray(image) * light[:, None, None])
-
-
 SPOILERS: dict[str, Spoiler] = {
     "sunglasses": _sunglasses,
     "round sunglasses": _round_sunglasses,
@@ -82,18 +74,14 @@ SPOILERS: dict[str, Spoiler] = {
     "dark": lambda image: _noisy(image, gain=0.1, spread=4),
     "small": lambda image: _small(image, 12),
     "tiny": lambda image: image.resize((40, 40)).resize(image.size),
-    # No card is fitted on anything like these three.
     "shaken": _shaken,
+    # No card is fitted on anything like this.
     "compressed": _compressed,
-    "striped": _striped,
 }
 
 
-def cropped(photo: Path, box: Box) -> bytes:
-    with Image.open(photo) as image:
-        return datasets.png(np.asarray(image.crop(box)))
-
-
 def spoiled(photo: Path, how: str) -> bytes:
+    file = io.BytesIO()
     with Image.open(photo) as image:
-        return datasets.png(np.asarray(SPOILERS[how](image.convert("RGB"))))
+        SPOILERS[how](image.convert("RGB")).save(file, "PNG", compress_level=0)
+    return file.getvalue()

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from facespan.decisions.scores import ImpostorScores, Scores, fit_tail, to_score
 from facespan.decisions.statistics import FREEDOM, ScoreStatistics
 from facespan.subspace.angles import Panel
-from facespan.subspace.basis import Subspace
+from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
 
 # The fewest subjects whose angles can set a threshold without a model card.
 MIN_SUBJECTS = 15
@@ -24,6 +24,9 @@ FREEDOM_WITHOUT_CARD = 20
 SPREAD_MARGIN_WITHOUT_CARD = 5
 # A card counts as this many subjects that say that one set is no nearer to everyone than another.
 CARD_WEIGHT = 8
+# A probe that is poorer than the subjects shows less of what look-alikes have in common. The
+# spread shrinks by this power of the ratio of their qualities.
+POORER_PROBE_POWER = 0.15
 # The spread is fitted up to the score that this share of pairs passes.
 RAREST_SHARE = 0.01
 # Two subjects are taken for one person at this false match chance, or under this angle.
@@ -53,15 +56,16 @@ class Cohort:
         self._means = dict(zip(map(_key, subjects), means.tolist(), strict=True))
         self._typical = float(means[kept].mean())
         self._weight = self.people / (self.people + CARD_WEIGHT) if statistics else 1
+        self._quality = float(np.median([subjects[place].quality for place in kept]))
         self._offset = self._spread = 0.0
         if self.people >= MIN_FOR_SPREAD:
             excesses = scores[kept] - self._expected(means[kept, None], means[kept])
             pairs = excesses[np.triu_indices(self.people, 1)]
             self._offset, self._spread = fit_tail(pairs, self.freedom, self.people, RAREST_SHARE)
         if statistics is None:
+            self._spread *= 1 + SPREAD_MARGIN_WITHOUT_CARD / self.people
             # No spread is believed that is under that of random directions.
             self._spread = max(self._spread, bases[0].shape[1] ** -0.5)
-            self._spread *= 1 + SPREAD_MARGIN_WITHOUT_CARD / self.people
 
     def between(self, probe: Subspace, subjects: Sequence[Subspace]) -> ImpostorScores:
         sets = [probe, *subjects]
@@ -70,7 +74,10 @@ class Cohort:
             angles = self._panel.minimal_angles([sets[place].basis for place in new])
             means[new] = _mean_without_own(to_score(angles))
         centre = self._expected(means[:1], means[1:]) + self._offset
-        return ImpostorScores(centre, np.full(len(subjects), self._spread), self.freedom)
+        spread = np.full(len(subjects), self._spread)
+        if UNKNOWN_QUALITY < probe.quality < self._quality:
+            spread *= (probe.quality / self._quality) ** POORER_PROBE_POWER
+        return ImpostorScores(centre, spread, self.freedom)
 
     def _expected(self, left_means: Scores, right_means: Scores) -> Scores:
         return self._typical + self._weight * (left_means + right_means - 2 * self._typical)

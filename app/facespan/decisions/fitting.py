@@ -120,7 +120,10 @@ def _centres_by_rank(
     def centre(lefts: list[Subspace], rights: list[Subspace]) -> float:
         angles = Panel([each.basis for each in rights]).minimal_angles([s.basis for s in lefts])
         rest = to_score(angles) - shared_score(statistics.traits(lefts), statistics.traits(rights))
-        return float(np.quantile(rest, 1 - FITTED_SHARE) - statistics.spread * _standard_quantile())
+        # Two real sets share poses and lights, which mixed ones do not. So where both have several
+        # rows, less is subtracted than the spread would explain.
+        excess = statistics.spread * _standard_quantile() / min(lefts[0].rank, rights[0].rank)
+        return float(np.quantile(rest, 1 - FITTED_SHARE) - excess)
 
     odd, even = ([sets(vectors[half], rank) for rank in ranks] for half in (is_odd, ~is_odd))
     centres = np.array([[centre(lefts, rights) for rights in even] for lefts in odd])

@@ -23,7 +23,7 @@ from facespan.subspace.basis import Subspace
 # A stranger can share something with a few subjects that neither the card nor the gallery shows,
 # such as their camera. One such comparison is as risky as dozens of ordinary ones, so every
 # decision counts this many more. The margin is large for one subject, and small for hundreds.
-EXTRA_COMPARISONS = 80
+EXTRA_COMPARISONS = 70
 
 
 class ImpostorModel:

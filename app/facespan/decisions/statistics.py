@@ -127,11 +127,3 @@ def shared_score(left: Traits, right: Traits) -> Scores:
         if len(side.loadings) > len(side.ranks):
             shared = np.maximum.reduceat(shared, side.ranks.cumsum() - side.ranks, axis=axis)
     return np.asarray(shared, np.float64)
-
-
-def load_statistics() -> ScoreStatistics:  # Until the card loads its own.
-    import json
-    from importlib.resources import files
-
-    fields = json.loads(files("facespan.models").joinpath("sface_scores.json").read_bytes())
-    return ScoreStatistics(**fields | {"genuine": GenuineScores(**fields["genuine"])})
