@@ -1,27 +1,25 @@
-"""Facespan beside two common ways to score sets, on the same embeddings.
+"""The minimal angle beside other ways to score two sets: python -m benchmarks.accuracy
 
-python -m benchmarks.accuracy
+Every method gets the same embeddings, qualities and draws, no set is screened, and each method's
+threshold is chosen afterwards. So this compares the scores alone.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from benchmarks import datasets, people
-from benchmarks.decisions import thinned
-from benchmarks.embeddings import Embeddings, Vectors, with_faces
-from benchmarks.harness import serving, table
-from facespan.client import Client
+from benchmarks.conditions import angles_between, subspace, vectors_of
+from benchmarks.embeddings import Vectors, with_faces
+from benchmarks.harness import table
 from facespan.decisions.trials import Trial
-from facespan.errors import MixedPeople, NothingUsable
+from facespan.models.cards import DEFAULT_MODEL
 from facespan.subspace.angles import Angles
 from facespan.subspace.basis import unit
-from tests.conftest import new_gallery
 
 Sets = Sequence[Vectors]
+"""Each row is as long as its face's quality."""
 Method = Callable[[Sets, Sets], Angles]
-"""From enrolled sets and probes to angles (probes, subjects), infinite where one is refused."""
+"""From enrolled sets and probes to angles (probes, subjects)."""
 
 RATE = 0.01
 DRAWS = 20
@@ -33,79 +31,67 @@ def nearest_pair(enrolled: Sets, probes: Sets) -> Angles:
 
 
 def mean_vector(enrolled: Sets, probes: Sets) -> Angles:
-    subjects, means = (unit(unit(np.stack(sets)).sum(axis=1)) for sets in (enrolled, probes))
+    return weighted_mean([*map(unit, enrolled)], [*map(unit, probes)])
+
+
+def weighted_mean(enrolled: Sets, probes: Sets) -> Angles:
+    """Faces weigh by their squared quality, as they do in a basis."""
+    subjects, means = (
+        unit((sets * np.linalg.norm(sets, axis=2, keepdims=True)).sum(axis=1))
+        for sets in (np.stack(enrolled), np.stack(probes))
+    )
     return _angles(means @ subjects.T)
+
+
+def minimal_angle(enrolled: Sets, probes: Sets) -> Angles:
+    return angles_between([*map(subspace, probes)], [*map(subspace, enrolled)])
 
 
 def _angles(cosines: Angles) -> Angles:
     return np.arccos(cosines.clip(-1, 1))
 
 
-def through(client: Client) -> Method:
-    def facespan(enrolled: Sets, probes: Sets) -> Angles:
-        gallery, angles = new_gallery(client), np.full((len(probes), len(enrolled)), np.inf)
-        for number, vectors in enumerate(enrolled):
-            with suppress(MixedPeople, NothingUsable):
-                gallery.enroll(str(number), vectors)
-        for row, probe in zip(angles, probes, strict=True):
-            with suppress(MixedPeople, NothingUsable):
-                # Only the nearest rival counts, and a subject that is not among these is missed.
-                for each in gallery.identify(probe, top_k=2).candidates:
-                    row[int(each.subject)] = each.angle
-        gallery.erase()
-        return angles
-
-    return facespan
+METHODS: dict[str, Method] = {
+    "nearest pair": nearest_pair,
+    "mean vector": mean_vector,
+    "mean weighted by quality": weighted_mean,
+    "minimal angle": minimal_angle,
+}
 
 
 def misses(
-    methods: Mapping[str, Method],
-    enrolled: Sets,
-    probes: Sets | None,
-    sizes: tuple[int, int],
-    draws: int,
+    enrolled: Sets, probes: Sets | None, sizes: tuple[int, int], draws: int = DRAWS
 ) -> dict[str, float]:
     """Each method's misses at the threshold that names 1% of strangers.
 
-    Without `probes`, they are other photos from `enrolled`. Every method gets the same draws.
+    Without `probes`, they are other photos from `enrolled`.
     """
-    rng, tables = np.random.default_rng(0), {name: [] for name in methods}
+    rng, tables = np.random.default_rng(0), {name: [] for name in METHODS}
     for _ in range(draws):
-        shuffled = [rng.permutation(own) for own in enrolled]
-        others = shuffled if probes is None else [rng.permutation(own) for own in probes]
+        shuffled = [rng.permutation(with_faces(own)) for own in enrolled]
+        others = shuffled if probes is None else [rng.permutation(with_faces(o)) for o in probes]
         sides = [own[: sizes[0]] for own in shuffled], [own[-sizes[1] :] for own in others]
-        for name, method in methods.items():
+        for name, method in METHODS.items():
             tables[name].append(method(*sides))
     return {name: Trial.of(np.stack(each)).identifying(RATE)[1] for name, each in tables.items()}
 
 
-def all_methods(client: Client) -> dict[str, Method]:
-    return {"nearest pair": nearest_pair, "mean vector": mean_vector, "Facespan": through(client)}
-
-
 def main() -> None:
-    embed = Embeddings().of_people
-    frontals, profiles = embed(datasets.cfp_frontals()), embed(datasets.cfp_profiles())
-    unfitted = slice(people.CFP_FITTED, None)
-    yale = [with_faces(own) for own in embed(thinned(datasets.yale(), 3))]
+    frontals, profiles, lfw, yale = (
+        vectors_of(name, DEFAULT_MODEL) for name in ("CFP frontal", "CFP profile", "LFW", "Yale")
+    )
     tasks = [
-        # Angles do not depend on the prior, so here the people that it was fitted on can count.
         ("CFP, frontal against profile", frontals, profiles, (5, 3)),
-        ("the same, without the prior's people", frontals[unfitted], profiles[unfitted], (5, 3)),
         ("CFP, frontal against profile", frontals, profiles, (5, 1)),
-        ("LFW", embed(datasets.lfw_sets()), None, (4, 1)),
+        ("LFW", lfw, None, (4, 1)),
         ("Yale", yale, None, (4, 1)),
         ("Yale", yale, None, (4, 3)),
     ]
-    with serving() as client:
-        methods = all_methods(client)
-        rows = (
-            [label, len(own), f"{k} : {n}", *misses(methods, own, others, (k, n), DRAWS).values()]
-            for label, own, others, (k, n) in tasks
-        )
-        table(
-            "Misses where 1% of strangers are named", ["data", "people", "photos", *methods], rows
-        )
+    rows = (
+        [label, len(own), "{} : {}".format(*sizes), *misses(own, others, sizes).values()]
+        for label, own, others, sizes in tasks
+    )
+    table("Misses where 1% of strangers are named", ["data", "people", "photos", *METHODS], rows)
 
 
 if __name__ == "__main__":

@@ -95,3 +95,21 @@ def pie_five_pose(data: Path = DATA) -> dict[str, NDArray[np.generic]]:
 def grid_clips(data: Path = DATA) -> list[Path]:
     """Six 3-second clips of a talking face."""
     return sorted((data / "video").glob("grid_*.mpg"))
+
+
+def webcam_clips(data: Path = DATA) -> People:
+    """8 people's live clips before a webcam."""
+    return _by_folder(data / "webcam" / "live", "*")
+
+
+def webcam_frames(count: int) -> dict[str, list[bytes]]:
+    """So many frames of each live clip, evenly spaced, by person."""
+    import av
+
+    def frames(clip: Path) -> list[bytes]:
+        with av.open(clip) as container:
+            every = [frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)]
+        return [png(every[place]) for place in np.linspace(0, len(every) - 1, count, dtype=int)]
+
+    clips = webcam_clips().items()
+    return {name: [frame for clip in own for frame in frames(clip)] for name, own in clips}

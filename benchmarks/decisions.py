@@ -111,17 +111,16 @@ def headlines(client: Client) -> Iterator[list[object]]:
     frontals, profiles = people.cfp(fitted=False)
     yield row(client, "CFP, profile probes", split(frontals, 125, 5)[0], profiles, 3, each=4)
     subjects, probes = split(datasets.lfw_sets(), 122, 1)
-    yield row(client, "LFW", filled(subjects, 450), probes, 1, each=6)
+    yield row(client, "LFW", filled(subjects, 450), probes, 1, each=4)
     subjects, probes = split(datasets.lfw_sets(), 122, 4)
-    yield row(client, "LFW", filled(subjects, 1000), probes, 1, each=3)
+    yield row(client, "LFW", filled(subjects, 1000), probes, 1, each=2)
 
 
 def poor(client: Client) -> Iterator[list[object]]:
     sunglasses = spoiled_lfw("small, sunglasses")
     yield row(client, "small, sunglasses", *split(sunglasses, 20, 4), 3)
     yield row(client, "small, sunglasses", *split(sunglasses, 4, 4), 3)
-    live = sorted((datasets.DATA / "webcam" / "live").iterdir())
-    clips = {folder.name: sorted(folder.iterdir()) for folder in live}
+    clips = datasets.webcam_clips()
     for half in (list(clips)[:4], list(clips)[4:]):
         subjects = filled({name: clips[name][:1] for name in half}, 20)
         probes = {

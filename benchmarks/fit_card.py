@@ -4,26 +4,19 @@ This is the fit of `facespan models add`, on the people that no benchmark or tes
 """
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import datasets, people
-from benchmarks.embeddings import Embeddings, Vectors, embedder
+from benchmarks.conditions import SAME_PERSON, mean_faces
+from benchmarks.embeddings import Embeddings, embedder
 from facespan.decisions.fitting import fit_statistics
 from facespan.models import cards
-from facespan.subspace.basis import unit
 
 OUTPUT = Path(cards.__file__).with_name(f"{cards.DEFAULT_MODEL}_scores.json")
-# The data sets share some celebrities. Two different people next to never reach this cosine.
-SAME_PERSON = 0.54
 PHOTOS_EACH = 4
-
-
-def mean_faces(sets: Sequence[Vectors]) -> Vectors:
-    return unit(np.stack([own.sum(axis=0) for own in sets])).astype(np.float32)
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ from PIL import Image
 from tests.conftest import new_gallery
 
 PIXELS = ["--space", "pixels", "--crop", "aligned"]
+INVARIANT = ["--space", "invariant", "--crop", "aligned"]
 
 
 @pytest.fixture(scope="module")
@@ -16,11 +17,9 @@ def gallery(sqlite_client, faces):
 
 def test_identify_names_the_match_and_exits_with_1_for_a_stranger(facespan, gallery, faces):
     lines = facespan("identify", faces / "probe/face-07", "-g", gallery.name, "-k", 2).stdout
-    assert [line.split()[0] for line in lines.splitlines()[:3]] == [
-        "Match:",
-        "Candidate",
-        "face-07",
-    ]
+    assert [line.split()[0] for line in lines.splitlines()[2:4]] == ["Candidate", "face-07"]
+    assert lines.startswith("Match: face-07\nThe chance that a stranger comes this near is ")
+    assert "A match needs 1 in 1,000 or less." in lines
     stranger = facespan.json("identify", faces / "probe/stranger", "-g", gallery.name, code=1)
     assert stranger == gallery.identify(faces / "probe/stranger").model_dump(mode="json")
     assert stranger["decision"] == "unknown"
@@ -32,9 +31,10 @@ def test_verify_exits_with_0_only_for_a_match(facespan, gallery, faces):
     assert facespan("verify", "face-08", *probe, code=1).stdout.startswith("No match")
 
 
-def test_compare_needs_a_threshold_in_pixels_and_draws_the_vectors(facespan, faces, tmp_path):
+def test_compare_decides_in_pixels_and_draws_the_vectors(facespan, faces, tmp_path):
     sets = [faces / "probe/face-07", faces / "enroll/face-07", *PIXELS]
-    assert "--max-angle" in facespan("compare", *sets, code=1).stdout
+    assert facespan("compare", *sets).stdout.startswith("Match")
+    assert "--max-angle" in facespan("compare", *sets[:2], *INVARIANT, code=1).stdout
     answer = facespan.json("compare", *sets, "--max-angle", 0.1, "--rank", 3, "--pictures", "pv")
     assert len(answer["angles"]) == 3
     with Image.open(tmp_path / "pv" / "1-left.png") as picture:

@@ -1,11 +1,18 @@
-"""Made-up embeddings, with about the lengths and cosines of real ones."""
+"""Made-up embeddings: a person's own direction, plus noise, plus a condition that people share."""
 
 import numpy as np
 
-from facespan.subspace.basis import unit
+from facespan.subspace.basis import BasisRule, SampleSet, estimate, unit
 
 
-def faces(person, count, length=1.05, fidelity=0.83, draw=0):
-    own = unit(np.random.default_rng(person).normal(size=128))
-    noise = unit(np.random.default_rng([person, draw, 1]).normal(size=(count, 128)))
-    return (length * unit(fidelity * own + np.sqrt(1 - fidelity**2) * noise)).astype(np.float32)
+def faces(person, count, draw=0, noise=0.6, shared=0.0, dimension=128):
+    """`shared` is a vector, or the length of one that every face has."""
+    own = unit(np.random.default_rng(person).normal(size=dimension))
+    rng = np.random.default_rng([person, draw, 1])
+    errors = unit(rng.normal(size=(count, dimension))) * noise * rng.uniform(0.8, 1.2, (count, 1))
+    condition = shared if np.ndim(shared) else shared * unit(np.ones(dimension))
+    return unit(own + errors + condition).astype(np.float32)
+
+
+def subspace(vectors, quality=1.1, rank="auto"):
+    return estimate(SampleSet.of(vectors, quality), BasisRule(rank, by_quality=True))

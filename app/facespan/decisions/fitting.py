@@ -34,6 +34,7 @@ RAREST_SHARE = 0.002
 SPREAD_MARGIN = 3
 # The centres of higher ranks are fitted at the score that this share of pairs passes.
 FITTED_SHARE = 0.02
+FEW_ROWS = 3
 DIGITS = 4
 
 
@@ -119,7 +120,10 @@ def _centres_by_rank(
 
     def centre(lefts: list[Subspace], rights: list[Subspace]) -> float:
         angles = Panel([each.basis for each in rights]).minimal_angles([s.basis for s in lefts])
-        rest = to_score(angles) - shared_score(statistics.traits(lefts), statistics.traits(rights))
+        # A basis with many rows spans the shared directions anyway, so they explain less of it.
+        explained = min(1, FEW_ROWS / max(lefts[0].rank, rights[0].rank))
+        shared = shared_score(statistics.traits(lefts), statistics.traits(rights))
+        rest = to_score(angles) - explained * shared
         # Two real sets share poses and lights, which mixed ones do not. So where both have several
         # rows, less is subtracted than the spread would explain.
         excess = statistics.spread * _standard_quantile() / min(lefts[0].rank, rights[0].rank)

@@ -29,7 +29,7 @@ POOR_POWER, POOR_POWER_IF_ALIGNED = 1.35, 3.2
 # A set that is much poorer than the other does not share its condition, and is widened less.
 UNEQUAL_QUALITY_POWER, UNEQUAL_QUALITY_LIMIT = 0.6, 0.7
 # Averaging many photos removes their noise and leaves what two look-alikes have in common. Two
-# such sets are widened by up to this share.
+# such sets are widened by up to this share, and any pair with one by at least half of it.
 AVERAGING_GAIN = 0.25
 
 
@@ -95,7 +95,8 @@ class ScoreStatistics:
         for_quality = (BEST_QUALITY / better.clip(POOREST_QUALITY, BEST_QUALITY)) ** power
         for_quality *= np.maximum(worse / better, UNEQUAL_QUALITY_LIMIT) ** UNEQUAL_QUALITY_POWER
         averaged = np.outer(left.averaging, right.averaging)
-        return np.asarray(np.maximum(for_quality * (1 + AVERAGING_GAIN * averaged), 1))
+        least = 1 + AVERAGING_GAIN / 2 * np.maximum(left.averaging[:, None], right.averaging)
+        return np.asarray(np.maximum(for_quality * (1 + AVERAGING_GAIN * averaged), least))
 
     def genuine_angle(self, left: Subspace, right: Subspace) -> float:
         """The typical angle between sets of these sizes and qualities that show one person."""

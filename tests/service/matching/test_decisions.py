@@ -102,7 +102,7 @@ def test_everyone_in_group_photos_gets_one_decision(gallery, lfw):
 
 
 def test_groups_that_match_one_subject_are_one_person(gallery):
-    looks = faces(1, 2, fidelity=0.5)
+    looks = faces(1, 2, noise=1.8)
     gallery.enroll("ada", 0.6 * looks.sum(axis=0))
     assert len(gallery.identify_all(looks, max_angle=0.1).people) == 2
     (ada,) = gallery.identify_all(looks).people
@@ -110,9 +110,9 @@ def test_groups_that_match_one_subject_are_one_person(gallery):
 
 
 def test_the_length_of_a_given_vector_loosens_no_threshold(gallery):
-    gallery.enroll("poor", faces(1, 1, length=0.6))
+    gallery.enroll("poor", 0.6 * faces(1, 1))
     lengths = (1e-3, 0.6, 1, 1.2, 12)
-    found = [gallery.identify(faces(2, 1, length)).candidates[0].threshold for length in lengths]
+    found = [gallery.identify(length * faces(2, 1)).candidates[0].threshold for length in lengths]
     assert found == pytest.approx([found[1]] * len(lengths))
 
 
@@ -155,3 +155,56 @@ def test_a_run_of_enrollments_is_calibrated_once(sqlite_client, gallery):
         gallery.enroll(f"p{number}", faces(number, 2))
     assert [gallery.identify(faces(number, 1, draw=1)).subject for number in (3, 4)] == ["p3", "p4"]
     assert calibrations() == before + 1
+
+
+def test_a_match_has_a_chance_at_or_under_the_rate_in_force(sqlite_client, gallery, lfw):
+    ada, bob = lfw[:2]
+    gallery.enroll("ada", ada[:2])
+    for probe, decision in (ada[2], "match"), (bob[0], "unknown"):
+        answers = [
+            gallery.identify(probe),
+            gallery.verify("ada", probe),
+            sqlite_client.compare(ada[:2], probe),
+        ]
+        assert [each.false_match_rate for each in answers] == [0.001, 0.0001, 0.0001]
+        for each in answers:
+            assert each.decision == decision
+            assert (each.false_match_chance <= each.false_match_rate) == (decision == "match")
+    own = gallery.identify(bob[0], max_angle=1.57)
+    assert (own.subject, own.false_match_rate) == ("ada", None)
+    assert own.false_match_chance > 0.1
+
+
+@pytest.mark.parametrize("names", [3, 16])
+def test_the_answer_for_a_duplicated_person_names_all_who_tie(gallery, names):
+    copies = {f"copy {number}": faces(1, 1) for number in range(names)}
+    gallery.import_(lines(copies | {"bob": faces(2, 1)}))
+    answer = gallery.identify(faces(1, 2, draw=1), top_k=1)
+    assert (answer.decision, answer.cause, set(answer.tied)) == ("unknown", "tie", set(copies))
+    assert gallery.identify(faces(2, 2, draw=1)).subject == "bob"
+
+
+def test_a_nearer_subject_that_fails_does_not_hide_one_that_passes(sqlite_client):
+    gallery = new_gallery(sqlite_client, rank="full")
+    probe, *others = np.linalg.qr(np.random.default_rng(0).normal(size=(128, 40))).Q.T
+    wide = [0.72 * probe + 0.69 * others[0], *others[2:33]]
+    narrow = [0.7 * probe + 0.71 * others[1]]
+    gallery.import_(lines({"wide": np.array(wide), "narrow": np.array(narrow)}))
+    answer = gallery.identify([probe], top_k=1)
+    assert answer.subject == "narrow"
+    assert [each.subject for each in answer.candidates] == ["wide", "narrow"]
+
+
+def test_crops_that_are_not_aligned_are_refused_with_that_reason(sqlite_client, data, models):
+    photos = datasets.yale(data)["yaleB01"]
+    answer = sqlite_client.compare(photos[0], photos[20], crop="aligned")
+    assert (answer.decision, answer.cause) == ("unknown", "not_aligned")
+    assert "detect" in answer.reason
+
+
+def test_a_suspended_subject_is_never_a_match(gallery):
+    gallery.enroll("ada", faces(1, 3))
+    gallery.suspend("ada")
+    answer = gallery.verify("ada", faces(1, 3, draw=1))
+    assert (answer.decision, answer.cause) == ("unknown", "suspended")
+    assert gallery.identify(faces(1, 3, draw=1)).subject is None

@@ -1,11 +1,16 @@
-"""Short forms of the accuracy benchmarks. Embeddings stand in for photos, to save time."""
+"""Short forms of the benchmarks of decisions, at the default rate and on people outside the fit."""
+
+from itertools import islice
 
 import numpy as np
 import pytest
 
-from benchmarks import accuracy, datasets, people
-from benchmarks.decisions import Population, measure, thinned, wrong_photo
+from benchmarks import accuracy, conditions, datasets, decisions, people
 from benchmarks.embeddings import Embeddings
+from benchmarks.spoiling import spoiled
+from facespan.models.cards import default_card
+
+CARD = default_card().scores
 
 
 @pytest.fixture(scope="module")
@@ -14,43 +19,57 @@ def embeddings(data, models, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def lfw(embeddings):
-    sets = embeddings.by_name(datasets.lfw_sets())
-    singles = dict(list(people.lfw_singles(fitted=False).items())[:920])
-    return Population(sets, sets, filler=embeddings.by_name(singles))
-
-
-@pytest.mark.parametrize(("subjects", "probe"), [(10, 1), (100, 3), (1000, 1), (1000, 3)])
-def test_lfw_strangers_keep_to_the_rate_and_subjects_are_named(sqlite_client, lfw, subjects, probe):
-    named = measure(sqlite_client, lfw, subjects, (4, probe), strangers=150)
-    assert np.mean(named.strangers, axis=0)[0] <= 0.02
-    assert np.mean(named.genuine, axis=0)[1] >= (0.98 if probe == 3 else 0.85)
-
-
-@pytest.mark.parametrize(
-    ("photos", "subjects"),
-    [
-        (lambda: thinned(datasets.yale(), 10), 20),
-        (lambda: thinned(datasets.pie_people("lights_off"), 5), 3),
-    ],
-    ids=["yale", "pie"],
-)
-def test_strangers_keep_to_the_rate_in_poor_photos(sqlite_client, embeddings, photos, subjects):
-    photos = photos()
-    population = Population(embeddings.by_name(photos), photos)
-    named = measure(sqlite_client, population, subjects, (3, 1), strangers=100)
-    assert np.mean(named.strangers, axis=0)[0] <= 0.03
-
-
-def test_a_wrong_photo_lets_no_stranger_in_and_costs_no_right_one(sqlite_client, lfw):
-    passed, dropped = wrong_photo(sqlite_client, lfw.enrolled, draws=3)
-    assert passed <= 0.02
-    assert dropped <= 0.01
-
-
-def test_profiles_are_missed_less_than_by_nearest_pair(sqlite_client, embeddings):
+def cfp(embeddings):
     frontals, profiles = people.cfp(fitted=False)
-    sets = embeddings.of_people(thinned(frontals, 2)), embeddings.of_people(profiles)
-    missed = accuracy.misses(accuracy.all_methods(sqlite_client), *sets, (5, 3), draws=2)
-    assert missed["Facespan"] <= missed["nearest pair"] / 2
-    assert missed["Facespan"] <= missed["mean vector"] + 0.005
+    return embeddings.of_people(people.thinned(frontals, 2)), embeddings.of_people(profiles)
+
+
+def test_profiles_are_named_at_the_default_rate(cfp):
+    draws = [conditions.draw(*cfp, (5, 3), seed) for seed in range(8)]
+    named, missed, _ = conditions.identify(CARD, draws, 125)
+    assert all(missed <= [0.07, 0.03])
+    assert all(named <= [0.003, 0.015])
+
+
+def test_profiles_are_missed_less_than_by_other_scores(cfp):
+    missed = accuracy.misses(*cfp, (5, 3), draws=5)
+    assert missed["minimal angle"] <= missed["nearest pair"] / 2
+    assert missed["minimal angle"] <= missed["mean vector"]
+
+
+def test_the_rate_means_what_it_says_with_one_photo_each(embeddings):
+    lfw = embeddings.of_people({name: own[:4] for name, own in datasets.lfw_sets().items()})
+    singles = embeddings.of_people(dict(islice(people.lfw_singles(fitted=False).items(), 328)))
+    draws = [conditions.draw(lfw, lfw, (1, 1), seed) for seed in range(12)]
+    named, missed, _ = conditions.identify(CARD, draws, 122, [*map(conditions.subspace, singles)])
+    assert missed[0] <= 0.1
+    assert named[0] <= 0.003
+    assert 0.002 <= named[1] <= 0.015
+
+
+@pytest.mark.parametrize("subjects", [4, 20])
+def test_small_faces_in_sunglasses_keep_to_the_rate(embeddings, subjects):
+    lfw = islice(datasets.lfw_sets().items(), 60)
+    photos = {name: [spoiled(p, "small, sunglasses") for p in own[:6]] for name, own in lfw}
+    vectors = embeddings.of_people(photos)
+    draws = [conditions.draw(vectors, vectors, (3, 3), seed) for seed in range(4)]
+    named, missed, _ = conditions.identify(CARD, draws, subjects)
+    assert all(named <= [0.003, 0.015])
+    assert missed[0] <= 0.2
+
+
+def test_duplicates_cost_other_people_nothing(sqlite_client, data, models):
+    missed = [row[-1] for row in decisions.duplicates(sqlite_client)]
+    assert max(missed) <= missed[0] + 1 <= 4
+
+
+def test_compare_decides_in_pixels(sqlite_client, data):
+    left, right = decisions.split(dict(islice(datasets.yale().items(), 30, 36)), 6, 10)
+    matches = [
+        [
+            sqlite_client.compare(left[a], right[b][:10], space="pixels", crop="aligned").decision
+            for b in left
+        ]
+        for a in left
+    ]
+    assert np.array_equal(matches, np.where(np.eye(6), "match", "unknown"))

@@ -1,0 +1,201 @@
+"""Strangers named and subjects missed under each condition, beside the best possible.
+
+python -m benchmarks.conditions [sface] [mobilefacenet]
+
+It runs the server's decision code on cached embeddings, which allows a thousand trials a cell.
+Sets are not screened. `benchmarks.decisions` measures fewer cases over HTTP.
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks import datasets, people
+from benchmarks.embeddings import SECOND_MODEL, Embeddings, Vectors, embedder, with_faces
+from benchmarks.harness import table
+from benchmarks.spoiling import SPOILERS, spoiled
+from facespan.decisions.fitting import fit_statistics
+from facespan.decisions.impostors import ImpostorModel
+from facespan.decisions.naming import CONSIDERED, ONE_AGAINST_MANY, ONE_AGAINST_ONE, best_matches
+from facespan.decisions.statistics import ScoreStatistics
+from facespan.decisions.trials import Trial
+from facespan.models.cards import DEFAULT_MODEL, default_card
+from facespan.subspace.angles import Panel
+from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate, unit
+
+RATES = (ONE_AGAINST_MANY, 0.01)
+# Galleries are drawn until a cell has this many strangers, and a gallery is tried by at most so
+# many, so that a small one's luck does not decide the cell.
+STRANGERS, STRANGERS_A_GALLERY = 1000, 125
+DRAWS = 8
+# The data sets share some celebrities. Two different people next to never reach this cosine.
+SAME_PERSON = 0.54
+
+
+@dataclass(frozen=True)
+class Draw:
+    """One enrolled set and one probe of each person."""
+
+    enrolled: list[Subspace]
+    probes: list[Subspace]
+
+
+def subspace(vectors: Vectors) -> Subspace:
+    qualities = np.linalg.norm(vectors, axis=1)
+    return estimate(SampleSet.of(vectors, qualities), BasisRule(by_quality=True))
+
+
+def draw(
+    enrolled: Sequence[Vectors], probes: Sequence[Vectors], sizes: tuple[int, int], seed: int
+) -> Draw:
+    """Lists of equal length are of the same photos, and no photo is used on both sides."""
+    rng, lefts, rights = np.random.default_rng(seed), [], []
+    for own, other in zip(enrolled, probes, strict=True):
+        order = rng.permutation(len(own))
+        left = with_faces(own[order[: sizes[0]]])
+        order = order if len(other) == len(own) else rng.permutation(len(other))
+        right = with_faces(other[order[-sizes[1] :]])
+        if len(left) and len(right):
+            lefts.append(subspace(left))
+            rights.append(subspace(right))
+    return Draw(lefts, rights)
+
+
+def angles_between(probes: Sequence[Subspace], subjects: Sequence[Subspace]) -> NDArray[np.float64]:
+    return Panel([each.basis for each in subjects]).minimal_angles([each.basis for each in probes])
+
+
+def compare(statistics: ScoreStatistics, draws: Sequence[Draw]) -> tuple[float, float]:
+    """The shares of impostor pairs that match and of genuine pairs that do not, by default."""
+    model, matched, missed = ImpostorModel(statistics), [], []
+    for each in draws:
+        needed = [model.between(p, each.enrolled).threshold(ONE_AGAINST_ONE) for p in each.probes]
+        passes = angles_between(each.probes, each.enrolled) <= needed
+        own = np.eye(len(passes), dtype=bool)
+        matched.append(passes[~own])
+        missed.append(~passes[own])
+    return np.concatenate(matched).mean(), np.concatenate(missed).mean()
+
+
+def identify(
+    statistics: ScoreStatistics, draws: Sequence[Draw], count: int, others: Sequence[Subspace] = ()
+) -> tuple[NDArray[np.float64], NDArray[np.float64], float | None]:
+    """The shares of strangers named and of subjects missed at each rate, and the least missed at
+    the default rate by one threshold that is chosen afterwards.
+
+    The gallery has `count` people of the draw, and the `others`. A subject's probe is also tried
+    as a stranger among the rest.
+    """
+    rng, named, missed, own_angles, rival_angles = np.random.default_rng(0), [], [], [], []
+    while len(named) < STRANGERS:
+        each = draws[rng.integers(len(draws))]
+        order = rng.permutation(len(each.probes))[:STRANGERS_A_GALLERY]
+        gallery = [each.enrolled[person] for person in order[:count]] + list(others)
+        model = ImpostorModel(statistics, (gallery[i] for i in rng.permutation(len(gallery))))
+        probes = [each.probes[person] for person in order]
+        for own, angles in enumerate(angles_between(probes, gallery)):
+            nearest = np.argsort(angles)[:CONSIDERED]
+            impostors = model.between(probes[own], [gallery[place] for place in nearest])
+            needed = [impostors.threshold(rate, len(gallery)) for rate in RATES]
+            is_rival = (nearest != own) | (own >= count)
+            named.append([(angles[nearest] <= limits)[is_rival].any() for limits in needed])
+            rival_angles.append(angles[nearest][is_rival].min())
+            if own < count:
+                chosen = [nearest[best_matches(angles[nearest], limits)] for limits in needed]
+                missed.append([names.tolist() != [own] for names in chosen])
+                own_angles.append(angles[own] if nearest[0] == own else np.inf)
+    rivals = np.sort(rival_angles)
+    best = Trial(np.array(own_angles), rivals, rivals).verifying(ONE_AGAINST_MANY)
+    return np.mean(named, axis=0), np.mean(missed, axis=0), best and best[1]
+
+
+@cache
+def vectors_of(name: str, model: str) -> list[Vectors]:
+    """Each person's vectors in a data set, or in LFW spoiled in the way of this name."""
+    if name in SPOILERS:
+        lfw = datasets.lfw_sets().items()
+        photos = {person: [spoiled(photo, name) for photo in own[:7]] for person, own in lfw}
+    else:
+        photos = {
+            "LFW": datasets.lfw_sets,
+            "LFW singles": lambda: people.lfw_singles(fitted=False),
+            "CFP frontal": lambda: people.cfp(fitted=False)[0],
+            "CFP profile": lambda: people.cfp(fitted=False)[1],
+            "Yale": lambda: people.thinned(datasets.yale(), 3),
+            "PIE": lambda: people.thinned(datasets.pie_people("lights_off"), 3),
+            "Pointing'04": lambda: people.thinned(datasets.pointing(), 3),
+            "webcam": lambda: datasets.webcam_frames(12),
+        }[name]()
+    return Embeddings(model=model).of_people(photos)
+
+
+def mean_faces(sets: Sequence[Vectors]) -> Vectors:
+    return unit(np.stack([own.sum(axis=0) for own in sets])).astype(np.float32)
+
+
+def distinct_singles() -> NDArray[np.intp]:
+    """The places of the LFW singles who have a face and are not also in CFP or LFW's sets."""
+    singles, *others = (
+        mean_faces(vectors_of(name, DEFAULT_MODEL))
+        for name in ("LFW singles", "LFW", "CFP frontal")
+    )
+    is_known = (singles @ np.vstack(others).T > SAME_PERSON).any(axis=1)
+    return np.flatnonzero(singles.any(axis=1) & ~is_known)
+
+
+def statistics_of(model: str) -> ScoreStatistics:
+    """The second model's are fitted on a small folder, as a user's would be."""
+    if model == DEFAULT_MODEL:
+        return default_card().scores
+    embeddings, network = Embeddings(), embedder(model)
+    folder = [own[:3] for own in people.cfp(fitted=True)[0].values()][:60]
+    chips = [np.array([face.chip for face in embeddings.faces(own) if face]) for own in folder]
+    return fit_statistics(chips, lambda batch: network.embed(list(batch)))
+
+
+CONDITIONS = [
+    *(("LFW", "LFW", sizes) for sizes in ((1, 1), (4, 3))),
+    ("CFP frontal", "CFP frontal", (1, 1)),
+    *(("CFP frontal", "CFP profile", sizes) for sizes in ((5, 3), (5, 1))),
+    ("CFP profile", "CFP profile", (2, 2)),
+    *(("Yale", "Yale", sizes) for sizes in ((1, 1), (10, 1))),
+    ("PIE", "PIE", (4, 3)),
+    ("Pointing'04", "Pointing'04", (10, 1)),
+    ("webcam", "webcam", (6, 6)),
+    *((how, how, (4, 3)) for how in SPOILERS),
+    *((how, how, (1, 1)) for how in ("sunglasses", "small, round sunglasses", "blue mask")),
+]
+
+
+def rows(model: str) -> Iterator[list[object]]:
+    statistics = statistics_of(model)
+    singles = [subspace(vectors_of("LFW singles", model)[place]) for place in distinct_singles()]
+    for left, right, sizes in CONDITIONS:
+        sides = vectors_of(left, model), vectors_of(right, model)
+        draws = [draw(*sides, sizes, seed) for seed in range(DRAWS)]
+        count = min(STRANGERS_A_GALLERY, *(len(each.probes) for each in draws))
+        galleries = [(4, []), (4, singles[:16]), (count, []), (count, singles[: 1000 - count])]
+        results = [identify(statistics, draws, *gallery) for gallery in galleries]
+        matched, _ = compare(statistics, draws)
+        _, missed, best = results[2]
+        yield [
+            *(left if left == right else f"{left} : {right}", count, "{} : {}".format(*sizes)),
+            f"{100 * matched:.3f}",
+            *("{:.2f} / {:.1f}".format(*100 * named) for named, _, _ in results),
+            *(missed[0], best),
+        ]
+
+
+def main() -> None:
+    galleries = ["4", "4 among 20", "all", "all among 1,000"]
+    header = ["data", "people", "photos", "compare", *galleries, "missed", "best"]
+    for model in sys.argv[1:] or (DEFAULT_MODEL, SECOND_MODEL):
+        table(f"{model}: strangers named in %, by default / at a rate of 1%", header, rows(model))
+
+
+if __name__ == "__main__":
+    main()
