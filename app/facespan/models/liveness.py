@@ -13,7 +13,7 @@ LIVE_CLASS = 1  # The other two outputs are kinds of attack.
 
 # Log-odds. They divide the gap between the least live of the live clips and the most live of the
 # prints into thirds; `python -m benchmarks.liveness` fits them on half of the people.
-SPOOF_CUT, LIVE_CUT = -5.0, -1.5
+SPOOF_CUT, LIVE_CUT = -4.5, -1.9
 # One frame this low is a print whatever the others show, since most frames of prints are.
 PRINT_FRAME_CUT = 2 * SPOOF_CUT
 

@@ -29,7 +29,7 @@ from facespan.store.visits.rows import StoredVisit, now, to_microseconds
 CANDIDATES = 3
 # The first frames of a print can score as `unsure`, so an ongoing visit then waits for this many.
 FRAMES_TO_SHOW_A_PRINT = 4
-NOT_SURE_YET = "The nearest subject is near, but not near enough for a set that was judged before."
+NOT_SURE_YET = "The nearest subject is not near enough for a visit that is judged more than once."
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,8 @@ def _decided(
 ) -> StoredVisit:
     """The visit as it is after this look."""
     ranking = look.ranking
-    ids = subjects.ids_by_name(connection, gallery, [each.subject for each in ranking.candidates])
+    names = {each.subject for each in ranking.candidates} | {ranking.subject or ""}
+    ids = subjects.ids_by_name(connection, gallery, names)
     if options.ongoing:
         is_repeat = visit.looks and np.array_equal(
             reading.subspace(connection, visit).basis, look.probe.subspace.basis
@@ -152,8 +153,9 @@ def _decided(
     if visit.named_by_user:
         return judged
 
-    subject_id = ids.get(ranking.subject) if ranking.subject else None
-    judged = replace(judged, subject_id=subject_id, decision="unknown")
+    subject_id = ids.get(ranking.subject or "")
+    # A visit that has once matched a subject is erased with them, whatever later sets show.
+    judged = replace(judged, subject_id=subject_id or visit.subject_id, decision="unknown")
     if not look.may_be_named:
         return replace(judged, reason=why_not_live(look.liveness))
     if ranking.decision != "match":
