@@ -1,7 +1,7 @@
 """A detected face's box and landmarks."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,6 +63,10 @@ class FaceBox:
             self.score,
         )
 
+    def levelled(self) -> "FaceBox":
+        """The same box with its tilt rounded to a quarter turn."""
+        return replace(self, roll=self.quarter_turns * math.pi / 2)
+
     def mirrored(self, picture_width: int) -> "FaceBox":
         mirror = np.array([[-1.0, 0, picture_width - 1], [0, 1, 0]])
         centre = geometry.apply(mirror, self.centre)
@@ -78,4 +82,12 @@ class FaceBox:
 
 def distinct(found: list[FaceBox]) -> list[FaceBox]:
     """The first detection of each face."""
-    return [face for index, face in enumerate(found) if not any(map(face.overlaps, found[:index]))]
+    if len(found) < 2:
+        return found
+    centres = np.array([complex(*face.centre) for face in found])
+    reaches = SAME_PLACE * np.array([face.size for face in found])
+    return [
+        face
+        for i, face in enumerate(found)
+        if (abs(centres[:i] - centres[i]) >= np.maximum(reaches[:i], reaches[i])).all()
+    ]

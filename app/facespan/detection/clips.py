@@ -65,12 +65,15 @@ def main_faces(tracks: Sequence[Track]) -> list[Face]:
     person in the largest group, most prominent first, and all with the same time.
     """
 
-    rivals: dict[Face, list[Face]] = {}
-    for track in tracks:
-        companions = list(filter(track.seen_with, tracks))
+    by_id = {track.id: track for track in tracks}
+    rivals: dict[Face, list[Face]] = {face: [] for track in tracks for face in track.faces}
+    pairs = [
+        (track, by_id[other]) for track in tracks for other in track.companions if other in by_id
+    ]
+    for track, other in pairs + [pair[::-1] for pair in pairs]:
         for face in track.faces:
-            present = (each for each in companions if each.start <= _time(face) <= each.end)
-            rivals[face] = [_nearest_in_time(each, face) for each in present]
+            if other.start <= _time(face) <= other.end:
+                rivals[face].append(_nearest_in_time(other, face))
     leads = {face: _lead(face, others) for face, others in rivals.items()}
     dominant = {face for face, lead in leads.items() if lead >= DOMINANCE}
     contested = [face for face, lead in leads.items() if 1 <= lead < DOMINANCE]

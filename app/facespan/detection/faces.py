@@ -129,11 +129,10 @@ class FaceFinder:
         self, picture: Picture, proposed: list[FaceBox], known: list[FaceBox]
     ) -> list[FaceBox]:
         faces: list[FaceBox] = []
-        for proposal in distinct(proposed):
-            if not any(map(proposal.overlaps, known)):
-                face = refinement.confirm(self.detector, picture, proposal, known + faces)
-                if face and face.size >= MIN_SIZE:
-                    faces.append(face)
+        for proposal in distinct(known + proposed)[len(known) :]:
+            face = refinement.confirm(self.detector, picture, proposal, known + faces)
+            if face and face.size >= MIN_SIZE:
+                faces.append(face)
         return faces
 
 

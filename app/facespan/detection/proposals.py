@@ -65,7 +65,7 @@ def propose(
     if not part.size:
         return []
     size = scaled((right - left, bottom - top), scale)
-    level = resize(part, size, fast=region is not None)
+    level = resize(part, size, fast=True)
     # A region takes the whole picture's exposure, or a black coat would be brightened into noise.
     sample = _sparse(picture.pixels if region else level)
     level = np.asarray(

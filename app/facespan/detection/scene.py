@@ -24,7 +24,9 @@ ROTATION_PERIOD = 5
 # A face that left its last place is sought at this size, in a crop of three times its size.
 FOLLOWING_SIZE = 42
 # A face that is being followed may score this much less than a new one.
-FOLLOWING_SLACK = 0.04
+FOLLOWING_SLACK = 0.06
+# Below this score, a detection's tilt and rotation are mostly noise.
+RELIABLE_SCORE = 0.85
 # Bounds the work on a crowd: the new proposals of one frame that go on to the second stage.
 MAX_PROPOSALS = 256
 
@@ -73,7 +75,7 @@ class SceneDetector:
             level.pending |= due
             for face in found:
                 level.pending[self._cells(face)] = False
-        proposed = [each for face in doubtful for each in self._nearby(picture, face)]
+        proposed = [each for face in doubtful for each in self._nearby(picture, face.levelled())]
         proposed = sorted(proposed + self._propose(picture, found), key=lambda face: -face.score)
         for proposal in distinct(proposed[:MAX_PROPOSALS]):
             if not any(map(proposal.overlaps, found)):
@@ -95,6 +97,7 @@ class SceneDetector:
         return due
 
     def _follow(self, picture: Picture, face: FaceBox) -> list[FaceBox]:
+        face = face if face.score >= RELIABLE_SCORE else face.levelled()
         again = refinement.redetect(self._detector, picture, face)
         if again and refinement.passes(picture, face, again):
             return [again]
@@ -142,7 +145,8 @@ class SceneDetector:
     def _confirm(
         self, picture: Picture, proposal: FaceBox, found: list[FaceBox], slack: float = 0
     ) -> list[FaceBox]:
-        """Most proposals in a video are false, so other rotations are tried only on a real face."""
+        if proposal.score < RELIABLE_SCORE:
+            proposal = proposal.levelled()
         face = refinement.redetect(self._detector, picture, proposal)
         if face and not refinement.passes(picture, proposal, face, slack):
             mirrored = refinement.redetect(self._detector, picture, proposal, mirrored=True)
@@ -150,14 +154,13 @@ class SceneDetector:
                 self.near_misses += [face] if mirrored else []
                 return []
             face = mirrored
-        if (
-            face
-            and face.score < refinement.UPRIGHT_SCORE
-            and self._quarter_turns is None
-            and not slack
-        ):
-            face = refinement.confirm(self._detector, picture, proposal, found)
-        return [face] if face and face.size >= MIN_SIZE else []
+        if face is None or face.size < MIN_SIZE:
+            return []
+        # Most proposals in a video are false, so other rotations are tried only on a new face.
+        if self._quarter_turns is None and face.score < refinement.UPRIGHT_SCORE and not slack:
+            best = refinement.confirm(self._detector, picture, proposal, found)
+            return [best if best and best.score >= RELIABLE_SCORE else face]
+        return [face]
 
     def _search_rotated(self, picture: Picture, due: Mask) -> list[FaceBox]:
         """A clip may be stored sideways or upside down with no metadata that says so."""

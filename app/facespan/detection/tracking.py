@@ -9,9 +9,9 @@ from facespan.detection.faces import DETAILED_SIZE, Face, FaceFinder
 from facespan.detection.scene import SceneDetector
 from facespan.detection.selection import Signature
 from facespan.detection.tracks import IdentityCheck, Observation, OpenTrack, Track
-from facespan.media.picture import Picture
+from facespan.media.picture import ROUNDING_SECONDS, Picture
 
-__all__ = ["MAX_GAP", "MAX_PAUSE", "ROUNDING_SECONDS", "STEP", "IdentityCheck", "Track", "Tracker"]
+__all__ = ["MAX_GAP", "MAX_PAUSE", "STEP", "IdentityCheck", "Track", "Tracker"]
 
 # Seconds between searches. A passer-by's face shows for about half a second.
 STEP = 0.2
@@ -19,8 +19,6 @@ STEP = 0.2
 MAX_GAP, MAX_UNCONFIRMED_GAP = 2.0, 0.5
 # At a low frame rate a track goes on from frame to frame, unless they are this many seconds apart.
 MAX_PAUSE = 10.0
-# Containers round the time of a frame, most to a millisecond.
-ROUNDING_SECONDS = 0.002
 
 
 class Tracker:

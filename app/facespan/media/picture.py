@@ -14,6 +14,8 @@ Size = tuple[int, int]
 
 # A larger picture is only ever held as a reduced copy: 200 megapixels would take 600 MB.
 MAX_HELD_PIXELS = 34_000_000
+# Containers round the time of a frame, most to a millisecond.
+ROUNDING_SECONDS = 0.002
 # The area filter is the more accurate one, but too slow for pictures of more values than this.
 AREA_VALUES = 350 * 350 * 3
 

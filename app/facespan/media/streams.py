@@ -9,14 +9,14 @@ import av
 from av.container import InputContainer
 
 from facespan.media.frames import FrameConverter
-from facespan.media.picture import Picture
+from facespan.media.picture import ROUNDING_SECONDS, Picture
 
 # For a stream that states no frame rate.
 USUAL_RATE = 25
 # Frames are stored out of order by at most this many. A longer step back is a join of two clips.
 REORDERING = 16
-# Containers round the time of a frame, most to a millisecond.
-ROUNDING_SECONDS = 0.002
+# Packets that wait in case a wanted frame needs them are decoded once they take this many bytes.
+MAX_WAITING_BYTES = 16_000_000
 
 
 class FrameReader:
@@ -48,14 +48,15 @@ class FrameReader:
         decoder = self._stream.codec_context
         waiting: list[tuple[float, av.Packet[av.VideoStream]]] = []
         served: deque[float] = deque(maxlen=REORDERING)
-        latest = 0.0
+        latest = waiting_bytes = 0.0
         for time, packet in timed_packets(self._container, self._stream):
             if packet.is_keyframe and waiting and time <= self._wanted:
                 waiting.clear()
                 decoder.flush_buffers()
+            waiting_bytes = packet.size + (waiting_bytes if waiting else 0)
             waiting.append((time, packet))
             latest = max(latest, time)
-            if latest < self._wanted:
+            if latest < self._wanted and waiting_bytes < MAX_WAITING_BYTES:
                 continue
             for shown_at, needed in waiting:
                 stretch = (shown_at + ROUNDING_SECONDS) // interval if interval else math.nan
