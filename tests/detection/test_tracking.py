@@ -70,7 +70,7 @@ def test_a_short_gap_continues_a_track_and_a_long_one_ends_it(track, speakers):
     visit = alone(speakers[0])
     tracks = track([EMPTY] * 10 + visit + [EMPTY] * 10 + visit + [EMPTY] * 40 + visit)
     assert spans(tracks) == pytest.approx([1, 3.9, 8, 8.9], abs=0.21)
-    assert [len(each.faces) for each in tracks] == [8, 5]
+    assert [len(each.faces) for each in tracks] == [8, 6]
     assert all(face.track.id == each.id for each in tracks for face in each.faces)
 
 
@@ -129,6 +129,14 @@ def test_a_black_patch_is_no_person(track, speakers):
         patch = random.integers(0, 3, (*random.integers(60, 280, 2), 3), np.uint8)
         frames += [placed((patch, random.integers(300))), EMPTY, placed((head // 100, 200)), EMPTY]
     assert track(frames) == []
+
+
+def test_one_damaged_frame_adds_no_person(track, speakers):
+    frames = alone(speakers[0] * 2)
+    frames[6] = frames[6].copy()
+    frames[6][150:215, 230:380] = 0
+    frames[12] = alone(speakers[1])[0]
+    assert spans(track(frames)) == pytest.approx([0, 1.9], abs=0.21)
 
 
 def test_a_noisy_empty_scene_is_converted_and_searched_only_once(finder, monkeypatch):

@@ -9,16 +9,9 @@ import numpy as np
 
 from facespan.detection.faces import DOMINANCE, Face, FaceFinder
 from facespan.detection.selection import MAX_KEPT
-from facespan.detection.tracking import (
-    MAX_PAUSE,
-    ROUNDING_SECONDS,
-    STEP,
-    IdentityCheck,
-    Track,
-    Tracker,
-)
+from facespan.detection.tracking import MAX_PAUSE, STEP, IdentityCheck, Track, Tracker
 from facespan.errors import TooLarge
-from facespan.media.picture import Picture
+from facespan.media.picture import ROUNDING_SECONDS, Picture
 from facespan.settings import Limits
 
 if TYPE_CHECKING:

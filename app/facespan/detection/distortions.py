@@ -51,7 +51,7 @@ def unsqueezed(detector: YuNet, picture: Picture, face: FaceBox) -> tuple[Pictur
     factors = _possible_stretch(picture.size)
     if factors is None or face.quarter_turns:
         return None
-    pixels = np.asarray(cv2.resize(picture.pixels, None, fx=factors[0], fy=factors[1]))
+    pixels = np.asarray(cv2.resize(picture.pixels, None, fx=factors[0], fy=factors[1]), np.uint8)
     stretched = Picture(
         (picture.size[0] * factors[0], picture.size[1] * factors[1]), lambda _: pixels
     )

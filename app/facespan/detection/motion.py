@@ -43,7 +43,7 @@ class MotionDetector:
         ratios = np.sort(grey[::4, ::4] / self._reference[::4, ::4], axis=None)
         self._reference *= ratios[len(ratios) // 2]
         threshold = max(CHANGE_SHARE * grey.max(), MIN_CHANGE)
-        changed = np.abs(grey - self._reference) >= threshold
+        changed: Mask = np.abs(grey - self._reference) >= threshold
         self._reference[changed] = grey[changed]
         return changed
 

@@ -65,9 +65,14 @@ def propose(
     if not part.size:
         return []
     size = scaled((right - left, bottom - top), scale)
-    level = resize(part, size, fast=True)
-    # A region takes the whole picture's exposure, or a black coat would be brightened into noise.
-    sample = _sparse(picture.pixels if region else level)
+    level = resize(part, size, fast=region is not None)
+    single_pass = size[0] * size[1] <= SINGLE_PASS_PIXELS
+    if single_pass and not region:
+        level, sample = brighten(level, level), None
+    else:
+        # A face may be too small here to count in the exposure, so no tile's highlights are
+        # clipped. A region takes the whole picture's exposure, or a black coat would become noise.
+        sample = _sparse(picture.pixels)
     level = np.asarray(
         cv2.copyMakeBorder(np.rot90(level, quarter_turns), *(MARGIN,) * 4, cv2.BORDER_CONSTANT)
     )
@@ -76,8 +81,9 @@ def propose(
     found = []
     tiles = product(*map(_spans, level.shape[:2]))
     whole = slice(0, None), slice(0, None)
-    for rows, columns in [whole] if size[0] * size[1] <= SINGLE_PASS_PIXELS else tiles:
-        if _is_flat(tile := brighten(level[rows, columns], sample, clip=False)):
+    for rows, columns in [whole] if single_pass else tiles:
+        tile = level[rows, columns]
+        if _is_flat(tile := tile if sample is None else brighten(tile, sample, clip=False)):
             continue
         if faces := detector.detect(tile)[:MAX_PROPOSALS]:
             origin = level_centre - (columns.start, rows.start)

@@ -29,8 +29,6 @@ FRAME_FILLING = 0.75
 # The detector also fires on a face that is upside down, with upright landmarks, and scores it up
 # to 0.90. Below this score the other rotations are tried.
 UPRIGHT_SCORE = 0.915
-# It scores a face that lies on its side up to 0.87, so above this only upside down is left to try.
-NOT_SIDEWAYS_SCORE = 0.885
 # Rotations are compared by how far their score is below the highest that faces get. That distance
 # is multiplied by the penalty unless the face is upright in the picture.
 TOP_SCORE, ROTATION_PENALTY = 0.95, 1.5
@@ -52,9 +50,6 @@ def confirm(
     candidates: list[FaceBox] = []
     for quarter_turns in turns:
         rotated = replace(proposal, roll=proposal.roll + quarter_turns * math.pi / 2)
-        likely = (each for each in candidates if each.score >= NOT_SIDEWAYS_SCORE)
-        if any((each.quarter_turns - rotated.quarter_turns) % 2 for each in likely):
-            continue
         if face := redetect(detector, picture, rotated):
             candidates.append(face)
             if face.score >= UPRIGHT_SCORE:

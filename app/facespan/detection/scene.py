@@ -10,9 +10,14 @@ from facespan.detection.proposals import Region
 from facespan.media.picture import Picture, Size
 
 # The pyramid, coarsest level first: its long side, and the pixels that it may search in a frame on
-# average. A small change is searched at every level at once. When the whole picture keeps
-# changing, the finer levels skip frames, so that the cost of a frame stays bounded.
-LEVELS = ((116, 6000), (308, 100_000), (640, 50_000), (1280, 10_000))
+# average, with a face in view and without. A small change is searched at every level at once. When
+# the whole picture keeps changing, the finer levels skip frames, so that the cost stays bounded.
+LEVELS = (
+    (116, 6000, 6000),
+    (308, 100_000, 100_000),
+    (640, 50_000, 70_000),
+    (1280, 10_000, 100_000),
+)
 # Levels closer together than this ratio find the same faces.
 MIN_LEVEL_RATIO = 1.3
 # A region with a side of fewer pixels than this at some level is left to the finer levels.
@@ -35,6 +40,7 @@ MAX_PROPOSALS = 256
 class _Level:
     scale: float
     allowance: int
+    idle_allowance: int
     pending: Mask
     """What has changed since this level last searched it."""
     credit: float
@@ -50,11 +56,11 @@ class SceneDetector:
         self._motion = MotionDetector(size)
         self._levels: list[_Level] = []
         """Finest first."""
-        for side, allowance in LEVELS:
+        for side, allowance, idle_allowance in LEVELS:
             scale = min(side / max(size), 1)
             if not self._levels or scale >= MIN_LEVEL_RATIO * self._levels[0].scale:
-                level = _Level(scale, allowance, self._motion.empty_mask(), self._capacity(scale))
-                self._levels.insert(0, level)
+                pending, credit = self._motion.empty_mask(), self._capacity(scale)
+                self._levels.insert(0, _Level(scale, allowance, idle_allowance, pending, credit))
         self._thin_changes = self._motion.empty_mask()
         self._frames = self._rotation_searches = 0
         self._quarter_turns: int | None = None
@@ -114,7 +120,8 @@ class SceneDetector:
         proposed = []
         largest = max((face.size for face in found), default=0)
         for index, level in enumerate(self._levels):
-            level.credit = min(level.credit + level.allowance, self._capacity(level.scale))
+            allowance = level.allowance if found else level.idle_allowance
+            level.credit = min(level.credit + allowance, self._capacity(level.scale))
             coarser = self._levels[index + 1 :]
             if coarser and not self._everyone and largest * coarser[0].scale >= SUFFICIENT_SIZE:
                 continue

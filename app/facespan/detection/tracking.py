@@ -19,6 +19,8 @@ STEP = 0.2
 MAX_GAP, MAX_UNCONFIRMED_GAP = 2.0, 0.5
 # At a low frame rate a track goes on from frame to frame, unless they are this many seconds apart.
 MAX_PAUSE = 10.0
+# A frame that lasts longer than this many seconds is enough to confirm a clear face.
+LONG_FRAME = 0.3
 
 
 class Tracker:
@@ -56,6 +58,8 @@ class Tracker:
         """The tracks that are new, have better faces than before, or have just ended."""
         if time < self.next_time:
             return []
+        if time - self._last_time > LONG_FRAME:
+            self._count_last_frame_again()
         reports = self._close([track for track in self._tracks if self._is_lost(track, time)])
         if self._scene is None or self._scene.size != picture.size:
             self._scene = SceneDetector(self._finder, picture.size, everyone=self._everyone)
@@ -74,8 +78,14 @@ class Tracker:
 
     def finish(self) -> list[Track]:
         """End all tracks. The tracker can then take another stream, whose clock may start anew."""
+        self._count_last_frame_again()
         self._scene, self._last_time, self.next_time = None, -math.inf, -math.inf
         return self._close(self._tracks)
+
+    def _count_last_frame_again(self) -> None:
+        """No frame came soon after it that could have confirmed its faces."""
+        for track in self._visible():
+            track.count_again()
 
     def _visible(self) -> list[OpenTrack]:
         return [track for track in self._tracks if track.end == self._last_time]

@@ -13,9 +13,9 @@ from facespan.detection.selection import BestFaces, Signature
 
 Vector = NDArray[np.float32]
 
-# The back of a head can pass for an unclear face in a few frames, so a track with no clear face
-# needs this many observations.
-MIN_OBSERVATIONS = 4
+# The observations that confirm a track, with a clear face and without. A damaged frame can show a
+# clear face that is no one's, and the back of a head can pass for an unclear one in a few frames.
+MIN_CLEAR_OBSERVATIONS, MIN_OBSERVATIONS = 2, 4
 # How far a face may have moved, in its own sizes: at once, and further for each second unseen.
 REACH, SPEED = 1.0, 6.0
 # Signatures that correlate this well are of one person. Those of strangers reach about 0.85.
@@ -54,11 +54,7 @@ class Track:
     """The best and most varied ones, in order of time."""
     ended: bool
     companions: frozenset[int] = frozenset()
-    """The older tracks that were seen in one frame with this one."""
-
-    def seen_with(self, other: "Track") -> bool:
-        """If so, they are different people. Tracks that merely overlap in time need not be."""
-        return other.id in self.companions or self.id in other.companions
+    """The older tracks that were seen in one frame with this one, and so are other people."""
 
 
 class Observation:
@@ -96,7 +92,8 @@ class OpenTrack:
 
     @property
     def is_confirmed(self) -> bool:
-        return self._observations >= MIN_OBSERVATIONS or self._best.has_clear
+        needed = MIN_CLEAR_OBSERVATIONS if self._best.has_clear else MIN_OBSERVATIONS
+        return self._observations >= needed
 
     @property
     def wants_repeats(self) -> bool:
@@ -162,6 +159,10 @@ class OpenTrack:
     def stay(self, time: float) -> None:
         """Continue through a frame in which the face's part of the picture did not change."""
         self.end = self._matched_at = time
+
+    def count_again(self) -> None:
+        """The last frame stands for more than a moment, so it counts as two observations."""
+        self._observations += 1
 
     def note_companions(self, visible: Iterable["OpenTrack"]) -> None:
         self._companions.update(other.id for other in visible if other.id < self.id)

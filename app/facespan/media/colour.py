@@ -44,7 +44,7 @@ def apply_matrix(planes: Signal, matrix: int, transfer: int, *, full_range: bool
     values = planes.astype(np.float32) / 256 - np.array([black, 128, 128], np.float32)
     values /= np.array([luma_range, chroma_range, chroma_range], np.float32)
     if matrix == BT2020_CONSTANT_LUMINANCE:
-        decoded = _from_constant_luminance(values)
+        decoded = _from_constant_luminance(np.asarray(values, np.float32))
     else:
         decoding = YCGCO_TO_RGB if matrix == YCGCO else np.linalg.inv(LMS_TO_ICTCP[transfer])
         decoded = np.asarray(cv2.transform(values, decoding))
@@ -94,4 +94,4 @@ def _to_display() -> NDArray[np.uint8]:
     light = np.linspace(0, HEADROOM, FULL + 1)
     excess = (light - KNEE).clip(0)
     shown = light.clip(max=KNEE) + excess / (1 + excess / (1 - KNEE))
-    return np.rint(255 * shown ** (1 / DISPLAY_GAMMA)).astype(np.uint8)
+    return np.asarray(np.rint(255 * shown ** (1 / DISPLAY_GAMMA)), np.uint8)

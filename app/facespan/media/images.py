@@ -1,7 +1,6 @@
 """The bytes of a still image become a picture, and its header tells how much memory that takes."""
 
 import io
-import math
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -107,7 +106,9 @@ class StillImage:
                     return pixels
             else:
                 if self.is_jpeg:
-                    image.draft("RGB", tuple(math.floor(side * scale) or 1 for side in image.size))
+                    image.draft(
+                        "RGB", (int(image.width * scale) or 1, int(image.height * scale) or 1)
+                    )
                 image.load()
                 pixels = pixel_formats.from_pillow(image)
             own = _orientation(image)

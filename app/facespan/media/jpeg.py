@@ -47,7 +47,7 @@ class Header:
             return 0
         across, down = map(max, zip(*self.sampling, strict=True))
         blocks = sum(x * y for x, y in self.sampling)
-        return 2 * self.size[0] * self.size[1] * blocks // (across * down)
+        return int(2 * self.size[0] * self.size[1] * blocks / (across * down))
 
 
 def read_header(data: bytes, start: int = 0) -> Header:

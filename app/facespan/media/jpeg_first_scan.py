@@ -87,7 +87,7 @@ def _lookup(counts: list[int], symbols: list[int]) -> NDArray[np.uint8]:
     return np.pad(used, ((0, 2**LONGEST_CODE - len(used)), (0, 0)))
 
 
-@numba.njit(nogil=True, boundscheck=True)  # type: ignore[untyped-decorator]
+@numba.njit(nogil=True, boundscheck=True)
 def _decode_interval(
     coded: NDArray[np.uint8],
     lookups: NDArray[np.uint8],

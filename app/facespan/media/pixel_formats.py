@@ -84,6 +84,6 @@ def _rgb(strip: Values, white: int) -> Pixels:
         return np.asarray(cv2.cvtColor(strip, cv2.COLOR_GRAY2RGB))
     if strip.shape[2] == 3:
         return strip
-    rgb = np.asarray(cv2.cvtColor(strip, cv2.COLOR_RGBA2RGB))
+    rgb = np.asarray(cv2.cvtColor(strip, cv2.COLOR_RGBA2RGB), np.uint8)
     rgb[strip[..., 3] == 0] = BACKDROP
     return rgb

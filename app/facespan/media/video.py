@@ -37,6 +37,8 @@ MAX_THREADS = 4
 MAX_REFERENCES, MAX_LARGE_REFERENCES = 16, 6
 # The pixels of all reference frames at the highest level of either standard.
 REFERENCE_PIXELS = MAX_LARGE_REFERENCES * 8192 * 4352
+# An ordinary frame has 12 bits a pixel, and its motion vectors take the rest.
+MIN_FRAME_BITS = 15
 # A longer pause between two frames is a jump of the clock, and adds only this to the duration.
 MAX_FRAME_SECONDS = 1.0
 # A recorder that is told to stop at the limit runs over by a few frames.
@@ -151,7 +153,7 @@ def _self_contained_formats() -> str:
 
 def _memory(stream: av.VideoStream, pixels: int, threads: int) -> int:
     layout = stream.codec_context.format
-    frame_bytes = pixels * (layout.padded_bits_per_pixel if layout else 24) // 8
+    frame_bytes = pixels * max(layout.padded_bits_per_pixel if layout else 24, MIN_FRAME_BITS) // 8
     references = min(MAX_REFERENCES, max(REFERENCE_PIXELS // pixels, MAX_LARGE_REFERENCES))
     conversion = min(CONVERSION_BYTES * pixels, MAX_CONVERSION_BYTES)
     return frame_bytes * (references + threads) + conversion
