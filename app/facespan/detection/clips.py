@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from facespan.detection.faces import DOMINANCE, Face, FaceFinder
+from facespan.detection.faces import DOMINANCE, FACE_BYTES, Face, FaceFinder
 from facespan.detection.selection import MAX_KEPT
 from facespan.detection.tracking import MAX_PAUSE, STEP, IdentityCheck, Track, Tracker
 from facespan.errors import TooLarge
@@ -40,14 +40,19 @@ def track_faces(
     )
     tracker = Tracker(finder, identity, everyone=everyone, step=step)
     tracks: dict[int, Track] = {}
+    held = 0
     for time, picture in video.frames(step / 2):
         if reports := tracker.update(time, picture):
             tracks |= {track.id: track for track in reports}
-            _check_count(sum(len(track.faces) for track in tracks.values()), video.limits)
+            count = sum(len(track.faces) for track in tracks.values())
+            _check_count(count, video.limits)
+            video.memory_budget.hold((count - held) * FACE_BYTES)
+            held = count
         video.skip_until(tracker.next_time)
         if not everyone and (since := tracker.in_view_since) is not None:
             video.skip_until(time + min((time - since) / 2, longest_step, MAX_PAUSE / 2))
     tracks |= {track.id: track for track in tracker.finish()}
+    video.memory_budget.hold(-held * FACE_BYTES)  # The caller counts those that it keeps.
     return sorted(tracks.values(), key=lambda track: (track.start, track.id))
 
 

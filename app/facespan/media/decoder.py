@@ -40,7 +40,7 @@ class Decoder:
         from facespan.media.video import Video  # FFmpeg takes memory that photos do not need.
 
         with self._memory.reserve(min(PROBING_BYTES, self._memory.largest_reservation)):
-            video = Video(data, self._limits, self._pixels)
+            video = Video(data, self._limits, self._pixels, self._memory)
         with self._memory.reserve(video.memory + DETECTION_BYTES):
             yield video
 

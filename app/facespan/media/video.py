@@ -15,6 +15,7 @@ from facespan.media.frames import CONVERSION_BYTES, MAX_CONVERSION_BYTES
 from facespan.media.limits import MEGAPIXEL, PixelBudget, check_size
 from facespan.media.picture import Picture
 from facespan.media.streams import FrameReader, timed_packets
+from facespan.memory import MemoryBudget
 from facespan.settings import MIB, Limits
 
 # These demuxers open further files or URLs. They could not, since no protocol is allowed, but they
@@ -48,9 +49,12 @@ GRACE_SECONDS = 0.5
 class Video:
     """A clip that is read forwards. Times are seconds from its start, as a player shows them."""
 
-    def __init__(self, data: bytes, limits: Limits, budget: PixelBudget) -> None:
+    def __init__(
+        self, data: bytes, limits: Limits, budget: PixelBudget, memory: MemoryBudget
+    ) -> None:
         """Refuses a clip that is past a limit, from its packets alone."""
         self._data, self.limits, self._budget = data, limits, budget
+        self.memory_budget = memory
         self._max_pixels = int(limits.max_image_megapixels * MEGAPIXEL)
         self._reader: FrameReader | None = None
         with self._opened() as (container, stream):
