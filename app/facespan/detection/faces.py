@@ -63,6 +63,7 @@ class Face:
     crop: Pixels | None = None
     """The region of `context` with its own proportions and more detail, if that was asked for."""
     crop_centre: tuple[int, int] | None = None
+    crop_box: FaceBox | None = None
     """Where this face is in `crop`, which may show a neighbour too."""
 
 
@@ -143,12 +144,16 @@ def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> F
     start, stop = _context_corners(box, picture.size) * picture.scale
     (left, top), (right, bottom) = start.astype(int), np.ceil(stop).astype(int)
     surroundings = picture.pixels[top:bottom, left:right]
-    crop = crop_centre = None
+    crop = crop_centre = crop_box = None
     if crop_side:
         scale = min(1, crop_side / max(surroundings.shape[:2]))
         crop = resize(surroundings, scaled((surroundings.shape[1], len(surroundings)), scale))
         x, y = (found.centre * picture.scale - (left, top)) * scale
         crop_centre = round(x), round(y)
+        corner = np.array([left, top]) / picture.scale
+        crop_box = found.transformed(
+            geometry.similarity(picture.scale * scale, corner, np.zeros(2))
+        )
     return Face(
         box=box,
         score=found.score,
@@ -160,6 +165,7 @@ def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> F
         cut_off=found.cut_off(picture.size),
         crop=crop,
         crop_centre=crop_centre,
+        crop_box=crop_box,
     )
 
 
