@@ -13,7 +13,7 @@ from tests.watch import scenes
 
 def report(visit_id, ongoing=False):
     now = datetime.now(UTC)
-    return Report(visit_id, "door", now, now, ongoing, (Frame(bytes(100), (0, 0, 1, 1)),))
+    return Report(visit_id, "door", now, now, ongoing, (Frame(bytes(100), ""),))
 
 
 def drain(backlog):

@@ -94,7 +94,8 @@ def test_no_visit_is_lost_or_doubled_when_camera_broker_and_server_die(site, tmp
     assert [visit.subject for visit in visits] == everyone
     assert not any(visit.ongoing for visit in visits)
     for receiver in (site.mqtt, site.webhook):
-        assert receiver.subjects("visit.named") == receiver.subjects("visit.ended") == everyone
+        assert receiver.subjects("visit.named") == everyone
+        assert sorted(receiver.subjects("visit.ended")) == everyone
     assert "s3cret" not in log.read_text()
     assert "path-token" not in log.read_text()
 

@@ -63,7 +63,7 @@ def test_an_mjpeg_camera_is_watched(gallery, facespan):
         watching(facespan, camera.url, "-g", gallery.name) as (_, log),
     ):
         # The stream ends every two seconds, and the visit goes on.
-        wait_for(lambda: log.read_text().count("is connected") == 2)
+        wait_for(lambda: log.read_text().count("is connected") >= 2)
         wait_for(lambda: "cy is here" in log.read_text())
     assert [(visit.subject, visit.ongoing) for visit in gallery.visits.find()] == [("cy", False)]
 

@@ -26,6 +26,7 @@ class Posting(TypedDict, total=False):
     started_at: datetime | None
     ended_at: datetime | None
     face: Sequence[str] | None
+    located: Sequence[str] | None
     false_match_rate: float | None
     liveness: bool | None
 

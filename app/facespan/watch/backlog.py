@@ -17,8 +17,8 @@ class Frame:
     """A face with its surroundings."""
 
     jpeg: bytes
-    box: tuple[int, int, int, int]
-    """Where the visitor's face is, since a neighbour's may be in the picture too."""
+    located: str
+    """The face's box and landmarks in the picture, as the server takes them."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 import cv2
+import numpy as np
 
 from facespan.detection.faces import Face
 from facespan.detection.tracking import MAX_GAP, Track
@@ -75,8 +76,9 @@ class Reporter:
 
 def _frame(face: Face) -> Frame:
     assert face.crop is not None
-    assert face.crop_centre is not None
+    assert face.crop_box is not None
     jpeg = cv2.imencode(".jpg", face.crop[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
-    x, y = face.crop_centre
-    reach = min(max(face.crop.shape) // 6, x, y)  # About half a face.
-    return Frame(jpeg.tobytes(), (x - reach, y - reach, 2 * reach + 1, 2 * reach + 1))
+    box = face.crop_box
+    sides = np.array((box.height, box.width) if box.quarter_turns % 2 else (box.width, box.height))
+    numbers = [*(box.centre - sides / 2), *sides, *box.landmarks.flat]
+    return Frame(jpeg.tobytes(), ",".join(f"{number:.2f}" for number in numbers))

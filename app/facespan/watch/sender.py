@@ -89,10 +89,7 @@ class Sender:
             ongoing=report.ongoing,
             started_at=report.started_at,
             ended_at=report.ended_at,
-            face=[
-                "{}:{},{},{},{}".format(index, *frame.box)
-                for index, frame in enumerate(report.frames)
-            ],
+            located=[frame.located for frame in report.frames],
         )
         jpegs = [frame.jpeg for frame in report.frames]
         return Visit(**dict(self._visits.post(report.camera, jpegs, **options)))

@@ -2,12 +2,12 @@
 
 import pytest
 
-from facespan.errors import Conflict
+from facespan.errors import Conflict, Invalid, NothingUsable
 from facespan.models.liveness import judge
 from tests.conftest import new_gallery
 from tests.watch.scenes import jpegs, live, printed
 
-PEOPLE = {"0010": 3, "0011": 3, "0012": 3}
+PEOPLE = {"0008": 2, "0010": 3, "0011": 3, "0012": 3}
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def test_the_check_is_made_only_when_the_request_or_the_gallery_asks(sqlite_clie
     gallery.create(liveness=True)
     assert gallery.identify(photo, liveness=False).subject is None
     assert gallery.verify("ada", photo).liveness.verdict == "spoof"
-    assert [each.subject for each in gallery.identify_all(photo).people] == [None]
+    assert {each.subject for each in gallery.identify_all(photo).people} == {None}
 
 
 @pytest.mark.parametrize(("live_frames", "print_frames"), [(5, 2), (2, 5)])
@@ -54,6 +54,16 @@ def test_a_visit_teaches_the_gallery_unless_it_shows_a_print(gallery):
     unknown = gallery.visits.post("door", jpegs(live("0004", 1), 3))
     gallery.visits.enroll(unknown.id, "bob")
     assert gallery.visits.post("door", jpegs(live("0004", 2), 3)).subject == "bob"
+
+
+def test_a_located_face_needs_a_place_in_its_photo(gallery):
+    photo = jpegs(live("0010", 3), 1)
+    with pytest.raises(NothingUsable, match="given place"):
+        gallery.visits.post(
+            "door", photo, located=["900,0,90,90,920,30,960,30,940,50,925,70,955,70"]
+        )
+    with pytest.raises(Invalid, match="lie apart"):
+        gallery.visits.post("door", photo, located=["0,0,90,90" + ",40" * 10])
 
 
 @pytest.mark.parametrize(

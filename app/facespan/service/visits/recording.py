@@ -12,7 +12,7 @@ from facespan.schemas.matching import IdentifyOptions, Ranking
 from facespan.schemas.visits import PostedVisit, VisitOptions
 from facespan.service.context import Service
 from facespan.service.intake.inputs import Inputs
-from facespan.service.intake.sets import Probe, build_probe
+from facespan.service.intake.sets import Probe, build_probe, select_probe
 from facespan.service.matching.identify import rank
 from facespan.service.matching.liveness import faces_shown, measure_liveness, why_not_live
 from facespan.service.metrics import stage
@@ -20,6 +20,8 @@ from facespan.service.rebuilt import retry_after_rebuild
 from facespan.service.visits import looks, samples
 from facespan.service.visits.linking import find_visitor
 from facespan.service.visits.listing import describe
+from facespan.service.visits.located import extract_located
+from facespan.spaces.space import Space
 from facespan.store import subjects
 from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
@@ -55,8 +57,7 @@ def record(
 
     if inputs.uploads and space.settings.crop == "detect":
         service.spaces.liveness.load()  # A camera learns of a missing model before anyone comes.
-    one_source = [0] * len(inputs.uploads or inputs.vectors)
-    probe = build_probe(service, space, replace(inputs, sources=one_source), options)
+    probe = _probe(service, space, inputs, options)
     liveness = measure_liveness(service, faces_shown(probe))
     search = IdentifyOptions(false_match_rate=options.false_match_rate, top_k=CANDIDATES)
     ranking = rank(service, gallery, space, probe.subspace, search)
@@ -78,6 +79,15 @@ def record(
             visit = writing.save(connection, gallery, visit, probe.subspace, best)
         described = describe(connection, [visit])[0]
     return PostedVisit(**dict(described), inputs=probe.reports), earlier is None
+
+
+def _probe(service: Service, space: Space, inputs: Inputs, options: VisitOptions) -> Probe:
+    """All inputs are of one appearance, so they count as one source."""
+    if options.located:
+        processed = extract_located(service, space, inputs.uploads, options.located)
+        return select_probe(service, space, processed)
+    one_source = [0] * len(inputs.uploads or inputs.vectors)
+    return build_probe(service, space, replace(inputs, sources=one_source), options)
 
 
 def _may_be_named(
