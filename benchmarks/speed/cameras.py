@@ -55,7 +55,7 @@ def time_to_name(server: Server, gallery: Gallery, folder: Path) -> Iterator[Fig
         words = *site.words, "--gallery", gallery.name
         wait_for_connection(stack.enter_context(watching(shell(folder, server), *words))[1])
         appeared = []
-        for clip in [scenes.live("0001", 1), scenes.live("0004", 2), scenes.live("0005", 2)] * 2:
+        for clip in [scenes.live("0004", 2), scenes.grid("bbaf2n"), scenes.live("0005", 2)] * 2:
             site.camera.show(scenes.shot(0.1, clip))
             appeared.append(time.monotonic())
             site.camera.show(scenes.shot(1.4, clip, start=0.1))
@@ -186,7 +186,7 @@ def listing(folder: Path, name: str, database_url: str | None, count: int) -> It
 
 def memory_over_a_day(server: Server, gallery: Gallery, folder: Path) -> Iterator[Figure]:
     """A day at 5 frames a second through a pipe, with a visitor every five minutes."""
-    frames = [cv2.resize(each, (320, 240)) for each in scenes.frames_of(scenes.live("0001", 1))]
+    frames = [cv2.resize(each, (320, 240)) for each in scenes.frames_of(scenes.live("0004", 2))]
     with av.open(folder / "minutes.ts", "w") as container:
         stream = scenes.h264_stream(container, (320, 240), 5)
         for index, frame in enumerate(frames[:16:2] + [np.full_like(frames[0], 128)] * 1492):
@@ -208,7 +208,7 @@ def memory_over_a_day(server: Server, gallery: Gallery, folder: Path) -> Iterato
 def figures(folder: Path, day: bool) -> Iterator[Figure]:
     with Server(folder / "server", models=MODELS) as server:
         gallery = household(server.client)
-        frames = scenes.jpegs(scenes.live("0001", 1), 8)
+        frames = scenes.jpegs(scenes.live("0004", 2), 8)
         post = timing.median(lambda _: gallery.visits.post("door", frames))
         yield "posting a visit of 8 webcam frames", amount(post)
         yield from time_to_name(server, gallery, folder)

@@ -6,11 +6,12 @@ from tests.watch.watcher import shell
 
 
 def household(client):
-    """Three people enrolled on another day than they visit, and one from a single frame."""
+    """Two people enrolled on another day than they visit, and two from a single frame."""
     gallery = new_gallery(client)
-    for name, person, sitting in [("ada", "0001", 2), ("bob", "0004", 1), ("cy", "0005", 1)]:
-        gallery.enroll(name, scenes.jpegs(scenes.live(person, sitting)))
-    gallery.enroll("di", scenes.frames_of(scenes.grid("brbk7n"))[0])
+    for name, person in {"ada": "0004", "cy": "0005"}.items():
+        gallery.enroll(name, scenes.jpegs(scenes.live(person, 1)))
+    for name, speaker in {"bob": "bbaf2n", "di": "brbk7n"}.items():
+        gallery.enroll(name, scenes.jpegs(scenes.grid(speaker), 1))
     return gallery
 
 

@@ -24,7 +24,7 @@ def site(tmp_path, data, models):
 
 def test_each_appearance_is_one_visit_with_the_right_name_or_none(site, gallery, facespan):
     site.webhook.failures = 1
-    ada, stranger = live("0001", 1), live("0010", 3)
+    ada, stranger = live("0004", 2), live("0011", 3)
     with watching(facespan, *site.words, "--gallery", gallery.name) as (_, log):
         wait_for_connection(log)
         site.camera.show(
@@ -32,7 +32,7 @@ def test_each_appearance_is_one_visit_with_the_right_name_or_none(site, gallery,
             shot(1),  # A short gap does not end the visit.
             shot(1.5, ada, start=2.5),
             shot(0.5),
-            shot(2, live("0004", 2), grid("brbk7n"), start=1),
+            shot(2, grid("bbaf2n"), grid("brbk7n"), start=1),
             shot(0.5),
             shot(2, live("0005", 2)),
             shot(2, stranger),  # In the same place, with no gap.
@@ -68,7 +68,7 @@ def test_no_visit_is_lost_or_doubled_when_camera_broker_and_server_die(site, tmp
         name = household(server.client).name
         with watching(shell(tmp_path, server), *site.words, "--gallery", name) as (_, log):
             wait_for_connection(log)
-            site.camera.show(shot(1.5, live("0001", 1)))
+            site.camera.show(shot(1.5, live("0004", 2)))
             site.rtsp.kill()
             wait_for(lambda: "Trying again" in log.read_text().partition("is connected")[2])
             site.rtsp.start()
@@ -76,7 +76,7 @@ def test_no_visit_is_lost_or_doubled_when_camera_broker_and_server_die(site, tmp
             site.wait_until_ended(1)
 
             site.broker.kill()
-            site.camera.show(shot(1.5, live("0004", 2)))
+            site.camera.show(shot(1.5, grid("bbaf2n")))
             wait_for(lambda: "bob" in site.webhook.subjects("visit.named"))
             site.mqtt.others.clear()
             site.broker.start()

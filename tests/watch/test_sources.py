@@ -15,13 +15,13 @@ from tests.live import Server
 from tests.operations.ledger import wait_for
 from tests.watch import scenes
 from tests.watch.peers import WebServer
-from tests.watch.scenes import live, shot
+from tests.watch.scenes import grid, live, shot
 from tests.watch.watcher import shell, watching
 
 
 def test_a_file_and_standard_input_are_watched_to_their_ends(gallery, facespan, tmp_path):
-    file = scenes.write(tmp_path / "a:b.mp4", shot(1), shot(1, live("0001", 1)), shot(0.5))
-    piped = scenes.write(tmp_path / "piped.ts", shot(1, live("0004", 2)))
+    file = scenes.write(tmp_path / "a:b.mp4", shot(1), shot(1, live("0004", 2)), shot(0.5))
+    piped = scenes.write(tmp_path / "piped.ts", shot(1, grid("bbaf2n")))
     start = datetime.now(UTC).replace(microsecond=0) - timedelta(hours=1)
     words = [file.name, "-", "--camera", "yard", "--camera", "hall", "-g", gallery.name]
     with piped.open("rb") as stdin:
@@ -90,7 +90,7 @@ def test_a_missing_liveness_model_is_reported(tmp_path, data, models):
         if file.name != LIVENESS.name:
             (folder / file.name).symlink_to(file)
     with Server(tmp_path / "server", models=folder) as server:
-        failed = shell(tmp_path, server)("watch", scenes.grid("brbk7n"), code=3)
+        failed = shell(tmp_path, server)("watch", grid("brbk7n"), code=3)
         assert LIVENESS.name in failed.stderr
         assert not list(server.client.gallery().visits.find())
 
