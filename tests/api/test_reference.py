@@ -5,7 +5,6 @@ import shutil
 import subprocess
 
 import orjson
-import pytest
 from playwright.sync_api import sync_playwright
 
 from benchmarks import datasets
@@ -146,8 +145,8 @@ def test_the_page_makes_a_call_and_loads_nothing_from_another_host(sqlite_server
 
 def test_openapi_python_client_generates_every_call(tmp_path):
     """The tool needs an older httpx than we do, so it must be installed apart, as by pipx."""
-    if not (program := shutil.which("openapi-python-client")):
-        pytest.skip("needs openapi-python-client on the PATH")
+    program = shutil.which("openapi-python-client")
+    require(program, "openapi-python-client on the PATH")
     (tmp_path / "openapi.json").write_bytes(orjson.dumps(SPEC))
     command = [program, "generate", "--path", "openapi.json", "--meta", "none"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
