@@ -62,7 +62,6 @@ class Face:
     track: TrackSpan | None = None
     crop: Pixels | None = None
     """The region of `context` with its own proportions and more detail, if that was asked for."""
-    crop_centre: tuple[int, int] | None = None
     crop_box: FaceBox | None = None
     """Where this face is in `crop`, which may show a neighbour too."""
 
@@ -144,12 +143,10 @@ def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> F
     start, stop = _context_corners(box, picture.size) * picture.scale
     (left, top), (right, bottom) = start.astype(int), np.ceil(stop).astype(int)
     surroundings = picture.pixels[top:bottom, left:right]
-    crop = crop_centre = crop_box = None
+    crop = crop_box = None
     if crop_side:
         scale = min(1, crop_side / max(surroundings.shape[:2]))
         crop = resize(surroundings, scaled((surroundings.shape[1], len(surroundings)), scale))
-        x, y = (found.centre * picture.scale - (left, top)) * scale
-        crop_centre = round(x), round(y)
         corner = np.array([left, top]) / picture.scale
         crop_box = found.transformed(
             geometry.similarity(picture.scale * scale, corner, np.zeros(2))
@@ -164,7 +161,6 @@ def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> F
         context=np.asarray(cv2.resize(surroundings, (CONTEXT_SIDE, CONTEXT_SIDE))),
         cut_off=found.cut_off(picture.size),
         crop=crop,
-        crop_centre=crop_centre,
         crop_box=crop_box,
     )
 
