@@ -3,7 +3,7 @@
 from facespan.decisions.cohort import MIN_SUBJECTS
 from facespan.schemas.matching import Cause, Decision, DecisionOptions, Outcome
 from facespan.spaces.space import Space
-from facespan.subspace.basis import Subspace
+from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
 
 REASONS: dict[Cause, str] = {
     "empty_gallery": "The gallery has no subjects.",
@@ -14,7 +14,7 @@ REASONS: dict[Cause, str] = {
     "too_far": "The faces are not alike enough to rule out a stranger.",
     "tie": "Several subjects are about equally near. If they are one person, merge them.",
     "poor_faces": (
-        "The faces are too poor for a match at this false match rate, even if they show the same "
+        "Faces of this quality seldom match at this false match rate, even if they show the same "
         "person. Send more photos, or clearer ones."
     ),
     "not_aligned": (
@@ -46,6 +46,7 @@ def why_too_far(
     """Blame the images where a typical genuine pair of their quality would have failed too."""
     if space.card is None or options.max_angle is not None:
         return "too_far"
-    if space.card.scores.genuine_angle(probe, subject) <= threshold:
+    is_known = UNKNOWN_QUALITY not in (probe.quality, subject.quality)
+    if not is_known or space.card.scores.genuine_angle(probe, subject) <= threshold:
         return "too_far"
     return "not_aligned" if space.settings.crop == "aligned" else "poor_faces"

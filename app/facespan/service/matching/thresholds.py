@@ -10,7 +10,7 @@ from facespan.decisions.naming import ONE_AGAINST_MANY
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.service.metrics import stage
 from facespan.spaces.space import Space
-from facespan.store import subjects
+from facespan.store import galleries, subjects
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.subspace.basis import Subspace
@@ -62,13 +62,14 @@ class _Calibration:
                     drawn = subjects.random_sample(connection, gallery.id, COHORT)
                 if drawn != self._drawn:
                     with stage("calibrate"):
-                        members = self._read([subject_id for subject_id, _ in drawn])
+                        members = self._read(gallery, [subject_id for subject_id, _ in drawn])
                         self._model = ImpostorModel(statistics_of(space), members)
                 self._version, self._drawn = gallery.version, drawn
             return self._model
 
-    def _read(self, ids: list[int]) -> Iterator[Subspace]:
+    def _read(self, gallery: Gallery, ids: list[int]) -> Iterator[Subspace]:
         for batch in (ids[start : start + BATCH] for start in range(0, len(ids), BATCH)):
             with self._database.read() as connection:
                 found = subjects.by_id(connection, batch)
+                galleries.reload(connection, gallery)  # Raises if the bases are another model's.
             yield from (found[each].subspace for each in batch if each in found)
