@@ -24,15 +24,15 @@ def principal_vectors(left: Basis, right: Basis) -> tuple[Angles, Vectors, Vecto
     if len(left) < len(right):
         angles, in_right, in_left = principal_vectors(right, left)
         return angles, in_left, in_right
-    wide, narrow = _polished(left), _polished(right)
+    wide, narrow = _reorthonormalised(left), _reorthonormalised(right)
 
     # 1. The cosines are the singular values of the product of the bases.
     product = narrow @ wide.T
-    turn_narrow, cosines, turn_wide = np.linalg.svd(product, full_matrices=False)
-    in_wide, in_narrow = turn_wide @ wide, turn_narrow.T @ narrow
+    narrow_rotation, cosines, wide_rotation = np.linalg.svd(product, full_matrices=False)
+    in_wide, in_narrow = wide_rotation @ wide, narrow_rotation.T @ narrow
 
-    # 2. Near zero a cosine has lost half its digits. The sines keep them: they are the singular
-    # values of what remains of one basis after projecting it on the other.
+    # 2. A small angle loses half its digits when it is taken from its cosine, so use the sines too.
+    # They are the singular values of what remains of one basis after projecting it on the other.
     sines = np.linalg.svd(narrow - product @ wide, compute_uv=False)[::-1]
     return np.arctan2(sines, cosines), in_wide, in_narrow
 
@@ -54,11 +54,11 @@ class Panel:
             for columns, own in self._stacks:
                 product = np.inner(*(stack.reshape(-1, own.shape[2]) for stack in (other, own)))
                 blocks = product.reshape(*other.shape[:2], *own.shape[:2]).swapaxes(1, 2)
-                squared_cosines[rows[:, None], columns] = _largest_energy(blocks)
+                squared_cosines[rows[:, None], columns] = _largest_squared_singular_value(blocks)
         return np.arccos(np.sqrt(np.clip(squared_cosines, 0, 1)))
 
 
-def _polished(basis: Basis) -> NDArray[np.float64]:
+def _reorthonormalised(basis: Basis) -> NDArray[np.float64]:
     """The same span, orthonormal to float64 precision (one Newton-Schulz step)."""
     rows = basis.astype(np.float64)
     return 1.5 * rows - 0.5 * (rows @ rows.T) @ rows
@@ -72,7 +72,7 @@ def _by_rank(bases: Sequence[Basis]) -> Iterator[tuple[NDArray[np.intp], NDArray
         yield positions, np.stack([bases[position] for position in positions.tolist()])
 
 
-def _largest_energy(blocks: NDArray[np.float32]) -> NDArray[np.floating]:
+def _largest_squared_singular_value(blocks: NDArray[np.float32]) -> NDArray[np.floating]:
     """The squared largest singular value of each matrix in the last two axes."""
     if blocks.shape[-2] > blocks.shape[-1]:
         blocks = blocks.swapaxes(-1, -2)

@@ -15,13 +15,13 @@ Basis = NDArray[np.float32]
 # A weaker direction, as a share of the largest singular value, describes one photo rather than
 # the person, and gives a stranger one more way to come close.
 STRONG_SHARE = 0.6
-# Among this many sources of embeddings, a direction must also outweigh the best of them by a
-# margin: what one photo alone shows may be a stranger who slipped through screening.
+# With this many sources or more, a direction must also be stronger, by this factor, than the best
+# source could make it alone. One photo may show a stranger whom screening did not catch.
 CORROBORATING_SOURCES = 4
 CORROBORATING_MARGIN = 1.2
-# A weaker direction is only the rounding of float32 samples that depend on each other.
+# A direction weaker than this share is only rounding error among linearly dependent samples.
 ROUNDING_SHARE = 1e-5
-# Light spans about 10 dimensions; 16 images and their mirrors is the paper's largest set.
+# Illumination spans about 10 dimensions, and the paper's largest set is 16 images and 16 mirrors.
 MAX_AUTO_RANK = 32
 UNKNOWN_QUALITY = 0.0
 
@@ -50,7 +50,7 @@ class SampleSet:
         return rng.permutation(len(sources))[which]
 
     def shares(self) -> NDArray[np.float64]:
-        """Each sample's part of its source, so that every source adds up to 1."""
+        """Each sample's weight within its source, such that every source's weights add up to 1."""
         ordered = np.sort(self.sources)
         counts = ordered.searchsorted(self.sources, "right") - ordered.searchsorted(self.sources)
         return 1 / counts
@@ -129,7 +129,7 @@ def _weigh(
 
 
 def _canonical_order(vectors: NDArray[np.float32]) -> NDArray[np.intp]:
-    """An order that depends on content alone, so that ties between directions break alike."""
+    """An order that depends on content alone, so that the order of arrival breaks no tie."""
     packed = np.ascontiguousarray(vectors)
     return np.argsort(packed.view(f"V{packed[0].nbytes}")[:, 0])
 
@@ -142,7 +142,7 @@ def _choose_rank(
     A strong direction other than the first has to pass the `floor`.
     """
     if not energies[0] > 0:
-        raise Invalid("A set needs a vector that is not zero, and this one has none.")
+        raise Invalid("Every vector of this set is zero.")
     needed = ROUNDING_SHARE**2 * energies[0]
     if rule.rank == "auto" and rule.strong_only:
         needed = max(STRONG_SHARE**2 * energies[0], floor)
@@ -154,6 +154,6 @@ def _choose_rank(
     if wanted > limit:
         raise RankTooHigh(
             f"The rank may be at most {limit}, a quarter of the dimension {dimension}, but would "
-            f'be {wanted}. Use rank "auto", a lower rank or fewer samples.'
+            f'be {wanted}. Use the rank "auto", a lower rank or fewer samples.'
         )
     return min(wanted, spanned)

@@ -28,8 +28,7 @@ def rate_in_force(
     return requested or (gallery.settings.false_match_rate if gallery else None) or default
 
 
-def statistics_of(space: Space) -> ScoreStatistics | None:
-    """What is known of the space's impostors before anyone is enrolled."""
+def _statistics(space: Space) -> ScoreStatistics | None:
     return space.card.scores if space.card else None
 
 
@@ -37,34 +36,35 @@ class Thresholds:
     """Keeps the impostor model of each gallery in recent use. Any thread may call it."""
 
     def __init__(self, database: Database) -> None:
-        self._calibration = lru_cache(CACHED_GALLERIES)(lambda *_key: _Calibration(database))
+        self._cached = lru_cache(CACHED_GALLERIES)(lambda *_key: _CachedModel(database))
 
     def model(self, space: Space, gallery: Gallery | None = None) -> ImpostorModel:
+        """Without a gallery, the model that the space's card gives by itself."""
         if gallery is None:
-            return ImpostorModel(statistics_of(space))
-        return self._calibration(gallery.id, gallery.fingerprint).current(gallery, space)
+            return ImpostorModel(_statistics(space))
+        return self._cached(gallery.id, gallery.fingerprint).current(gallery, space)
 
 
-class _Calibration:
-    """One gallery's model. It is made again when a subject that it was drawn from changes."""
+class _CachedModel:
+    """One gallery's model. It is made again when a subject of its cohort changes."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
         self._version: int | None = None
-        self._drawn: list[tuple[int, int]] | None = None
+        self._cohort: list[tuple[int, int]] | None = None
         self._model = ImpostorModel(None)
 
     def current(self, gallery: Gallery, space: Space) -> ImpostorModel:
         with self._lock:
             if self._version != gallery.version:
                 with self._database.read() as connection:
-                    drawn = subjects.random_sample(connection, gallery.id, COHORT)
-                if drawn != self._drawn:
+                    cohort = subjects.random_sample(connection, gallery.id, COHORT)
+                if cohort != self._cohort:
                     with stage("calibrate"):
-                        members = self._read(gallery, [subject_id for subject_id, _ in drawn])
-                        self._model = ImpostorModel(statistics_of(space), members)
-                self._version, self._drawn = gallery.version, drawn
+                        members = self._read(gallery, [subject_id for subject_id, _ in cohort])
+                        self._model = ImpostorModel(_statistics(space), members)
+                self._version, self._cohort = gallery.version, cohort
             return self._model
 
     def _read(self, gallery: Gallery, ids: list[int]) -> Iterator[Subspace]:
