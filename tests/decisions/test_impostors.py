@@ -107,3 +107,9 @@ def test_only_the_first_subjects_of_a_large_gallery_are_read(rank, at_most):
     subjects = iter(population(0, 250, rank))
     ImpostorModel(None, subjects)
     assert len(list(subjects)) >= 250 - at_most
+
+
+def test_the_rate_holds_for_a_minority_that_shares_an_unknown_condition():
+    gallery = population(0, 170) + population(170, 30, shared=0.6)
+    strangers = population(1000, 300, shared=0.6)
+    assert share_named(ImpostorModel(CARD, gallery), gallery, strangers, rate=0.02) <= 0.02
