@@ -1,6 +1,8 @@
 """Subjects missed and strangers named, over HTTP and from photos.
 
-python -m benchmarks.decisions [headlines] [poor] [spaces] [pixels] [duplicates] [second-model]
+python -m benchmarks.decisions [PART]...
+
+The parts are headlines, poor, webcam, spaces, pixels, duplicates and second-model.
 """
 
 import sys
@@ -120,8 +122,12 @@ def poor(client: Client) -> Iterator[list[object]]:
     sunglasses = spoiled_lfw("small, sunglasses")
     yield row(client, "small, sunglasses", *split(sunglasses, 20, 4), 3)
     yield row(client, "small, sunglasses", *split(sunglasses, 4, 4), 3)
+
+
+def webcam(client: Client) -> Iterator[list[object]]:
     clips = datasets.webcam_clips()
-    for half in (list(clips)[:4], list(clips)[4:]):
+    names = sorted(clips, key=lambda name: len(clips[name]))
+    for half in (names[::2], names[1::2]):
         subjects = filled({name: clips[name][:1] for name in half}, 20)
         probes = {
             name: later
@@ -185,6 +191,7 @@ def main() -> None:
         parts = {
             "headlines": (HEADER, headlines(client)),
             "poor": (HEADER, poor(client)),
+            "webcam": (HEADER, webcam(client)),
             "spaces": (HEADER, spaces(client)),
             "pixels": (pairs, compare_in_pixels(client)),
             "duplicates": (["duplicates", "probes", "missed"], duplicates(client)),

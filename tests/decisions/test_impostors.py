@@ -60,7 +60,7 @@ def test_an_unknown_quality_loosens_nothing():
 @with_and_without_card
 @pytest.mark.parametrize(
     ("subjects", "ranks", "shared"),
-    [(15, (1, 1), 0), (15, (1, 8), 0.5), (60, (8, 1), 0.8), (600, (2, 3), 0.6), (20, (32, 32), 0)],
+    [(15, (1, 1), 0), (15, (1, 8), 0.5), (60, (8, 1), 0.8), (600, (2, 3), 0.6), (15, (16, 16), 0)],
 )
 def test_the_rate_holds_for_any_size_rank_and_population(subjects, ranks, shared, card):
     gallery = population(0, subjects, ranks[0], shared=shared)

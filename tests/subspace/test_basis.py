@@ -92,7 +92,8 @@ def test_mirrors_join_the_span():
 
 def test_a_long_clip_weighs_as_much_as_one_photo():
     photos, frame = noise(0, 3, 32), noise(1, 1, 32)
-    with_clip = SampleSet(np.concatenate([photos, *[frame] * 50]), np.array([4, 9, 2] + [7] * 50))
+    sources = np.array([4, 9, 2] + [7] * 50)
+    with_clip = SampleSet(np.concatenate([photos, *[frame] * 50]), sources, np.ones(53))
     with_photo = SampleSet.of(np.concatenate([photos, frame]))
     clip, photo = (estimate(samples, BasisRule(1)) for samples in (with_clip, with_photo))
     assert gap(clip.basis, photo.basis) < 1e-6
@@ -118,5 +119,5 @@ def test_extreme_lengths_neither_overflow_nor_vanish(scale):
 
 
 def test_a_set_of_zeros_is_refused():
-    with pytest.raises(Invalid, match="not zero"):
+    with pytest.raises(Invalid, match="is zero"):
         estimate(SampleSet.of(np.zeros((2, 8))), FULL)
