@@ -1,6 +1,6 @@
 """Every error that the API can answer with. The client raises the same classes."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 
 class FacespanError(Exception):
@@ -76,6 +76,14 @@ class TooLarge(FacespanError):
     """The input passes a limit."""
 
     status, code = 413, "too_large"
+
+    @classmethod
+    def over(
+        cls, name: str, limit: float, fact: str, remedy: str = "Send fewer", **extra: Any
+    ) -> Self:
+        """For a limit that an operator can raise. `name` is its field in the settings."""
+        setting = f"FACESPAN_{name.upper()}"
+        return cls(f"{fact} {remedy}, or raise {setting}.", setting=setting, limit=limit, **extra)
 
 
 class Invalid(FacespanError):

@@ -212,10 +212,8 @@ def json_parsing_bytes(text: bytes) -> int:
 
 
 def _too_large(what: str, nbytes: int, limit: int) -> TooLarge:
-    return TooLarge(
+    fact = (
         f"{what} may take {limit // MIB} MiB of memory to process, and this one needs "
-        f"{nbytes // MIB} MiB or more. Send smaller or fewer files, or raise "
-        "FACESPAN_MEMORY_BYTES.",
-        setting="FACESPAN_MEMORY_BYTES",
-        limit=limit,
+        f"{nbytes // MIB} MiB or more."
     )
+    return TooLarge.over("memory_bytes", limit, fact, "Send smaller or fewer files")

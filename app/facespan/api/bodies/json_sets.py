@@ -80,11 +80,8 @@ def from_base64(text: str) -> Upload:
 
 
 def too_many_files(limits: Limits) -> TooLarge:
-    return TooLarge(
-        f"A set may have {limits.max_files} files. Send fewer, or raise FACESPAN_MAX_FILES.",
-        setting="FACESPAN_MAX_FILES",
-        limit=limits.max_files,
-    )
+    limit = limits.max_files
+    return TooLarge.over("max_files", limit, f"A set may have {limit} files.")
 
 
 def _not_base64() -> bytes:
@@ -112,12 +109,8 @@ def _check_size(size: JsonSize, limits: Limits) -> None:
     if size.strings > 2 * limits.max_files + other:
         raise too_many_files(limits)
     if size.containers > 2 * limits.max_samples + other:
-        raise TooLarge(
-            f"A set may have {limits.max_samples} vectors. "
-            "Send fewer, or raise FACESPAN_MAX_SAMPLES.",
-            setting="FACESPAN_MAX_SAMPLES",
-            limit=limits.max_samples,
-        )
+        limit = limits.max_samples
+        raise TooLarge.over("max_samples", limit, f"A set may have {limit} vectors.")
     if size.values > MAX_NUMBERS:
         raise TooLarge(
             f"A request may hold {MAX_NUMBERS} numbers. Send the vectors in parts.",

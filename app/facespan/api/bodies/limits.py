@@ -35,10 +35,10 @@ class BodyLimits:
         small = MIB + 8 * settings.max_metadata_bytes
         self._rules: dict[BodyKind, _Rule] = {
             # FastAPI parses a small body by itself, and `{},` becomes an object of 72 bytes.
-            "small": _Rule(small, "FACESPAN_MAX_METADATA_BYTES", 32),
-            "set": _Rule(settings.max_request_bytes, "FACESPAN_MAX_REQUEST_BYTES", 1),
-            "training": _Rule(settings.max_training_bytes, "FACESPAN_MAX_TRAINING_BYTES", 0),
-            "stream": _Rule(settings.max_request_bytes, "FACESPAN_MAX_REQUEST_BYTES", 1, True),
+            "small": _Rule(small, "max_metadata_bytes", 32),
+            "set": _Rule(settings.max_request_bytes, "max_request_bytes", 1),
+            "training": _Rule(settings.max_training_bytes, "max_training_bytes", 0),
+            "stream": _Rule(settings.max_request_bytes, "max_request_bytes", 1, True),
         }
 
     @contextmanager
@@ -86,9 +86,6 @@ class BodyLimits:
 
 def _check_size(size: int, rule: _Rule) -> None:
     if size > rule.max_bytes:
-        raise TooLarge(
-            f"{'A line' if rule.is_per_line else 'This request'} may have {rule.max_bytes} bytes, "
-            f"and it has {size} or more. Send less, or raise {rule.setting}.",
-            setting=rule.setting,
-            limit=rule.max_bytes,
-        )
+        what = "A line" if rule.is_per_line else "This request"
+        fact = f"{what} may have {rule.max_bytes} bytes, and it has {size} or more."
+        raise TooLarge.over(rule.setting, rule.max_bytes, fact, "Send less")

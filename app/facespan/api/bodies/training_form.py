@@ -39,12 +39,8 @@ def read_form(request: Request, spool: Spool, limits: Limits) -> bytes | None:
 
     def write_labels(data: bytes) -> None:
         if labels.tell() + len(data) > max_labels_bytes:
-            raise TooLarge(
-                f"The labels may have {max_labels_bytes} bytes: {ROW_BYTES} for each of "
-                "FACESPAN_MAX_TRAINING_FILES.",
-                setting="FACESPAN_MAX_TRAINING_FILES",
-                limit=limits.max_training_files,
-            )
+            fact = f"The labels may have {max_labels_bytes} bytes, which is {ROW_BYTES} a file."
+            raise TooLarge.over("max_training_files", limits.max_training_files, fact, "Send less")
         labels.write(data)
 
     def open_part(field: str, file_name: str | None) -> Write:

@@ -14,11 +14,12 @@ from facespan.api import examples
 from facespan.api.bodies.forms import Part, is_form, read_parts
 from facespan.api.bodies.json_sets import as_inputs, read_json, too_many_files
 from facespan.api.routing import needs
-from facespan.errors import Invalid, TooLarge
+from facespan.errors import Invalid
 from facespan.schemas.base import Strict, invalid
 from facespan.schemas.keys import Scope
 from facespan.schemas.sets import JsonPair, JsonSet
 from facespan.schemas.subjects import Metadata
+from facespan.service.enrollment.subjects import too_much_metadata
 from facespan.service.intake.inputs import Inputs, Upload
 from facespan.settings import Settings
 
@@ -165,12 +166,7 @@ def as_upload(part: Part) -> Upload:
 def _metadata(text: bytes, limits: Settings) -> dict[str, Any]:
     # The use case checks the exact size. This leaves room for escapes and indentation.
     if len(text) > 8 * limits.max_metadata_bytes:
-        raise TooLarge(
-            f"Metadata may have {limits.max_metadata_bytes} bytes, and this has {len(text)}. "
-            "Send less, or raise FACESPAN_MAX_METADATA_BYTES.",
-            setting="FACESPAN_MAX_METADATA_BYTES",
-            limit=limits.max_metadata_bytes,
-        )
+        raise too_much_metadata(len(text), limits)
     try:
         return _FormMetadata.model_validate({"metadata": text}).metadata
     except ValidationError as error:

@@ -104,12 +104,13 @@ def relabel(
 
 def check_metadata(metadata: dict[str, Any], limits: Limits) -> None:
     if (size := len(orjson.dumps(metadata))) > limits.max_metadata_bytes:
-        raise TooLarge(
-            f"Metadata may take {limits.max_metadata_bytes} bytes as JSON, and this takes {size}. "
-            "Send less, or raise FACESPAN_MAX_METADATA_BYTES.",
-            setting="FACESPAN_MAX_METADATA_BYTES",
-            limit=limits.max_metadata_bytes,
-        )
+        raise too_much_metadata(size, limits)
+
+
+def too_much_metadata(size: int, limits: Limits) -> TooLarge:
+    limit = limits.max_metadata_bytes
+    fact = f"Metadata may take {limit} bytes as JSON, and this takes {size}."
+    return TooLarge.over("max_metadata_bytes", limit, fact, "Send less")
 
 
 def insert_empty(connection: sa.Connection, gallery: Gallery, name: str) -> Subject:

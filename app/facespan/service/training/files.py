@@ -78,11 +78,9 @@ class Spool:
         if not files:
             raise Invalid("Training needs images, and none was sent.", cause="no_files")
         largest = max(files, key=lambda file: file.size)
-        if largest.size > self._limits.max_request_bytes:
-            raise TooLarge(
-                f"A file may have {self._limits.max_request_bytes} bytes, and {largest.name!r} has "
-                f"{largest.size}. Leave it out, or raise FACESPAN_MAX_REQUEST_BYTES."
-            )
+        if largest.size > (limit := self._limits.max_request_bytes):
+            fact = f"A file may have {limit} bytes, and {largest.name!r} has {largest.size}."
+            raise TooLarge.over("max_request_bytes", limit, fact, "Leave it out")
         return files
 
     def close(self) -> None:
@@ -103,10 +101,8 @@ class Spool:
         entries = [each for each in archive.infolist() if not each.filename.endswith(("/", "\\"))]
         size, limit = sum(entry.file_size for entry in entries), self._limits.max_training_bytes
         if size > limit:
-            raise TooLarge(
-                f"A zip may unpack to {limit} bytes, and this one holds {size}. "
-                "Send fewer or smaller images, or raise FACESPAN_MAX_TRAINING_BYTES."
-            )
+            fact = f"A zip may unpack to {limit} bytes, and this one holds {size}."
+            raise TooLarge.over("max_training_bytes", limit, fact, "Send fewer or smaller images")
         return [
             TrainingFile(
                 split_path(each.filename), each.file_size, partial(_extract, archive, each)
@@ -115,11 +111,9 @@ class Spool:
         ]
 
     def _check_count(self, count: int) -> None:
-        if count > self._limits.max_training_files:
-            raise TooLarge(
-                f"Training takes {self._limits.max_training_files} files, and this has {count} or "
-                "more. Send fewer, or raise FACESPAN_MAX_TRAINING_FILES."
-            )
+        if count > (limit := self._limits.max_training_files):
+            fact = f"Training takes {limit} files, and this has {count} or more."
+            raise TooLarge.over("max_training_files", limit, fact)
 
 
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

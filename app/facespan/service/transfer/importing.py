@@ -132,12 +132,9 @@ class _Import:
         if count > 0 and count > limits.max_samples * (
             self._target[1].dimension + DELIMITERS_PER_SAMPLE
         ):
-            raise TooLarge(
-                f"A line holds one subject, with at most {limits.max_samples} vectors of the "
-                "gallery's dimension. Send fewer, or raise FACESPAN_MAX_SAMPLES.",
-                setting="FACESPAN_MAX_SAMPLES",
-                limit=limits.max_samples,
-            )
+            limit = limits.max_samples
+            fact = f"A line holds one subject, with at most {limit} vectors of the gallery's size."
+            raise TooLarge.over("max_samples", limit, fact)
 
     def _parse(self, value: Any) -> SubjectDraft | FaceLine | None:
         keys = value.keys() if isinstance(value, dict) else ()
