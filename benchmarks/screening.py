@@ -24,8 +24,8 @@ from tests.live import Server
 from tests.models.added import add_second_model
 
 CONDITIONS = ("clean", "small", "sunglasses", "small, sunglasses", "blue mask", "blurred")
-STRANGERS_EACH = 8
-SUBJECTS, STRANGERS, CROWDS = 20, 60, 12
+STRANGERS_EACH = 5
+SUBJECTS, STRANGERS, CROWDS = 20, 100, 4
 
 
 def given(rows: Rows) -> Vectors:

@@ -1,5 +1,6 @@
 """facespan group"""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from facespan.cli.grouping.writing import TABLE, write_people
 from facespan.cli.output import count, note, print_json, say, table
 from facespan.client import Client, Gallery
 from facespan.client.files import files_in
-from facespan.errors import Invalid, NotFound
+from facespan.errors import Forbidden, Invalid, NotFound
 from facespan.schemas.galleries import GalleryInfo
 
 ROWS_SHOWN = 20
@@ -51,9 +52,11 @@ def group(
         statistics = reader.statistics()
         heap = read_heap(reader, files, out)
         people = find_people(heap, statistics)
+        taken: set[str] = set()
         if info and info.subjects:
             people = name_people(heap, people, known, false_match_rate)
-        taken = {each.subject for each in known.subjects()} if info and info.subjects else set()
+            with suppress(Forbidden):  # Not every key that may match may list the subjects.
+                taken = {each.subject for each in known.subjects()}
     folders = write_people(heap, people, folder, out, taken)
     unclear = len(heap.faces) - sum(len(person.faces) for person in people)
     if as_json:
@@ -77,7 +80,7 @@ def _usable(gallery: Gallery, *, required: bool) -> GalleryInfo | None:
     """The gallery's settings, if it can name single faces."""
     try:
         info = gallery.info()
-    except NotFound:
+    except (NotFound, Forbidden):
         if required:
             raise
         return None

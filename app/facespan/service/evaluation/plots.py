@@ -50,7 +50,7 @@ def det_plot(trial: Trial) -> str:
         if (point := trial.verifying(rate))
     )
     return _figure(
-        "Detection error trade-off" + ("" if trial.overlaps else ": no misses at any rate"),
+        "Detection error trade-off" + ("" if trial.overlaps else ": no overlap in this trial"),
         ("false matches (%)", [(across(tick), f"{100 * tick:g}") for tick in FALSE_MATCH_TICKS]),
         ("misses (%)", [(up(tick), f"{100 * tick:g}") for tick in MISS_TICKS]),
         f'<polyline points="{points}" fill="none" stroke="{BLUE}" stroke-width="2.5"/>',
