@@ -48,7 +48,7 @@ def test_the_majority_stays_in_any_order(seed):
 @pytest.mark.parametrize("counts", [(1, 1), (3, 3), (2, 1, 1)])
 def test_a_set_can_have_no_majority(counts):
     samples = together(*(faces(person, count) for person, count in enumerate(counts)))
-    assert not is_majority(samples, np.array(main_person(samples)))
+    assert not is_majority(samples.shares(), np.array(main_person(samples)))
     assert doubtful(STATISTICS, samples).all()
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.clusters import Clusters, JoinRule, Labels, join
+from facespan.decisions.clusters import Clusters, JoinRule, Labels, Values, join
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.basis import SampleSet
 
@@ -26,15 +26,16 @@ ROUNDING = 1e-9
 
 def split_people(statistics: ScoreStatistics, samples: SampleSet, rule: JoinRule) -> Labels:
     """Number the people of a set from 0, starting with the one who is in most of its sources."""
-    labels = join(Clusters.of_faces(statistics, samples), rule)
-    order = np.argsort(-np.bincount(labels, samples.shares()), kind="stable")
-    return np.argsort(order)[labels]
+    return by_votes(join(Clusters.of_faces(statistics, samples), rule), samples.shares())
 
 
-def is_majority(samples: SampleSet, chosen: NDArray[np.bool_]) -> bool:
-    """Whether the chosen samples are more than half of the set. A clip has one vote."""
-    shares = samples.shares()
-    return bool(shares[chosen].sum() > shares.sum() / 2 + ROUNDING)
+def by_votes(people: Labels, votes: Values) -> Labels:
+    """The same people, numbered from the one whose faces have the most votes."""
+    return np.argsort(np.argsort(-np.bincount(people, votes), kind="stable"))[people]
+
+
+def is_majority(votes: Values, chosen: NDArray[np.bool_]) -> bool:
+    return bool(votes[chosen].sum() > votes.sum() / 2 + ROUNDING)
 
 
 def split_for_storing(statistics: ScoreStatistics, samples: SampleSet) -> Labels:
@@ -43,7 +44,7 @@ def split_for_storing(statistics: ScoreStatistics, samples: SampleSet) -> Labels
     A set of nothing but poor faces can prove nothing, and is taken at the caller's word.
     """
     people = split_people(statistics, samples, PROVEN)
-    if is_majority(samples, people == 0):
+    if is_majority(samples.shares(), people == 0):
         return people
     return split_people(statistics, samples, LIKELY)
 
@@ -51,7 +52,7 @@ def split_for_storing(statistics: ScoreStatistics, samples: SampleSet) -> Labels
 def doubtful(statistics: ScoreStatistics, samples: SampleSet) -> NDArray[np.bool_]:
     """Which of a subject's samples seem to show another person. All, if no one is the majority."""
     main = split_people(statistics, samples, PLAUSIBLE) == 0
-    return ~main if is_majority(samples, main) else np.ones_like(main)
+    return ~main if is_majority(samples.shares(), main) else np.ones_like(main)
 
 
 def same_person(

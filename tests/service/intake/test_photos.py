@@ -188,6 +188,17 @@ def test_a_clip_says_which_frames_were_used_and_who_else_it_shows(gallery, trio)
     assert gallery.identify(own[4]).inputs[0].crop is None
 
 
+def test_the_majority_of_a_clip_is_counted_in_time(gallery, trio):
+    """Someone who stands still gives one frame, however long they stay."""
+    own, other, _ = trio
+    gallery.enroll("own", own[:3])
+    passing = [opened(photo) for photo in other[:3] for _ in range(3)]
+    answer = gallery.identify(clip(passing + [opened(own[4])] * 40))
+    assert (answer.subject, answer.inputs[0].other_people) == ("own", 1)
+    with pytest.raises(errors.MixedPeople):
+        gallery.identify(clip([opened(other[0])] * 30 + [opened(own[4])] * 31))
+
+
 def test_vectors_of_one_clip_have_one_vote(gallery, sqlite_client, trio):
     own, other, _ = trio
     found = sqlite_client.faces([*own[:2], *other[:3]], everyone=False).faces

@@ -5,23 +5,26 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facespan.decisions.duplicates import first_occurrences
 from facespan.decisions.screening import (
     PLAUSIBLE,
+    by_votes,
     is_majority,
     same_person,
     split_for_storing,
     split_people,
 )
 from facespan.decisions.statistics import ScoreStatistics
+from facespan.detection.tracking import STEP
 from facespan.errors import MixedPeople, NothingUsable
 from facespan.schemas.sets import InputReport, SetOptions, Status
 from facespan.service.context import Service
 from facespan.service.intake.bystanders import settle_other_people
 from facespan.service.intake.extraction import extract_samples
 from facespan.service.intake.face_choice import choose_faces
-from facespan.service.intake.inputs import Inputs, ProcessedInput, Sample, as_set
+from facespan.service.intake.inputs import Inputs, ProcessedInput, Sample, as_set, as_tracks
 from facespan.service.metrics import stage
 from facespan.spaces.space import Space
 from facespan.subspace.basis import SampleSet, Subspace, estimate
@@ -29,6 +32,8 @@ from facespan.subspace.basis import SampleSet, Subspace, estimate
 # Vectors closer than this, in radians, differ only by rounding. A network's output also varies
 # from one processor to another, so its card has a larger tolerance.
 SAME_VECTOR = 1e-5
+# A clip's vote is divided in this many parts, so that about equal times in view are a tie.
+CLIP_PARTS = 8
 
 
 @dataclass(frozen=True)
@@ -138,12 +143,26 @@ def _screen_set(
         people = split_for_storing(statistics, faces)
     else:
         people = split_people(statistics, faces, PLAUSIBLE)
-    if not is_majority(faces, people == 0):
+    votes = _votes(samples)
+    people = by_votes(people, votes)
+    if not is_majority(votes, people == 0):
         _mark_groups(inputs, dict(zip(samples, people.tolist(), strict=True)))
         return int(people.max()) + 1
     why = "This face is not clearly the person in the other images."
     _leave_out(inputs, set(compress(samples, people != 0)), "other_person", why)
     return 1
+
+
+def _votes(samples: Sequence[Sample]) -> NDArray[np.float64]:
+    """Each source has one vote. The tracks of a clip divide it by their time in view."""
+    spans = [sample.face.track if sample.face else None for sample in samples]
+    if not any(spans):
+        return as_set(samples).shares()
+    sources, within_track = [sample.source for sample in samples], as_tracks(samples).shares()
+    seconds = np.array([span.end - span.start + STEP if span else STEP for span in spans])
+    of_source = seconds / np.bincount(sources, seconds * within_track)[sources]
+    votes = np.maximum(np.round(CLIP_PARTS * of_source), 1) * within_track
+    return np.asarray(votes / np.bincount(sources, votes)[sources])
 
 
 def _mark_groups(inputs: Sequence[ProcessedInput], people: dict[Sample, int]) -> None:
