@@ -60,11 +60,8 @@ class Measurement:
                 [own[:1] for own in yale], [self._random.permutation(own[1:]) for own in yale]
             ),
         )
-        for condition in ("blurred", "small, sunglasses"):
-            poor = self.lfw(condition)
-            first = [own[:1] for own in poor]
-            yield f"1 LFW photo, {condition}", *self._add(first, [own[4:] for own in clean])
-            yield "the same, and so is the addition", *self._add(first, [own[4:] for own in poor])
+        blurred = [own[:1] for own in self.lfw("blurred")]
+        yield "1 blurred LFW photo", *self._add(blurred, [own[4:] for own in clean])
 
     def crowds(self) -> Iterator[tuple[object, ...]]:
         clean = self.lfw("clean")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from facespan.decisions.grouping import group, members
+from facespan.decisions.impostors import EXTRA_COMPARISONS
 from facespan.decisions.screening import PLAUSIBLE, same_person
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.detection.tracking import MAX_GAP
@@ -27,8 +28,9 @@ from facespan.store.galleries import Gallery
 from facespan.subspace.basis import estimate
 
 # A stranger's face can get a name by matching, or by being grouped with someone who does. The
-# second way gets this share of the false match rate.
-GROUPING_SHARE = 0.25
+# second way gets this share of the false match rate. It is small because the faces of one request
+# often share a camera or a disguise, and grouping has only the model's card to go by.
+GROUPING_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class _Sorter:
         with stage("group"):
             labels = group(self.statistics, as_tracks(samples), [*map(_scene, samples)])
         rate = rate_in_force(self.options.false_match_rate, self.gallery)
-        confusion = GROUPING_SHARE * rate / (labels.max() + 1)
+        confusion = GROUPING_SHARE * rate / (labels.max() + 1 + EXTRA_COMPARISONS)
         groups = []
         for own in members(labels):
             ranked = self._rank([samples[face] for face in own])
