@@ -2,6 +2,8 @@ openapi: 3.1.0
 info:
   title: Facespan
   summary: Recognise a person from a set of images. Angles are in radians.
+  description: To try a call, press **Authorize** and enter a key. Start with `PUT /v1/galleries/{gallery}`,
+    which creates the gallery `example` that the other examples use. Then enroll a few photos.
   version: 0.1.0
 paths:
   /v1/galleries:
@@ -83,7 +85,13 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: any
+      x-scopes:
+      - match
+      - add
+      - enroll
+      - visits
+      - export
+      - admin
       x-whole-server: false
       security:
       - key: []
@@ -104,6 +112,17 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
+      - name: if-none-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: With `*`, a gallery that exists is refused, not changed.
+          title: If-None-Match
+        description: With `*`, a gallery that exists is refused, not changed.
       requestBody:
         content:
           application/json:
@@ -112,6 +131,8 @@ paths:
               - $ref: '#/components/schemas/GallerySettings'
               - type: 'null'
               title: Settings
+            example:
+              keep_faces: true
       responses:
         '200':
           description: The gallery existed.
@@ -170,6 +191,15 @@ paths:
               examples:
                 conflict:
                   $ref: '#/components/examples/conflict'
+        '412':
+          description: precondition_failed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                precondition_failed:
+                  $ref: '#/components/examples/precondition_failed'
         '413':
           description: too_large
           content:
@@ -210,7 +240,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: admin
+      x-scopes:
+      - admin
       x-whole-server: false
       security:
       - key: []
@@ -230,6 +261,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       responses:
         '200':
           description: Successful Response
@@ -302,7 +334,13 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: any
+      x-scopes:
+      - match
+      - add
+      - enroll
+      - visits
+      - export
+      - admin
       x-whole-server: false
       security:
       - key: []
@@ -322,6 +360,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       responses:
         '204':
           description: Successful Response
@@ -399,7 +438,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: admin
+      x-scopes:
+      - admin
       x-whole-server: false
       security:
       - key: []
@@ -408,7 +448,7 @@ paths:
       tags:
       - galleries
       summary: Export Gallery
-      description: 'A backup: a header, one line for each subject, and a trailer with their count.'
+      description: 'A backup: a header, a line for each subject and each kept face, and a trailer.'
       operationId: export_gallery
       parameters:
       - name: gallery
@@ -420,6 +460,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       responses:
         '200':
           description: Successful Response
@@ -430,6 +471,10 @@ paths:
               example: '{"subject": "Ada", "vectors": [[0.5, -0.1, 0.8, 0.3]]}
 
                 '
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         '400':
           description: bad_request
           content:
@@ -495,7 +540,8 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: export
+      x-scopes:
+      - export
       x-whole-server: false
       security:
       - key: []
@@ -516,6 +562,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       - name: on_conflict
         in: query
         required: false
@@ -623,7 +670,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: enroll
+      x-scopes:
+      - add
       x-whole-server: false
       requestBody:
         required: true
@@ -634,9 +682,13 @@ paths:
           text/plain:
             schema:
               type: string
-            example: '{"subject": "Ada", "vectors": [[0.5, -0.1, 0.8, 0.3]]}
+            example: '{"subject":"Edsger","vectors":[[0.0,0.8,0.9,0.1,-0.8,-1.0,-0.3,0.7,1.0,0.4,-0.5,-1.0,-0.5,0.4,1.0,0.7,-0.3,-1.0,-0.8,0.1,0.9,0.8,-0.0,-0.8,-0.9,-0.1,0.8,1.0,0.3,-0.7,-1.0,-0.4,0.6,1.0,0.5,-0.4,-1.0,-0.6,0.3,1.0,0.7,-0.2,-0.9,-0.8,0.0,0.9,0.9,0.1,-0.8,-1.0,-0.3,0.7,1.0,0.4,-0.6,-1.0,-0.5,0.4,1.0,0.6,-0.3,-1.0,-0.7,0.2,0.9,0.8,-0.0,-0.9,-0.9,-0.1,0.8,1.0,0.3,-0.7,-1.0,-0.4,0.6,1.0,0.5,-0.4,-1.0,-0.6,0.3,1.0,0.7,-0.2,-0.9,-0.8,0.0,0.9,0.9,0.1,-0.8,-0.9,-0.2,0.7,1.0,0.4,-0.6,-1.0,-0.5,0.5,1.0,0.6,-0.3,-1.0,-0.7,0.2,0.9,0.8,-0.0,-0.9,-0.9,-0.1,0.8,0.9,0.2,-0.7,-1.0,-0.4,0.6,1.0,0.5,-0.5,-1.0,-0.6,0.3,1.0]]}
 
               '
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
       security:
       - key: []
   /v1/galleries/{gallery}/subjects/{subject}/samples:
@@ -644,7 +696,12 @@ paths:
       tags:
       - subjects
       summary: Enroll Set
-      description: Enroll a set as a new subject, or add it to one. An image sent twice counts once.
+      description: 'Enroll a set as a new subject, or add it to one. An image sent twice counts once.
+
+
+        `metadata` replaces the subject''s. For a subject that exists, `force` and new metadata need the
+
+        scope `enroll`.'
       operationId: enroll_set
       parameters:
       - name: gallery
@@ -656,6 +713,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       - name: subject
         in: path
         required: true
@@ -665,6 +723,35 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
+        example: Ada
+      - name: crops
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also return a small picture of each face that the answer mentions.
+          default: false
+          title: Crops
+        description: Also return a small picture of each face that the answer mentions.
+      - name: face
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^([0-9]{1,6}:)?[0-9]{1,6}(,[0-9]{1,6}){3}$
+          description: 'Which face of a photo to take, as `INDEX:X,Y,WIDTH,HEIGHT`: the photo''s position
+            in the set
+
+            (0 if left out) and the face''s box. Repeat the parameter for several photos.'
+          examples:
+          - - 0:412,96,120,150
+          title: Face
+        description: 'Which face of a photo to take, as `INDEX:X,Y,WIDTH,HEIGHT`: the photo''s position
+          in the set
+
+          (0 if left out) and the face''s box. Repeat the parameter for several photos.'
       - name: force
         in: query
         required: false
@@ -782,7 +869,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: enroll
+      x-scopes:
+      - add
       x-whole-server: false
       requestBody:
         required: true
@@ -799,20 +887,145 @@ paths:
                   items:
                     type: string
                     format: binary
+                metadata:
+                  type: string
+                  example: '{"team": "analysis"}'
               additionalProperties: false
           application/json:
             schema:
-              $ref: '#/components/schemas/JsonSet'
+              $ref: '#/components/schemas/JsonEnrollment'
             example:
               vectors:
-              - - 0.5
-                - -0.1
+              - - 0.0
                 - 0.8
-                - 0.3
-              - - 0.4
-                - -0.2
                 - 0.9
                 - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.5
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.7
+                - -0.3
+                - -1.0
+                - -0.8
+                - 0.1
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.8
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -0.9
+                - -0.2
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.5
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 0.9
+                - 0.2
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.5
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+              metadata:
+                team: analysis
       security:
       - key: []
   /v1/galleries/{gallery}/subjects:
@@ -820,7 +1033,7 @@ paths:
       tags:
       - subjects
       summary: List Subjects
-      description: One page of a gallery's subjects.
+      description: One page of a gallery's subjects, optionally searched and sorted.
       operationId: list_subjects
       parameters:
       - name: gallery
@@ -832,6 +1045,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       - name: after
         in: query
         required: false
@@ -852,6 +1066,48 @@ paths:
           minimum: 1
           default: 100
           title: Limit
+      - name: search
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 128
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: Words that the name must contain, in any order. Case, accents and punctuation are
+            ignored.
+          title: Search
+        description: Words that the name must contain, in any order. Case, accents and punctuation are
+          ignored.
+      - name: sort
+        in: query
+        required: false
+        schema:
+          enum:
+          - created
+          - -created
+          - name
+          - -name
+          - enrolled_at
+          - -enrolled_at
+          - samples
+          - -samples
+          type: string
+          description: A minus sign reverses the order. `created` is the order of first enrollment.
+          default: created
+          title: Sort
+        description: A minus sign reverses the order. `created` is the order of first enrollment.
+      - name: suspended
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: List only suspended subjects, or only the others.
+          title: Suspended
+        description: List only suspended subjects, or only the others.
       responses:
         '200':
           description: Successful Response
@@ -924,7 +1180,8 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: enroll
+      x-scopes:
+      - enroll
       x-whole-server: false
       security:
       - key: []
@@ -933,7 +1190,7 @@ paths:
       tags:
       - subjects
       summary: Read Subject
-      description: A subject with the ids of its samples.
+      description: A subject with the details of its samples.
       operationId: read_subject
       parameters:
       - name: gallery
@@ -945,6 +1202,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       - name: subject
         in: path
         required: true
@@ -954,6 +1212,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
+        example: Ada
       responses:
         '200':
           description: Successful Response
@@ -1026,7 +1285,8 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: enroll
+      x-scopes:
+      - enroll
       x-whole-server: false
       security:
       - key: []
@@ -1034,7 +1294,7 @@ paths:
       tags:
       - subjects
       summary: Change Subject
-      description: Rename a subject, or set its metadata.
+      description: Rename a subject, set its metadata, or suspend it.
       operationId: change_subject
       parameters:
       - name: gallery
@@ -1046,6 +1306,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       - name: subject
         in: path
         required: true
@@ -1055,6 +1316,17 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
+        example: Ada
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The subject's `etag`. If it has changed since, nothing is.
+          title: If-Match
+        description: The subject's `etag`. If it has changed since, nothing is.
       requestBody:
         required: true
         content:
@@ -1068,6 +1340,391 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SubjectInfo'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '412':
+          description: precondition_failed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                precondition_failed:
+                  $ref: '#/components/examples/precondition_failed'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - enroll
+      x-whole-server: false
+      security:
+      - key: []
+    delete:
+      tags:
+      - subjects
+      summary: Erase Subject
+      description: Erase a subject. Once this has answered, no replica matches it.
+      operationId: erase_subject
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
+      responses:
+        '204':
+          description: Successful Response
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - enroll
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/subjects/{subject}/merge:
+    post:
+      tags:
+      - subjects
+      summary: Merge Subject
+      description: Give this subject's samples and visits to another, and erase it. Answers with the other.
+      operationId: merge_subject
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Merge'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SubjectInfo'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, rank_too_high
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                rank_too_high:
+                  $ref: '#/components/examples/rank_too_high'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - enroll
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/subjects/{subject}/samples/{id}:
+    delete:
+      tags:
+      - subjects
+      summary: Erase Sample
+      description: Erase one sample. With its last sample the subject is erased, unless `keep_subject`.
+      operationId: erase_sample
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          examples:
+          - 3f9a0c51b7de
+          title: Id
+      - name: keep_subject
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Refuse to erase the last sample, which would erase the subject.
+          default: false
+          title: Keep Subject
+        description: Refuse to erase the last sample, which would erase the subject.
+      responses:
+        '204':
+          description: Successful Response
         '400':
           description: bad_request
           content:
@@ -1151,16 +1808,18 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: enroll
+      x-scopes:
+      - enroll
       x-whole-server: false
       security:
       - key: []
-    delete:
+  /v1/galleries/{gallery}/subjects/{subject}/samples/{id}/move:
+    post:
       tags:
       - subjects
-      summary: Erase Subject
-      description: Erase a subject. Once this has answered, no replica matches it.
-      operationId: erase_subject
+      summary: Move Sample
+      description: Give a misfiled sample to another subject. Answers with that subject.
+      operationId: move_sample
       parameters:
       - name: gallery
         in: path
@@ -1171,6 +1830,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       - name: subject
         in: path
         required: true
@@ -1180,9 +1840,28 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
+        example: Ada
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          examples:
+          - 3f9a0c51b7de
+          title: Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleMove'
       responses:
-        '204':
+        '200':
           description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SubjectInfo'
         '400':
           description: bad_request
           content:
@@ -1219,6 +1898,15 @@ paths:
               examples:
                 not_found:
                   $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
         '413':
           description: too_large
           content:
@@ -1229,7 +1917,7 @@ paths:
                 too_large:
                   $ref: '#/components/examples/too_large'
         '422':
-          description: invalid_request
+          description: invalid_request, rank_too_high
           content:
             application/problem+json:
               schema:
@@ -1237,6 +1925,8 @@ paths:
               examples:
                 invalid_request:
                   $ref: '#/components/examples/invalid_request'
+                rank_too_high:
+                  $ref: '#/components/examples/rank_too_high'
         '503':
           description: database_unavailable, overloaded
           content:
@@ -1257,17 +1947,18 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: enroll
+      x-scopes:
+      - enroll
       x-whole-server: false
       security:
       - key: []
-  /v1/galleries/{gallery}/subjects/{subject}/samples/{id}:
-    delete:
+  /v1/galleries/{gallery}/subjects/{subject}/samples/{id}/face:
+    get:
       tags:
       - subjects
-      summary: Erase Sample
-      description: Erase one sample. With its last sample, the subject is erased.
-      operationId: erase_sample
+      summary: Read Face
+      description: A sample's aligned face, in a gallery with `keep_faces`.
+      operationId: read_face
       parameters:
       - name: gallery
         in: path
@@ -1278,6 +1969,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       - name: subject
         in: path
         required: true
@@ -1287,6 +1979,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
+        example: Ada
       - name: id
         in: path
         required: true
@@ -1296,8 +1989,17 @@ paths:
           - 3f9a0c51b7de
           title: Id
       responses:
-        '204':
+        '200':
           description: Successful Response
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         '400':
           description: bad_request
           content:
@@ -1363,16 +2065,8 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-        '507':
-          description: storage_full
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                storage_full:
-                  $ref: '#/components/examples/storage_full'
-      x-scope: enroll
+      x-scopes:
+      - enroll
       x-whole-server: false
       security:
       - key: []
@@ -1393,6 +2087,16 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
+      - name: crops
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also return a small picture of each face that the answer mentions.
+          default: false
+          title: Crops
+        description: Also return a small picture of each face that the answer mentions.
       - name: false_match_rate
         in: query
         required: false
@@ -1417,6 +2121,15 @@ paths:
           description: A threshold of your own, in radians.
           title: Max Angle
         description: A threshold of your own, in radians.
+      - name: liveness
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Name someone only if the set is judged to be live.
+          default: false
+          title: Liveness
+        description: Name someone only if the set is judged to be live.
       - name: top_k
         in: query
         required: false
@@ -1528,7 +2241,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: match
+      x-scopes:
+      - match
       x-whole-server: false
       requestBody:
         required: true
@@ -1551,14 +2265,134 @@ paths:
               $ref: '#/components/schemas/JsonSet'
             example:
               vectors:
-              - - 0.5
-                - -0.1
+              - - 0.0
                 - 0.8
-                - 0.3
-              - - 0.4
-                - -0.2
                 - 0.9
                 - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.5
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.7
+                - -0.3
+                - -1.0
+                - -0.8
+                - 0.1
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.8
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -0.9
+                - -0.2
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.5
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 0.9
+                - 0.2
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.5
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
       security:
       - key: []
   /v1/galleries/{gallery}/identify-all:
@@ -1578,6 +2412,16 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
+      - name: crops
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also return a small picture of each face that the answer mentions.
+          default: false
+          title: Crops
+        description: Also return a small picture of each face that the answer mentions.
       - name: false_match_rate
         in: query
         required: false
@@ -1602,6 +2446,15 @@ paths:
           description: A threshold of your own, in radians.
           title: Max Angle
         description: A threshold of your own, in radians.
+      - name: liveness
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Name someone only if the set is judged to be live.
+          default: false
+          title: Liveness
+        description: Name someone only if the set is judged to be live.
       - name: top_k
         in: query
         required: false
@@ -1713,7 +2566,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: match
+      x-scopes:
+      - match
       x-whole-server: false
       requestBody:
         required: true
@@ -1736,14 +2590,134 @@ paths:
               $ref: '#/components/schemas/JsonSet'
             example:
               vectors:
-              - - 0.5
-                - -0.1
+              - - 0.0
                 - 0.8
-                - 0.3
-              - - 0.4
-                - -0.2
                 - 0.9
                 - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.5
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.7
+                - -0.3
+                - -1.0
+                - -0.8
+                - 0.1
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.8
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -0.9
+                - -0.2
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.5
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 0.9
+                - 0.2
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.5
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
       security:
       - key: []
   /v1/galleries/{gallery}/subjects/{subject}/verify:
@@ -1763,6 +2737,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       - name: subject
         in: path
         required: true
@@ -1772,6 +2747,16 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
+        example: Ada
+      - name: crops
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also return a small picture of each face that the answer mentions.
+          default: false
+          title: Crops
+        description: Also return a small picture of each face that the answer mentions.
       - name: false_match_rate
         in: query
         required: false
@@ -1796,6 +2781,15 @@ paths:
           description: A threshold of your own, in radians.
           title: Max Angle
         description: A threshold of your own, in radians.
+      - name: liveness
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Name someone only if the set is judged to be live.
+          default: false
+          title: Liveness
+        description: Name someone only if the set is judged to be live.
       responses:
         '200':
           description: Successful Response
@@ -1898,7 +2892,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: match
+      x-scopes:
+      - match
       x-whole-server: false
       requestBody:
         required: true
@@ -1921,14 +2916,134 @@ paths:
               $ref: '#/components/schemas/JsonSet'
             example:
               vectors:
-              - - 0.5
-                - -0.1
+              - - 0.0
                 - 0.8
-                - 0.3
-              - - 0.4
-                - -0.2
                 - 0.9
                 - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.5
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.7
+                - -0.3
+                - -1.0
+                - -0.8
+                - 0.1
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.8
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -0.9
+                - -0.2
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.5
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 0.9
+                - 0.2
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.5
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
       security:
       - key: []
   /v1/compare:
@@ -1951,6 +3066,19 @@ paths:
           type: string
           default: embedding
           title: Space
+      - name: model
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: 'Only in `embedding`: the face model. Only a rebuild changes it.'
+          title: Model
+        description: 'Only in `embedding`: the face model. Only a rebuild changes it.'
       - name: crop
         in: query
         required: false
@@ -2025,6 +3153,15 @@ paths:
           description: Needed in `vectors`; the other spaces know their own.
           title: Dimension
         description: Needed in `vectors`; the other spaces know their own.
+      - name: crops
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also return a small picture of each face that the answer mentions.
+          default: false
+          title: Crops
+        description: Also return a small picture of each face that the answer mentions.
       - name: false_match_rate
         in: query
         required: false
@@ -2160,7 +3297,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: match
+      x-scopes:
+      - match
       x-whole-server: false
       requestBody:
         required: true
@@ -2191,24 +3329,264 @@ paths:
             example:
               left:
                 vectors:
-                - - 0.5
-                  - -0.1
+                - - 0.0
                   - 0.8
-                  - 0.3
-                - - 0.4
-                  - -0.2
                   - 0.9
                   - 0.1
+                  - -0.8
+                  - -1.0
+                  - -0.3
+                  - 0.7
+                  - 1.0
+                  - 0.4
+                  - -0.5
+                  - -1.0
+                  - -0.5
+                  - 0.4
+                  - 1.0
+                  - 0.7
+                  - -0.3
+                  - -1.0
+                  - -0.8
+                  - 0.1
+                  - 0.9
+                  - 0.8
+                  - -0.0
+                  - -0.8
+                  - -0.9
+                  - -0.1
+                  - 0.8
+                  - 1.0
+                  - 0.3
+                  - -0.7
+                  - -1.0
+                  - -0.4
+                  - 0.6
+                  - 1.0
+                  - 0.5
+                  - -0.4
+                  - -1.0
+                  - -0.6
+                  - 0.3
+                  - 1.0
+                  - 0.7
+                  - -0.2
+                  - -0.9
+                  - -0.8
+                  - 0.0
+                  - 0.9
+                  - 0.9
+                  - 0.1
+                  - -0.8
+                  - -1.0
+                  - -0.3
+                  - 0.7
+                  - 1.0
+                  - 0.4
+                  - -0.6
+                  - -1.0
+                  - -0.5
+                  - 0.4
+                  - 1.0
+                  - 0.6
+                  - -0.3
+                  - -1.0
+                  - -0.7
+                  - 0.2
+                  - 0.9
+                  - 0.8
+                  - -0.0
+                  - -0.9
+                  - -0.9
+                  - -0.1
+                  - 0.8
+                  - 1.0
+                  - 0.3
+                  - -0.7
+                  - -1.0
+                  - -0.4
+                  - 0.6
+                  - 1.0
+                  - 0.5
+                  - -0.4
+                  - -1.0
+                  - -0.6
+                  - 0.3
+                  - 1.0
+                  - 0.7
+                  - -0.2
+                  - -0.9
+                  - -0.8
+                  - 0.0
+                  - 0.9
+                  - 0.9
+                  - 0.1
+                  - -0.8
+                  - -0.9
+                  - -0.2
+                  - 0.7
+                  - 1.0
+                  - 0.4
+                  - -0.6
+                  - -1.0
+                  - -0.5
+                  - 0.5
+                  - 1.0
+                  - 0.6
+                  - -0.3
+                  - -1.0
+                  - -0.7
+                  - 0.2
+                  - 0.9
+                  - 0.8
+                  - -0.0
+                  - -0.9
+                  - -0.9
+                  - -0.1
+                  - 0.8
+                  - 0.9
+                  - 0.2
+                  - -0.7
+                  - -1.0
+                  - -0.4
+                  - 0.6
+                  - 1.0
+                  - 0.5
+                  - -0.5
+                  - -1.0
+                  - -0.6
+                  - 0.3
+                  - 1.0
               right:
                 vectors:
                 - - 0.5
+                  - 1.0
+                  - 0.6
+                  - -0.4
+                  - -1.0
+                  - -0.7
+                  - 0.2
+                  - 0.9
+                  - 0.8
+                  - -0.1
+                  - -0.9
+                  - -0.9
                   - -0.1
                   - 0.8
-                  - 0.3
-                - - 0.4
+                  - 0.9
+                  - 0.2
+                  - -0.7
+                  - -1.0
+                  - -0.3
+                  - 0.6
+                  - 1.0
+                  - 0.5
+                  - -0.5
+                  - -1.0
+                  - -0.6
+                  - 0.4
+                  - 1.0
+                  - 0.7
                   - -0.2
+                  - -0.9
+                  - -0.8
+                  - 0.1
+                  - 0.9
                   - 0.9
                   - 0.1
+                  - -0.8
+                  - -0.9
+                  - -0.2
+                  - 0.7
+                  - 1.0
+                  - 0.3
+                  - -0.6
+                  - -1.0
+                  - -0.5
+                  - 0.5
+                  - 1.0
+                  - 0.6
+                  - -0.4
+                  - -1.0
+                  - -0.7
+                  - 0.2
+                  - 0.9
+                  - 0.8
+                  - -0.1
+                  - -0.9
+                  - -0.9
+                  - -0.0
+                  - 0.8
+                  - 0.9
+                  - 0.2
+                  - -0.7
+                  - -1.0
+                  - -0.3
+                  - 0.6
+                  - 1.0
+                  - 0.5
+                  - -0.5
+                  - -1.0
+                  - -0.6
+                  - 0.4
+                  - 1.0
+                  - 0.7
+                  - -0.2
+                  - -0.9
+                  - -0.8
+                  - 0.1
+                  - 0.9
+                  - 0.9
+                  - 0.0
+                  - -0.8
+                  - -0.9
+                  - -0.2
+                  - 0.7
+                  - 1.0
+                  - 0.3
+                  - -0.6
+                  - -1.0
+                  - -0.4
+                  - 0.5
+                  - 1.0
+                  - 0.6
+                  - -0.4
+                  - -1.0
+                  - -0.7
+                  - 0.2
+                  - 0.9
+                  - 0.8
+                  - -0.1
+                  - -0.9
+                  - -0.9
+                  - -0.0
+                  - 0.8
+                  - 0.9
+                  - 0.2
+                  - -0.7
+                  - -1.0
+                  - -0.3
+                  - 0.6
+                  - 1.0
+                  - 0.4
+                  - -0.5
+                  - -1.0
+                  - -0.6
+                  - 0.4
+                  - 1.0
+                  - 0.7
+                  - -0.3
+                  - -1.0
+                  - -0.8
+                  - 0.1
+                  - 0.9
+                  - 0.9
+                  - 0.0
+                  - -0.8
+                  - -0.9
+                  - -0.2
+                  - 0.7
+                  - 1.0
       security:
       - key: []
   /v1/galleries/{gallery}/evaluate:
@@ -2228,6 +3606,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
+        example: example
       - name: enroll_size
         in: query
         required: false
@@ -2282,13 +3661,13 @@ paths:
             exclusiveMaximum: 1
             exclusiveMinimum: 0
           maxItems: 10
-          description: The rates at which to count misses. Repeat the parameter for several.
+          description: Further rates at which to count errors. Repeat the parameter for several.
           default:
           - 0.01
           - 0.001
           - 0.0001
           title: False Match Rate
-        description: The rates at which to count misses. Repeat the parameter for several.
+        description: Further rates at which to count errors. Repeat the parameter for several.
       responses:
         '200':
           description: Successful Response
@@ -2379,7 +3758,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: export
+      x-scopes:
+      - export
       x-whole-server: false
       security:
       - key: []
@@ -2536,7 +3916,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: match
+      x-scopes:
+      - match
       x-whole-server: false
       requestBody:
         required: true
@@ -2558,15 +3939,8 @@ paths:
             schema:
               $ref: '#/components/schemas/JsonSet'
             example:
-              vectors:
-              - - 0.5
-                - -0.1
-                - 0.8
-                - 0.3
-              - - 0.4
-                - -0.2
-                - 0.9
-                - 0.1
+              images:
+              - BASE64_OF_A_PHOTO
       security:
       - key: []
   /v1/mappers:
@@ -2591,6 +3965,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Name
+        example: office
       - name: crop
         in: query
         required: false
@@ -2731,7 +4106,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: admin
+      x-scopes:
+      - admin
       x-whole-server: true
       requestBody:
         required: true
@@ -2832,7 +4208,13 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: any
+      x-scopes:
+      - match
+      - add
+      - enroll
+      - visits
+      - export
+      - admin
       x-whole-server: false
       security:
       - key: []
@@ -2853,6 +4235,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Mapper
+        example: builtin
       responses:
         '200':
           description: Successful Response
@@ -2925,7 +4308,13 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: any
+      x-scopes:
+      - match
+      - add
+      - enroll
+      - visits
+      - export
+      - admin
       x-whole-server: false
       security:
       - key: []
@@ -2945,6 +4334,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Mapper
+        example: builtin
       responses:
         '204':
           description: Successful Response
@@ -3031,7 +4421,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: admin
+      x-scopes:
+      - admin
       x-whole-server: true
       security:
       - key: []
@@ -3053,6 +4444,7 @@ paths:
           maxLength: 128
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Mapper
+        example: builtin
       - name: crop
         in: query
         required: false
@@ -3082,6 +4474,10 @@ paths:
           description: Successful Response
           content:
             image/png:
+              schema:
+                type: string
+                format: binary
+            application/octet-stream:
               schema:
                 type: string
                 format: binary
@@ -3180,7 +4576,905 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: match
+      x-scopes:
+      - match
+      x-whole-server: false
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - files
+              properties:
+                files:
+                  type: array
+                  minItems: 1
+                  items:
+                    type: string
+                    format: binary
+              additionalProperties: false
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JsonSet'
+            example:
+              images:
+              - BASE64_OF_A_PHOTO
+      security:
+      - key: []
+  /v1/models:
+    get:
+      tags:
+      - models
+      summary: List Models
+      description: The embedding models, the default one first. `facespan models add` adds others.
+      operationId: list_models
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelList'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: models_unavailable, database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - match
+      - add
+      - enroll
+      - visits
+      - export
+      - admin
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/faces:
+    post:
+      tags:
+      - models
+      summary: Find Faces
+      description: Each face's box, landmarks, quality and vector. Nothing is stored.
+      operationId: find_faces
+      parameters:
+      - name: crops
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also return a small picture of each face that the answer mentions.
+          default: false
+          title: Crops
+        description: Also return a small picture of each face that the answer mentions.
+      - name: model
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: The embedding model, if not the default one.
+          title: Model
+        description: The embedding model, if not the default one.
+      - name: crop
+        in: query
+        required: false
+        schema:
+          enum:
+          - detect
+          - aligned
+          type: string
+          description: '`aligned` takes each whole image as the face.'
+          default: detect
+          title: Crop
+        description: '`aligned` takes each whole image as the face.'
+      - name: everyone
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: With `false`, a photo gives only its most prominent face, and a clip its main person.
+          default: true
+          title: Everyone
+        description: With `false`, a photo gives only its most prominent face, and a clip its main person.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Faces'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict, space_changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+                space_changed:
+                  $ref: '#/components/examples/space_changed'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, nothing_usable, mixed_people, rank_too_high
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                nothing_usable:
+                  $ref: '#/components/examples/nothing_usable'
+                mixed_people:
+                  $ref: '#/components/examples/mixed_people'
+                rank_too_high:
+                  $ref: '#/components/examples/rank_too_high'
+        '503':
+          description: models_unavailable, database_unavailable, index_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                index_unavailable:
+                  $ref: '#/components/examples/index_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - match
+      x-whole-server: false
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - files
+              properties:
+                files:
+                  type: array
+                  minItems: 1
+                  items:
+                    type: string
+                    format: binary
+              additionalProperties: false
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JsonSet'
+            example:
+              images:
+              - BASE64_OF_A_PHOTO
+      security:
+      - key: []
+  /v1/galleries/{gallery}/rebuild:
+    post:
+      tags:
+      - models
+      summary: Start Rebuild
+      description: 'Start encoding the gallery''s kept faces with another model, and then poll this path.
+
+
+        Matching and enrollment go on meanwhile. If samples have no kept face, the 409 has the cause
+
+        `faces_missing`, and `subjects` lists those whose photos must be sent again.'
+      operationId: start_rebuild
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: model
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: Instead of a body.
+          title: Model
+        description: Instead of a body.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/RebuildRequest'
+              - type: 'null'
+              examples:
+              - model: sface
+              title: Request
+            example:
+              model: sface
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RebuildInfo'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: models_unavailable, database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - admin
+      x-whole-server: false
+      security:
+      - key: []
+    get:
+      tags:
+      - models
+      summary: Read Rebuild
+      description: The status and progress of the gallery's running or latest rebuild.
+      operationId: read_rebuild
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RebuildInfo'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - admin
+      x-whole-server: false
+      security:
+      - key: []
+    delete:
+      tags:
+      - models
+      summary: Cancel Rebuild
+      description: Stop a running rebuild, or forget one that failed. The gallery is left as it is.
+      operationId: cancel_rebuild
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      responses:
+        '204':
+          description: Successful Response
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - admin
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/visits:
+    post:
+      tags:
+      - visits
+      summary: Record Visit
+      description: 'Decide on one person''s frames from a camera, and record them as a visit.
+
+
+        Liveness is always checked. To improve a visit, post better sets under the same `id`, with
+
+        `ongoing` on all but the last.'
+      operationId: record_visit
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: crops
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also return a small picture of each face that the answer mentions.
+          default: false
+          title: Crops
+        description: Also return a small picture of each face that the answer mentions.
+      - name: face
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^([0-9]{1,6}:)?[0-9]{1,6}(,[0-9]{1,6}){3}$
+          description: 'Which face of a photo to take, as `INDEX:X,Y,WIDTH,HEIGHT`: the photo''s position
+            in the set
+
+            (0 if left out) and the face''s box. Repeat the parameter for several photos.'
+          examples:
+          - - 0:412,96,120,150
+          title: Face
+        description: 'Which face of a photo to take, as `INDEX:X,Y,WIDTH,HEIGHT`: the photo''s position
+          in the set
+
+          (0 if left out) and the face''s box. Repeat the parameter for several photos.'
+      - name: camera
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Camera
+        example: front door
+      - name: id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[A-Za-z0-9._-]{8,64}$
+            examples:
+            - 5d41402abc4b2a76
+          - type: 'null'
+          description: Your own id for the visit. Posting it again does not record a second visit.
+          title: Id
+        description: Your own id for the visit. Posting it again does not record a second visit.
+      - name: ongoing
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: The person is still in view, and a better set will follow under the same id.
+          default: false
+          title: Ongoing
+        description: The person is still in view, and a better set will follow under the same id.
+      - name: started_at
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: '`ended_at` by default.'
+          title: Started At
+        description: '`ended_at` by default.'
+      - name: ended_at
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: When the person was last seen. The time of the request by default.
+          title: Ended At
+        description: When the person was last seen. The time of the request by default.
+      - name: located
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^(-?[0-9]{1,5}(\.[0-9]{1,17})?,){13}-?[0-9]{1,5}(\.[0-9]{1,17})?$
+          maxItems: 64
+          description: 'For each photo, the face that a tracker has found: the x, y, width and height
+            of its box,
+
+            then x and y of the eyes, the nose and the corners of the mouth. No search is then made.'
+          title: Located
+        description: 'For each photo, the face that a tracker has found: the x, y, width and height of
+          its box,
+
+          then x and y of the eyes, the nose and the corners of the mouth. No search is then made.'
+      - name: false_match_rate
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+          - type: 'null'
+          description: The chance that a stranger's visit is ever named, however often it is improved.
+          title: False Match Rate
+        description: The chance that a stranger's visit is ever named, however often it is improved.
+      - name: liveness
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Name nobody when liveness is `unsure` either. A `spoof` is never named.
+          default: false
+          title: Liveness
+        description: Name nobody when liveness is `unsure` either. A `spoof` is never named.
+      responses:
+        '200':
+          description: The visit existed.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PostedVisit'
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PostedVisit'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict, space_changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+                space_changed:
+                  $ref: '#/components/examples/space_changed'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, nothing_usable, mixed_people, rank_too_high
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                nothing_usable:
+                  $ref: '#/components/examples/nothing_usable'
+                mixed_people:
+                  $ref: '#/components/examples/mixed_people'
+                rank_too_high:
+                  $ref: '#/components/examples/rank_too_high'
+        '503':
+          description: models_unavailable, database_unavailable, index_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                index_unavailable:
+                  $ref: '#/components/examples/index_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - match
       x-whole-server: false
       requestBody:
         required: true
@@ -3203,14 +5497,1320 @@ paths:
               $ref: '#/components/schemas/JsonSet'
             example:
               vectors:
-              - - 0.5
-                - -0.1
+              - - 0.0
                 - 0.8
-                - 0.3
-              - - 0.4
-                - -0.2
                 - 0.9
                 - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.5
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.7
+                - -0.3
+                - -1.0
+                - -0.8
+                - 0.1
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.8
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -0.9
+                - -0.2
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.5
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 0.9
+                - 0.2
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.5
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+      security:
+      - key: []
+    get:
+      tags:
+      - visits
+      summary: List Visits
+      description: One page of a gallery's visits.
+      operationId: list_visits
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: camera
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          title: Camera
+      - name: subject
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          title: Subject
+      - name: decision
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - match
+            - unknown
+            - uncalibrated
+            type: string
+          - type: 'null'
+          title: Decision
+      - name: liveness
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - live
+            - spoof
+            - unsure
+            type: string
+          - type: 'null'
+          title: Liveness
+      - name: visitor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[A-Za-z0-9._-]{8,64}$
+            examples:
+            - 5d41402abc4b2a76
+          - type: 'null'
+          title: Visitor
+      - name: since
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: Visits that started at this time or later.
+          title: Since
+        description: Visits that started at this time or later.
+      - name: until
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: Visits that started before this time.
+          title: Until
+        description: Visits that started before this time.
+      - name: after
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^-?[0-9]{1,18}_[0-9]{1,18}$
+          - type: 'null'
+          description: The last page's `next`.
+          title: After
+        description: The last page's `next`.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VisitPage'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/visits/events:
+    get:
+      tags:
+      - visits
+      summary: Follow Visits
+      description: 'Server-sent events named `visit`: each visit as it is recorded, and whenever it changes.
+
+
+        An event''s id is the visit''s `revision`. To resume, send it as `Last-Event-ID` or `after`.'
+      operationId: follow_visits
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: camera
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          title: Camera
+      - name: subject
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          title: Subject
+      - name: decision
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - match
+            - unknown
+            - uncalibrated
+            type: string
+          - type: 'null'
+          title: Decision
+      - name: liveness
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - live
+            - spoof
+            - unsure
+            type: string
+          - type: 'null'
+          title: Liveness
+      - name: visitor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[A-Za-z0-9._-]{8,64}$
+            examples:
+            - 5d41402abc4b2a76
+          - type: 'null'
+          title: Visitor
+      - name: since
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: Visits that started at this time or later.
+          title: Since
+        description: Visits that started at this time or later.
+      - name: until
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: Visits that started before this time.
+          title: Until
+        description: Visits that started before this time.
+      - name: after
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: The `revision` to continue from. By default the stream starts with the next change.
+          title: After
+        description: The `revision` to continue from. By default the stream starts with the next change.
+      - name: last-event-id
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          title: Last-Event-Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/visits/cameras:
+    get:
+      tags:
+      - visits
+      summary: List Cameras
+      description: The names of the cameras that have visits.
+      operationId: list_cameras
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CameraList'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/visits/{id}:
+    get:
+      tags:
+      - visits
+      summary: Read Visit
+      description: One visit.
+      operationId: read_visit
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Visit'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+    patch:
+      tags:
+      - visits
+      summary: Name Visit
+      description: 'Set, correct or remove a visit''s name. The key also needs the scope `enroll`.
+
+
+        Samples that were enrolled from the visit under its old name are erased.'
+      operationId: name_visit
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/VisitChange'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VisitNaming'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+    delete:
+      tags:
+      - visits
+      summary: Erase Visit
+      description: Erase a visit with its faces. The key also needs the scope `enroll`.
+      operationId: erase_visit
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
+      responses:
+        '204':
+          description: Successful Response
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/visits/{id}/face:
+    get:
+      tags:
+      - visits
+      summary: Read Visit Face
+      description: The visit's best face, aligned.
+      operationId: read_visit_face
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            image/jpeg: {}
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/visits/{id}/enroll:
+    post:
+      tags:
+      - visits
+      summary: Enroll From Visit
+      description: 'Add the visit''s faces to a subject, and name the visit and those linked to it.
+
+
+        The key also needs the scope `add`, or `enroll` to replace another name.'
+      operationId: enroll_from_visit
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
+      - name: subject
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: A new or an enrolled subject. The visit's own by default.
+          examples:
+          - Ada
+          title: Subject
+        description: A new or an enrolled subject. The visit's own by default.
+      - name: linked
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also name the same visitor's other visits. If false, this visit is unlinked from
+            them.
+          default: true
+          title: Linked
+        description: Also name the same visitor's other visits. If false, this visit is unlinked from
+          them.
+      - name: force
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Enroll the faces even if they seem to be another person's, or a print.
+          default: false
+          title: Force
+        description: Enroll the faces even if they seem to be another person's, or a print.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VisitEnrollment'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, nothing_usable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                nothing_usable:
+                  $ref: '#/components/examples/nothing_usable'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/whoami:
+    get:
+      tags:
+      - keys
+      summary: Read Own Key
+      description: The name, scopes and galleries of the key that made this request.
+      operationId: read_own_key
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Identity'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - match
+      - add
+      - enroll
+      - visits
+      - export
+      - admin
+      x-whole-server: false
       security:
       - key: []
   /v1/keys:
@@ -3292,7 +6892,8 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: admin
+      x-scopes:
+      - admin
       x-whole-server: true
       security:
       - key: []
@@ -3307,6 +6908,12 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/KeyRequest'
+            example:
+              name: front door
+              scopes:
+              - match
+              galleries:
+              - example
         required: true
       responses:
         '201':
@@ -3389,7 +6996,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: admin
+      x-scopes:
+      - admin
       x-whole-server: true
       security:
       - key: []
@@ -3487,7 +7095,8 @@ paths:
               examples:
                 storage_full:
                   $ref: '#/components/examples/storage_full'
-      x-scope: admin
+      x-scopes:
+      - admin
       x-whole-server: true
       security:
       - key: []
@@ -3616,7 +7225,8 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: admin
+      x-scopes:
+      - admin
       x-whole-server: true
       security:
       - key: []
@@ -3699,7 +7309,8 @@ paths:
                   $ref: '#/components/examples/database_unavailable'
                 overloaded:
                   $ref: '#/components/examples/overloaded'
-      x-scope: admin
+      x-scopes:
+      - admin
       x-whole-server: true
       security:
       - key: []
@@ -3722,7 +7333,7 @@ paths:
       tags:
       - operations
       summary: Check Ready
-      description: The database answers too. Needs no key.
+      description: The queue has room and the database answers. Needs no key.
       operationId: check_ready
       responses:
         '200':
@@ -3732,7 +7343,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Health'
         '503':
-          description: database_unavailable
+          description: database_unavailable, overloaded
           content:
             application/problem+json:
               schema:
@@ -3740,8 +7351,36 @@ paths:
               examples:
                 database_unavailable:
                   $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
 components:
   schemas:
+    Appearance:
+      properties:
+        index:
+          type: integer
+          title: Index
+          description: The position of the clip in the set.
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        start:
+          type: number
+          title: Start
+        end:
+          type: number
+          title: End
+          description: Seconds into the clip.
+      type: object
+      required:
+      - index
+      - name
+      - start
+      - end
+      title: Appearance
+      description: A stretch of a clip in which a person is in view.
     AuditEvent:
       properties:
         id:
@@ -3775,7 +7414,7 @@ components:
           - type: integer
           - type: 'null'
           title: Subject Id
-          description: A surrogate, so that the trail outlives an erasure without naming anyone.
+          description: A number instead of a name, so that the trail names nobody after an erasure.
       type: object
       required:
       - id
@@ -3824,6 +7463,18 @@ components:
       - before
       - after
       title: BeforeAfter
+    CameraList:
+      properties:
+        cameras:
+          items:
+            type: string
+          type: array
+          title: Cameras
+          description: The cameras that have visits.
+      type: object
+      required:
+      - cameras
+      title: CameraList
     Candidate:
       properties:
         subject:
@@ -3839,6 +7490,12 @@ components:
           - type: 'null'
           title: Threshold
           description: The largest angle that counts as a match for this subject; null when uncalibrated.
+        false_match_chance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Chance
+          description: The chance that an impostor would come this near to any subject; null when uncalibrated.
         metadata:
           additionalProperties: true
           type: object
@@ -3848,16 +7505,11 @@ components:
       - subject
       - angle
       - threshold
+      - false_match_chance
       - metadata
       title: Candidate
     Comparison:
       properties:
-        angles:
-          items:
-            type: number
-          type: array
-          title: Angles
-          description: All principal angles, smallest first.
         decision:
           type: string
           enum:
@@ -3865,6 +7517,48 @@ components:
           - unknown
           - uncalibrated
           title: Decision
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why there is no match, in words.
+        cause:
+          anyOf:
+          - type: string
+            enum:
+            - empty_gallery
+            - too_few_subjects
+            - too_far
+            - tie
+            - poor_faces
+            - not_aligned
+            - suspended
+            - not_live
+          - type: 'null'
+          title: Cause
+          description: Why there is no match, for programs.
+        false_match_chance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Chance
+          description: 'The chance that an impostor would come this near. In a ranking it is the named
+            subject''s,
+
+            or else the nearest one''s. Null when uncalibrated.'
+        false_match_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Rate
+          description: 'The rate in force: a match has a chance at or under it. Null with `max_angle`.'
+        angles:
+          items:
+            type: number
+          type: array
+          title: Angles
+          description: All principal angles, smallest first.
         threshold:
           anyOf:
           - type: number
@@ -3881,8 +7575,8 @@ components:
           $ref: '#/components/schemas/PairInputs'
       type: object
       required:
-      - angles
       - decision
+      - angles
       - threshold
       - pictures
       - inputs
@@ -3894,6 +7588,7 @@ components:
             $ref: '#/components/schemas/Person'
           type: array
           title: People
+          description: In the order in which they first appear.
         inputs:
           items:
             $ref: '#/components/schemas/InputReport'
@@ -3904,6 +7599,22 @@ components:
       - people
       - inputs
       title: Crowd
+    DifferingSetting:
+      properties:
+        setting:
+          type: string
+          title: Setting
+        export:
+          title: Export
+        gallery:
+          title: Gallery
+          description: The value that stays in force.
+      type: object
+      required:
+      - setting
+      - export
+      - gallery
+      title: DifferingSetting
     Enrollment:
       properties:
         subject:
@@ -3916,17 +7627,47 @@ components:
         rank:
           type: integer
           title: Rank
+        suspended:
+          type: boolean
+          title: Suspended
+          description: Enrolling does not end a suspension.
+          default: false
         inputs:
           items:
             $ref: '#/components/schemas/InputReport'
           type: array
           title: Inputs
+        duplicate_of:
+          additionalProperties:
+            type: string
+          type: object
+          title: Duplicate Of
+          description: For each input that repeats an enrolled sample, by its index, the id of that sample.
+        faces_attached:
+          type: integer
+          title: Faces Attached
+          description: How many enrolled samples that had no kept face got one from a repeated photo.
+          default: 0
+        similar_names:
+          items:
+            type: string
+          type: array
+          title: Similar Names
+          description: 'For a new subject, other subjects whose names differ only in case, spacing, accents
+            or
+
+            punctuation.'
         also_matches:
           items:
             $ref: '#/components/schemas/Candidate'
           type: array
           title: Also Matches
           description: Other subjects that seem to be this person. In `embedding`, for keys that may match.
+        also_matches_failed:
+          type: boolean
+          title: Also Matches Failed
+          description: The set is enrolled, but the search for `also_matches` could not be made.
+          default: false
       type: object
       required:
       - subject
@@ -3949,17 +7690,29 @@ components:
           anyOf:
           - $ref: '#/components/schemas/OperatingPoint'
           - type: 'null'
-          description: The rate counts searches of all evaluated subjects by someone who is not among
-            them.
+          description: The rate counts searches of the gallery by someone who is not in it.
       type: object
       required:
       - false_match_rate
       - verify
       - identify
       title: ErrorRates
-      description: Each point is null where the trial was too small to show the rate.
+      description: Each point is null if the gallery has too few subjects to make decisions.
     Evaluation:
       properties:
+        summary:
+          type: string
+          title: Summary
+          description: The result in plain words.
+        at_own_rate:
+          anyOf:
+          - $ref: '#/components/schemas/OwnRate'
+          - type: 'null'
+        needs:
+          anyOf:
+          - $ref: '#/components/schemas/Needs'
+          - type: 'null'
+          description: Null if the gallery is large enough.
         subjects:
           type: integer
           title: Subjects
@@ -3979,15 +7732,23 @@ components:
           type: integer
           title: Draws
         match:
-          $ref: '#/components/schemas/Spread'
+          anyOf:
+          - $ref: '#/components/schemas/Spread'
+          - type: 'null'
         non_match:
-          $ref: '#/components/schemas/Spread'
+          anyOf:
+          - $ref: '#/components/schemas/Spread'
+          - type: 'null'
         overlaps:
-          type: integer
+          anyOf:
+          - type: integer
+          - type: 'null'
           title: Overlaps
           description: Match angles that reach the smallest non-match angle. 0 is perfect separation.
         rank1:
-          type: number
+          anyOf:
+          - type: number
+          - type: 'null'
           title: Rank1
           description: The share of probes whose nearest subject is the right one.
         error_rates:
@@ -4008,23 +7769,42 @@ components:
           title: Mislabels
           description: Most suspect first, at most 100.
         plots:
-          $ref: '#/components/schemas/Plots'
+          anyOf:
+          - $ref: '#/components/schemas/Plots'
+          - type: 'null'
       type: object
       required:
+      - summary
       - subjects
       - examined
       - enroll_size
       - probe_size
       - draws
-      - match
-      - non_match
-      - overlaps
-      - rank1
-      - error_rates
       - duplicates
       - mislabels
-      - plots
       title: Evaluation
+      description: Where no trial is possible, `subjects` is 0 and the trial's figures are null.
+    Faces:
+      properties:
+        model:
+          type: string
+          title: Model
+        faces:
+          items:
+            $ref: '#/components/schemas/FoundFace'
+          type: array
+          title: Faces
+        inputs:
+          items:
+            $ref: '#/components/schemas/InputReport'
+          type: array
+          title: Inputs
+      type: object
+      required:
+      - model
+      - faces
+      - inputs
+      title: Faces
     Feature:
       properties:
         index:
@@ -4089,6 +7869,94 @@ components:
       - features
       - inputs
       title: Features
+    FieldProblem:
+      properties:
+        name:
+          description: The parameter or JSON field, such as `rank` or `left.vectors[0]`.
+          title: Name
+          type: string
+        message:
+          title: Message
+          type: string
+      required:
+      - name
+      - message
+      title: FieldProblem
+      type: object
+    FoundFace:
+      properties:
+        index:
+          type: integer
+          title: Index
+          description: The position of the input in the set.
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        box:
+          anyOf:
+          - prefixItems:
+            - type: integer
+            - type: integer
+            - type: integer
+            - type: integer
+            type: array
+            maxItems: 4
+            minItems: 4
+          - type: 'null'
+          title: Box
+        time:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Time
+          description: Seconds into a clip.
+        crop:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Crop
+          description: With `crops=true`, the face as a JPEG in base64.
+        landmarks:
+          anyOf:
+          - items:
+              prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            type: array
+          - type: 'null'
+          title: Landmarks
+          description: The eyes, the nose and the corners of the mouth as (x, y), each pair from the left.
+        quality:
+          type: number
+          title: Quality
+          description: About 1 for a sharp, frontal face, and lower for a poor one.
+        vector:
+          items:
+            type: number
+          type: array
+          title: Vector
+          description: Of unit length.
+        track:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Track
+          description: Within one clip, the faces of one continuous appearance have the same number.
+      type: object
+      required:
+      - index
+      - name
+      - box
+      - time
+      - landmarks
+      - quality
+      - vector
+      title: FoundFace
     GalleryInfo:
       properties:
         space:
@@ -4100,6 +7968,15 @@ components:
           - vectors
           title: Space
           default: embedding
+        model:
+          anyOf:
+          - type: string
+            maxLength: 128
+            minLength: 1
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          title: Model
+          description: 'Only in `embedding`: the face model. Only a rebuild changes it.'
         crop:
           type: string
           enum:
@@ -4167,20 +8044,45 @@ components:
           - type: 'null'
           title: Retention Days
           description: Erase a subject this long after its last enrollment. Can change later.
+        keep_faces:
+          type: boolean
+          title: Keep Faces
+          description: 'Keep each new sample''s aligned face, to look at and to rebuild the gallery with
+            another
+
+            model. Can change later; turning it off erases the faces.'
+          default: false
+        liveness:
+          type: boolean
+          title: Liveness
+          description: Name someone only if the probe passes the liveness check. Can change later.
+          default: false
+        visit_retention_days:
+          type: number
+          maximum: 36500.0
+          exclusiveMinimum: 0.0
+          title: Visit Retention Days
+          description: Erase a visit this long after it ended. Can change later.
+          default: 7
         gallery:
           type: string
           title: Gallery
         subjects:
           type: integer
           title: Subjects
+        effective_false_match_rate:
+          type: number
+          title: Effective False Match Rate
+          description: The rate that identify uses unless a request gives one.
         fingerprint:
           type: string
           title: Fingerprint
-          description: Stands for the models and preprocessing that the samples were made with.
+          description: Identifies the models and preprocessing that the samples were made with.
       type: object
       required:
       - gallery
       - subjects
+      - effective_false_match_rate
       - fingerprint
       title: GalleryInfo
     GalleryList:
@@ -4205,6 +8107,15 @@ components:
           - vectors
           title: Space
           default: embedding
+        model:
+          anyOf:
+          - type: string
+            maxLength: 128
+            minLength: 1
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          title: Model
+          description: 'Only in `embedding`: the face model. Only a rebuild changes it.'
         crop:
           type: string
           enum:
@@ -4272,6 +8183,26 @@ components:
           - type: 'null'
           title: Retention Days
           description: Erase a subject this long after its last enrollment. Can change later.
+        keep_faces:
+          type: boolean
+          title: Keep Faces
+          description: 'Keep each new sample''s aligned face, to look at and to rebuild the gallery with
+            another
+
+            model. Can change later; turning it off erases the faces.'
+          default: false
+        liveness:
+          type: boolean
+          title: Liveness
+          description: Name someone only if the probe passes the liveness check. Can change later.
+          default: false
+        visit_retention_days:
+          type: number
+          maximum: 36500.0
+          exclusiveMinimum: 0.0
+          title: Visit Retention Days
+          description: Erase a visit this long after it ended. Can change later.
+          default: 7
       additionalProperties: false
       type: object
       title: GallerySettings
@@ -4296,23 +8227,64 @@ components:
           - unknown
           - uncalibrated
           title: Decision
-        subject:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Subject
-          description: The first candidate if the decision is `match`, and otherwise null.
         reason:
           anyOf:
           - type: string
           - type: 'null'
           title: Reason
-          description: Why there is no match.
+          description: Why there is no match, in words.
+        cause:
+          anyOf:
+          - type: string
+            enum:
+            - empty_gallery
+            - too_few_subjects
+            - too_far
+            - tie
+            - poor_faces
+            - not_aligned
+            - suspended
+            - not_live
+          - type: 'null'
+          title: Cause
+          description: Why there is no match, for programs.
+        false_match_chance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Chance
+          description: 'The chance that an impostor would come this near. In a ranking it is the named
+            subject''s,
+
+            or else the nearest one''s. Null when uncalibrated.'
+        false_match_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Rate
+          description: 'The rate in force: a match has a chance at or under it. Null with `max_angle`.'
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subject
+          description: The nearest candidate that is within its threshold, if the decision is `match`.
+        tied:
+          items:
+            type: string
+          type: array
+          title: Tied
+          description: The subjects that match about equally well, if that is why no one is named.
         candidates:
           items:
             $ref: '#/components/schemas/Candidate'
           type: array
           title: Candidates
+          description: Nearest first. The list always reaches as far as the named subject.
+        liveness:
+          anyOf:
+          - $ref: '#/components/schemas/Liveness'
+          - type: 'null'
         inputs:
           items:
             $ref: '#/components/schemas/InputReport'
@@ -4322,10 +8294,46 @@ components:
       required:
       - decision
       - subject
-      - reason
       - candidates
       - inputs
       title: Identification
+    Identity:
+      properties:
+        id:
+          type: string
+          title: Id
+        name:
+          type: string
+          title: Name
+        scopes:
+          items:
+            type: string
+            enum:
+            - match
+            - add
+            - enroll
+            - visits
+            - export
+            - admin
+          type: array
+          title: Scopes
+          description: 'All that it may do: `admin` includes every scope, and `enroll` includes `add`.'
+        galleries:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Galleries
+          description: The only galleries that it can reach; all of them if null.
+      type: object
+      required:
+      - id
+      - name
+      - scopes
+      - galleries
+      title: Identity
+      description: The key that made the request.
     ImportSummary:
       properties:
         imported:
@@ -4338,6 +8346,20 @@ components:
         skipped:
           type: integer
           title: Skipped
+        faces_dropped:
+          type: integer
+          title: Faces Dropped
+          description: 'Faces that were left out because the gallery does not have `keep_faces`. To add
+            them, turn it
+
+            on and import again with `skip`.'
+          default: 0
+        differing_settings:
+          items:
+            $ref: '#/components/schemas/DifferingSetting'
+          type: array
+          title: Differing Settings
+          description: An import changes no setting of a gallery that exists. These differ from the export's.
       type: object
       required:
       - imported
@@ -4364,6 +8386,7 @@ components:
           - unreadable
           - ambiguous_face
           - other_person
+          - mixed_people
           title: Status
         detail:
           anyOf:
@@ -4389,6 +8412,36 @@ components:
           title: Faces
           description: How many faces were found in a photo, or picked from a clip.
           default: 0
+        times:
+          items:
+            type: number
+          type: array
+          title: Times
+          description: The frames of a clip that were used, in seconds from its start.
+        other_people:
+          type: integer
+          title: Other People
+          description: How many people besides the chosen one this photo or clip clearly shows.
+          default: 0
+        group:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Group
+          description: In a set that was refused as `mixed_people`, inputs of one person have the same
+            number.
+        crop:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Crop
+          description: With `crops=true`, the chosen face (of a clip, its best frame) as a JPEG in base64.
+        others:
+          items:
+            $ref: '#/components/schemas/Sighting'
+          type: array
+          title: Others
+          description: The best face of each person who is counted in `other_people`.
         samples:
           items:
             type: string
@@ -4401,6 +8454,68 @@ components:
       - name
       - status
       title: InputReport
+    JsonEnrollment:
+      additionalProperties: false
+      description: Either images or vectors, and optionally the subject's metadata.
+      properties:
+        images:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: Images or clips in base64, with or without a `data:` prefix.
+          title: Images
+        vectors:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          title: Vectors
+        sources:
+          anyOf:
+          - items:
+              exclusiveMaximum: 2147483648
+              minimum: 0
+              type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: 'A number for each image or vector. Those from one clip share a number, and together
+            count
+
+            as much as one photo.'
+          title: Sources
+        qualities:
+          anyOf:
+          - items:
+              maximum: 10
+              minimum: 0
+              type: number
+            type: array
+          - type: 'null'
+          default: null
+          description: 'For each vector, the `quality` that came with it from this server. Without it,
+            vectors are
+
+            held to the stricter thresholds of poor photos.'
+          title: Qualities
+        metadata:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          title: Metadata
+      title: JsonEnrollment
+      type: object
     JsonPair:
       additionalProperties: false
       properties:
@@ -4438,6 +8553,34 @@ components:
           - type: 'null'
           default: null
           title: Vectors
+        sources:
+          anyOf:
+          - items:
+              exclusiveMaximum: 2147483648
+              minimum: 0
+              type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: 'A number for each image or vector. Those from one clip share a number, and together
+            count
+
+            as much as one photo.'
+          title: Sources
+        qualities:
+          anyOf:
+          - items:
+              maximum: 10
+              minimum: 0
+              type: number
+            type: array
+          - type: 'null'
+          default: null
+          description: 'For each vector, the `quality` that came with it from this server. Without it,
+            vectors are
+
+            held to the stricter thresholds of poor photos.'
+          title: Qualities
       title: JsonSet
       type: object
     KeyInfo:
@@ -4453,7 +8596,9 @@ components:
             type: string
             enum:
             - match
+            - add
             - enroll
+            - visits
             - export
             - admin
           type: array
@@ -4504,11 +8649,13 @@ components:
             type: string
             enum:
             - match
+            - add
             - enroll
+            - visits
             - export
             - admin
           type: array
-          maxItems: 4
+          maxItems: 6
           minItems: 1
           title: Scopes
           examples:
@@ -4531,6 +8678,27 @@ components:
       required:
       - scopes
       title: KeyRequest
+    Liveness:
+      properties:
+        verdict:
+          type: string
+          enum:
+          - live
+          - spoof
+          - unsure
+          title: Verdict
+        score:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Score
+          description: The log-odds that the set is live. Null if it has no picture to judge, as with
+            vectors.
+      type: object
+      required:
+      - verdict
+      - score
+      title: Liveness
     MapperInfo:
       properties:
         transform:
@@ -4633,6 +8801,26 @@ components:
       required:
       - mappers
       title: MapperList
+    Merge:
+      properties:
+        into:
+          type: string
+          maxLength: 128
+          minLength: 1
+          title: Into
+          description: The subject that gets the samples and visits, and stays.
+          examples:
+          - Ada Lovelace
+        force:
+          type: boolean
+          title: Force
+          description: Merge subjects that seem to be different people.
+          default: false
+      additionalProperties: false
+      type: object
+      required:
+      - into
+      title: Merge
     Metrics:
       properties:
         discriminability:
@@ -4640,7 +8828,7 @@ components:
           description: 'D: the share of variance that lies between people, 0 to 1.'
         rank1:
           $ref: '#/components/schemas/BeforeAfter'
-          description: The share of images named rightly with one image of each person enrolled, 0 to
+          description: The share of images named correctly with one image of each person enrolled, 0 to
             1.
         held_out_subjects:
           type: integer
@@ -4666,6 +8854,73 @@ components:
       - images
       title: Metrics
       description: Measured on people who were held out of the fit and of the choice of its settings.
+    ModelInfo:
+      properties:
+        name:
+          type: string
+          title: Name
+        default:
+          type: boolean
+          title: Default
+          description: Whether a gallery gets this model unless it names another.
+        dimension:
+          type: integer
+          title: Dimension
+        licence:
+          type: string
+          title: Licence
+        file:
+          type: string
+          title: File
+        sha256:
+          type: string
+          title: Sha256
+        fingerprint:
+          type: string
+          title: Fingerprint
+          description: Two models with the same fingerprint give the same vectors.
+        scores:
+          additionalProperties: true
+          type: object
+          title: Scores
+          description: What impostors and genuine pairs score, from the model's card. Its form may change.
+      type: object
+      required:
+      - name
+      - default
+      - dimension
+      - licence
+      - file
+      - sha256
+      - fingerprint
+      - scores
+      title: ModelInfo
+    ModelList:
+      properties:
+        models:
+          items:
+            $ref: '#/components/schemas/ModelInfo'
+          type: array
+          title: Models
+      type: object
+      required:
+      - models
+      title: ModelList
+    Needs:
+      properties:
+        subjects:
+          type: integer
+          title: Subjects
+        sources_each:
+          type: integer
+          title: Sources Each
+          description: Photos or clips of each of those subjects.
+      type: object
+      required:
+      - subjects
+      - sources_each
+      title: Needs
+      description: What a gallery must have for its miss rate to be known within about ten points.
     NewKey:
       properties:
         id:
@@ -4679,7 +8934,9 @@ components:
             type: string
             enum:
             - match
+            - add
             - enroll
+            - visits
             - export
             - admin
           type: array
@@ -4737,18 +8994,43 @@ components:
       title: NuisanceInfo
     OperatingPoint:
       properties:
+        false_match_rate:
+          type: number
+          title: False Match Rate
         threshold:
           type: number
           title: Threshold
-          description: Angles under this count as a match.
+          description: The median threshold of the stored subjects, in radians. Each pair has its own.
         miss_rate:
           type: number
           title: Miss Rate
+        misses:
+          $ref: '#/components/schemas/Share'
+          description: Probes of a subject that did not get that subject's name.
+        false_matches:
+          $ref: '#/components/schemas/Share'
+          description: Tries by a stranger that ended in a match.
       type: object
       required:
+      - false_match_rate
       - threshold
       - miss_rate
+      - misses
+      - false_matches
       title: OperatingPoint
+      description: What the server's own decisions come to at one false match rate.
+    OwnRate:
+      properties:
+        identify:
+          $ref: '#/components/schemas/OperatingPoint'
+        verify:
+          $ref: '#/components/schemas/OperatingPoint'
+      type: object
+      required:
+      - identify
+      - verify
+      title: OwnRate
+      description: The errors of requests that do not state a false match rate.
     PairInputs:
       properties:
         left:
@@ -4775,33 +9057,78 @@ components:
           - unknown
           - uncalibrated
           title: Decision
-        subject:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Subject
-          description: The first candidate if the decision is `match`, and otherwise null.
         reason:
           anyOf:
           - type: string
           - type: 'null'
           title: Reason
-          description: Why there is no match.
+          description: Why there is no match, in words.
+        cause:
+          anyOf:
+          - type: string
+            enum:
+            - empty_gallery
+            - too_few_subjects
+            - too_far
+            - tie
+            - poor_faces
+            - not_aligned
+            - suspended
+            - not_live
+          - type: 'null'
+          title: Cause
+          description: Why there is no match, for programs.
+        false_match_chance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Chance
+          description: 'The chance that an impostor would come this near. In a ranking it is the named
+            subject''s,
+
+            or else the nearest one''s. Null when uncalibrated.'
+        false_match_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Rate
+          description: 'The rate in force: a match has a chance at or under it. Null with `max_angle`.'
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subject
+          description: The nearest candidate that is within its threshold, if the decision is `match`.
+        tied:
+          items:
+            type: string
+          type: array
+          title: Tied
+          description: The subjects that match about equally well, if that is why no one is named.
         candidates:
           items:
             $ref: '#/components/schemas/Candidate'
           type: array
           title: Candidates
+          description: Nearest first. The list always reaches as far as the named subject.
+        liveness:
+          anyOf:
+          - $ref: '#/components/schemas/Liveness'
+          - type: 'null'
         sightings:
           items:
             $ref: '#/components/schemas/Sighting'
           type: array
           title: Sightings
+        appearances:
+          items:
+            $ref: '#/components/schemas/Appearance'
+          type: array
+          title: Appearances
       type: object
       required:
       - decision
       - subject
-      - reason
       - candidates
       - sightings
       title: Person
@@ -4819,6 +9146,93 @@ components:
       - det
       title: Plots
       description: SVG documents.
+    PostedVisit:
+      properties:
+        id:
+          type: string
+          title: Id
+        camera:
+          type: string
+          title: Camera
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subject
+          description: Null unless the decision is `match`.
+        decision:
+          type: string
+          enum:
+          - match
+          - unknown
+          - uncalibrated
+          title: Decision
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why there is no match.
+        named_by_user:
+          type: boolean
+          title: Named By User
+          description: Whether a user set or removed the name. Later sets then leave it as it is.
+        visitor:
+          type: string
+          title: Visitor
+          description: Unknown visits that show one person have the same value, which stays once they
+            are named.
+        liveness:
+          $ref: '#/components/schemas/Liveness'
+        candidates:
+          items:
+            $ref: '#/components/schemas/VisitCandidate'
+          type: array
+          title: Candidates
+        started_at:
+          type: string
+          format: date-time
+          title: Started At
+        ended_at:
+          type: string
+          format: date-time
+          title: Ended At
+          description: When the person was last seen.
+        ongoing:
+          type: boolean
+          title: Ongoing
+        has_face:
+          type: boolean
+          title: Has Face
+          description: False if the set was vectors.
+        revision:
+          type: integer
+          title: Revision
+          description: Grows with every change to a visit of the gallery. It is the id of the event.
+        inputs:
+          items:
+            $ref: '#/components/schemas/InputReport'
+          type: array
+          title: Inputs
+          description: Empty if the visit had ended already, since it is then left as it is.
+      type: object
+      required:
+      - id
+      - camera
+      - subject
+      - decision
+      - reason
+      - named_by_user
+      - visitor
+      - liveness
+      - candidates
+      - started_at
+      - ended_at
+      - ongoing
+      - has_face
+      - revision
+      - inputs
+      title: PostedVisit
     PrincipalPair:
       properties:
         angle:
@@ -4841,6 +9255,10 @@ components:
       additionalProperties: true
       description: An error, after RFC 9457.
       properties:
+        type:
+          default: about:blank
+          title: Type
+          type: string
         title:
           title: Title
           type: string
@@ -4848,12 +9266,34 @@ components:
           title: Status
           type: integer
         code:
-          description: Stable; the thing for programs to test.
+          description: The kind of error. It is stable, so programs can test it.
           title: Code
           type: string
+        cause:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A finer code, given where a program may need to react. It is stable too.
+          title: Cause
+        message:
+          default: ''
+          description: What went wrong, in words that suit any interface.
+          title: Message
+          type: string
         detail:
+          description: The message, followed by advice for callers of the HTTP API.
           title: Detail
           type: string
+        fields:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/FieldProblem'
+            type: array
+          - type: 'null'
+          default: null
+          description: The values that were not valid.
+          title: Fields
       required:
       - title
       - status
@@ -4861,35 +9301,166 @@ components:
       - detail
       title: Problem
       type: object
+    RebuildInfo:
+      properties:
+        gallery:
+          type: string
+          title: Gallery
+        model:
+          type: string
+          title: Model
+        status:
+          type: string
+          enum:
+          - running
+          - done
+          - failed
+          title: Status
+        progress:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: Progress
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Error
+          description: Why it failed. The gallery then still has its old model and all of its samples.
+      type: object
+      required:
+      - gallery
+      - model
+      - status
+      - progress
+      - created_at
+      title: RebuildInfo
+    RebuildRequest:
+      properties:
+        model:
+          type: string
+          maxLength: 128
+          minLength: 1
+          title: Model
+          description: The embedding model to move the gallery to.
+      additionalProperties: false
+      type: object
+      required:
+      - model
+      title: RebuildRequest
     SampleInfo:
       properties:
         id:
           type: string
-          pattern: ^[0-9a-f]{12}$
           title: Id
         source:
           type: integer
-          exclusiveMaximum: 2147483648.0
-          minimum: 0.0
           title: Source
           description: Samples from one clip have the same source.
         name:
           anyOf:
           - type: string
-            maxLength: 255
           - type: 'null'
           title: Name
+          description: The name of its file.
+        added_at:
+          type: string
+          format: date-time
+          title: Added At
+        quality:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Quality
+          description: About 1 for a good photo, and less for a poor one. Null where it is not known.
+        time:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Time
+          description: Seconds into its clip.
+        agreement:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Agreement
+          description: Its cosine to the subject's samples from other sources. Null if there are none.
+        doubtful:
+          type: boolean
+          title: Doubtful
+          description: Whether it seems to show another person than the other samples.
+        has_face:
+          type: boolean
+          title: Has Face
+          description: Whether its face is kept.
       type: object
       required:
       - id
       - source
+      - name
+      - added_at
+      - quality
+      - time
+      - agreement
+      - doubtful
+      - has_face
       title: SampleInfo
+    SampleMove:
+      properties:
+        to:
+          type: string
+          maxLength: 128
+          minLength: 1
+          title: To
+          description: The subject that gets the sample. It is created if need be.
+          examples:
+          - Grace
+        force:
+          type: boolean
+          title: Force
+          description: Move a sample that seems to show another person than that subject.
+          default: false
+      additionalProperties: false
+      type: object
+      required:
+      - to
+      title: SampleMove
+    Share:
+      properties:
+        count:
+          type: integer
+          title: Count
+        trials:
+          type: integer
+          title: Trials
+        rate:
+          type: number
+          title: Rate
+        low:
+          type: number
+          title: Low
+        high:
+          type: number
+          title: High
+          description: The rate's 95% interval. It counts people, since tries of one person are not independent.
+      type: object
+      required:
+      - count
+      - trials
+      - rate
+      - low
+      - high
+      title: Share
     Sighting:
       properties:
         index:
           type: integer
           title: Index
-          description: Of the input.
+          description: The position of the input in the set.
         name:
           anyOf:
           - type: string
@@ -4913,6 +9484,12 @@ components:
           - type: 'null'
           title: Time
           description: Seconds into a clip.
+        crop:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Crop
+          description: With `crops=true`, the face as a JPEG in base64.
       type: object
       required:
       - index
@@ -4920,6 +9497,7 @@ components:
       - box
       - time
       title: Sighting
+      description: One face in a photo, or in a frame of a clip.
     SkippedFile:
       properties:
         name:
@@ -4985,6 +9563,14 @@ components:
           description: Replaces the subject's metadata.
           examples:
           - team: analysis
+        suspended:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Suspended
+          description: Stop naming the subject without erasing it, or start again.
+          examples:
+          - false
       additionalProperties: false
       type: object
       title: SubjectChange
@@ -5008,6 +9594,21 @@ components:
           format: date-time
           title: Enrolled At
           description: When samples were last added.
+        suspended:
+          type: boolean
+          title: Suspended
+          description: A suspended subject keeps its samples, but is never named.
+        portrait:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Portrait
+          description: The id of a sample whose kept face can stand for the subject.
+        etag:
+          type: string
+          title: Etag
+          description: Send it as `If-Match` to change the subject only if nobody else has changed it
+            since.
         sample_details:
           items:
             $ref: '#/components/schemas/SampleInfo'
@@ -5020,6 +9621,9 @@ components:
       - rank
       - metadata
       - enrolled_at
+      - suspended
+      - portrait
+      - etag
       - sample_details
       title: SubjectInfo
     SubjectPage:
@@ -5029,16 +9633,20 @@ components:
             $ref: '#/components/schemas/SubjectSummary'
           type: array
           title: Subjects
-          description: In the order in which they were first enrolled.
         next:
           anyOf:
           - type: integer
           - type: 'null'
           title: Next
+        total:
+          type: integer
+          title: Total
+          description: How many subjects there are on all pages.
       type: object
       required:
       - subjects
       - next
+      - total
       title: SubjectPage
     SubjectSummary:
       properties:
@@ -5060,6 +9668,21 @@ components:
           format: date-time
           title: Enrolled At
           description: When samples were last added.
+        suspended:
+          type: boolean
+          title: Suspended
+          description: A suspended subject keeps its samples, but is never named.
+        portrait:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Portrait
+          description: The id of a sample whose kept face can stand for the subject.
+        etag:
+          type: string
+          title: Etag
+          description: Send it as `If-Match` to change the subject only if nobody else has changed it
+            since.
       type: object
       required:
       - subject
@@ -5067,6 +9690,9 @@ components:
       - rank
       - metadata
       - enrolled_at
+      - suspended
+      - portrait
+      - etag
       title: SubjectSummary
     SuspectedDuplicate:
       properties:
@@ -5128,6 +9754,42 @@ components:
           - unknown
           - uncalibrated
           title: Decision
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why there is no match, in words.
+        cause:
+          anyOf:
+          - type: string
+            enum:
+            - empty_gallery
+            - too_few_subjects
+            - too_far
+            - tie
+            - poor_faces
+            - not_aligned
+            - suspended
+            - not_live
+          - type: 'null'
+          title: Cause
+          description: Why there is no match, for programs.
+        false_match_chance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Chance
+          description: 'The chance that an impostor would come this near. In a ranking it is the named
+            subject''s,
+
+            or else the nearest one''s. Null when uncalibrated.'
+        false_match_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Rate
+          description: 'The rate in force: a match has a chance at or under it. Null with `max_angle`.'
         angle:
           type: number
           title: Angle
@@ -5136,6 +9798,10 @@ components:
           - type: number
           - type: 'null'
           title: Threshold
+        liveness:
+          anyOf:
+          - $ref: '#/components/schemas/Liveness'
+          - type: 'null'
         inputs:
           items:
             $ref: '#/components/schemas/InputReport'
@@ -5148,6 +9814,181 @@ components:
       - threshold
       - inputs
       title: Verification
+    Visit:
+      properties:
+        id:
+          type: string
+          title: Id
+        camera:
+          type: string
+          title: Camera
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subject
+          description: Null unless the decision is `match`.
+        decision:
+          type: string
+          enum:
+          - match
+          - unknown
+          - uncalibrated
+          title: Decision
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why there is no match.
+        named_by_user:
+          type: boolean
+          title: Named By User
+          description: Whether a user set or removed the name. Later sets then leave it as it is.
+        visitor:
+          type: string
+          title: Visitor
+          description: Unknown visits that show one person have the same value, which stays once they
+            are named.
+        liveness:
+          $ref: '#/components/schemas/Liveness'
+        candidates:
+          items:
+            $ref: '#/components/schemas/VisitCandidate'
+          type: array
+          title: Candidates
+        started_at:
+          type: string
+          format: date-time
+          title: Started At
+        ended_at:
+          type: string
+          format: date-time
+          title: Ended At
+          description: When the person was last seen.
+        ongoing:
+          type: boolean
+          title: Ongoing
+        has_face:
+          type: boolean
+          title: Has Face
+          description: False if the set was vectors.
+        revision:
+          type: integer
+          title: Revision
+          description: Grows with every change to a visit of the gallery. It is the id of the event.
+      type: object
+      required:
+      - id
+      - camera
+      - subject
+      - decision
+      - reason
+      - named_by_user
+      - visitor
+      - liveness
+      - candidates
+      - started_at
+      - ended_at
+      - ongoing
+      - has_face
+      - revision
+      title: Visit
+    VisitCandidate:
+      properties:
+        subject:
+          type: string
+          title: Subject
+        angle:
+          type: number
+          title: Angle
+        false_match_chance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Match Chance
+      type: object
+      required:
+      - subject
+      - angle
+      - false_match_chance
+      title: VisitCandidate
+    VisitChange:
+      properties:
+        subject:
+          anyOf:
+          - type: string
+            maxLength: 128
+            minLength: 1
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          title: Subject
+          description: An enrolled subject, or null to remove the name.
+          examples:
+          - Ada
+        linked:
+          type: boolean
+          title: Linked
+          description: Also change the same visitor's other visits. If false, this visit is unlinked from
+            them.
+          default: true
+      additionalProperties: false
+      type: object
+      required:
+      - subject
+      title: VisitChange
+    VisitEnrollment:
+      properties:
+        visit:
+          $ref: '#/components/schemas/Visit'
+        visits_changed:
+          type: integer
+          title: Visits Changed
+          description: This visit, and those linked to it.
+        enrollment:
+          $ref: '#/components/schemas/Enrollment'
+      type: object
+      required:
+      - visit
+      - visits_changed
+      - enrollment
+      title: VisitEnrollment
+    VisitNaming:
+      properties:
+        visit:
+          $ref: '#/components/schemas/Visit'
+        visits_changed:
+          type: integer
+          title: Visits Changed
+          description: This visit, and those linked to it.
+      type: object
+      required:
+      - visit
+      - visits_changed
+      title: VisitNaming
+    VisitPage:
+      properties:
+        visits:
+          items:
+            $ref: '#/components/schemas/Visit'
+          type: array
+          title: Visits
+          description: The latest to start comes first.
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+        revision:
+          type: integer
+          title: Revision
+          description: The event stream continues from here with no gap.
+      type: object
+      required:
+      - visits
+      - next
+      - revision
+      title: VisitPage
   securitySchemes:
     key:
       type: http
@@ -5156,147 +9997,198 @@ components:
     internal_error:
       summary: The server failed.
       value:
+        type: urn:facespan:problem:internal_error
         title: The server failed.
         status: 500
         code: internal_error
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     bad_request:
       summary: The request could not be parsed.
       value:
+        type: urn:facespan:problem:bad_request
         title: The request could not be parsed.
         status: 400
         code: bad_request
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     unauthorized:
       summary: The key is missing, wrong or revoked.
       value:
+        type: urn:facespan:problem:unauthorized
         title: The key is missing, wrong or revoked.
         status: 401
         code: unauthorized
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     forbidden:
       summary: The key does not allow this.
       value:
+        type: urn:facespan:problem:forbidden
         title: The key does not allow this.
         status: 403
         code: forbidden
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     not_found:
-      summary: There is no such thing.
+      summary: The resource was not found.
       value:
-        title: There is no such thing.
+        type: urn:facespan:problem:not_found
+        title: The resource was not found.
         status: 404
         code: not_found
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     method_not_allowed:
       summary: The path does not take this method.
       value:
+        type: urn:facespan:problem:method_not_allowed
         title: The path does not take this method.
         status: 405
         code: method_not_allowed
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     conflict:
       summary: The request conflicts with what is stored.
       value:
+        type: urn:facespan:problem:conflict
         title: The request conflicts with what is stored.
         status: 409
         code: conflict
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     space_changed:
       summary: The gallery was made with other models or preprocessing.
       value:
+        type: urn:facespan:problem:space_changed
         title: The gallery was made with other models or preprocessing.
         status: 409
         code: space_changed
+        message: The rule, the value seen and the remedy.
+        detail: The rule, the value seen and the remedy.
+    precondition_failed:
+      summary: What the request expected to find has changed.
+      value:
+        type: urn:facespan:problem:precondition_failed
+        title: What the request expected to find has changed.
+        status: 412
+        code: precondition_failed
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     too_large:
       summary: The input passes a limit.
       value:
+        type: urn:facespan:problem:too_large
         title: The input passes a limit.
         status: 413
         code: too_large
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     invalid_request:
       summary: The request is not valid.
       value:
+        type: urn:facespan:problem:invalid_request
         title: The request is not valid.
         status: 422
         code: invalid_request
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     unreadable:
       summary: A file is not an image or video that can be read.
       value:
+        type: urn:facespan:problem:unreadable
         title: A file is not an image or video that can be read.
         status: 422
         code: unreadable
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     nothing_usable:
       summary: No input of the set could be used.
       value:
+        type: urn:facespan:problem:nothing_usable
         title: No input of the set could be used.
         status: 422
         code: nothing_usable
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     mixed_people:
       summary: The set shows several people, and none is in the majority.
       value:
+        type: urn:facespan:problem:mixed_people
         title: The set shows several people, and none is in the majority.
         status: 422
         code: mixed_people
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     rank_too_high:
       summary: The rank passes a quarter of the dimension.
       value:
+        type: urn:facespan:problem:rank_too_high
         title: The rank passes a quarter of the dimension.
         status: 422
         code: rank_too_high
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     bad_labels:
       summary: The training labels cannot be used.
       value:
+        type: urn:facespan:problem:bad_labels
         title: The training labels cannot be used.
         status: 422
         code: bad_labels
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     unavailable:
       summary: The server cannot do this now.
       value:
+        type: urn:facespan:problem:unavailable
         title: The server cannot do this now.
         status: 503
         code: unavailable
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     models_unavailable:
       summary: The face models are missing.
       value:
+        type: urn:facespan:problem:models_unavailable
         title: The face models are missing.
         status: 503
         code: models_unavailable
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     database_unavailable:
       summary: The database cannot be reached.
       value:
+        type: urn:facespan:problem:database_unavailable
         title: The database cannot be reached.
         status: 503
         code: database_unavailable
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     index_unavailable:
       summary: A part of the index cannot be reached.
       value:
+        type: urn:facespan:problem:index_unavailable
         title: A part of the index cannot be reached.
         status: 503
         code: index_unavailable
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     overloaded:
       summary: The work queue is full.
       value:
+        type: urn:facespan:problem:overloaded
         title: The work queue is full.
         status: 503
         code: overloaded
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     storage_full:
       summary: The disk is full.
       value:
+        type: urn:facespan:problem:storage_full
         title: The disk is full.
         status: 507
         code: storage_full
+        message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
