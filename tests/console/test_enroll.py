@@ -59,3 +59,22 @@ def test_a_face_is_picked_from_a_group_photo_and_another_person_is_doubted(
     tab.press("It is the same person: add them")
     expect(tab.verdict).to_contain_text("Pictures added")
     expect(tab.page.locator("[name=force]")).not_to_be_checked()
+
+
+def test_a_face_that_was_picked_for_one_name_is_not_enrolled_under_another(
+    tab, sqlite_client, photos
+):
+    tab.expects_refusals = True
+    gallery = new_gallery(sqlite_client)
+    pair = files.scene((500, 250), (photos["Ada"][3], 0, 0, 250), (photos["Alan"][3], 250, 0, 250))
+    tab.open("galleries", gallery.name, "enroll")
+    tab.page.route("**/samples?face=*", lambda route: route.abort(), times=1)
+    tab.field("Name").fill("Alan")
+    tab.choose([files.saved(pair)])
+    tab.press("Enroll")
+    tab.press("Face 2")
+    expect(tab.alert).to_contain_text("The server did not answer")
+    tab.field("Name").fill("Ada")
+    tab.press("Enroll")
+    expect(tab.alert).to_contain_text("Which is Ada?")
+    assert gallery.info().subjects == 0

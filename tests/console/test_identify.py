@@ -114,6 +114,20 @@ def test_a_group_photo_is_offered_everyone(tab, staff, photos):
     assert sorted(tab.named.all_inner_texts()) == ["Ada", "Alan"]
 
 
+def test_a_late_answer_leaves_the_boxes_of_a_newer_one(tab, staff, photos):
+    tab.expects_refusals = True
+    pair = files.scene((500, 250), (photos["Ada"][3], 0, 0, 250), (photos["Alan"][3], 250, 0, 250))
+    tab.open("galleries", staff.name, "identify")
+    tab.choose([files.saved(pair)])
+    with tab.holding("POST", "**/identify?*"):
+        tab.press("Identify")
+        tab.field("Everyone").check()
+        tab.press("Identify")
+        expect(tab.named).to_have_count(2)
+    tab.page.wait_for_timeout(200)  # For the answer to be ignored.
+    expect(tab.page.locator(".box .tag")).to_have_text(["1", "2"])
+
+
 def test_a_threshold_of_ones_own_stays_in_sight_and_a_change_removes_the_answer(tab, gallery):
     gallery.enroll("Ada", synthetic.photos(0, 6))
     tab.open("galleries", gallery.name, "identify")

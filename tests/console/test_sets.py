@@ -1,9 +1,13 @@
 """Giving a set: by file, by folder and by camera."""
 
+import json
+import re
+from importlib import resources
+
 import pytest
 from playwright.sync_api import expect
 
-from facespan import synthetic
+from facespan import clutter, synthetic
 from tests.conftest import new_gallery
 from tests.console.tab import scene
 
@@ -19,12 +23,19 @@ def test_one_folder_is_a_set_and_a_folder_of_folders_is_not(tab, gallery, tmp_pa
     ada = save(tmp_path / "people" / "Ada", synthetic.photos(0, 3))
     save(tmp_path / "people" / "Grace", synthetic.photos(1, 3))
     (ada / ".DS_Store").touch()
+    save(ada / "@eaDir", synthetic.photos(0, 1))
     tab.open("galleries", gallery.name, "enroll")
     tab.drop(tmp_path / "people")
     expect(tab.alert).to_contain_text("2 folders")
     tab.drop(ada)
     expect(tab.page.locator(".file-name")).to_have_text(["0.png", "1.png", "2.png"])
     expect(tab.alert).to_have_count(0)
+
+
+def test_the_console_skips_the_same_clutter_as_the_client():
+    script = resources.files("facespan").joinpath("console/sets/clutter.js").read_text()
+    (listed,) = re.findall(r"new Set\((.*?)\);", script, re.DOTALL)
+    assert set(map(json.loads, re.findall(r'".*?"', listed))) == clutter.NAMES
 
 
 def test_each_file_gets_its_status_even_in_a_refused_set(tab, gallery):

@@ -79,7 +79,8 @@ function formOf(files) {
 }
 
 function unreachable(files) {
-  const andFiles = files ? " and that the files still exist" : ""; // fetch cannot tell which.
+  // fetch fails in the same way for a lost connection and for a file that has been deleted.
+  const andFiles = files ? " and that the files still exist" : "";
   return new Problem({
     message: "The server did not answer.",
     advice: `Check that it is running${andFiles}, then try again.`,

@@ -24,6 +24,11 @@ export function notice(tone, title, ...content) {
   return h("div.notice", { class: tone }, h("strong", title), content);
 }
 
+/** A notice that screen readers announce at once. */
+export function alertNotice(tone, title, ...content) {
+  return Object.assign(notice(tone, title, content), { role: "alert" });
+}
+
 export function loading(text = "Loading…") {
   return h("p.loading", { role: "status" }, text);
 }

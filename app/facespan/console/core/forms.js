@@ -5,7 +5,7 @@
 //   busy                  is the text to show meanwhile.
 
 import { fill, h } from "./dom.js";
-import { loading, notice } from "./elements.js";
+import { alertNotice, loading } from "./elements.js";
 import { labelOf } from "./fields.js";
 import { withoutBlanks } from "./navigation.js";
 import { failure } from "./problems.js";
@@ -116,7 +116,5 @@ function fieldErrors(element, { fields = [] }) {
     control.closest("details")?.setAttribute("open", "");
     return h("p", `${labelOf(control)}: ${message}`);
   });
-  const shown = notice("bad", "Check what you entered.", lines);
-  shown.role = "alert";
-  return shown;
+  return alertNotice("bad", "Check what you entered.", lines);
 }

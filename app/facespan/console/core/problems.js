@@ -1,7 +1,7 @@
 // Failures in plain words: the server's `message`, followed by what to do in the console.
 
 import { h } from "./dom.js";
-import { button, notice, withCode } from "./elements.js";
+import { alertNotice, button, withCode } from "./elements.js";
 import { refresh } from "./navigation.js";
 
 // By a problem's `cause`, or else its `code`.
@@ -32,9 +32,7 @@ export function isTemporary(error) {
 
 export function failure(error, advice) {
   advice ||= error.advice ?? ADVICE[error.cause] ?? ADVICE[error.code];
-  const shown = notice("bad", error.message, advice && h("p", withCode(advice)));
-  shown.role = "alert";
-  return shown;
+  return alertNotice("bad", error.message, advice && h("p", withCode(advice)));
 }
 
 /** A failure that stands in the place of a view. */

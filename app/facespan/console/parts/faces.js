@@ -59,7 +59,7 @@ export function loadFace(face, fetchPicture) {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     observer.disconnect();
     const picture = await fetchPicture().catch(() => null);
-    if (!picture) return; // There is none, or the view has ended.
+    if (!picture) return; // No face is stored, or the user has left the view.
     const src = URL.createObjectURL(picture);
     const onload = () => {
       fill(face, image);

@@ -1,4 +1,4 @@
-// Ways to refer to a subject that suit what the key may see.
+// A subject's link, metadata and name field. Links and suggestions need the scope `enroll`.
 
 import { read } from "../core/api.js";
 import { fill, h } from "../core/dom.js";

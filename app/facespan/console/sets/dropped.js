@@ -1,8 +1,7 @@
 // The files of a drop, which may hold a folder.
 
 import { Problem } from "../core/problems.js";
-
-const CLUTTER = /^(\.|thumbs\.db$|desktop\.ini$)/i;
+import { isClutter } from "./clutter.js";
 
 export async function droppedFiles({ items }) {
   const dropped = [...items].filter((item) => item.kind === "file");
@@ -28,7 +27,7 @@ async function filesUnder(entry, folder) {
   const nextBatch = () => new Promise(reader.readEntries.bind(reader));
   const entries = [];
   for (let batch; (batch = await nextBatch()).length;) entries.push(...batch);
-  const wanted = entries.filter(({ name }) => !CLUTTER.test(name));
+  const wanted = entries.filter(({ name }) => !isClutter(name));
   wanted.sort((a, b) => a.name.localeCompare(b.name));
   return (await Promise.all(wanted.map((each) => filesUnder(each, entry.fullPath)))).flat();
 }

@@ -22,6 +22,7 @@ export class Picker {
   #chooser = button("Choose files", () => this.#input.click());
   // Once a set has been sent, whatever came of it, new files are probably of the next person.
   #wasSent = false;
+  #requestsSent = 0;
 
   constructor(label) {
     this.#label = label;
@@ -53,7 +54,9 @@ export class Picker {
       const advice = `Add some under “${this.#label}”.`;
       throw new Problem({ message: "There are no pictures yet.", advice });
     }
+    const number = ++this.#requestsSent;
     const report = (inputs = []) => {
+      if (number !== this.#requestsSent) return; // The tiles now show a later request's faces.
       for (const tile of tiles) tile.clearReport();
       for (const input of inputs) tiles[input.index].report(input);
     };
@@ -61,7 +64,8 @@ export class Picker {
     this.#setSent(true);
     try {
       const answer = await request(tiles.map((tile) => tile.file));
-      const inputs = side ? answer.inputs[side] : (answer.inputs ?? []); // A render has none.
+      // A mapper's render is a PNG, which has no `inputs`.
+      const inputs = side ? answer.inputs[side] : (answer.inputs ?? []);
       report(inputs);
       if (tiles === this.tiles) fill(this.#notes, inputs.map(unreadableNote));
       return answer;

@@ -1,7 +1,7 @@
 // A set that the server refused because it shows several people, with ways to go on.
 
 import { h } from "../core/dom.js";
-import { button, notice } from "../core/elements.js";
+import { alertNotice, button } from "../core/elements.js";
 import { croppedFace, faceRow } from "../parts/faces.js";
 
 export function showsSeveralPeople({ code, cause }) {
@@ -47,9 +47,7 @@ export function faceChoice({ inputs }, picker, subject) {
 }
 
 function refusal(title, ...content) {
-  const shown = notice("warning", title, h("div.stack", content));
-  shown.role = "alert";
-  return shown;
+  return alertNotice("warning", title, h("div.stack", content));
 }
 
 function resend(picker, inputs) {

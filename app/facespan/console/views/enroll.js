@@ -27,9 +27,12 @@ export function enrollView({ gallery, space, crop }, knownName) {
       crop === "aligned" && "This gallery takes the whole picture as the face, so crop them first.",
     ),
   );
-  let sentTiles;
+  let sentTiles, sentSubject;
 
   function send({ subject = "", force }) {
+    // A face in a group photo was chosen for one name, so another name needs a new choice.
+    if (subject !== sentSubject) for (const tile of picker.tiles) tile.chosenBox = null;
+    sentSubject = subject;
     sentTiles = picker.tiles;
     const face = sentTiles.flatMap(({ chosenBox }, index) =>
       chosenBox ? `${index}:${chosenBox}` : [],
@@ -39,7 +42,7 @@ export function enrollView({ gallery, space, crop }, knownName) {
     return picker.send((files) => call("POST", path, { query, files: { files } }));
   }
 
-  /** Make way for the next person, but keep what the user has entered for them meanwhile. */
+  /** Clear what was sent, but keep a name or pictures that were entered during the request. */
   function show(enrollment, { subject }) {
     if (form.elements.subject.value.trim() === subject) form.elements.subject.value = "";
     if (form.elements.force?.checked) form.elements.force.click();

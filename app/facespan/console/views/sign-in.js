@@ -14,7 +14,7 @@ export function signInView() {
     type: "password",
     required: true,
     autofocus: true,
-    pattern: " *[!-~][ -~]*", // What a header can carry.
+    pattern: " *[!-~][ -~]*", // An HTTP header can carry only printable ASCII.
     title: "A key has only ASCII letters, digits and punctuation.",
   });
   const onsubmit = (event) => {

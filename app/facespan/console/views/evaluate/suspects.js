@@ -59,11 +59,17 @@ export function duplicatesCard(info, evaluation) {
   const { gallery } = info;
 
   function row({ subjects: [first, second] }) {
-    function onMerged() {
+    function onMerged(kept) {
       evaluation.duplicates = evaluation.duplicates.filter(
         ({ subjects }) => !subjects.includes(second),
       );
-      evaluation.mislabels = evaluation.mislabels.filter(({ subject }) => subject !== second);
+      // Moving a picture to the merged name would enroll that name again.
+      for (const suspect of evaluation.mislabels) {
+        if (suspect.resembles === second) suspect.resembles = kept.subject;
+      }
+      evaluation.mislabels = evaluation.mislabels.filter(
+        ({ subject, resembles }) => subject !== second && subject !== resembles,
+      );
       refresh();
     }
     const names = [subjectLink(gallery, first), " and ", subjectLink(gallery, second)];

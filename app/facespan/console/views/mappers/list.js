@@ -19,7 +19,8 @@ export function mappersView() {
   async function update() {
     const { mappers } = await read(["mappers"]);
     const statuses = JSON.stringify(mappers.map(({ mapper, status }) => [mapper, status]));
-    if (statuses !== shownStatuses) fill(cards, mappers.map(mapperCard)); // This loses the focus.
+    // Redrawing takes the keyboard focus from a card, so it is done only after a change.
+    if (statuses !== shownStatuses) fill(cards, mappers.map(mapperCard));
     shownStatuses = statuses;
     return mappers.some(({ status }) => status === "training");
   }
