@@ -207,10 +207,6 @@ class JsonSize:
         return cls(values, marks.count(b'"') // 2, containers, int(max(as_values, as_string)))
 
 
-def json_parsing_bytes(text: bytes) -> int:
-    return JsonSize.of(text).parsing_bytes
-
-
 def _too_large(what: str, nbytes: int, limit: int) -> TooLarge:
     fact = (
         f"{what} may take {limit // MIB} MiB of memory to process, and this one needs "

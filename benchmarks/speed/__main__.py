@@ -8,7 +8,17 @@ from pathlib import Path
 
 import facespan
 from benchmarks import scan
-from benchmarks.speed import cameras, galleries, interfaces, models, photos, report, sorting, subjects, video
+from benchmarks.speed import (
+    cameras,
+    galleries,
+    interfaces,
+    models,
+    photos,
+    report,
+    sorting,
+    subjects,
+    video,
+)
 
 PARTS = {
     "photos": lambda folder, seed: report.print_races(photos.races(folder, seed)),

@@ -1,5 +1,6 @@
 """Clients that stop reading or sending hold up neither other clients nor a shutdown."""
 
+import socket
 import time
 from contextlib import ExitStack
 
@@ -25,6 +26,7 @@ def impatient_server(folder, stall_seconds, **settings):
         "-c",
         "from facespan.api import shutdown; from facespan.api.bodies import limits;"
         f"shutdown.LAST_UPLOAD_SECONDS = 1; limits.STALL_SECONDS = {stall_seconds};"
+        f"from facespan.api import server; server.KEEP_ALIVE_SECONDS = {stall_seconds};"
         "import facespan.__main__",
     ]
     return server
@@ -48,6 +50,16 @@ def test_unread_exports_leave_the_queue_free_and_are_cut_off(tmp_path):
         if time.monotonic() - started < 3:  # Otherwise the first may have been cut off already.
             assert statuses[-1] == b"503"
         wait_for(lambda: metric(server, 'facespan_streams_open{kind="download"}') == 0)
+
+
+def test_a_connection_that_completes_no_request_is_closed(tmp_path):
+    with impatient_server(tmp_path, stall_seconds=1) as server, ExitStack() as stack:
+        silent, unfinished = (
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 60))
+            for _ in range(2)
+        )
+        unfinished.sendall(b"GET /healthz HTTP/1.1\r\n")
+        assert (silent.recv(1), unfinished.recv(1)) == (b"", b"")
 
 
 @pytest.fixture

@@ -15,8 +15,14 @@ class HttpProtocol(HttpToolsProtocol):
     _unparsed = 0
     _write_timer: asyncio.TimerHandle | None = None
 
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        """A connection counts as idle until a request's headers are complete, and so times out."""
+        super().connection_made(transport)
+        self.timeout_keep_alive_task = self.loop.call_later(
+            self.timeout_keep_alive, self.timeout_keep_alive_handler
+        )
+
     def data_received(self, data: bytes) -> None:
-        self._unset_keepalive_if_required()
         self._unparsed += len(data)
         try:
             self._parse(data)
@@ -46,6 +52,7 @@ class HttpProtocol(HttpToolsProtocol):
                 self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn's.
 
     def on_headers_complete(self) -> None:
+        self._unset_keepalive_if_required()
         self._unparsed = 0
         if not self.parser.should_upgrade():
             super().on_headers_complete()

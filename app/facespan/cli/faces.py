@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import TypeAdapter
 
-from facespan.cli.folders import Skipped, skip
+from facespan.cli.enrolling.folders import Skipped, skip
 from facespan.cli.output import progress
 from facespan.client import Client
 from facespan.decisions.statistics import ScoreStatistics

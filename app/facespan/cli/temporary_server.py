@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from facespan.client import Client
+from facespan.client import Client, NoServer
 from facespan.errors import Unavailable
 from facespan.settings import Settings
 
@@ -18,7 +18,7 @@ NOT_INHERITED = {"FACESPAN_DATABASE_URL", "FACESPAN_RAY_ADDRESS"}
 
 
 @contextmanager
-def scratch_server() -> Iterator[Callable[[], Client]]:
+def temporary_server() -> Iterator[Callable[[], Client]]:
     """Starts it, and yields a function that waits for it, so that the wait can be put to use."""
     Settings()  # A bad one is reported best from this process.
     with ExitStack() as stack:
@@ -45,3 +45,14 @@ def scratch_server() -> Iterator[Callable[[], Client]]:
             return stack.enter_context(Client(announcement[-1], key))
 
         yield connect
+
+
+@contextmanager
+def any_server() -> Iterator[Client]:
+    """A client of the running server or, if there is none, of a temporary one."""
+    with ExitStack() as stack:
+        try:
+            client = stack.enter_context(Client())
+        except NoServer:
+            client = stack.enter_context(temporary_server())()
+        yield client

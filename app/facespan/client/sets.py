@@ -84,9 +84,6 @@ def named_items(given: Any) -> Iterator[tuple[Any, str | None]]:
             yield item, None
 
 
-_items = named_items
-
-
 def _as_path(item: Any) -> Any:
     return files.as_path(item) if isinstance(item, str | os.PathLike) else item
 

@@ -62,7 +62,6 @@ def main_faces(tracks: Sequence[Track]) -> list[Face]:
     If that is mostly no one, the clip counts as a group photo. The result is then one face of each
     person in the largest group, most prominent first, and all with the same time.
     """
-
     by_id = {track.id: track for track in tracks}
     rivals: dict[Face, list[Face]] = {face: [] for track in tracks for face in track.faces}
     pairs = [
@@ -132,9 +131,5 @@ def _evenly_spaced(length: int, count: int) -> list[int]:
 
 def _check_count(faces: int, limits: Limits) -> None:
     if faces > limits.max_samples:
-        raise TooLarge(
-            f"A set may have {limits.max_samples} samples, and this video has more. "
-            "Send a part of it, or raise FACESPAN_MAX_SAMPLES.",
-            setting="FACESPAN_MAX_SAMPLES",
-            limit=limits.max_samples,
-        )
+        fact = f"A set may have {limits.max_samples} samples, and this video has more."
+        raise TooLarge.over("max_samples", limits.max_samples, fact, "Send a part of it")

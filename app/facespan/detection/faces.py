@@ -27,6 +27,7 @@ MIN_SIZE = 16
 MAX_PROPOSALS = 2000
 # A face's context is its box enlarged this many times, at the size that the liveness model takes.
 CONTEXT_SCALE, CONTEXT_SIDE = 2.7, 80
+# The memory that a face takes: its chip and its context.
 FACE_BYTES = 3 * (CHIP_SIDE**2 + CONTEXT_SIDE**2)
 # Prominence falls to 1/e at this distance from the centre, in picture widths and heights.
 CENTRE_REACH = 0.35

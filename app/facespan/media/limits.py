@@ -21,22 +21,20 @@ class PixelBudget:
         with self._lock:
             self._spent += pixels
             if self._spent > self._megapixels * MEGAPIXEL:
-                raise TooLarge(
+                fact = (
                     f"A request may hold {self._megapixels:g} megapixels of images and frames, and "
-                    f"this one has at least {self._spent / MEGAPIXEL:g}. Send fewer or smaller "
-                    "files, or raise FACESPAN_MAX_REQUEST_MEGAPIXELS.",
-                    setting="FACESPAN_MAX_REQUEST_MEGAPIXELS",
-                    limit=self._megapixels,
+                    f"this one has at least {self._spent / MEGAPIXEL:g}."
                 )
+                remedy = "Send fewer or smaller files"
+                raise TooLarge.over("max_request_megapixels", self._megapixels, fact, remedy)
 
 
 def check_size(size: Size, limits: Limits, *, jpeg: bool = False) -> None:
     name = "max_jpeg_megapixels" if jpeg else "max_image_megapixels"
-    megapixels, setting = getattr(limits, name), f"FACESPAN_{name.upper()}"
+    megapixels = getattr(limits, name)
     if size[0] * size[1] > megapixels * MEGAPIXEL:
-        raise TooLarge(
+        fact = (
             f"A picture in this format may have {megapixels:g} megapixels, and this one is "
-            f"{size[0]}x{size[1]}. Scale it down, or raise {setting}.",
-            setting=setting,
-            limit=megapixels,
+            f"{size[0]}x{size[1]}."
         )
+        raise TooLarge.over(name, megapixels, fact, "Scale it down")

@@ -103,12 +103,8 @@ class Video:
 
     def _check_duration(self, seconds: float) -> None:
         if seconds > (limit := self.limits.max_video_seconds) + GRACE_SECONDS:
-            raise TooLarge(
-                f"A video may last {limit:g} seconds, and this one is longer. "
-                "Send a part of it, or raise FACESPAN_MAX_VIDEO_SECONDS.",
-                setting="FACESPAN_MAX_VIDEO_SECONDS",
-                limit=limit,
-            )
+            fact = f"A video may last {limit:g} seconds, and this one is longer."
+            raise TooLarge.over("max_video_seconds", limit, fact, "Send a part of it")
 
     @property
     def _decoder_options(self) -> dict[str, str]:

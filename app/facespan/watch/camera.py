@@ -81,9 +81,8 @@ class Camera:
         self._reporter = Reporter(self._source.camera, lambda: origin, early=not is_file)
         if is_file:
             stream.codec_context.thread_type = "AUTO"
-        self._follow(
-            FrameReader(container, stream).frames(STEP / 2)
-        )  # The tracker may double its rate.
+        # The tracker may double its rate.
+        self._follow(FrameReader(container, stream).frames(STEP / 2))
 
     def _follow_live(self, container: InputContainer, stream: av.VideoStream) -> None:
         frames = LiveReader(container, stream).frames(lambda: self._tracker.next_time)

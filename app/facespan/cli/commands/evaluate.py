@@ -9,10 +9,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from facespan.cli import options
-from facespan.cli.any_server import any_server
-from facespan.cli.bulk import enroll_people
-from facespan.cli.commands.enroll import find_people, report
+from facespan.cli.enrolling.bulk import enroll_people
+from facespan.cli.enrolling.folders import find_people
+from facespan.cli.enrolling.report import report
 from facespan.cli.output import angle, count, note, print_json, progress, say, table
+from facespan.cli.temporary_server import any_server
 from facespan.client import Client, Gallery
 from facespan.client.options import SpaceOptions
 from facespan.errors import Invalid

@@ -7,12 +7,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from facespan.cli import options
-from facespan.cli.any_server import any_server
 from facespan.cli.faces import FaceReader
 from facespan.cli.grouping.heap import UNCLEAR, read_heap
 from facespan.cli.grouping.people import Person, find_people, name_people
 from facespan.cli.grouping.writing import TABLE, write_people
 from facespan.cli.output import count, note, print_json, say, table
+from facespan.cli.temporary_server import any_server
 from facespan.client import Client, Gallery
 from facespan.client.files import files_in
 from facespan.errors import Forbidden, Invalid, NotFound

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from facespan.cli.folders import people_in
+from facespan.cli.enrolling.folders import people_in
 from facespan.cli.options import AsJson
 from facespan.cli.output import count, facts, note, print_json, say, table
 from facespan.errors import ModelsUnavailable, NotFound

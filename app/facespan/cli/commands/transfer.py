@@ -9,9 +9,10 @@ from typing import Annotated, BinaryIO
 
 from typer import Argument, Option
 
-from facespan.cli.commands.enroll import finish, prepare_gallery
-from facespan.cli.compreface import Collection, pull
-from facespan.cli.folders import People
+from facespan.cli.enrolling.bulk import prepare_gallery
+from facespan.cli.enrolling.compreface import Collection, pull
+from facespan.cli.enrolling.folders import People
+from facespan.cli.enrolling.report import finish
 from facespan.cli.options import AsJson, InGallery
 from facespan.cli.output import cell, count, note, print_json, progress, say
 from facespan.client import Client

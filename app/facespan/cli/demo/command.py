@@ -6,15 +6,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from facespan.cli.bulk import enroll_people
-from facespan.cli.commands.enroll import report
 from facespan.cli.commands.features import show_features
 from facespan.cli.decisions import DECIDED, decided
 from facespan.cli.demo import people as casting
-from facespan.cli.folders import People
+from facespan.cli.enrolling.bulk import enroll_people
+from facespan.cli.enrolling.folders import People
+from facespan.cli.enrolling.report import report
 from facespan.cli.options import Cropping, Space
 from facespan.cli.output import count, say, table
-from facespan.cli.temporary_server import scratch_server
+from facespan.cli.temporary_server import temporary_server
 from facespan.client import Client, Gallery
 from facespan.errors import Invalid, MixedPeople, NothingUsable, TooLarge
 from facespan.schemas.base import Crop
@@ -50,7 +50,7 @@ def demo(
         casting.rendered(save)
         say(SYNTHETIC, f"Wrote {save / 'enroll'} and {save / 'probe'}, a folder for each person.")
         return
-    with tempfile.TemporaryDirectory(prefix="facespan-") as faces, scratch_server() as connect:
+    with tempfile.TemporaryDirectory(prefix="facespan-") as faces, temporary_server() as connect:
         if folder:
             cast = casting.drawn_from(folder)
             say(f"Using some of the photos in {folder}, on a temporary server.")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from facespan.cli.folders import People, people_in
+from facespan.cli.enrolling.folders import People, people_in
 from facespan.errors import Invalid
 
 SUBJECTS = 20  # Enough for `pixels` to learn its threshold from.

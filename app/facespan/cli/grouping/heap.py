@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from facespan.cli.enrolling.folders import Skipped
 from facespan.cli.faces import FaceReader, as_samples, concatenated
-from facespan.cli.folders import Skipped
 from facespan.decisions.grouping import numbered
 from facespan.schemas.base import Box
 from facespan.subspace.basis import SampleSet

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from facespan.cli.any_server import any_server
+from facespan.cli.enrolling.folders import Skipped
 from facespan.cli.faces import FaceReader, as_samples, concatenated
-from facespan.cli.folders import Skipped
 from facespan.cli.output import angle, count, facts, note, print_json, say, table
 from facespan.cli.pairs.lists import Pair, Side, read_pairs
 from facespan.cli.pairs.roc import Roc, roc
+from facespan.cli.temporary_server import any_server
 from facespan.client.options import SpaceOptions
 from facespan.decisions.impostors import ImpostorModel
 from facespan.decisions.naming import ONE_AGAINST_ONE

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from facespan.decisions.screening import tracking_cosine
 from facespan.detection import clips, crops
-from facespan.detection.faces import Face
+from facespan.detection.faces import FACE_BYTES, Face
 from facespan.detection.tracking import IdentityCheck
 from facespan.errors import Invalid, TooLarge, Unreadable
 from facespan.media.decoder import Decoder
@@ -40,8 +40,6 @@ if TYPE_CHECKING:
 
 # Faces beside the wanted ones that a request may hold while it is read.
 MAX_BYSTANDERS = 5000
-# The memory that a face takes until the request ends: its chip and its surroundings.
-FACE_BYTES = 58_000
 
 
 def extract_samples(

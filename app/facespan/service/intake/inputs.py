@@ -154,13 +154,8 @@ def _jpeg(chip: Pixels) -> str:
 
 
 def too_many_samples(count: int, limit: int) -> TooLarge:
-    return TooLarge(
-        f"A set or a subject may have {limit} samples, and this would have {count}. "
-        "Send fewer, or raise FACESPAN_MAX_SAMPLES.",
-        cause="too_many_samples",
-        setting="FACESPAN_MAX_SAMPLES",
-        limit=limit,
-    )
+    fact = f"A set or a subject may have {limit} samples, and this would have {count}."
+    return TooLarge.over("max_samples", limit, fact, cause="too_many_samples")
 
 
 def as_matrix(vectors: Sequence[Sequence[float]], dimension: int, limit: int) -> Vector:

@@ -11,7 +11,7 @@ import orjson
 from pydantic import ValidationError
 
 from facespan.errors import FacespanError, Invalid, TooLarge
-from facespan.memory import json_parsing_bytes
+from facespan.memory import JsonSize
 from facespan.schemas.base import invalid
 from facespan.schemas.transfer import (
     DifferingSetting,
@@ -124,7 +124,7 @@ class _Import:
         if len(line) < SMALL_LINE_BYTES:
             return nullcontext()
         self._check_value_count(line)
-        return self._service.memory.reserve(len(line) + json_parsing_bytes(line))
+        return self._service.memory.reserve(len(line) + JsonSize.of(line).parsing_bytes)
 
     def _check_value_count(self, line: bytes) -> None:
         limits = self._service.settings

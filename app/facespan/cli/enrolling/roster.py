@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from facespan.cli.folders import People, UnusedRow, skip
+from facespan.cli.enrolling.folders import People, UnusedRow, skip
 from facespan.client.files import files_in
 from facespan.errors import Invalid
 from facespan.tabular.paths import FileFinder, split_path

@@ -14,8 +14,8 @@ import orjson
 from pydantic import BaseModel, ValidationError
 
 from facespan.cli.advice import describe
-from facespan.cli.bulk import JOBS, Outcome, enroll_people
-from facespan.cli.folders import People, Skipped
+from facespan.cli.enrolling.bulk import JOBS, Outcome, enroll_people
+from facespan.cli.enrolling.folders import People, Skipped
 from facespan.client import Gallery, Unreachable
 from facespan.client.access import clean_key
 from facespan.client.transport import checked

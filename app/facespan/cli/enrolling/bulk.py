@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, Unpack
 
 from facespan import errors
 from facespan.cli.advice import describe
+from facespan.cli.enrolling.folders import People, Skipped, skip
 from facespan.cli.failures import describe_os_error
-from facespan.cli.folders import People, Skipped, skip
-from facespan.cli.output import progress
+from facespan.cli.output import note, progress
 from facespan.client import Gallery
+from facespan.client.options import SpaceOptions
 from facespan.client.transport import checked
 from facespan.schemas.sets import InputReport
 
@@ -45,6 +46,22 @@ class Outcome:
     metadata_updated: bool = False
     error: str | None = None
     """Why the person was not enrolled, or not in full."""
+
+
+def prepare_gallery(gallery: Gallery, **settings: Unpack[SpaceOptions]) -> None:
+    """Only an admin may create a gallery, so that is not asked for unless it is needed."""
+    try:
+        info = gallery.info()
+    except errors.NotFound:
+        gallery.create(**settings)
+        note(f"Created the gallery {gallery.name}.")
+        return
+    for name, asked in settings.items():
+        if asked not in (None, stored := getattr(info, name)):
+            raise errors.Invalid(
+                f"The gallery {gallery.name} has --{name} {stored}, which this command cannot "
+                "change. Name a new one with --gallery."
+            )
 
 
 def enroll_people(

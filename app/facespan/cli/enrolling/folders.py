@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from facespan.client.files import entries, files_in, upload_name
+from facespan.errors import Invalid
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,15 @@ class People:
         files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
         if files:
             self.files.setdefault(unicodedata.normalize("NFC", subject), []).extend(files)
+
+
+def find_people(folder: Path, hint: str = "") -> People:
+    if not (people := people_in(folder)).files:
+        raise Invalid(
+            f"{folder} must have a folder for each person, with their photos in it, such as "
+            f"{folder / 'Ada' / '1.jpg'}. {hint}".rstrip()
+        )
+    return people
 
 
 def people_in(folder: Path) -> People:

@@ -1,0 +1,1 @@
+"""Enrolling many people: from folders, a roster or a CompreFace server."""
