@@ -6,6 +6,7 @@ import pickle
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -34,7 +35,7 @@ SECOND_MODEL_FILE = MODELS / "mobilefacenet_192.onnx"
 
 
 def embedder(model: str = DEFAULT_MODEL) -> Embedder:
-    """The default model, or the second one. The second's card has the default's scores."""
+    """The default model, or the second one. The second's card is not fitted, and only embeds."""
     files = ModelFiles(MODELS)
     default = Embedder(default_card(), files)
     if model == DEFAULT_MODEL:
@@ -47,6 +48,7 @@ def embedder(model: str = DEFAULT_MODEL) -> Embedder:
         "input": InputFormat(side=112, channels="RGB", mean=127.5, scale=128),
         "dimension": 192,
         "quality": None,
+        "scores": replace(default_card().scores, directions=((0,) * 192,)),
     }
     return Embedder(default_card().model_copy(update=facts), files, quality_model=default)
 

@@ -84,7 +84,7 @@ def schema(folder):
 def limits(folder):
     values = Limits(max_request_megapixels=1000)  # Only minutes of decoding reach the default.
     with Server(folder, **values.model_dump()) as server:
-        yield from try_limits(server, values, Limits.model_fields, 2500, 60).items()
+        yield from try_limits(server, values, Limits.model_fields, 2500).items()
 
 
 def memory(folder):

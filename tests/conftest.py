@@ -1,10 +1,17 @@
 import os
 import secrets
+from contextlib import closing
+from importlib import import_module
+from importlib.util import find_spec
 
 import pytest
 
 from benchmarks.datasets import SHARED
-from tests.live import Postgres, Server, postgres_programs
+from facespan.settings import Settings
+from facespan.store.connecting import connect
+from facespan.store.migrate import migrate
+from tests.cli.shell import Shell
+from tests.live import KEY, Postgres, Server, postgres_programs
 from tests.service.vectors import DIMENSION
 
 
@@ -12,6 +19,11 @@ def require(present, what):
     """Skip a test that lacks something, except in CI, where nothing may be missing."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def require_module(name):
+    require(find_spec(name), f"the package {name}")
+    return import_module(name)
 
 
 @pytest.fixture(scope="session")
@@ -67,6 +79,18 @@ def database_url(request):
     if request.param == "postgres":
         return request.getfixturevalue("postgres").new_database()
     return None
+
+
+@pytest.fixture
+def database(tmp_path, database_url):
+    with closing(connect(Settings(data=tmp_path, database_url=database_url))) as database:
+        migrate(database)
+        yield database
+
+
+@pytest.fixture
+def facespan(sqlite_server, tmp_path):
+    return Shell(tmp_path, url=sqlite_server.url, key=KEY)
 
 
 def new_gallery(client, **settings):

@@ -16,9 +16,8 @@ import pytest
 
 from facespan.client import Client
 from tests.conftest import require
-from tests.live import KEY, free_port
+from tests.live import KEY, free_port, wait_for
 from tests.models.hub import hub, served  # noqa: F401
-from tests.operations.ledger import wait_for
 from tests.operations.stack import is_ready
 
 ROOT = Path(__file__).parents[1]

@@ -9,7 +9,7 @@ import pytest
 from facespan.errors import Overloaded, TooLarge
 from facespan.memory import MemoryBudget
 from facespan.settings import MIB
-from tests.operations.ledger import wait_for
+from tests.live import wait_for
 
 TOTAL = 100 * MIB
 

@@ -11,8 +11,7 @@ import pytest
 from facespan.api.capacity import MAX_DOWNLOADS
 from tests.api.sockets import read_answer, start_request
 from tests.conftest import new_gallery
-from tests.live import Server
-from tests.operations.ledger import wait_for
+from tests.live import Server, wait_for
 from tests.service.vectors import lines, person
 
 IMPORT = "POST /v1/galleries/lab/import"

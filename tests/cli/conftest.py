@@ -4,18 +4,12 @@ import pytest
 
 from tests.cli.shell import Shell
 from tests.conftest import new_gallery
-from tests.live import KEY
 
 
 @pytest.fixture(autouse=True)
 def ctrl_c_is_heard():
     """A shell's background job ignores it, and commands that are started here would too."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-@pytest.fixture
-def facespan(sqlite_server, tmp_path):
-    return Shell(tmp_path, url=sqlite_server.url, key=KEY)
 
 
 @pytest.fixture

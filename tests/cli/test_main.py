@@ -58,7 +58,7 @@ def test_a_mistake_gets_a_message_and_a_code(facespan, tmp_path, words, code, me
         ({"url": "localhost", "key": "k"}, ["gallery", "list"], 2, "FACESPAN_URL"),
         ({"workers": "many"}, ["serve", "--port", 0], 2, "FACESPAN_WORKERS"),
         ({"max_files": -1}, ["demo"], 2, "FACESPAN_MAX_FILES"),
-        ({"models": "empty"}, ["models", "download"], 3, "could not be fetched"),
+        ({"models": "empty"}, ["models", "download"], 3, "could not be downloaded"),
     ],
 )
 def test_bad_surroundings_get_a_message_and_a_code(tmp_path, settings, words, code, message):
@@ -66,7 +66,7 @@ def test_bad_surroundings_get_a_message_and_a_code(tmp_path, settings, words, co
 
 
 def test_models_that_are_there_are_only_checked(tmp_path, models):
-    assert Shell(tmp_path, models=models)("models", "download").stdout.count("Ready") == 2
+    assert Shell(tmp_path, models=models)("models", "download").stdout.count("Ready") == 3
 
 
 @pytest.mark.parametrize("words", [["subject", "list", "--json"], ["export", "-"]])

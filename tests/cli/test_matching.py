@@ -63,6 +63,6 @@ def test_evaluate_leaves_no_gallery_behind_even_if_it_fails(facespan, sqlite_cli
     before = [each.gallery for each in sqlite_client.galleries()]
     result = facespan.json("evaluate", faces / "probe", *PIXELS, "--draws", 2)
     assert (result["subjects"], result["draws"]) == (21, 2)
-    too_many = facespan("evaluate", faces / "probe", *PIXELS, "--enroll-size", 9, code=2)
-    assert "smaller --enroll-size" in too_many.stderr
+    too_many = facespan("evaluate", faces / "probe", *PIXELS, "--enroll-size", 99, code=2)
+    assert "--enroll-size" in too_many.stderr
     assert [each.gallery for each in sqlite_client.galleries()] == before

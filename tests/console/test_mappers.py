@@ -26,7 +26,7 @@ def test_training_is_followed_through_a_failed_request(tab, sqlite_client):
     training = ready | {"status": "training", "progress": 0.5}
     tab.open()
     for place, as_answer, done in [
-        (["mappers"], lambda info: {"mappers": [info]}, tab.page.get_by_text("Ready")),
+        (["mappers"], lambda info: {"mappers": [info]}, tab.page.get_by_text("Ready").first),
         (["mappers", "builtin"], lambda info: info, tab.button("Render")),
     ]:
         pattern = f"**/v1/{'/'.join(place)}"

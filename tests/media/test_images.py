@@ -11,7 +11,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from facespan import errors
-from tests.conftest import new_gallery
+from tests.conftest import new_gallery, require_module
 from tests.live import Server
 from tests.media.files import opened, people, saved, scene
 
@@ -191,7 +191,7 @@ def test_base64_is_read_in_each_form(sqlite_client, gallery, photo, clean, prefi
 
 
 def test_heic_is_read_with_the_extra(same, photo, clean):
-    heif = pytest.importorskip("pillow_heif")
+    heif = require_module("pillow_heif")
     heif.register_heif_opener()
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
@@ -210,7 +210,7 @@ def test_heic_without_the_extra_names_both(tmp_path, data):
 
 
 def test_every_sample_file_is_read(sqlite_client, gallery, data):
-    pytest.importorskip("pillow_heif")
+    require_module("pillow_heif")
     files = sorted(path for path in (data / "formats").rglob("*") if path.is_file())
     inputs = gallery.identify_all(files).inputs
     assert len(inputs) == len(files) > 150

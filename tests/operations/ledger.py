@@ -3,7 +3,6 @@
 import itertools
 import random
 import threading
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ import orjson
 from scipy.linalg import subspace_angles
 
 from facespan.errors import Unavailable
+from tests.live import wait_for
 from tests.service.vectors import person
 
 DIMENSION = 64
@@ -21,18 +21,10 @@ SETTINGS = {"space": "vectors", "dimension": DIMENSION, "rank": "full"}
 MOST_SAMPLES = 12
 TOLERANCE = 1e-4
 ABSENT = np.empty((0, DIMENSION), np.float32)
-TIMEOUT_SECONDS = 180  # Generous, for a busy machine.
 
 
 def true_angle(samples, probe):
     return subspace_angles(samples.T.astype(float), probe.T.astype(float)).min()
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + TIMEOUT_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.01)
 
 
 class Ledger:

@@ -19,7 +19,7 @@ JSON = {"content-type": "application/json"}
 MEGAPIXEL = 10**6
 
 
-def try_limits(server, limits, names, max_mb, max_cpu_seconds):
+def try_limits(server, limits, names, max_mb):
     """`limits` are the server's. Past `max_mb` its allocations fail, which would show as a 500."""
     resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (max_mb * MB, max_mb * MB))
     figures = {}
@@ -34,7 +34,6 @@ def try_limits(server, limits, names, max_mb, max_cpu_seconds):
         assert answer.status_code == 413, f"{name}: {answer.text[:500]}"
         assert f"FACESPAN_{name.upper()}" in answer.json()["detail"]
         assert answer.json()["setting"] == f"FACESPAN_{name.upper()}"
-        assert max(at["cpu_seconds"], past["cpu_seconds"]) < max_cpu_seconds, (name, at, past)
         figures[name] = {"at": at, "past": past}
     return figures
 

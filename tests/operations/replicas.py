@@ -8,7 +8,8 @@ import numpy as np
 import orjson
 
 from tests.conftest import new_gallery
-from tests.operations.ledger import SETTINGS, TOLERANCE, Ledger, true_angle, wait_for
+from tests.live import wait_for
+from tests.operations.ledger import SETTINGS, TOLERANCE, Ledger, true_angle
 from tests.operations.stack import is_ready
 from tests.service.vectors import person
 

@@ -13,8 +13,7 @@ import httpx
 import yaml
 
 from facespan.client import Client
-from tests.live import KEY, Postgres, Server, free_port
-from tests.operations.ledger import wait_for
+from tests.live import KEY, Postgres, Server, free_port, wait_for
 from tests.operations.names import name_server
 
 DOCKER = Path(__file__).parents[2] / "docker"

@@ -11,10 +11,9 @@ import pytest
 
 from facespan import errors
 from tests.conftest import new_gallery
-from tests.live import KEY, Server
+from tests.live import KEY, Server, wait_for
 from tests.operations.crashes import assert_intact, crash_repeatedly
 from tests.operations.disk import fill_up
-from tests.operations.ledger import wait_for
 from tests.service.vectors import DIMENSION, person
 
 

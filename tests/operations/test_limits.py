@@ -43,7 +43,7 @@ def gallery(sqlite_client):
 @pytest.mark.parametrize("name", Limits.model_fields)
 def test_a_limit_admits_its_value_and_refuses_more(server, name):
     assert name in TRIALS
-    try_limits(server, SMALL, [name], max_mb=2000, max_cpu_seconds=20)
+    try_limits(server, SMALL, [name], max_mb=2000)
 
 
 def test_a_body_of_unstated_length_is_bounded_but_an_import_is_not(server):

@@ -12,16 +12,10 @@ from facespan.settings import Settings
 from facespan.store import changes, galleries, tables
 from facespan.store.connecting import connect
 from facespan.store.migrate import migrate
+from tests.conftest import require_module
 from tests.search.stored import Stored
 
 BATCH = 10
-
-
-@pytest.fixture
-def database(tmp_path, database_url):
-    with closing(connect(Settings(data=tmp_path, database_url=database_url))) as database:
-        migrate(database)
-        yield database
 
 
 @pytest.fixture
@@ -225,7 +219,7 @@ def test_the_parts_of_a_gallery_add_up_to_the_whole(database, indexes, stored):
 
 @pytest.mark.parametrize("database_url", [None])
 def test_ray_is_refused_on_sqlite(database):
-    pytest.importorskip("ray")
+    require_module("ray")
     with pytest.raises(Invalid, match="needs Postgres"):
         Indexes(database, Settings(ray_address="127.0.0.1:1"))
 

@@ -9,19 +9,9 @@ import sqlalchemy as sa
 from facespan.errors import DatabaseUnavailable, Invalid
 from facespan.schemas.mappers import MapperFacts
 from facespan.service.jobs import Jobs
-from facespan.settings import Settings
 from facespan.store import jobs, mappers
-from facespan.store.connecting import connect
-from facespan.store.migrate import migrate
 
 FACTS = MapperFacts(transform="linear", invariance="joint", crop="aligned")
-
-
-@pytest.fixture
-def database(tmp_path, database_url):
-    with closing(connect(Settings(data=tmp_path, database_url=database_url))) as database:
-        migrate(database)
-        yield database
 
 
 def info(database):

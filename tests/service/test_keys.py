@@ -10,8 +10,7 @@ from facespan.api.app import describe_app
 from facespan.api.routing import AuthorizedRoute
 from facespan.client import Client
 from tests.conftest import new_gallery
-from tests.live import Server
-from tests.operations.ledger import wait_for
+from tests.live import Server, wait_for
 from tests.service.vectors import person
 
 G, S = "/v1/galleries/{gallery}", "/v1/galleries/{gallery}/subjects/{subject}"

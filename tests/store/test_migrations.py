@@ -1,22 +1,11 @@
-from contextlib import closing
-
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import facespan.store.visits.tables  # noqa: F401
 from facespan.errors import Conflict
-from facespan.settings import Settings
-from facespan.store.connecting import connect
 from facespan.store.migrate import migrate
 from facespan.store.tables import schema
-
-
-@pytest.fixture
-def database(tmp_path, database_url):
-    with closing(connect(Settings(data=tmp_path, database_url=database_url))) as database:
-        migrate(database)
-        yield database
 
 
 def test_the_migrations_build_the_tables_that_the_code_expects(database):

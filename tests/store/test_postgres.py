@@ -20,8 +20,7 @@ from facespan.store import keys
 from facespan.store.connecting import connect
 from facespan.store.migrate import migrate
 from tests.conftest import new_gallery, require
-from tests.live import Server, free_port
-from tests.operations.ledger import wait_for
+from tests.live import Server, free_port, wait_for
 from tests.service.vectors import DIMENSION, person
 
 

@@ -17,8 +17,7 @@ import standardwebhooks
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-from tests.live import free_port
-from tests.operations.ledger import wait_for
+from tests.live import free_port, wait_for
 from tests.watch import scenes
 
 PASSWORD = "s3cret#@word"

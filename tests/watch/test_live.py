@@ -6,8 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.conftest import require
-from tests.live import Server
-from tests.operations.ledger import wait_for
+from tests.live import Server, wait_for
 from tests.watch import peers
 from tests.watch.conftest import household
 from tests.watch.scenes import grid, live, printed, shot
@@ -38,7 +37,7 @@ def test_each_appearance_is_one_visit_with_the_right_name_or_none(site, gallery,
             shot(2, stranger),  # In the same place, with no gap.
             shot(2, ada, start=3),
             shot(0.5),
-            shot(2, printed("0004", 1), grid("lbax4n")),
+            shot(2, printed("0005", 1), grid("lbax4n")),
             shot(2, stranger, start=3),
         )
         site.wait_until_ended(9)

@@ -11,8 +11,7 @@ import pytest
 from facespan.models.files import LIVENESS
 from facespan.watch.sources import Source
 from tests.conftest import new_gallery
-from tests.live import Server
-from tests.operations.ledger import wait_for
+from tests.live import Server, wait_for
 from tests.watch import scenes
 from tests.watch.peers import WebServer
 from tests.watch.scenes import grid, live, shot

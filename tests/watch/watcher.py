@@ -7,8 +7,7 @@ from contextlib import contextmanager
 
 from benchmarks.datasets import MODELS
 from tests.cli.shell import Shell
-from tests.live import KEY
-from tests.operations.ledger import wait_for
+from tests.live import KEY, wait_for
 from tests.watch.peers import PASSWORD, WEBHOOK_SECRET
 
 

@@ -7,7 +7,7 @@ their faces, and comes from the model's card alone.
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,13 @@ class Clusters:
         """One cluster for each face."""
         fidelities = statistics.genuine.fidelities(faces.qualities)
         weights = faces.shares() * fidelities
-        factors = [1, weights, fidelities, faces.qualities, faces.qualities == UNKNOWN_QUALITY]
+        factors: list[Any] = [
+            1,
+            weights,
+            fidelities,
+            faces.qualities,
+            faces.qualities == UNKNOWN_QUALITY,
+        ]
         totals = np.column_stack([*(weights * each for each in factors), np.ones(len(weights))])
         sums = unit(faces.vectors) * weights[:, None]
         return cls(statistics, sums.astype(np.float32), totals)
@@ -125,7 +131,8 @@ class Clusters:
         # expected of another photo of the same quality.
         likeness = np.minimum(each, other_each) / np.maximum(each, other_each)
         observed = likeness * np.maximum(coherence, other_coherence) / (focus * other_focus)
-        return np.maximum(fidelity * other_fidelity, np.minimum(observed, MAX_FIDELITY**2))
+        observed = np.minimum(observed, MAX_FIDELITY**2)
+        return np.asarray(np.maximum(fidelity * other_fidelity, observed))
 
     def _traits(self) -> Values:
         """The fidelity of the mean, and of the faces: their mean fidelity, their mean cosine with
@@ -150,7 +157,7 @@ def join(clusters: Clusters, rule: JoinRule, scenes: list[set[int]] | None = Non
     `scenes` holds the pictures that each cluster appears in. Two that share one are never joined.
     """
     labels = np.arange(len(clusters))
-    scenes = [set(each) for each in scenes or [()] * len(clusters)]
+    scenes = [set(each) for each in scenes or [set[int]()] * len(clusters)]
     for margin in MARGINS:
         while len(clusters) > 1:
             homes = _one_pass(clusters, rule, scenes, margin)

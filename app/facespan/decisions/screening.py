@@ -51,7 +51,7 @@ def split_for_storing(statistics: ScoreStatistics, samples: SampleSet) -> Labels
 
 def doubtful(statistics: ScoreStatistics, samples: SampleSet) -> NDArray[np.bool_]:
     """Which of a subject's samples seem to show another person. All, if no one is the majority."""
-    main = split_people(statistics, samples, PLAUSIBLE) == 0
+    main: NDArray[np.bool_] = split_people(statistics, samples, PLAUSIBLE) == 0
     return ~main if is_majority(samples.shares(), main) else np.ones_like(main)
 
 

@@ -5,12 +5,10 @@ import io
 import uuid
 
 import httpx
-import pytest
 from PIL import Image
 
 from facespan.api import compreface
 from tests.api.compreface.conftest import side_by_side
-from tests.cli.shell import Shell
 from tests.conftest import new_gallery
 from tests.live import KEY
 
@@ -49,8 +47,9 @@ def test_a_key_keeps_its_scopes_and_its_one_gallery(new_collection, sqlite_serve
     both = [adding.gallery.name, matching.gallery.name]
     key = sqlite_server.client.create_key("two", ["enroll"], both).key
     assert adding.http.get("subjects", headers={"x-api-key": key}).status_code == 403
-    unlimited = adding.http.get("subjects/", headers={"x-api-key": KEY}).json()["subjects"]
-    assert unlimited == sorted(each.subject for each in sqlite_server.client.gallery().subjects())
+    adding.http.post("subjects", json={"subject": "In default"}, headers={"x-api-key": KEY})
+    assert sqlite_server.client.gallery().subject("In default").samples == 0
+    sqlite_server.client.gallery().erase_subject("In default")
 
 
 def test_bad_requests_get_comprefaces_codes_and_lose_nothing(collection, people, data):
@@ -84,11 +83,6 @@ def test_faces_are_sent_as_base64_paged_downloaded_and_deleted_together(collecti
     ids = [added[0]["image_id"], str(uuid.uuid4()), added[1]["image_id"]]
     assert sorted(http.post("faces/delete", json=ids).json(), key=added.index) == added[:2]
     assert http.delete("faces").json() == {"deleted": 1}
-
-
-@pytest.fixture
-def facespan(sqlite_server, tmp_path):
-    return Shell(tmp_path, url=sqlite_server.url, key=KEY)
 
 
 def test_a_collection_is_pulled_into_a_gallery(collection, sqlite_server, people, facespan):

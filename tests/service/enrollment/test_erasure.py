@@ -4,8 +4,7 @@ import secrets
 import pytest
 
 from tests.conftest import new_gallery
-from tests.live import Server
-from tests.operations.ledger import wait_for
+from tests.live import Server, wait_for
 from tests.operations.residue import assert_only, marked, on_disk
 from tests.service.vectors import DIMENSION, angles, person
 

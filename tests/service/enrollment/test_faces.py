@@ -30,11 +30,14 @@ def pieces(png):
     return [png[start : start + 40] for start in range(200, len(png) - 100, 500)]
 
 
+def noise(seed=None):
+    """Unlike two faces with flat backgrounds, two of these share no bytes."""
+    return np.random.default_rng(seed).integers(256, size=(112, 112, 3), dtype=np.uint8)
+
+
 def test_a_face_is_kept_without_loss(client):
-    gallery, file = new_gallery(client, **KEEPING), io.BytesIO()
-    pixels = np.random.default_rng(0).integers(256, size=(112, 112, 3), dtype=np.uint8)
-    Image.fromarray(pixels).save(file, "PNG")
-    [sample_id] = gallery.enroll("ada", file.getvalue()).inputs[0].samples
+    gallery, pixels = new_gallery(client, **KEEPING), noise(0)
+    [sample_id] = gallery.enroll("ada", pixels).inputs[0].samples
     assert np.array_equal(Image.open(io.BytesIO(gallery.face("ada", sample_id))), pixels)
     assert [each.portrait for each in gallery.subjects()] == [sample_id]
 
@@ -56,7 +59,7 @@ def test_no_face_is_kept_by_default_and_a_repeated_photo_attaches_it(pixels):
 @pytest.mark.parametrize("how", ["sample", "subject", "gallery", "setting", "replace"])
 def test_on_sqlite_an_erased_face_is_in_no_file(sqlite_server, how):
     gallery = new_gallery(sqlite_server.client, **KEEPING)
-    sample_id = gallery.enroll("ada", photos(secrets.randbits(30), 2)).inputs[0].samples[0]
+    sample_id = gallery.enroll("ada", [noise(), noise()]).inputs[0].samples[0]
     traces = pieces(gallery.face("ada", sample_id))
     assert any(trace in on_disk(sqlite_server) for trace in traces)
     line = orjson.dumps({"subject": "ada", "vectors": [[1] * gallery.info().dimension]})

@@ -66,7 +66,7 @@ def mean_colours():
     ("content", "people", "reason"),
     [
         (mean_colours, 60, "cannot tell these people apart"),
-        (SECOND_MODEL_FILE.read_bytes, 10, "50"),
+        (SECOND_MODEL_FILE.read_bytes, 10, "at least 50 people"),
         (lambda: b"<html>Sign in to download</html>", 1, "not an ONNX file"),
         (lambda: small_model([helper.make_node("Relu", ["x"], ["y"])], [1, 80]), 1, "square"),
         (lambda: small_model([helper.make_node("Relu", ["x"], ["y"])], [1, 3, 8, 8]), 1, "vector"),

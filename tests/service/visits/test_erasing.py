@@ -4,8 +4,7 @@ import pytest
 
 from facespan.errors import NotFound
 from tests.conftest import new_gallery
-from tests.live import Server
-from tests.operations.ledger import wait_for
+from tests.live import Server, wait_for
 from tests.operations.residue import on_disk
 from tests.service.vectors import DIMENSION
 from tests.service.visits.conftest import frames
@@ -14,13 +13,12 @@ from tests.watch.scenes import jpegs, live, printed
 
 def test_erasing_a_subject_erases_their_visits_and_no_others(gallery):
     theirs, other = (gallery.visits.post("door", frames(number)) for number in (1, 2))
-    runner_up = other.candidates[1].subject
+    runner_up = next(each.subject for each in other.candidates[1:] if each.subject != "s1")
     gallery.erase_subject("s1")
     assert [visit.id for visit in gallery.visits.find()] == [other.id]
     with pytest.raises(NotFound):
         gallery.visits.get(theirs.id)
-    if runner_up != "s1":
-        gallery.erase_subject(runner_up)
+    gallery.erase_subject(runner_up)
     assert runner_up not in [each.subject for each in gallery.visits.get(other.id).candidates]
 
 

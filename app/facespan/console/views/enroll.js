@@ -82,7 +82,8 @@ export function enrollView({ gallery, space, crop }, knownName) {
   return h("div.columns", h("section.card", form), outcome);
 }
 
-function result(gallery, { subject, samples, inputs, also_matches, similar_names, suspended }) {
+function result(gallery, enrollment) {
+  const { subject, samples, inputs, also_matches, similar_names, suspended } = enrollment;
   const used = inputs.filter(({ status }) => status === "used");
   const leftOut = inputs.filter(({ status }) => status !== "used");
   const added = used.flatMap((input) => input.samples).length;
@@ -100,6 +101,8 @@ function result(gallery, { subject, samples, inputs, also_matches, similar_names
     ),
     faceRow(used.slice(1)),
     suspended && notice("warning", "They are suspended, and so will not be named."),
+    enrollment.also_matches_failed &&
+      notice("warning", "Whether this face is enrolled under another name could not be checked."),
     leftOut.length > 0 && leftOutList(leftOut),
     otherPeople(used, h("p", "They were not enrolled.")),
     warning(
