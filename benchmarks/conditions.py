@@ -20,7 +20,8 @@ from benchmarks.harness import table
 from benchmarks.spoiling import SPOILERS, spoiled
 from facespan.decisions.fitting import fit_statistics
 from facespan.decisions.impostors import ImpostorModel
-from facespan.decisions.naming import CONSIDERED, ONE_AGAINST_MANY, ONE_AGAINST_ONE, best_matches
+from facespan.decisions.naming import ONE_AGAINST_MANY, ONE_AGAINST_ONE, best_matches
+from facespan.decisions.scores import CONSIDERED
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.decisions.trials import Trial
 from facespan.models.cards import DEFAULT_MODEL, default_card
@@ -81,6 +82,21 @@ def compare(statistics: ScoreStatistics, draws: Sequence[Draw]) -> tuple[float, 
     return np.concatenate(matched).mean(), np.concatenate(missed).mean()
 
 
+def search(
+    model: ImpostorModel,
+    probe: Subspace,
+    gallery: Sequence[Subspace],
+    angles: NDArray[np.float64],
+    ranked: NDArray[np.intp],
+) -> list[list[int]]:
+    """At each rate, the subjects that match, of those that are `ranked` by their angles."""
+    nearest = ranked[:CONSIDERED]
+    impostors = model.between(probe, [gallery[place] for place in nearest])
+    impostors = impostors.with_runners_up(angles[nearest], range(len(nearest)), len(ranked))
+    needed = (impostors.threshold(rate, len(ranked)) for rate in RATES)
+    return [nearest[best_matches(angles[nearest], each)].tolist() for each in needed]
+
+
 def identify(
     statistics: ScoreStatistics, draws: Sequence[Draw], count: int, others: Sequence[Subspace] = ()
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], float | None]:
@@ -98,16 +114,16 @@ def identify(
         model = ImpostorModel(statistics, (gallery[i] for i in rng.permutation(len(gallery))))
         probes = [each.probes[person] for person in order]
         for own, angles in enumerate(angles_between(probes, gallery)):
-            nearest = np.argsort(angles)[:CONSIDERED]
-            impostors = model.between(probes[own], [gallery[place] for place in nearest])
-            needed = [impostors.threshold(rate, len(gallery)) for rate in RATES]
-            is_rival = (nearest != own) | (own >= count)
-            named.append([(angles[nearest] <= limits)[is_rival].any() for limits in needed])
-            rival_angles.append(angles[nearest][is_rival].min())
+            ranked = np.argsort(angles)
+            strangers = ranked[(ranked != own) | (own >= count)]
+            if len(strangers):
+                found = search(model, probes[own], gallery, angles, strangers)
+                named.append([bool(names) for names in found])
+                rival_angles.append(angles[strangers[0]])
             if own < count:
-                chosen = [nearest[best_matches(angles[nearest], limits)] for limits in needed]
-                missed.append([names.tolist() != [own] for names in chosen])
-                own_angles.append(angles[own] if nearest[0] == own else np.inf)
+                found = search(model, probes[own], gallery, angles, ranked)
+                missed.append([names != [own] for names in found])
+                own_angles.append(angles[own] if ranked[0] == own else np.inf)
     rivals = np.sort(rival_angles)
     best = Trial(np.array(own_angles), rivals, rivals).verifying(ONE_AGAINST_MANY)
     return np.mean(named, axis=0), np.mean(missed, axis=0), best and best[1]
@@ -178,10 +194,16 @@ def rows(model: str) -> Iterator[list[object]]:
         sides = vectors_of(left, model), vectors_of(right, model)
         draws = [draw(*sides, sizes, seed) for seed in range(DRAWS)]
         count = min(STRANGERS_A_GALLERY, *(len(each.probes) for each in draws))
-        galleries = [(4, []), (4, singles[:16]), (count, []), (count, singles[: 1000 - count])]
+        galleries = [
+            (1, []),
+            (4, []),
+            (4, singles[:16]),
+            (count, []),
+            (count, singles[: 1000 - count]),
+        ]
         results = [identify(statistics, draws, *gallery) for gallery in galleries]
         matched, _ = compare(statistics, draws)
-        _, missed, best = results[2]
+        _, missed, best = results[3]
         yield [
             *(left if left == right else f"{left} : {right}", count, "{} : {}".format(*sizes)),
             f"{100 * matched:.3f}",
@@ -191,7 +213,7 @@ def rows(model: str) -> Iterator[list[object]]:
 
 
 def main() -> None:
-    galleries = ["4", "4 among 20", "all", "all among 1,000"]
+    galleries = ["1", "4", "4 among 20", "all", "all among 1,000"]
     header = ["data", "people", "photos", "compare", *galleries, "missed", "best"]
     for model in sys.argv[1:] or (DEFAULT_MODEL, SECOND_MODEL):
         table(f"{model}: strangers named in %, by default / at a rate of 1%", header, rows(model))

@@ -2,7 +2,7 @@
 
 python -m benchmarks.decisions [PART]...
 
-The parts are headlines, poor, webcam, spaces, pixels, duplicates and second-model.
+The parts are headlines, ordinary, poor, webcam, spaces, pixels, duplicates and second-model.
 """
 
 import sys
@@ -10,18 +10,19 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice, permutations
+from itertools import cycle, islice, permutations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from benchmarks import datasets, people
-from benchmarks.embeddings import SECOND_MODEL
+from benchmarks.embeddings import SECOND_MODEL, Embeddings
 from benchmarks.harness import serving, table
-from benchmarks.spoiling import spoiled
+from benchmarks.spoiling import SPOILERS, spoiled
 from facespan.client import Client, Gallery
 from facespan.errors import MixedPeople, NothingUsable
+from facespan.schemas.candidates import Candidate
 from facespan.schemas.matching import Identification
 from tests.conftest import new_gallery
 from tests.live import Server
@@ -29,30 +30,48 @@ from tests.models.added import add_second_model
 
 Sets = Mapping[str, Sequence[Any]]
 """Each person's photos or clips."""
+Trials = list[tuple[Sets, Sets]]
+"""For each gallery, the sets to enroll and the probes."""
 
-DEFAULT_RATE, LOOSE_RATE = 0.001, 0.01
+LOOSE_RATE = 0.01
+STRANGER_SHARES = 4
 HEADER = [
     *("data", "subjects", "photos", "probes", "missed", "at 1%"),
-    *("stranger trials", "named", "at 1%"),
+    *("strangers' probes", "named", "at 1%"),
 ]
 
 
 @dataclass
 class Counts:
-    """For each trial, whether it went wrong at the default rate, and at the loose one."""
+    """For each probe, whether it went wrong at the default rate, and at the loose one."""
 
     missed: list[tuple[bool, bool]] = field(default_factory=list)
     named: list[tuple[bool, bool]] = field(default_factory=list)
 
-    def add(self, person: str, enrolled: bool, answer: Identification | None) -> None:
-        """A probe is its subject's trial, and also a stranger's among all the other subjects."""
-        candidates = answer.candidates if answer else []
-        chances = {each.subject: each.false_match_chance or 0 for each in candidates}
-        if enrolled:
-            loose = next((name for name, chance in chances.items() if chance <= LOOSE_RATE), None)
-            self.missed.append((not answer or answer.subject != person, loose != person))
-        nearest = min((chance for name, chance in chances.items() if name != person), default=1)
-        self.named.append((nearest <= DEFAULT_RATE, nearest <= LOOSE_RATE))
+    def add_subject(self, person: str, answer: Identification | None) -> None:
+        self.missed.append(tuple(name != person for name in _names(answer)))
+
+    def add_stranger(self, answer: Identification | None) -> None:
+        self.named.append(tuple(name is not None for name in _names(answer)))
+
+    def cells(self, label: str, subjects: Sets, size: int) -> list[object]:
+        return [
+            *(label, len(subjects), f"{len(next(iter(subjects.values())))} : {size}"),
+            *(len(self.missed), *np.mean(self.missed, axis=0)),
+            *(len(self.named), *np.sum(self.named, axis=0)),
+        ]
+
+
+def _names(answer: Identification | None) -> tuple[str | None, str | None]:
+    """Who is named at the default rate, and who would be at the loose one."""
+    if answer is None:
+        return None, None
+    loose = (c.subject for c in answer.candidates if _chance(c) <= LOOSE_RATE)
+    return answer.subject, next(loose, None)
+
+
+def _chance(candidate: Candidate) -> float:
+    return 1 if candidate.false_match_chance is None else candidate.false_match_chance
 
 
 def identified(gallery: Gallery, probe: Sequence[Any]) -> Identification | None:
@@ -70,39 +89,64 @@ def enrolled(client: Client, subjects: Sets, **settings: Any) -> Gallery:
     return gallery
 
 
-def measure(gallery: Gallery, subjects: Sets, probes: Sets, size: int, each: int = 1) -> Counts:
-    """Send `each` probes of every person, as overlapping windows of `size` of their photos."""
-    counts = Counts()
+def measure(
+    counts: Counts, gallery: Gallery, subjects: Sets, probes: Sets, size: int, each: int = 1
+) -> Counts:
+    """Send `each` probes of every person, as overlapping windows of `size` of their photos.
+
+    Where strangers are few, each subject is also suspended in turn, and tried as one.
+    """
+    stored = {subject.subject for subject in gallery.subjects()}
+    are_few = 2 * len(probes.keys() - subjects.keys()) < len(probes)
     for person, photos in probes.items():
-        for start in range(each):
-            probe = [photos[(start + step) % len(photos)] for step in range(size)]
-            counts.add(person, person in subjects, identified(gallery, probe))
+        starts = range(min(each, len(photos)))
+        sets = [[photos[(start + step) % len(photos)] for step in range(size)] for start in starts]
+        for probe in sets:
+            if person in subjects:
+                counts.add_subject(person, identified(gallery, probe))
+            else:
+                counts.add_stranger(identified(gallery, probe))
+        if are_few and person in stored:
+            gallery.suspend(person)
+            for probe in sets:
+                counts.add_stranger(identified(gallery, probe))
+            gallery.resume(person)
     return counts
 
 
-def split(photos: Sets, count: int, size: int) -> tuple[Sets, Sets]:
+def split(photos: Sets, count: int, size: int, draw: int = 0) -> tuple[Sets, Sets]:
     """`size` random photos of `count` people to enroll, and everyone's other photos."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(draw)
     shuffled = {name: [own[i] for i in rng.permutation(len(own))] for name, own in photos.items()}
-    subjects = {name: own[:size] for name, own in islice(shuffled.items(), count)}
+    chosen = islice(cycle(shuffled.items()), draw * count, (draw + 1) * count)
+    subjects = {name: own[:size] for name, own in chosen}
     return subjects, {name: own[size:] for name, own in shuffled.items()}
 
 
-def filled(subjects: Sets, count: int) -> Sets:
-    """With people of one LFW photo added, up to the count."""
-    singles = people.lfw_singles(fitted=False).items()
-    return {**subjects, **dict(islice(singles, count - len(subjects)))}
+def splits(photos: Sets, count: int, size: int, draws: int = 1) -> list[tuple[Sets, Sets]]:
+    """Galleries of different people. Each is tried by a different share of the strangers."""
+    trials = []
+    for draw in range(draws):
+        subjects, probes = split(photos, count, size, draw)
+        tried = {*subjects, *list(probes)[draw % STRANGER_SHARES :: min(draws, STRANGER_SHARES)]}
+        trials.append((subjects, {name: own for name, own in probes.items() if name in tried}))
+    return trials
+
+
+def among_singles(subjects: Sets, probes: Sets, count: int, strangers: bool = False) -> Trials:
+    """With people of one LFW photo added up to the count. The rest of them may be `strangers`."""
+    singles = iter(people.lfw_singles(fitted=False).items())
+    subjects = {**subjects, **dict(islice(singles, count - len(subjects)))}
+    return [(subjects, {**probes, **dict(singles if strangers else ())})]
 
 
 def row(
-    client: Client, label: str, subjects: Sets, probes: Sets, size: int, each: int = 1, **more: Any
+    client: Client, label: str, trials: Trials, size: int, each: int = 1, **settings: Any
 ) -> list[object]:
-    counts = measure(enrolled(client, subjects, **more), subjects, probes, size, each)
-    return [
-        *(label, len(subjects), f"{len(next(iter(subjects.values())))} : {size}"),
-        *(len(counts.missed), *np.mean(counts.missed, axis=0)),
-        *(len(counts.named), *np.sum(counts.named, axis=0)),
-    ]
+    counts = Counts()
+    for subjects, probes in trials:
+        measure(counts, enrolled(client, subjects, **settings), subjects, probes, size, each)
+    return counts.cells(label, subjects, size)
 
 
 def spoiled_lfw(how: str) -> Sets:
@@ -110,49 +154,78 @@ def spoiled_lfw(how: str) -> Sets:
 
 
 def headlines(client: Client) -> Iterator[list[object]]:
-    frontals, profiles = people.cfp(fitted=False)
-    yield row(client, "CFP, profile probes", split(frontals, 125, 5)[0], profiles, 3, each=4)
-    subjects, probes = split(datasets.lfw_sets(), 122, 1)
-    yield row(client, "LFW", filled(subjects, 450), probes, 1, each=4)
-    subjects, probes = split(datasets.lfw_sets(), 122, 4)
-    yield row(client, "LFW", filled(subjects, 1000), probes, 1, each=2)
+    (frontals, profiles), lfw = people.cfp(fitted=False), datasets.lfw_sets()
+    yield row(client, "CFP, profile probes", [(split(frontals, 125, 5)[0], profiles)], 3, each=4)
+    yield row(client, "LFW", among_singles(*split(lfw, 122, 1), 450, strangers=True), 1, each=4)
+    yield row(client, "LFW", among_singles(*split(lfw, 122, 4), 1000, strangers=True), 1, each=3)
+    yield row(client, "LFW", among_singles(*split(lfw, 122, 4), 1000), 3)
+
+
+def ordinary(client: Client) -> Iterator[list[object]]:
+    lfw, yale, pie = datasets.lfw_sets(), datasets.yale(), datasets.pie_people("lights_off")
+    yield row(client, "LFW", splits(lfw, 10, 4, draws=8), 1, each=3)
+    yield row(client, "LFW", splits(lfw, 100, 4), 1, each=3)
+    yield row(client, "LFW, full rank", splits(lfw, 30, 4, draws=2), 3, rank="full")
+    yield row(client, "Yale", splits(yale, 3, 4, draws=12), 1, each=4)
+    yield row(client, "Yale", splits(yale, 10, 1, draws=8), 1, each=4)
+    yield row(client, "Yale", splits(yale, 20, 10, draws=2), 1, each=8)
+    yield row(client, "Yale", splits(yale, 20, 10, draws=2), 3, each=4)
+    yield row(client, "PIE", splits(pie, 3, 4, draws=12), 1, each=2)
+    yield row(client, "PIE", splits(pie, 30, 4, draws=2), 3, each=2)
+    yield row(client, "Pointing'04", splits(datasets.pointing(), 4, 10, draws=4), 1, each=12)
+    yield row(client, "LFW, 17-pixel faces", splits(spoiled_lfw("tiny"), 30, 3, draws=4), 1, 2)
 
 
 def poor(client: Client) -> Iterator[list[object]]:
+    for how in SPOILERS:
+        yield row(client, how, splits(spoiled_lfw(how), 20, 4, draws=4), 3)
     sunglasses = spoiled_lfw("small, sunglasses")
-    yield row(client, "small, sunglasses", *split(sunglasses, 20, 4), 3)
-    yield row(client, "small, sunglasses", *split(sunglasses, 4, 4), 3)
+    yield row(client, "small, sunglasses", splits(sunglasses, 1, 4, draws=8), 3)
+    yield row(client, "small, sunglasses", splits(sunglasses, 4, 4, draws=8), 3)
+    mixed = among_singles(*split(sunglasses, 122, 4), 1000)
+    yield row(client, "small, sunglasses, among clean faces", mixed, 3)
 
 
 def webcam(client: Client) -> Iterator[list[object]]:
+    """Each person's first clip is enrolled, and their others are the probes."""
     clips = datasets.webcam_clips()
-    names = sorted(clips, key=lambda name: len(clips[name]))
-    for half in (names[::2], names[1::2]):
-        subjects = filled({name: clips[name][:1] for name in half}, 20)
-        probes = {
-            name: later
-            for name, own in clips.items()
-            if (later := (own[1:] if name in half else own))
-        }
-        yield row(client, "webcam clips among LFW", subjects, probes, 1)
+    for count in (20, 1000):
+        first = {name: own[:1] for name, own in clips.items()}
+        subjects = among_singles(first, {}, count)[0][0]
+        gallery, counts = enrolled(client, subjects), Counts()
+        for person, own in clips.items():
+            for clip in own[1:]:
+                counts.add_subject(person, identified(gallery, [clip]))
+            gallery.suspend(person)
+            for clip in own:
+                counts.add_stranger(identified(gallery, [clip]))
+            gallery.resume(person)
+        yield counts.cells("webcam clips, among LFW photos", subjects, 1)
 
 
 def spaces(client: Client) -> Iterator[list[object]]:
     pixels = {"space": "pixels", "crop": "aligned"}
     yale, pie = datasets.yale(), datasets.pie_people("lights_off")
-    yield row(client, "`pixels`, Yale", *split(yale, 15, 10), 10, each=4, **pixels)
-    yield row(client, "`pixels`, Yale", *split(yale, 15, 1), 1, each=8, **pixels)
-    yield row(client, "`pixels`, PIE", *split(pie, 30, 10), 3, each=3, **pixels)
-    lfw = split(datasets.lfw_sets(), 15, 4)
-    yield row(client, "`invariant`, LFW", *lfw, 1, space="invariant")
+    yield row(client, "`pixels`, Yale", splits(yale, 15, 10), 10, each=4, **pixels)
+    yield row(client, "`pixels`, Yale", splits(yale, 15, 1, draws=2), 1, each=8, **pixels)
+    yield row(client, "`pixels`, PIE", splits(pie, 30, 10), 3, each=3, **pixels)
+    lfw = datasets.lfw_sets()
+    yield row(client, "`invariant`, LFW", splits(lfw, 15, 4, draws=4), 1, each=3, space="invariant")
+    vectors = {name: list(own) for name, own in Embeddings().by_name(lfw).items()}
+    trials = splits(vectors, 15, 4, draws=4)
+    yield row(client, "`vectors`, LFW's embeddings", trials, 3, space="vectors", dimension=128)
 
 
 def second_model() -> Iterator[list[object]]:
     with tempfile.TemporaryDirectory() as folder:
         models = add_second_model(Path(folder) / "models")
         with Server(Path(folder), models=models) as server:
-            lfw = split(datasets.lfw_sets(), 100, 4)
-            yield row(server.client, "LFW, MobileFaceNet", *lfw, 3, model=SECOND_MODEL)
+            for label, photos, count, draws in (
+                ("LFW", datasets.lfw_sets(), 100, 1),
+                ("small, sunglasses", spoiled_lfw("small, sunglasses"), 20, 4),
+            ):
+                trials = splits(photos, count, 4, draws)
+                yield row(server.client, f"{label}, MobileFaceNet", trials, 3, model=SECOND_MODEL)
 
 
 def compare_in_pixels(client: Client) -> Iterator[list[object]]:
@@ -181,7 +254,8 @@ def duplicates(client: Client) -> Iterator[list[object]]:
         "one person under three names": {f"name {n}": other[2 * n : 2 * n + 2] for n in range(3)},
         "one placeholder under 16 names": {f"new {n}": other[:1] for n in range(16)},
     }.items():
-        counts = measure(enrolled(client, {**subjects, **added}), subjects, probes, 1, each=6)
+        gallery = enrolled(client, {**subjects, **added})
+        counts = measure(Counts(), gallery, subjects, probes, 1, each=6)
         yield [label, len(counts.missed), sum(missed for missed, _ in counts.missed)]
 
 
@@ -190,6 +264,7 @@ def main() -> None:
     with serving() as client:
         parts = {
             "headlines": (HEADER, headlines(client)),
+            "ordinary": (HEADER, ordinary(client)),
             "poor": (HEADER, poor(client)),
             "webcam": (HEADER, webcam(client)),
             "spaces": (HEADER, spaces(client)),

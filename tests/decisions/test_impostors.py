@@ -3,6 +3,7 @@ import pytest
 
 from facespan.decisions.cohort import COHORT, MIN_SUBJECTS
 from facespan.decisions.impostors import ImpostorModel
+from facespan.decisions.scores import CONSIDERED
 from facespan.models.cards import default_card
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import UNKNOWN_QUALITY
@@ -22,10 +23,12 @@ def population(first, count, rank=1, **how):
 
 def share_named(model, gallery, probes, rate):
     angles = Panel([each.basis for each in gallery]).minimal_angles([p.basis for p in probes])
-    chances = [
-        model.between(probe, [gallery[row.argmin()]]).chance([row.min()], len(gallery))
-        for probe, row in zip(probes, angles, strict=True)
-    ]
+    chances = []
+    for probe, row in zip(probes, angles, strict=True):
+        nearest = row.argsort()[:CONSIDERED]
+        impostors = model.between(probe, [gallery[place] for place in nearest])
+        impostors = impostors.with_runners_up(row[nearest], range(CONSIDERED), len(gallery))
+        chances.append(impostors.chance(row[nearest], len(gallery)).min())
     return np.mean(np.array(chances) <= rate)
 
 

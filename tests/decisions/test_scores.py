@@ -30,6 +30,17 @@ def test_extreme_rates_give_an_angle(rate):
     assert all(0 <= angle <= np.pi / 2 for angle in IMPOSTORS.threshold(rate))
 
 
+@pytest.mark.parametrize(
+    ("duplicates", "excess", "raised"), [(0, 0, 0), (0, -1, 0), (0, 1, 1), (4, 0, 0)]
+)
+def test_runners_up_raise_the_centre_unless_they_are_duplicates(duplicates, excess, raised):
+    impostors = ImpostorScores(np.full(5, 0.1), np.full(5, 0.08), 100)
+    strangers = stats.t(100).isf(np.array([1.5, 2.5, 3.5, 4.5]) / 500) + excess
+    scores = 0.1 + 0.08 * np.array([*[12] * (1 + duplicates), *strangers][:5])
+    centre = impostors.with_runners_up(to_angle(scores), range(5), 500).centre
+    assert centre == pytest.approx(0.1 + 0.08 * raised)
+
+
 def test_the_fit_finds_the_tail_despite_mislabelled_pairs():
     scores = stats.t(30, 0.2, 0.07).rvs(44_850, random_state=0)
     scores[:10] = 3

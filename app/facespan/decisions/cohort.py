@@ -1,13 +1,12 @@
 """What impostors score in one gallery, learned from the angles between some of its subjects."""
 
-import math
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.scores import ImpostorScores, Scores, fit_tail, to_score
+from facespan.decisions.scores import DUPLICATE_CHANCE, ImpostorScores, Scores, fit_tail, to_score
 from facespan.decisions.statistics import FREEDOM, ScoreStatistics
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
@@ -30,14 +29,7 @@ CARD_WEIGHT = 8
 POORER_PROBE_POWER = 0.15
 # The spread is fitted up to the score that this share of pairs passes.
 RAREST_SHARE = 0.01
-# Part of a gallery can share a condition that is lost among all its pairs. A set in that part has
-# unusually high scores at the top, so each set also gets a spread of its own: by how much the mean
-# of its top share passes its mean, over what that is for a standard normal distribution.
-# In a smaller cohort the top share is too few scores.
-TOP_SHARE, TOP_EXCESS = 0.04, 2.1
-MIN_FOR_OWN_SPREAD = 150
-# Two subjects are taken for one person at this false match chance, or under this angle.
-DUPLICATE_CHANCE = 1e-7
+# Two subjects under this angle have the same image.
 SAME_IMAGE_ANGLE = 0.01
 
 
@@ -59,9 +51,8 @@ class Cohort:
 
         self._panel = Panel([bases[place] for place in kept])
         scores = to_score(angles[:, kept])
-        summaries = _summarise(scores)
-        self._summaries = dict(zip(map(_key, subjects), summaries.tolist(), strict=True))
-        means = summaries[:, 0]
+        means = _mean_scores(scores)
+        self._means = dict(zip(map(_key, subjects), means.tolist(), strict=True))
         self._typical = float(means[kept].mean())
         self._weight = self.people / (self.people + CARD_WEIGHT) if statistics else 1
         self._quality = float(np.median([subjects[place].quality for place in kept]))
@@ -77,17 +68,14 @@ class Cohort:
 
     def between(self, probe: Subspace, subjects: Sequence[Subspace]) -> ImpostorScores:
         sets = [probe, *subjects]
-        summaries = np.array([self._summaries.get(_key(each), [np.nan] * 2) for each in sets])
-        if len(new := np.flatnonzero(np.isnan(summaries[:, 0]))):
+        means = np.array([self._means.get(_key(each), np.nan) for each in sets])
+        if len(new := np.flatnonzero(np.isnan(means))):
             angles = self._panel.minimal_angles([sets[place].basis for place in new])
-            summaries[new] = _summarise(to_score(angles))
-        means, spreads = summaries.T
+            means[new] = _mean_scores(to_score(angles))
         centre = self._expected(means[:1], means[1:]) + self._offset
         spread = np.full(len(subjects), self._spread)
         if UNKNOWN_QUALITY < probe.quality < self._quality:
             spread *= (probe.quality / self._quality) ** POORER_PROBE_POWER
-        if self.people >= MIN_FOR_OWN_SPREAD:
-            spread = np.maximum(spread, (spreads[0] + spreads[1:]) / 2)
         return ImpostorScores(centre, spread, self.freedom)
 
     def _expected(self, left_means: Scores, right_means: Scores) -> Scores:
@@ -129,13 +117,11 @@ def _first_of_each(same: NDArray[np.bool_]) -> NDArray[np.intp]:
     return np.flatnonzero(~np.tril(same, -1).any(axis=1))
 
 
-def _summarise(scores: Scores) -> Scores:
-    """Each row's mean and spread. Its highest score may be its own person's, and is cut down."""
+def _mean_scores(scores: Scores) -> Scores:
+    """Each row's mean. Its highest score may be its own person's, and is cut down."""
     ordered = np.sort(scores)
     ordered[:, -1] = ordered[:, -2]
-    means = ordered.mean(axis=1)
-    top = ordered[:, -1 - math.ceil(TOP_SHARE * ordered.shape[1]) : -1].mean(axis=1)
-    return np.column_stack([means, (top - means) / TOP_EXCESS])
+    return np.asarray(ordered.mean(axis=1))
 
 
 def _key(subspace: Subspace) -> bytes:

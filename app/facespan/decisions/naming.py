@@ -8,8 +8,6 @@ from facespan.decisions.scores import to_score
 # Default false match rates. One against one is often a lock, so it is stricter.
 ONE_AGAINST_MANY = 0.001
 ONE_AGAINST_ONE = 0.0001
-# A decision looks at this many of the nearest subjects, however many the caller wants listed.
-CONSIDERED = 5
 # Two probes of one person usually differ by more than this in their scores.
 TIE_MARGIN = 0.05
 

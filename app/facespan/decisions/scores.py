@@ -4,7 +4,8 @@ A score is Fisher's transform of the minimal angle, atanh(cos angle). On that sc
 scores are close to normal, and a higher rank shifts them but does not widen them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,12 @@ Scores = NDArray[np.float64]
 SMALLEST_ANGLE = 1e-3
 # A quantile with fewer pairs above it would follow a single look-alike.
 FEWEST_PAIRS_ABOVE = 5
+# Two sets are taken for one person at this false match chance, whatever their names.
+DUPLICATE_CHANCE = 1e-7
+# A search is decided among this many of the nearest subjects, however many are to be listed.
+CONSIDERED = 5
+# In a smaller gallery the nearest subjects are not the tail of the distribution.
+MIN_FOR_RUNNERS_UP = 4 * CONSIDERED
 
 
 def to_score(angles: ArrayLike) -> Scores:
@@ -40,6 +47,23 @@ class ImpostorScores:
     """The degrees of freedom. Fewer give a heavier tail."""
     extra_comparisons: int = 0
     """Added to the number of comparisons, as a safety margin."""
+
+    def with_runners_up(self, angles: ArrayLike, nearest: ArrayLike, comparisons: int) -> Self:
+        """Raised by as much as the runners-up of a search score more than strangers should.
+
+        They show what the probe shares with a few subjects, such as sunglasses or a camera.
+        `nearest` are the positions of the nearest subjects, in order.
+        """
+        from scipy.special import stdtrit
+
+        if comparisons < MIN_FOR_RUNNERS_UP:
+            return self
+        observed = ((to_score(angles) - self.centre) / self.spread).take(nearest)[:CONSIDERED]
+        runners_up = np.sort(observed)[-2::-1]
+        runners_up = runners_up[runners_up < -stdtrit(self.freedom, DUPLICATE_CHANCE)]
+        expected = -stdtrit(self.freedom, (np.arange(len(runners_up)) + 1.5) / comparisons)
+        excess = max((runners_up - expected).sum() / (CONSIDERED - 1), 0)
+        return replace(self, centre=self.centre + excess * self.spread)
 
     def chance(self, angles: ArrayLike, comparisons: int = 1) -> NDArray[np.float64]:
         """The chance that an impostor comes this near in any of so many comparisons."""

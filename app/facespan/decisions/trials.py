@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facespan.decisions.impostors import ImpostorModel
-from facespan.decisions.naming import CONSIDERED, best_matches
+from facespan.decisions.naming import best_matches
+from facespan.decisions.scores import CONSIDERED
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.angles import Angles, Panel
 from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate
@@ -119,12 +120,14 @@ def count_errors(
             ranked = np.argsort(angles)
             strangers = ranked[~same_person[own, ranked]]
             nearest, nearest_strangers = ranked[:CONSIDERED], strangers[:CONSIDERED]
+            # The whole gallery sets a subject's threshold, but a stranger can only be taken for
+            # someone in the trial, so that search is judged at the trial's size.
+            as_subject = impostors.with_runners_up(angles, nearest, len(ranked))
+            as_stranger = impostors.with_runners_up(angles, nearest_strangers, len(strangers))
             for rate in rates:
-                # The whole gallery sets a subject's threshold, but a stranger can only be taken
-                # for someone in the trial, so that search is judged at the trial's size.
-                needed = impostors.threshold(rate, gallery_size)
+                needed = as_subject.threshold(rate, gallery_size)
                 named = nearest[best_matches(angles[nearest], needed[nearest])].tolist()
-                needed = impostors.threshold(rate, max(len(strangers), 1))
+                needed = as_stranger.threshold(rate, max(len(strangers), 1))
                 wrong = best_matches(angles[nearest_strangers], needed[nearest_strangers])
                 identify[rate].add(named != [own], min(len(strangers), 1), int(len(wrong) == 1))
                 passes = angles <= impostors.threshold(rate)

@@ -34,6 +34,8 @@ class Search:
         impostors = model.between(self._probe, [subject.subspace for subject in self.subjects])
         angles = [hit.angle for hit in self._hits]
         searched = max(self._gallery.searchable, len(angles))
+        if impostors:
+            impostors = impostors.with_runners_up(angles, range(len(angles)), searched)
         return [
             Candidate(
                 subject=subject.name,

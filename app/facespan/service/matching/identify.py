@@ -1,6 +1,7 @@
 """One against many: rank a gallery's subjects for a probe."""
 
-from facespan.decisions.naming import CONSIDERED, best_matches
+from facespan.decisions.naming import best_matches
+from facespan.decisions.scores import CONSIDERED
 from facespan.schemas.candidates import Candidate
 from facespan.schemas.matching import (
     Cause,
