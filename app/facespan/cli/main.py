@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from facespan import schemas
 from facespan.cli.failures import Code, ReportingGroup
 
 COMMANDS = {
@@ -86,10 +87,12 @@ def main() -> None:
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     # Pydantic would read every installed package's metadata, to look for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    wanted = [word for word in sys.argv[1:] if not word.startswith("-")][:1]
+    schemas.for_server = wanted == ["serve"]
     # Imports leave no garbage, and looking for it, now and at exit, is a fifth of a short command.
     gc.disable()
     try:
-        app = build([word for word in sys.argv[1:] if not word.startswith("-")][:1])
+        app = build(wanted)
         gc.freeze()
         gc.enable()
         app(prog_name="facespan")

@@ -78,15 +78,19 @@ class FaceFinder:
     def __init__(self, models: ModelFiles) -> None:
         self.detector = YuNet(models)
 
-    def find(self, picture: Picture, *, everyone: bool = False) -> list[Face]:
-        """The main faces, most prominent first. `everyone` adds the small ones behind them."""
+    def find(self, picture: Picture, min_side: float = 0) -> list[Face]:
+        """The main faces, most prominent first.
+
+        With `min_side`, also the smaller faces that show when the picture is reduced to that size.
+        """
         found: list[FaceBox] = []
         for level, scale in enumerate(proposals.pyramid(picture.size)):
             rotations: Sequence[int] = ALL_ROTATIONS
             if level >= len(proposals.SIDES):  # These are too large to search four times.
                 picture, rotations = picture.with_detail(1), ALL_ROTATIONS[: 4 if found else 1]
             found = distinct(found + self.search(picture, scale, rotations, found))
-            if not everyone and any(face.size * scale >= SUFFICIENT_SIZE for face in found):
+            is_enough = any(face.size * scale >= SUFFICIENT_SIZE for face in found)
+            if is_enough and round(scale * max(picture.size)) >= min_side:
                 break
         if found:
             picture = picture.with_detail(DETAILED_SIZE / min(face.size for face in found))

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
 
+from facespan import schemas
 from facespan.errors import Invalid
 
 MAX_NAME_LENGTH = 128
@@ -19,14 +20,16 @@ _UNION_LABEL = re.compile(r"int|float|str|bool|constrained-.*|.*\[.*\]")
 class Model(BaseModel):
     """An answer. Unknown fields are ignored, so an older client works with a newer server."""
 
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, use_attribute_docstrings=schemas.for_server, defer_build=True
+    )
 
 
 class Strict(Model):
     """A request. Unknown fields are refused, so a typing error cannot pass as a default."""
 
-    # Answers are built on first use, for a quick command line; FastAPI warns if requests are.
-    model_config = ConfigDict(extra="forbid", defer_build=False)
+    # FastAPI warns about a request whose validator is built on first use.
+    model_config = ConfigDict(extra="forbid", defer_build=not schemas.for_server)
 
 
 def clean_name(name: str) -> str:

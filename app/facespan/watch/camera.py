@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import datetime
 
@@ -81,8 +81,14 @@ class Camera:
         self._reporter = Reporter(self._source.camera, lambda: origin, early=not is_file)
         if is_file:
             stream.codec_context.thread_type = "AUTO"
-        # The tracker may double its rate.
-        self._follow(FrameReader(container, stream).frames(STEP / 2))
+        reader = FrameReader(container, stream)
+
+        def wanted_frames() -> Iterator[tuple[float, Picture]]:
+            for frame in reader.frames(STEP / 2):  # The tracker may double its rate.
+                yield frame
+                reader.skip_until(self._tracker.next_time)
+
+        self._follow(wanted_frames())
 
     def _follow_live(self, container: InputContainer, stream: av.VideoStream) -> None:
         frames = LiveReader(container, stream).frames(lambda: self._tracker.next_time)

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from fastapi import Query
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from facespan.api.compreface import dialect
@@ -14,9 +13,8 @@ from facespan.api.compreface.images import OneImage, TwoImages, to_sample_id
 from facespan.api.compreface.similarity import similarity
 from facespan.api.routing import ServiceDep, needs
 from facespan.schemas.matching import CompareOptions, IdentifyOptions, Ranking, VerifyOptions
-from facespan.service.context import Service
 from facespan.service.enrollment import samples
-from facespan.service.intake.inputs import Inputs, Upload
+from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.sets import Probe, build_probe
 from facespan.service.intake.single_faces import probe_for_each_face
 from facespan.service.matching.identify import identify_probe
@@ -46,27 +44,15 @@ Asked = Annotated[Options, Query()]
 
 
 @router.post(dialect.RECOGNITION + "/recognize", openapi_extra=needs("match", body="set"))
-async def recognize(
-    service: ServiceDep, gallery: Collection, asked: Asked, image: OneImage
-) -> Answer:
-    return await run_in_threadpool(_recognize, service, gallery, asked, image)
-
-
-def _recognize(service: Service, name: str, asked: Options, image: Upload) -> Answer:
+def recognize(service: ServiceDep, name: Collection, asked: Asked, image: OneImage) -> Answer:
     gallery, space = service.gallery_and_space(name)
     count = MAX_PREDICTIONS if asked.prediction_count < 0 else max(asked.prediction_count, 1)
     options = IdentifyOptions(top_k=min(count, MAX_PREDICTIONS))
-    return {
-        "result": [
-            _face(probe, asked)
-            | {
-                "subjects": _subjects(identify_probe(service, gallery, space, probe, options))[
-                    :count
-                ]
-            }
-            for probe in probe_for_each_face(service, space, image, asked.limit or None)
-        ]
-    }
+    result = []
+    for probe in probe_for_each_face(service, space, image, asked.limit or None):
+        ranking = identify_probe(service, gallery, space, probe, options)
+        result.append(_face(probe, asked) | {"subjects": _subjects(ranking)[:count]})
+    return {"result": result}
 
 
 @router.post(FACES + "/{image_id}/verify", openapi_extra=needs("match", body="set"))

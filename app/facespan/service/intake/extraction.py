@@ -49,10 +49,12 @@ def extract_samples(
     options: SetOptions | None = None,
     *,
     everyone: bool = False,
+    search_side: float = math.inf,
 ) -> list[ProcessedInput]:
     """Find the faces of each input, most prominent first.
 
-    In a photo only the first is encoded, unless `everyone` is wanted; see `encode_samples`.
+    In a photo only the first is encoded, unless `everyone` is wanted; see `encode_samples`. A
+    `search_side` leaves out the faces that would be too small in a photo of that size.
     """
     options = options or SetOptions()
     boxes = _chosen_boxes(space, inputs, options)
@@ -65,7 +67,7 @@ def extract_samples(
         return [clip]
     if space.encoder is None:
         raise Invalid("The space vectors takes vectors, not images.", cause="vectors_only")
-    extractor = _Extractor(service, space, space.encoder, inputs, boxes, everyone)
+    extractor = _Extractor(service, space, space.encoder, inputs, boxes, everyone, search_side)
     processed = service.workers.map(extractor.extract, range(len(inputs.uploads)))
     for item in processed:
         item.crops = options.crops
@@ -161,13 +163,14 @@ class _Extractor:
         inputs: Inputs,
         boxes: dict[int, Box],
         everyone: bool,
+        search_side: float,
     ) -> None:
         self._limits, self._memory = service.settings, service.memory
         self._decoder = Decoder(service.settings, service.memory)
         self._finder = service.spaces.finder if space.settings.crop == "detect" else None
         self._encoder, self._statistics = encoder, space.statistics
         self._uploads, self._sources = inputs.uploads, _sources(inputs)
-        self._boxes, self._everyone = boxes, everyone
+        self._boxes, self._everyone, self._search_side = boxes, everyone, search_side
         self._faces = 0
         self._lock = threading.Lock()
 
@@ -215,7 +218,7 @@ class _Extractor:
             self._add_whole(item, picture)
             return
         with stage("detect"):
-            faces = self._finder.find(picture, everyone=everyone)
+            faces = self._finder.find(picture, self._search_side if everyone else 0)
         item.samples = [self._sample(item, face) for face in faces]
 
     def _clip(self, item: ProcessedInput, video: "Video") -> None:
