@@ -23,7 +23,9 @@ from benchmarks.speed import (
 PARTS = {
     "photos": lambda folder, seed: report.print_races(photos.races(folder, seed)),
     "small": lambda folder, seed: report.print_races(galleries.races(folder, seed)),
-    "scan": lambda *_: report.print_races(chain(scan.in_process(), scan.over_http())),
+    "scan": lambda *_: report.print_races(
+        chain(scan.default_gallery(), scan.over_http(), scan.in_process())
+    ),
     "video": lambda folder, seed: report.print_races(video.races(folder, seed)),
     "cameras": cameras.print_table,
     "subjects": lambda folder, seed: report.print_races(subjects.races(folder, seed)),

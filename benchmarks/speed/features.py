@@ -23,7 +23,8 @@ class Feature:
     http: Call
     client: Callable[[str], object]
     """Takes the new name."""
-    cli: Sequence[object]
+    cli: Sequence[object] = ()
+    """Empty if there is no such command."""
     trains: bool = False
 
 
@@ -65,6 +66,12 @@ def _matching(client: Client, subject: str, size: str, photos: list[Path]) -> It
         ["identify", *photos],
     )
     yield Feature(
+        "the same with `liveness=true`",
+        _post(client, f"{gallery.path}/identify?liveness=true", **files),
+        lambda _: gallery.identify(photos, liveness=True),
+        ["identify", "--liveness", *photos],
+    )
+    yield Feature(
         f"verify {size}",
         _post(client, f"{gallery.path}/subjects/{subject}/verify", **files),
         lambda _: gallery.verify(subject, photos),
@@ -82,6 +89,9 @@ def _matching(client: Client, subject: str, size: str, photos: list[Path]) -> It
         lambda _: client.mapper().features(photos),
         ["features", *photos],
     )
+    yield Feature(
+        f"faces of {size}", _post(client, "/v1/faces", **files), lambda _: client.faces(photos)
+    )
 
 
 def _video(client: Client, clip: Path) -> Iterator[Feature]:
@@ -97,6 +107,18 @@ def _video(client: Client, clip: Path) -> Iterator[Feature]:
         _post(client, f"{gallery.path}/identify-all", **body(files=crowd)),
         lambda _: gallery.identify_all(crowd),
         ["identify-all", crowd],
+    )
+    yield Feature(
+        "record a visit from a 3-second clip",
+        _post(client, f"{gallery.path}/visits?camera=door", **body(files=clip)),
+        lambda _: gallery.visits.post("door", clip),
+        ["watch", clip, "--camera", "door"],
+    )
+    yield Feature(
+        "list those visits",
+        Call.of(client.http, "GET", f"{gallery.path}/visits"),
+        lambda _: list(gallery.visits.find()),
+        ["visits"],
     )
 
 

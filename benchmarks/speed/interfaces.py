@@ -23,9 +23,9 @@ def print_table(folder: Path, seed: int) -> None:
     heading("feature", "HTTP", "client", "CLI", "client / HTTP", "CLI / HTTP")
     with Server(folder, models=MODELS) as server:
         for number, feature in enumerate(features(server, folder, seed)):
-            http, *others = _time(server, feature, f"f{number}")
-            ratios = (f"{seconds / http:.2f}" for seconds in others)
-            row(feature.name, *map(amount, [http, *others]), *ratios)
+            times = _time(server, feature, f"f{number}")
+            ratios = (f"{seconds / times[0]:.2f}" if seconds else "" for seconds in times[1:])
+            row(feature.name, *(amount(seconds) if seconds else "" for seconds in times), *ratios)
         row("`--help`", "", "", amount(median(lambda _: _run(server, ["--help"]))))
 
 
@@ -43,7 +43,7 @@ def _time(server: Server, feature: Feature, prefix: str) -> tuple[float, float, 
     return (
         median(lambda run: over_http(f"{prefix}-http-{run}")),
         median(lambda run: feature.client(f"{prefix}-client-{run}")),
-        median(lambda run: by_command(f"{prefix}-cli-{run}")),
+        median(lambda run: by_command(f"{prefix}-cli-{run}")) if feature.cli else 0,
     )
 
 

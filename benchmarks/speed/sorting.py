@@ -1,5 +1,7 @@
-"""`facespan group` and `facespan compare --pairs`, against embedding the same photos."""
+"""`group`, `enroll --roster` and `compare --pairs`, against embedding the same photos."""
 
+import random
+import shutil
 import tracemalloc
 from collections.abc import Iterator
 from itertools import combinations
@@ -16,7 +18,7 @@ from facespan.models.cards import default_card
 from facespan.subspace.basis import SampleSet, unit
 from tests.live import Server
 
-FACES, PEOPLE = 20_000, 12_000
+FACES, PEOPLE, STAFF = 20_000, 12_000, 150
 PAIRED_PHOTOS, COMPARED_ONE_BY_ONE = 110, 50
 
 
@@ -33,6 +35,7 @@ def races(folder: Path, seed: int) -> Iterator[Race]:
             {"`client.faces` alone": embedding},
         )
         yield from _many_faces(embedding / len(shown), seed)
+        yield _roster(server, folder / "badges", seed)
 
         pairs = list(combinations(list(shown)[:PAIRED_PHOTOS], 2))
         rows = (f"{left},{right},{shown[left] == shown[right]}\n" for left, right in pairs)
@@ -46,11 +49,25 @@ def races(folder: Path, seed: int) -> Iterator[Race]:
         )
 
 
+def _roster(server: Server, badges: Path, seed: int) -> Race:
+    badges.mkdir()
+    for photo in random.Random(seed).sample(datasets.lfw_singles(), STAFF):
+        shutil.copy(photo, badges)
+    roster = badges.with_name("staff.csv")
+    rows = (f"{photo.name},{photo.stem},Sales\n" for photo in badges.iterdir())
+    roster.write_text("".join(["file,subject,department\n", *rows]))
+    return Race(
+        f"`enroll --roster` of {STAFF} people",
+        once(lambda: facespan(server, "enroll", badges, "--roster", roster, "-g", "staff")),
+        {"`client.faces` alone": once(lambda: server.client.faces(badges))},
+    )
+
+
 def _many_faces(seconds_per_photo: float, seed: int) -> Iterator[Race]:
     """Made-up faces, most of people seen once, which is the slowest case."""
-    random, card = np.random.default_rng(seed), default_card()
-    people = unit(random.normal(size=(PEOPLE, card.dimension)))[random.integers(PEOPLE, size=FACES)]
-    faces = SampleSet.of(people + 0.6 * unit(random.normal(size=people.shape)), qualities=1)
+    rng, card = np.random.default_rng(seed), default_card()
+    people = unit(rng.normal(size=(PEOPLE, card.dimension)))[rng.integers(PEOPLE, size=FACES)]
+    faces = SampleSet.of(people + 0.6 * unit(rng.normal(size=people.shape)), qualities=1)
     yield Race(
         f"grouping {FACES:,} faces",
         once(lambda: group(card.scores, faces, range(FACES))),

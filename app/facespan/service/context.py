@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 from threadpoolctl import threadpool_limits
@@ -35,10 +35,18 @@ class Service:
     thresholds: Thresholds
     workers: Workers
     jobs: Jobs
+    _last_read: dict[str, tuple[int, Gallery]] = field(default_factory=dict)
+    """By name, each gallery that was read and the database's count of writes just before."""
 
     def gallery(self, name: str) -> Gallery:
+        writes = self.database.writes
+        if (last := self._last_read.get(name)) and last[0] == writes:
+            return last[1]
         with self.database.read() as connection:
-            return galleries.get(connection, name)
+            gallery = galleries.get(connection, name)
+        if writes is not None:
+            self._last_read[name] = writes, gallery
+        return gallery
 
     def gallery_and_space(self, name: str) -> tuple[Gallery, Space]:
         gallery = self.gallery(name)
