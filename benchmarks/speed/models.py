@@ -74,12 +74,14 @@ def print_rebuilds(server: Server, networks: dict[str, Network]) -> None:
         rebuild = server.client.rebuild(gallery_of(server.client, size))
         for model, network in networks.items():
             server.client.faces(datasets.lfw_singles()[0], model=model)  # Loads the network.
-            seconds, cpu_seconds = alone(network)
+            before = alone(network)
             with spending(server) as spent:
                 rebuild.start(model)
+                time.sleep(0.8 * size * before[0])  # Asking all along would take from the cores.
                 while rebuild.info().status == "running":
                     time.sleep(0.05)
             rebuild.wait()
+            seconds, cpu_seconds = np.mean([before, alone(network)], axis=0)
             row(
                 f"{size:,} samples to {model}",
                 f"{size / spent['seconds']:.0f}",
