@@ -14,7 +14,7 @@ from tests.live import Server, environment
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text()
-SERVE, BY_COMMAND, BY_CURL, WITHOUT_MODELS = re.findall(r"```sh\n(.*?)```", README, re.DOTALL)
+SERVE, BY_COMMAND, BY_CURL, WITH_CAMERA = re.findall(r"```sh\n(.*?)```", README, re.DOTALL)
 (IN_PYTHON,) = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
 
 
@@ -51,12 +51,17 @@ def test_the_readme_leads_to_a_match(terminal, data, tmp_path):
         for number, photo in enumerate(photos, 1):
             shutil.copy(photo, tmp_path / folder / f"{number}.jpg")
 
-    script = "echo @@@\n".join([BY_COMMAND, BY_CURL, WITHOUT_MODELS])
-    by_command, by_curl, without_models = terminal("bash", "-ec", script).split("@@@")
+    clip = min((data / "video").glob("grid_*"))
+    (tmp_path / "photos/Cy").mkdir()
+    shutil.copy(clip, tmp_path / "photos/Cy")
+
+    from_a_file = re.sub(r"rtsp://\S+", str(clip), WITH_CAMERA)
+    script = "echo @@@\n".join([BY_COMMAND, BY_CURL, from_a_file])
+    by_command, by_curl, visits = terminal("bash", "-ec", script).split("@@@")
     assert "Ada" in by_command
-    assert '"decision":"match","subject":"Ada"' in by_curl
-    assert '"decision":"match","subject":"face-01"' in without_models
-    assert '"code"' not in by_curl + without_models
+    assert re.search('"decision":"match",[^}]*"subject":"Ada"', by_curl)
+    assert '"code"' not in by_curl
+    assert re.search(r"door +Cy +match +live", visits)
     assert terminal(sys.executable, "-c", IN_PYTHON).startswith("match Ada ")
 
 
