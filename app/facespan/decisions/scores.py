@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Scores = NDArray[np.float64]
+Positions = range | NDArray[np.intp]
 
 # float32 cosines cannot tell smaller angles apart, and the score of 0 is infinite.
 SMALLEST_ANGLE = 1e-3
@@ -48,7 +49,7 @@ class ImpostorScores:
     extra_comparisons: int = 0
     """Added to the number of comparisons, as a safety margin."""
 
-    def with_runners_up(self, angles: ArrayLike, nearest: ArrayLike, comparisons: int) -> Self:
+    def with_runners_up(self, angles: ArrayLike, nearest: Positions, comparisons: int) -> Self:
         """Raised by as much as the runners-up of a search score more than strangers should.
 
         They show what the probe shares with a few subjects, such as sunglasses or a camera.
