@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import cycle, islice, permutations
+from itertools import cycle, islice, product
 from pathlib import Path
 from typing import Any
 
@@ -232,14 +232,12 @@ def compare_in_pixels(client: Client) -> Iterator[list[object]]:
     """On people that the pixels' spread was not chosen on."""
     yale, pie = datasets.yale(), datasets.pie_people("lights_off")
     for label, photos, first, size in (("Yale", yale, 24, 10), ("PIE", pie, 54, 6)):
-        left, right = split(dict(islice(photos.items(), first, None)), len(photos), size)
-
-        def matches(pairs: Any, left: Sets = left, right: Sets = right, size: int = size) -> Any:
-            options = {"space": "pixels", "crop": "aligned"}
-            answers = (client.compare(left[a], right[b][:size], **options) for a, b in pairs)
-            return [answer.decision == "match" for answer in answers]
-
-        same, other = matches(zip(left, left, strict=True)), matches(permutations(left, 2))
+        tested, same, other = dict(islice(photos.items(), first, None)), [], []
+        for draw in range(5):
+            left, right = split(tested, len(tested), size, draw)
+            for a, b in product(left, right):
+                answer = client.compare(left[a], right[b][:size], space="pixels", crop="aligned")
+                (same if a == b else other).append(answer.decision == "match")
         yield [label, f"{size} : {size}", len(same), same.count(False), len(other), sum(other)]
 
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from benchmarks.datasets import SHARED
 from facespan.settings import Settings
@@ -19,6 +20,15 @@ def require(present, what):
     """Skip a test that lacks something, except in CI, where nothing may be missing."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_thread():
+    """As in the server. Small matrices are many times slower when BLAS threads share busy cores."""
+    import scipy.linalg  # noqa: F401  It has a BLAS of its own, which must be loaded to be limited.
+
+    with threadpool_limits(1):
+        yield
 
 
 def require_module(name):

@@ -104,7 +104,7 @@ def test_a_rebuild_switches_every_shard(site, galleries):
     after = on_ray.identify(photos[3]).candidates
     assert before != after == local.identify(photos[3]).candidates
     assert (len(after), after[0].subject) == (4, name)
-    local.erase()
+    on_ray.erase()
 
 
 def test_a_restored_database_is_noticed_by_every_shard(site, galleries):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from benchmarks.datasets import MODELS
 from tests.cli.shell import Shell
-from tests.live import KEY, wait_for
+from tests.live import KEY, START_SECONDS, wait_for
 from tests.watch.peers import PASSWORD, WEBHOOK_SECRET
 
 
@@ -31,7 +31,10 @@ def watching(facespan, *words):
             assert process.poll() is None, log.read_text()
         finally:
             process.send_signal(signal.SIGTERM)
-            process.wait()
+            try:
+                process.wait(START_SECONDS)
+            finally:
+                process.kill()
             print(log.read_text(), file=sys.stderr)
     assert "Traceback" not in log.read_text()
 

@@ -29,6 +29,8 @@ CARD_WEIGHT = 8
 POORER_PROBE_POWER = 0.15
 # The spread is fitted up to the score that this share of pairs passes.
 RAREST_SHARE = 0.01
+# So many subjects' mean scores are kept, since an evaluation asks for the same ones again.
+MAX_REMEMBERED = 1000
 # Two subjects under this angle have the same image.
 SAME_IMAGE_ANGLE = 0.01
 
@@ -72,6 +74,8 @@ class Cohort:
         if len(new := np.flatnonzero(np.isnan(means))):
             angles = self._panel.minimal_angles([sets[place].basis for place in new])
             means[new] = _mean_scores(to_score(angles))
+            if len(self._means) < MAX_REMEMBERED:
+                self._means |= {_key(sets[place]): means[place] for place in new if place}
         centre = self._expected(means[:1], means[1:]) + self._offset
         spread = np.full(len(subjects), self._spread)
         if UNKNOWN_QUALITY < probe.quality < self._quality:
@@ -124,6 +128,6 @@ def _mean_scores(scores: Scores) -> Scores:
     return np.asarray(ordered.mean(axis=1))
 
 
-def _key(subspace: Subspace) -> bytes:
+def _key(subspace: Subspace) -> int:
     """Tells bases apart without reading all of them."""
-    return subspace.basis[:1].tobytes() + subspace.basis[-1:].tobytes()
+    return hash(subspace.basis[:1].tobytes() + subspace.basis[-1:].tobytes())

@@ -5,6 +5,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
@@ -31,6 +32,7 @@ from facespan.watch.sources import Source
 CROP_SIDE = 400
 # After a signal, how long the cameras may take to end their visits, and then the backlog to drain.
 STOP_SECONDS = 6
+WAKE_SECONDS = 0.5
 BLANK = np.zeros((CHIP_SIDE, CHIP_SIDE, 3), np.uint8)
 
 log = logging.getLogger(__name__)
@@ -65,8 +67,12 @@ def watch(
         return thread
 
     def wait_for_next() -> None:
-        if failure := outcomes.get():
-            raise failure
+        while True:
+            # Python acts on a signal that another thread has received only once this one wakes.
+            with suppress(queue.Empty):
+                if failure := outcomes.get(timeout=WAKE_SECONDS):
+                    raise failure
+                return
 
     sender = launch(Sender(visits, options, backlog, notify, wait_for_models=is_live).run)
     cameras = [
