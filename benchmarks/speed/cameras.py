@@ -142,6 +142,8 @@ def _copy_visit(settings: Settings, count: int) -> None:
     copies = sa.select(*columns.values()).join_from(visits, numbers, sa.true())
     with closing(connect(settings)) as database, database.write() as connection:
         connection.execute(sa.insert(visits).from_select(list(columns), copies))
+        if settings.database_url:  # As autovacuum would have done during those days.
+            connection.execute(sa.text("ANALYZE"))
 
 
 def listing(folder: Path, name: str, database_url: str | None, count: int) -> Iterator[Figure]:

@@ -36,10 +36,12 @@ class Selection:
     filter: VisitFilter
     subject_id: int | None = None
 
-    def conditions(self, *, by_index: bool = True) -> list[sa.ColumnElement[bool]]:
-        """Only the most selective condition may use its index.
+    def conditions(
+        self, connection: sa.Connection, *, by_index: bool = True
+    ) -> list[sa.ColumnElement[bool]]:
+        """On SQLite, only the most selective condition may use its index.
 
-        SQLite has no statistics to choose by, and the wrong index makes it read every visit.
+        It has no statistics to choose by, and the wrong index makes it read every visit.
         """
         wanted = self.filter
         rare_verdict = wanted.liveness != "live"
@@ -54,10 +56,10 @@ class Selection:
         ]
         given = [(column, value) for column, value in by_selectivity if value is not None]
         conditions = [
-            (column if by_index and place == 0 else _unindexed(column)) == value
+            (column if by_index and place == 0 else _unindexed(connection, column)) == value
             for place, (column, value) in enumerate(given)
         ]
-        start = visits.c.started_at if by_index else _unindexed(visits.c.started_at)
+        start = visits.c.started_at if by_index else _unindexed(connection, visits.c.started_at)
         if wanted.since:
             conditions.append(start >= to_microseconds(wanted.since))
         if wanted.until:
@@ -65,9 +67,9 @@ class Selection:
         return [visits.c.gallery_id == self.gallery.id, *conditions]
 
 
-def _unindexed(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
-    """The same value as an expression, which matches no index."""
-    return sa.func.coalesce(column, column)
+def _unindexed(connection: sa.Connection, column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    """An expression matches no index. Postgres chooses well, and needs the column to do so."""
+    return sa.func.coalesce(column, column) if connection.dialect.name == "sqlite" else column
 
 
 def find(connection: sa.Connection, gallery: Gallery, visit_id: str) -> StoredVisit | None:
@@ -87,7 +89,7 @@ def page(
     after: Cursor | None = None,
     limit: int | None = None,
 ) -> list[StoredVisit]:
-    query = SELECT.where(*selection.conditions()).order_by(*_LATEST_FIRST).limit(limit)
+    query = SELECT.where(*selection.conditions(connection)).order_by(*_LATEST_FIRST).limit(limit)
     if after:
         position = sa.tuple_(*(sa.literal(value, sa.BigInteger) for value in after))
         query = query.where(sa.tuple_(visits.c.started_at, visits.c.number) < position)
@@ -102,7 +104,8 @@ def changed(
     connection: sa.Connection, selection: Selection, after: int, limit: int
 ) -> list[StoredVisit]:
     """The visits whose revision is later than `after`, in the order of their changes."""
-    query = SELECT.where(*selection.conditions(by_index=False), visits.c.revision > after)
+    conditions = selection.conditions(connection, by_index=False)
+    query = SELECT.where(*conditions, visits.c.revision > after)
     rows = connection.execute(query.order_by(visits.c.revision).limit(limit))
     return [StoredVisit.of(row) for row in rows]
 
@@ -143,7 +146,7 @@ def latest_unknown(
     connection: sa.Connection, gallery: Gallery, limit: int
 ) -> list[tuple[str, Subspace]]:
     """The visitor and subspace of the latest unknown visits that a new one may be linked to."""
-    unknown = Selection(gallery, VisitFilter(decision="unknown")).conditions()
+    unknown = Selection(gallery, VisitFilter(decision="unknown")).conditions(connection)
     columns = "visitor", "subject_id", "verdict", "ongoing", "fingerprint"
     query = sa.select(*visits.c[columns], *_SUBSPACE).where(*unknown)
     return [
