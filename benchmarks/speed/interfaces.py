@@ -26,7 +26,7 @@ def print_table(folder: Path, seed: int) -> None:
             times = _time(server, feature, f"f{number}")
             ratios = (f"{seconds / times[0]:.2f}" if seconds else "" for seconds in times[1:])
             row(feature.name, *(amount(seconds) if seconds else "" for seconds in times), *ratios)
-        row("`--help`", "", "", amount(median(lambda _: _run(server, ["--help"]))))
+        row("`--help`", "", "", amount(median(lambda _: _run(server, ["--help"]))), "", "")
 
 
 def _time(server: Server, feature: Feature, prefix: str) -> tuple[float, float, float]:
