@@ -1,9 +1,11 @@
+import platform
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from contextvars import Context
 
+import psutil
 import pytest
 
 from facespan.errors import Overloaded, TooLarge
@@ -87,3 +89,12 @@ def test_uploads_that_arrive_in_any_order_all_complete(budget, seed):
         assert budget.used <= limit
         if grown.received == grown.expected:
             uploads.pop(grown).close()
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="It is glibc that keeps memory.")
+def test_what_was_freed_earlier_is_returned_before_the_budget_fills(budget):
+    blocks = [bytearray(b"x") * 10_000 for _ in range(10_000)]
+    blocks = blocks[::100]  # These few pin the gaps between them.
+    before = psutil.Process().memory_info().rss
+    with budget.reserve(budget.largest_reservation):
+        assert psutil.Process().memory_info().rss < before - 50 * MIB

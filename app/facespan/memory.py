@@ -10,8 +10,8 @@ Memory is taken in three ways, and no combination of them can deadlock:
 """
 
 import ctypes
+import platform
 import re
-import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -28,6 +28,7 @@ RESULT_SHARE = 0.55  # Of the default budget, this is more than 10,000 faces.
 # A request's first bytes of body, and of results, are not counted. Small requests are therefore
 # served while large ones wait, and the length of the queue bounds their sum.
 UNCOUNTED_BYTES = MIB // 2
+_IS_GLIBC = platform.libc_ver()[0] == "glibc"
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # From glibc's malloc.h.
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b'[{,."\\'))
 
@@ -81,7 +82,10 @@ class MemoryBudget:
                 self._wait_for(nbytes)
             self._reserved += nbytes
             self._reserving_threads[thread] += 1
+            is_crowded = self.used > self._total / 2
         try:
+            if is_crowded:  # The budget does not count what the allocator keeps.
+                return_freed_memory()
             yield
         finally:
             with self._changed:
@@ -176,11 +180,17 @@ def limit_allocator_caches() -> None:
     By default glibc keeps blocks of up to 32 MiB for reuse, separately for nearly every thread.
     Smaller blocks, such as video frames, are still reused, which saves their page faults.
     """
-    if sys.platform == "linux":
+    if _IS_GLIBC:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_ARENA_MAX, 4)
         mallopt(_M_MMAP_THRESHOLD, 8 * MIB)
         mallopt(_M_TRIM_THRESHOLD, 32 * MIB)
+
+
+def return_freed_memory() -> None:
+    """glibc keeps freed blocks that lie between used ones, until it is asked for them."""
+    if _IS_GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,6 @@
 """ONNX Runtime, which runs every network."""
 
-import ctypes
 import os
-import platform
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facespan.errors import ModelsUnavailable
+from facespan.memory import return_freed_memory
 
 Array = NDArray[np.float32]
 Value = TypeVar("Value")
@@ -113,11 +112,5 @@ class Lazy(Generic[Value]):
         with self._lock:
             if self._value is None:
                 self._value = self._make()
-                _return_freed_memory()
+                return_freed_memory()  # Loading a network frees several times its size.
             return self._value
-
-
-def _return_freed_memory() -> None:
-    """Loading a network frees several times its size, which glibc would otherwise keep."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
