@@ -35,7 +35,11 @@ def fail_in_turn(stack, rounds, calls, threads=6):
     ledger.audit(gallery)
     probe = person(1, dimension=SETTINGS["dimension"])
     first, second = (r.client.gallery(gallery.name).identify(probe) for r in stack.replicas)
-    assert first == second
+    assert first.subject == second.subject
+    # The last digits of a threshold depend on the order in which an index was filled.
+    for one, other in zip(first.candidates, second.candidates, strict=True):
+        assert (one.subject, one.angle) == (other.subject, other.angle)
+        assert abs(one.threshold - other.threshold) < 1e-6
     return {"rounds": rounds, **ledger.counts, "slowest_healing_seconds": max(healing)}
 
 
