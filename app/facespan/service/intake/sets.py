@@ -143,7 +143,7 @@ def _screen_set(
         people = split_for_storing(statistics, faces)
     else:
         people = split_people(statistics, faces, PLAUSIBLE)
-    votes = _votes(samples)
+    votes = _votes(samples, faces)
     people = by_votes(people, votes)
     if not is_majority(votes, people == 0):
         _mark_groups(inputs, dict(zip(samples, people.tolist(), strict=True)))
@@ -153,11 +153,11 @@ def _screen_set(
     return 1
 
 
-def _votes(samples: Sequence[Sample]) -> NDArray[np.float64]:
+def _votes(samples: Sequence[Sample], faces: SampleSet) -> NDArray[np.float64]:
     """Each source has one vote. The tracks of a clip divide it by their time in view."""
     spans = [sample.face.track if sample.face else None for sample in samples]
     if not any(spans):
-        return as_set(samples).shares()
+        return faces.shares()
     sources, within_track = [sample.source for sample in samples], as_tracks(samples).shares()
     seconds = np.array([span.end - span.start + STEP if span else STEP for span in spans])
     of_source = seconds / np.bincount(sources, seconds * within_track)[sources]
