@@ -74,6 +74,13 @@ def photos(data, models):
 
 
 @pytest.fixture(scope="package")
+def two_people(photos):
+    """A photo of Ada and Alan, side by side."""
+    placed = (photos["Ada"][3], 0, 0, 250), (photos["Alan"][3], 250, 0, 250)
+    return files.saved(files.scene((500, 250), *placed))
+
+
+@pytest.fixture(scope="package")
 def staff(sqlite_client, photos):
     """A gallery with kept faces, and three photos of each person. Tests leave it as it is."""
     gallery = new_gallery(sqlite_client, keep_faces=True)

@@ -2,7 +2,6 @@ from playwright.sync_api import expect
 
 from facespan import synthetic
 from tests.conftest import new_gallery
-from tests.media import files
 
 
 def test_the_form_is_emptied_for_the_next_person(tab, gallery):
@@ -37,14 +36,13 @@ def test_a_failure_is_reported_after_leaving_the_page(tab, gallery):
 
 
 def test_a_face_is_picked_from_a_group_photo_and_another_person_is_doubted(
-    tab, sqlite_client, photos
+    tab, sqlite_client, photos, two_people
 ):
     tab.expects_refusals = True
     gallery = new_gallery(sqlite_client)
-    pair = files.scene((500, 250), (photos["Ada"][3], 0, 0, 250), (photos["Alan"][3], 250, 0, 250))
     tab.open("galleries", gallery.name, "enroll")
     tab.field("Name").fill("Alan")
-    tab.choose([files.saved(pair)])
+    tab.choose([two_people])
     tab.press("Enroll")
     expect(tab.alert).to_contain_text("Which is Alan?")
     tab.press("Face 2")
@@ -62,15 +60,14 @@ def test_a_face_is_picked_from_a_group_photo_and_another_person_is_doubted(
 
 
 def test_a_face_that_was_picked_for_one_name_is_not_enrolled_under_another(
-    tab, sqlite_client, photos
+    tab, sqlite_client, two_people
 ):
     tab.expects_refusals = True
     gallery = new_gallery(sqlite_client)
-    pair = files.scene((500, 250), (photos["Ada"][3], 0, 0, 250), (photos["Alan"][3], 250, 0, 250))
     tab.open("galleries", gallery.name, "enroll")
     tab.page.route("**/samples?face=*", lambda route: route.abort(), times=1)
     tab.field("Name").fill("Alan")
-    tab.choose([files.saved(pair)])
+    tab.choose([two_people])
     tab.press("Enroll")
     tab.press("Face 2")
     expect(tab.alert).to_contain_text("The server did not answer")

@@ -102,11 +102,10 @@ def test_a_refused_set_is_sorted_by_person_and_none_of_it_is_used(tab, staff, ph
     expect(tab.statuses).to_have_text(["Used"] * 2)
 
 
-def test_a_group_photo_is_offered_everyone(tab, staff, photos):
+def test_a_group_photo_is_offered_everyone(tab, staff, two_people):
     tab.expects_refusals = True
-    pair = files.scene((500, 250), (photos["Ada"][3], 0, 0, 250), (photos["Alan"][3], 250, 0, 250))
     tab.open("galleries", staff.name, "identify")
-    tab.choose([files.saved(pair)])
+    tab.choose([two_people])
     tab.press("Identify")
     expect(tab.alert).to_contain_text("more than one person")
     tab.press("Identify everyone")
@@ -114,11 +113,10 @@ def test_a_group_photo_is_offered_everyone(tab, staff, photos):
     assert sorted(tab.named.all_inner_texts()) == ["Ada", "Alan"]
 
 
-def test_a_late_answer_leaves_the_boxes_of_a_newer_one(tab, staff, photos):
+def test_a_late_answer_leaves_the_boxes_of_a_newer_one(tab, staff, two_people):
     tab.expects_refusals = True
-    pair = files.scene((500, 250), (photos["Ada"][3], 0, 0, 250), (photos["Alan"][3], 250, 0, 250))
     tab.open("galleries", staff.name, "identify")
-    tab.choose([files.saved(pair)])
+    tab.choose([two_people])
     with tab.holding("POST", "**/identify?*"):
         tab.press("Identify")
         tab.field("Everyone").check()
