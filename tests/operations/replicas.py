@@ -1,5 +1,6 @@
 """Two replicas behind nginx, while their parts fail."""
 
+import math
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -35,11 +36,7 @@ def fail_in_turn(stack, rounds, calls, threads=6):
     ledger.audit(gallery)
     probe = person(1, dimension=SETTINGS["dimension"])
     first, second = (r.client.gallery(gallery.name).identify(probe) for r in stack.replicas)
-    assert first.subject == second.subject
-    # The last digits of a threshold depend on the order in which an index was filled.
-    for one, other in zip(first.candidates, second.candidates, strict=True):
-        assert (one.subject, one.angle) == (other.subject, other.angle)
-        assert abs(one.threshold - other.threshold) < 1e-6
+    _assert_same_answer(first, second)
     return {"rounds": rounds, **ledger.counts, "slowest_healing_seconds": max(healing)}
 
 
@@ -61,6 +58,17 @@ def add_at_once(client, additions=20):
     for probe in [*samples[:, None], person(2, dimension=128)]:
         assert abs(gallery.verify("ada", probe).angle - true_angle(stored, probe)) < TOLERANCE
     return {"additions": len(stored)}
+
+
+def _assert_same_answer(first, second):
+    """Replicas can differ in the last digits of a threshold, and so of a chance."""
+    chance = {"false_match_chance": True}
+    rounded = chance | {"candidates": {"__all__": chance | {"threshold": True}}}
+    assert first.model_dump(exclude=rounded) == second.model_dump(exclude=rounded)
+    for one, other in zip([first, *first.candidates], [second, *second.candidates], strict=True):
+        assert math.isclose(one.false_match_chance, other.false_match_chance, rel_tol=1e-4)
+    for one, other in zip(first.candidates, second.candidates, strict=True):
+        assert abs(one.threshold - other.threshold) < 1e-6
 
 
 def _assert_outage(stack, gallery):
