@@ -9,12 +9,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from benchmarks.conditions import angles_between, subspace, vectors_of
-from benchmarks.embeddings import Vectors, with_faces
 from benchmarks.harness import table
 from facespan.decisions.trials import Trial
 from facespan.models.cards import DEFAULT_MODEL
 from facespan.subspace.angles import Angles
 from facespan.subspace.basis import unit
+from testkit.embeddings import Vectors, with_faces
 
 Sets = Sequence[Vectors]
 """Each row is as long as its face's quality."""

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from benchmarks import datasets
-from benchmarks.embeddings import Photo
 from benchmarks.harness import serving, table
 from facespan.client import Client, Gallery
-from tests.conftest import new_gallery
+from testkit import datasets
+from testkit.embeddings import Photo
+from testkit.live import new_gallery
 
 YALE_SIZES = (6, 8, 10, 12, 16)
 # Overlaps as the paper's text gives them, by whether mirrors are used. "?" where it does not.

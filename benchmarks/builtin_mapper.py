@@ -13,7 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks import datasets, mapper_data
+from benchmarks import mapper_data
 from benchmarks.harness import heading
 from benchmarks.mapper_data import HEAD_REACH, HEAD_SIDE, Detected
 from facespan import synthetic
@@ -27,6 +27,7 @@ from facespan.invariance.photometric import Floats
 from facespan.invariance.training import measure
 from facespan.service.training.train import metrics
 from facespan.spaces.invariant import BUILT_IN_FILE, built_in
+from testkit import datasets
 
 NUISANCES = (
     Nuisance("yaw", (-60.0, -40.0, -20.0, 0.0, 20.0, 40.0, 60.0)),

@@ -14,10 +14,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks import datasets, people
-from benchmarks.embeddings import SECOND_MODEL, Embeddings, Vectors, embedder, with_faces
 from benchmarks.harness import table
-from benchmarks.spoiling import SPOILERS, spoiled
 from facespan.decisions.fitting import fit_statistics
 from facespan.decisions.impostors import ImpostorModel
 from facespan.decisions.naming import ONE_AGAINST_MANY, ONE_AGAINST_ONE, best_matches
@@ -27,6 +24,9 @@ from facespan.decisions.trials import Trial
 from facespan.models.cards import DEFAULT_MODEL, default_card
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate, unit
+from testkit import datasets, people
+from testkit.embeddings import SECOND_MODEL, Embeddings, Vectors, embedder, with_faces
+from testkit.spoiling import SPOILERS, spoiled
 
 RATES = (ONE_AGAINST_MANY, 0.01)
 # Galleries are drawn until a cell has this many strangers, and a gallery is tried by at most so

@@ -16,17 +16,16 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import datasets, people
-from benchmarks.embeddings import SECOND_MODEL, Embeddings
 from benchmarks.harness import serving, table
-from benchmarks.spoiling import SPOILERS, spoiled
 from facespan.client import Client, Gallery
 from facespan.errors import MixedPeople, NothingUsable
 from facespan.schemas.candidates import Candidate
 from facespan.schemas.matching import Identification
-from tests.conftest import new_gallery
-from tests.live import Server
-from tests.models.added import add_second_model
+from testkit import datasets, people
+from testkit.added_model import add_second_model
+from testkit.embeddings import SECOND_MODEL, Embeddings
+from testkit.live import Server, new_gallery
+from testkit.spoiling import SPOILERS, spoiled
 
 Sets = Mapping[str, Sequence[Any]]
 """Each person's photos or clips."""

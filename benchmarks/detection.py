@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import datasets
 from benchmarks.harness import serving, table
 from facespan.client import Gallery
 from facespan.detection.faces import Face, FaceFinder
@@ -21,8 +20,9 @@ from facespan.models.cards import default_card
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
 from facespan.settings import Limits
-from tests.conftest import new_gallery
-from tests.media.files import frames_of, opened, saved
+from testkit import datasets
+from testkit.files import frames_of, opened, saved
+from testkit.live import new_gallery
 
 Row = Sequence[object]
 # A turned photo is the right way up if its vector keeps this cosine. Upside down it has about 0.1.

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import datasets, people
 from benchmarks.conditions import SAME_PERSON, mean_faces
-from benchmarks.embeddings import Embeddings, embedder
 from facespan.decisions.fitting import fit_statistics
 from facespan.models import cards
+from testkit import datasets, people
+from testkit.embeddings import Embeddings, embedder
 
 OUTPUT = Path(cards.__file__).with_name(f"{cards.DEFAULT_MODEL}_scores.json")
 PHOTOS_EACH = 4

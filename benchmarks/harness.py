@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.datasets import MODELS
 from facespan.client import Client
-from tests.live import Server
+from testkit.datasets import MODELS
+from testkit.live import Server
 
 
 @contextmanager

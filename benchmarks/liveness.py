@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from benchmarks.datasets import DATA, MODELS, grid_clips
 from benchmarks.harness import table
 from facespan.client import Gallery
 from facespan.errors import MixedPeople, NothingUsable
 from facespan.models.liveness import LIVE_CUT, SPOOF_CUT
 from facespan.schemas.matching import Identification
 from facespan.watch.events import Event
-from tests.live import Server
-from tests.watch import scenes
-from tests.watch.watcher import shell
+from testkit.cameras import scenes
+from testkit.cameras.watcher import shell
+from testkit.datasets import DATA, MODELS, grid_clips
+from testkit.live import Server
 
 WEBCAM = DATA / "webcam"
 Clip = tuple[str, Path]

@@ -8,8 +8,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks import datasets
-from benchmarks.datasets import DATA, MODELS, People
 from facespan.detection import crops, geometry
 from facespan.detection.faces import Face, FaceFinder
 from facespan.invariance.cues import estimate_yaw
@@ -21,6 +19,8 @@ from facespan.media.picture import Picture
 from facespan.models.chip import INNER_FACE, TEMPLATE
 from facespan.models.files import ModelFiles
 from facespan.spaces.invariant import CROPPER
+from testkit import datasets
+from testkit.datasets import DATA, MODELS, People
 
 HEAD_SIDE = 3 * SIDE
 HEAD_REACH = 2  # A head's picture is this many times as wide and high as the inner face.

@@ -15,19 +15,19 @@ from pathlib import Path
 import psycopg
 
 from facespan.settings import Limits, Settings
-from tests.conftest import SHARED
-from tests.live import Postgres, Server
-from tests.operations import transfer as moving
-from tests.operations.crashes import assert_intact, crash_repeatedly
-from tests.operations.disk import fill_up
-from tests.operations.fuzz import fuzz
-from tests.operations.limits import try_limits
-from tests.operations.memory import heavy_requests, send_at_once
-from tests.operations.overload import overload as overrun
-from tests.operations.replicas import add_at_once, fail_in_turn
-from tests.operations.residue import erase_and_search
-from tests.operations.soak import soak as upload_many
-from tests.operations.stack import running_stack
+from testkit.datasets import SHARED
+from testkit.drills import transfer as moving
+from testkit.drills.crashes import assert_intact, crash_repeatedly
+from testkit.drills.disk import fill_up
+from testkit.drills.fuzz import fuzz
+from testkit.drills.limits import try_limits
+from testkit.drills.memory import heavy_requests, send_at_once
+from testkit.drills.overload import overload as overrun
+from testkit.drills.replicas import add_at_once, fail_in_turn
+from testkit.drills.residue import erase_and_search
+from testkit.drills.soak import soak as upload_many
+from testkit.drills.stack import running_stack
+from testkit.live import Postgres, Server
 
 MODELS = SHARED / "models"
 

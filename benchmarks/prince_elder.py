@@ -18,7 +18,7 @@ import cv2
 import numpy as np
 import psutil
 
-from benchmarks import datasets, mapper_data
+from benchmarks import mapper_data
 from facespan.client import Client
 from facespan.client.mapper import Mapper
 from facespan.invariance.eigenfaces import SIDE, standardise
@@ -28,7 +28,8 @@ from facespan.invariance.nuisances import Labels, quantise
 from facespan.invariance.photometric import Floats
 from facespan.models.chip import CHIP_SIDE
 from facespan.spaces.invariant import built_in
-from tests.live import Server
+from testkit import datasets
+from testkit.live import Server
 
 PEOPLE, TURNS = 200, 20  # Section 4.2.
 PIVOT, SPAN = (56, 67), 76  # In a chip: the middle of the inner face, and its width.

@@ -21,7 +21,6 @@ from scipy.linalg import subspace_angles
 from threadpoolctl import threadpool_limits
 
 from benchmarks import scan_served
-from benchmarks.datasets import SHARED
 from benchmarks.scan_galleries import (
     PHOTOS,
     Gallery,
@@ -35,7 +34,8 @@ from facespan.search.index import Index
 from facespan.search.scan.scanner import Scanner
 from facespan.settings import Settings
 from facespan.subspace.angles import Panel
-from tests.live import Server
+from testkit.datasets import SHARED
+from testkit.live import Server
 
 Probe = TypeVar("Probe")
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from benchmarks import datasets
-from benchmarks.embeddings import Embeddings, with_faces
 from facespan.spaces.pixels import MIRROR, OVAL, SIZE
 from facespan.subspace.basis import Basis, unit
+from testkit import datasets
+from testkit.embeddings import Embeddings, with_faces
 
 Photos = NDArray[np.float32]
 """(people, photos, dimension), of length 1."""

@@ -18,7 +18,7 @@ from facespan.store import galleries, subjects
 from facespan.store.connecting import connect
 from facespan.store.samples import SampleDetail, Samples, new_ids
 from facespan.subspace.basis import Subspace
-from tests.live import Postgres, Server
+from testkit.live import Postgres, Server
 
 FEW, BATCH = 100, 2000
 

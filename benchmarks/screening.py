@@ -12,16 +12,16 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import datasets, people
-from benchmarks.embeddings import SECOND_MODEL, Embeddings, with_faces
-from benchmarks.embeddings import Vectors as Rows
 from benchmarks.harness import table
-from benchmarks.spoiling import spoiled
 from facespan.client import Client, Gallery, Vectors
 from facespan.errors import MixedPeople, NothingUsable
 from facespan.models.cards import DEFAULT_MODEL
-from tests.live import Server
-from tests.models.added import add_second_model
+from testkit import datasets, people
+from testkit.added_model import add_second_model
+from testkit.embeddings import SECOND_MODEL, Embeddings, with_faces
+from testkit.embeddings import Vectors as Rows
+from testkit.live import Server
+from testkit.spoiling import spoiled
 
 CONDITIONS = ("clean", "small", "sunglasses", "small, sunglasses", "blue mask", "blurred")
 STRANGERS_EACH = 5

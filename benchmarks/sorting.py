@@ -10,11 +10,11 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from benchmarks import datasets
 from benchmarks.harness import table
 from facespan.client.files import entries
 from facespan.errors import MixedPeople
-from tests.live import Server
+from testkit import datasets
+from testkit.live import Server
 
 IN_HEAP = 4
 MIDDLE = 125  # Of an LFW photo, where its named person is.

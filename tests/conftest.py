@@ -1,5 +1,4 @@
 import os
-import secrets
 from contextlib import closing
 from importlib import import_module
 from importlib.util import find_spec
@@ -7,13 +6,13 @@ from importlib.util import find_spec
 import pytest
 from threadpoolctl import threadpool_limits
 
-from benchmarks.datasets import SHARED
 from facespan.settings import Settings
 from facespan.store.connecting import connect
 from facespan.store.migrate import migrate
-from tests.cli.shell import Shell
-from tests.live import KEY, Postgres, Server, postgres_programs
-from tests.service.vectors import DIMENSION
+from testkit.datasets import SHARED
+from testkit.live import KEY, Postgres, Server, new_gallery, postgres_programs
+from testkit.shell import Shell
+from testkit.vectors import DIMENSION
 
 
 def require(present, what):
@@ -101,10 +100,6 @@ def database(tmp_path, database_url):
 @pytest.fixture
 def facespan(sqlite_server, tmp_path):
     return Shell(tmp_path, url=sqlite_server.url, key=KEY)
-
-
-def new_gallery(client, **settings):
-    return client.gallery(f"g{secrets.token_hex(4)}").create(**settings)
 
 
 @pytest.fixture

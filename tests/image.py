@@ -15,10 +15,10 @@ from pathlib import Path
 import pytest
 
 from facespan.client import Client
+from testkit.drills.stack import is_ready
+from testkit.live import KEY, free_port, wait_for
 from tests.conftest import require
-from tests.live import KEY, free_port, wait_for
 from tests.models.hub import hub, served  # noqa: F401
-from tests.operations.stack import is_ready
 
 ROOT = Path(__file__).parents[1]
 PORT = 8000  # The image's own. A chroot shares this machine's network.

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from facespan import synthetic
-from tests.live import Server
+from testkit.live import Server
 
 ROOT = Path(__file__).parents[1]
 

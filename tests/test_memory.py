@@ -11,7 +11,7 @@ import pytest
 from facespan.errors import Overloaded, TooLarge
 from facespan.memory import MemoryBudget
 from facespan.settings import MIB
-from tests.live import wait_for
+from testkit.live import wait_for
 
 TOTAL = 100 * MIB
 

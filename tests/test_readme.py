@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from testkit.live import Server, environment
 from tests.conftest import require
-from tests.live import Server, environment
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text()

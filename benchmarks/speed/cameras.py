@@ -21,7 +21,6 @@ import numpy as np
 import psutil
 import sqlalchemy as sa
 
-from benchmarks.datasets import MODELS
 from benchmarks.harness import heading, row
 from benchmarks.speed import timing
 from benchmarks.speed.report import amount
@@ -29,12 +28,11 @@ from facespan.client import Gallery
 from facespan.settings import Settings
 from facespan.store.connecting import connect
 from facespan.store.visits.tables import visits
-from tests.conftest import new_gallery
-from tests.live import Postgres, Server
-from tests.service.vectors import lines, person
-from tests.watch import peers, scenes
-from tests.watch.conftest import household
-from tests.watch.watcher import shell, wait_for_connection, watching
+from testkit.cameras import peers, scenes
+from testkit.cameras.watcher import household, shell, wait_for_connection, watching
+from testkit.datasets import MODELS
+from testkit.live import Postgres, Server, new_gallery
+from testkit.vectors import lines, person
 
 CAMERA_RATE, CAMERA_BITS = 25, 4_000_000
 NOISE_LEVELS = 4

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmarks import datasets
 from benchmarks.speed import inputs
 from benchmarks.speed.galleries import fill
 from benchmarks.speed.timing import Call
 from facespan.client import Client, Gallery
 from facespan.client.sets import body
-from tests.live import Server
+from testkit import datasets
+from testkit.live import Server
 
 NEW = "NEW"
 """In a path or a command, this stands for a name that has not been used yet."""

@@ -9,7 +9,7 @@ from benchmarks.speed.report import Race
 from benchmarks.speed.timing import Call, in_turns, latency, once
 from facespan.client import Gallery
 from facespan.client.sets import body
-from tests.live import Server
+from testkit.live import Server
 
 SUBJECTS, PROBE, STARTS = 100, 5, 3
 

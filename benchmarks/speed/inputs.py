@@ -12,7 +12,7 @@ import orjson
 from numpy.typing import NDArray
 from PIL import Image
 
-from benchmarks import datasets
+from testkit import datasets
 
 PHONE_SIZE = (4000, 3000)
 SENSOR_NOISE = 3  # Grey levels. Without it the file would be smaller, and quicker, than a phone's.

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.datasets import MODELS
 from benchmarks.harness import heading, row
 from benchmarks.speed.features import NEW, Feature, features
 from benchmarks.speed.report import amount
 from benchmarks.speed.timing import Wire, median
-from tests.live import Server
+from testkit.datasets import MODELS
+from testkit.live import Server
 
 FACESPAN = Path(sys.executable).with_name("facespan")
 NO_MATCH = 1

@@ -9,8 +9,6 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from benchmarks import datasets
-from benchmarks.embeddings import SECOND_MODEL, SECOND_MODEL_FILE
 from benchmarks.harness import heading, row
 from benchmarks.speed.report import Race, print_races
 from benchmarks.speed.timing import Call, in_turns, latency, median, once
@@ -18,10 +16,12 @@ from facespan.client import Client
 from facespan.models import graphs, sface
 from facespan.models.cards import DEFAULT_MODEL, default_card
 from facespan.models.runtime import CPU, Network
-from tests.cli.shell import Shell
-from tests.live import KEY, Server
-from tests.models.added import add_second_model
-from tests.operations.usage import spending
+from testkit import datasets
+from testkit.added_model import add_second_model
+from testkit.drills.usage import spending
+from testkit.embeddings import SECOND_MODEL, SECOND_MODEL_FILE
+from testkit.live import KEY, Server
+from testkit.shell import Shell
 
 SIZES = (1_000, 10_000)
 PEOPLE, PHOTOS_EACH = 20, 5

@@ -16,11 +16,11 @@ import onnx
 from numpy.typing import NDArray
 from onnx import numpy_helper
 
-from benchmarks.datasets import MODELS
 from benchmarks.speed.timing import Call
 from facespan.models.cards import default_card
 from facespan.models.files import DETECTOR
-from tests.live import START_SECONDS, free_port
+from testkit.datasets import MODELS
+from testkit.live import START_SECONDS, free_port
 
 DEEPFACE_VENV = Path(__file__).parents[2] / ".venv-deepface"
 PLAIN_EMBEDDER = "face_recognition_sface_2021dec.onnx"

@@ -6,7 +6,6 @@ from pathlib import Path
 import orjson
 import psutil
 
-from benchmarks.datasets import MODELS
 from benchmarks.speed import inputs
 from benchmarks.speed.peers import BareLoop, DeepFace, prepare_models
 from benchmarks.speed.report import Race
@@ -14,7 +13,8 @@ from benchmarks.speed.timing import Call, Wire, in_turns, latency, median, under
 from facespan.client import Gallery
 from facespan.client.sets import body
 from facespan.errors import NothingUsable
-from tests.live import KEY, Server
+from testkit.datasets import MODELS
+from testkit.live import KEY, Server
 
 PEOPLE, ENROLLED, PROBE, CLIENTS = 24, 2, 5, 4
 

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import datasets
 from benchmarks.sorting import facespan, write_heap
 from benchmarks.speed.report import Race
 from benchmarks.speed.timing import once
 from facespan.decisions.grouping import group
 from facespan.models.cards import default_card
 from facespan.subspace.basis import SampleSet, unit
-from tests.live import Server
+from testkit import datasets
+from testkit.live import Server
 
 FACES, PEOPLE, STAFF = 20_000, 12_000, 150
 PAIRED_PHOTOS, COMPARED_ONE_BY_ONE = 110, 50

@@ -11,7 +11,7 @@ from benchmarks.speed.report import Race
 from benchmarks.speed.timing import MAX_RUNS, Call, latency, median, once
 from facespan.client.sets import body
 from facespan.synthetic import photos
-from tests.live import Server, environment
+from testkit.live import Server, environment
 
 SIZES = (100, 20_000)
 MANY_SAMPLES = 9000

@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from benchmarks.datasets import DATA, MODELS
 from benchmarks.speed.peers import DETECTION_SIDE, PLAIN_EMBEDDER, prepare_models
 from benchmarks.speed.report import Race
 from benchmarks.speed.timing import Call, Wire, in_turns, once
 from facespan.client.sets import body
-from tests.live import Server
-from tests.media.files import clip, frames_of
-from tests.watch.watcher import shell
+from testkit.cameras.watcher import shell
+from testkit.datasets import DATA, MODELS
+from testkit.files import clip, frames_of
+from testkit.live import Server
 
 SIZE, RATE, SENSOR_NOISE = (1280, 720), 25, 2
 VISITS, VISIT_SECONDS, EMPTY_SECONDS = 4, 5, 10

@@ -3,7 +3,7 @@
 import http.client
 import socket
 
-from tests.live import KEY
+from testkit.live import KEY
 
 
 def start_request(server, line, body=b"", key=KEY, **headers):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.conftest import new_gallery
-from tests.service.vectors import DIMENSION
+from testkit.live import new_gallery
+from testkit.vectors import DIMENSION
 
 GOOD = {"vectors": [[1.0] * DIMENSION]}
 FILE = ("a.png", b"not an image")

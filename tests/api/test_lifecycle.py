@@ -10,8 +10,8 @@ import pytest
 
 from facespan import errors
 from facespan.synthetic import photos
-from tests.live import Server
-from tests.service.vectors import DIMENSION, angles, person
+from testkit.live import Server
+from testkit.vectors import DIMENSION, angles, person
 
 
 def test_without_models_it_serves_what_needs_none_and_survives_a_restart(tmp_path, database_url):

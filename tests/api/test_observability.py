@@ -1,8 +1,7 @@
 import orjson
 
 from facespan.synthetic import photos
-from tests.conftest import new_gallery
-from tests.live import KEY
+from testkit.live import KEY, new_gallery
 
 
 def test_logs_and_metrics_describe_requests_and_name_no_one(sqlite_server):

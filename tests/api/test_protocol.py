@@ -6,8 +6,8 @@ import httpx
 import orjson
 import pytest
 
+from testkit.live import Server
 from tests.api.sockets import read_answer, start_request
-from tests.live import Server
 
 SETTINGS = b'{"space": "vectors", "dimension": 4, "retention_days": 30}'
 CHUNKED = b"%x\r\n%s\r\n0\r\n\r\n" % (len(SETTINGS), SETTINGS)

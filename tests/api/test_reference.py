@@ -7,10 +7,10 @@ import subprocess
 import orjson
 from playwright.sync_api import sync_playwright
 
-from benchmarks import datasets
 from facespan.api.app import describe_app
-from tests.conftest import new_gallery, require
-from tests.live import KEY, Server
+from testkit import datasets
+from testkit.live import KEY, Server, new_gallery
+from tests.conftest import require
 from tests.service.training import uploads
 
 SPEC = describe_app().openapi()

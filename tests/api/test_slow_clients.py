@@ -9,10 +9,9 @@ import orjson
 import pytest
 
 from facespan.api.capacity import MAX_DOWNLOADS
+from testkit.live import Server, new_gallery, wait_for
+from testkit.vectors import lines, person
 from tests.api.sockets import read_answer, start_request
-from tests.conftest import new_gallery
-from tests.live import Server, wait_for
-from tests.service.vectors import lines, person
 
 IMPORT = "POST /v1/galleries/lab/import"
 LINE = b'{"subject": "%d", "vectors": [[1, 2, 3, 4]]}\n'

@@ -2,8 +2,8 @@ import signal
 
 import pytest
 
-from tests.cli.shell import Shell
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
+from testkit.shell import Shell
 
 
 @pytest.fixture(autouse=True)

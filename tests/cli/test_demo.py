@@ -1,6 +1,6 @@
 import psutil
 
-from tests.cli.shell import Shell, write_person
+from testkit.shell import Shell, write_person
 
 PIXELS = ["--space", "pixels", "--crop", "aligned"]
 

@@ -4,9 +4,8 @@ import shutil
 import pytest
 
 from facespan import synthetic
-from tests.cli.shell import Shell, read_until, write_person
-from tests.conftest import new_gallery
-from tests.live import KEY, Server
+from testkit.live import KEY, Server, new_gallery
+from testkit.shell import Shell, read_until, write_person
 
 
 def samples(gallery):

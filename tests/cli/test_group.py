@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from tests.conftest import new_gallery
-from tests.media.files import clip, opened, people, scene
+from testkit.files import clip, opened, people, scene
+from testkit.live import new_gallery
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 import typer
 
 from facespan.cli.main import COMMANDS, build
-from tests.cli.shell import Shell, write_person
+from testkit.shell import Shell, write_person
 
 
 def test_help_lists_every_command_and_imports_none_of_them(tmp_path):

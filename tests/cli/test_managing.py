@@ -1,7 +1,7 @@
 import pytest
 
 from facespan import errors, synthetic
-from tests.cli.shell import Shell, read_until, write_person
+from testkit.shell import Shell, read_until, write_person
 
 
 def test_a_gallery_is_created_changed_and_erased(facespan, sqlite_client, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image
 
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
 
 PIXELS = ["--space", "pixels", "--crop", "aligned"]
 INVARIANT = ["--space", "invariant", "--crop", "aligned"]

@@ -5,7 +5,7 @@ from scipy.stats import mannwhitneyu
 from facespan.cli.pairs.lists import read_pairs
 from facespan.cli.pairs.roc import roc
 from facespan.errors import Invalid
-from tests.media.files import people
+from testkit.files import people
 
 
 def test_pairs_of_sets_get_the_angles_of_compare(facespan, sqlite_client, data, models, tmp_path):

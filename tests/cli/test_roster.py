@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from facespan import synthetic
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
 
 CLEAN = "file,subject,department\n1.png,Ada O'Neil,Sales\n2.png,José,IT\n3.png,José,\n"
 SAME = {

@@ -3,7 +3,7 @@ import signal
 import socket
 
 from facespan.client import Client
-from tests.cli.shell import Shell, read_until
+from testkit.shell import Shell, read_until
 
 
 def test_commands_find_the_server_and_its_key_stays_out_of_logs(tmp_path):

@@ -7,8 +7,8 @@ import pytest
 from facespan import errors
 from facespan.client import Client, NoServer
 from facespan.client.access import find_access
+from testkit.live import KEY
 from tests.client.stand_in import answering
-from tests.live import KEY
 
 
 @pytest.fixture(autouse=True)

@@ -7,8 +7,8 @@ import pytest
 
 from facespan import errors, synthetic
 from facespan.client import Client, Unreachable
+from testkit.live import new_gallery
 from tests.client.stand_in import answering
-from tests.conftest import new_gallery
 
 
 def problem(kind):

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from facespan.cli.demo.people import rendered
-from tests.live import KEY, environment
+from testkit.live import KEY, environment
 
 
 def test_the_example_runs_as_written(sqlite_server, tmp_path):

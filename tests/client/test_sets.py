@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from facespan import errors, synthetic
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
 
 
 @pytest.fixture(scope="module")

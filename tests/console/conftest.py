@@ -5,10 +5,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from facespan import synthetic
 from facespan.decisions.cohort import MIN_SUBJECTS
-from tests.conftest import new_gallery, require
+from testkit import files
+from testkit.added_model import two_models as two_models
+from testkit.live import new_gallery
+from tests.conftest import require
 from tests.console.tab import Tab, scene
-from tests.media import files
-from tests.models.added import two_models as two_models
 
 TIMEOUT_MS = 120_000  # Generous, for a busy machine.
 FLAGS = (

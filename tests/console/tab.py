@@ -8,7 +8,7 @@ from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from facespan import synthetic
-from tests.live import KEY
+from testkit.live import KEY
 
 SCENE = (480, 240)
 FACE = (84, 96)

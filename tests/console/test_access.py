@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from facespan import synthetic
 from facespan.api.routes.console import read_file
-from tests.live import KEY, Server
+from testkit.live import KEY, Server
 
 
 @pytest.mark.parametrize("path", ["/", "/console/main.js"])

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from facespan import synthetic
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
 from tests.console.tab import expect_drawn
 
 

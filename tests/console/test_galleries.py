@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.live import Server
+from testkit.live import Server
 
 
 def test_a_gallery_is_made_and_erased_by_keyboard_alone(tab, sqlite_client):

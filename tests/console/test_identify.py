@@ -2,9 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from facespan import synthetic
-from tests.conftest import new_gallery
+from testkit import files
+from testkit.live import new_gallery
 from tests.console.tab import FACE, SCENE, expect_drawn, scene
-from tests.media import files
 
 
 def test_a_match_is_given_in_words_and_faces_with_the_angles_one_click_away(tab, staff, photos):

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from facespan import clutter, synthetic
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
 from tests.console.tab import scene
 
 

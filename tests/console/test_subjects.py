@@ -3,7 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from facespan import synthetic
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
 from tests.console.tab import expect_drawn
 
 NAMES = ["<b>x", "a?b", "100%", "李明", "a#b", "a\\b", "O'Neil", "`x`"]

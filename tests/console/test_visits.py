@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
 from tests.console.tab import expect_drawn
 
 

@@ -15,7 +15,7 @@ from facespan.media.picture import Picture
 from facespan.models.cards import default_card
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
-from tests.media.files import BACKDROP, frames_of, opened
+from testkit.files import BACKDROP, frames_of, opened
 
 RATE = 10
 EMPTY = np.full((360, 640, 3), BACKDROP, np.uint8)

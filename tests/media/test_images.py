@@ -11,9 +11,9 @@ import pytest
 from PIL import ExifTags, Image
 
 from facespan import errors
-from tests.conftest import new_gallery, require_module
-from tests.live import Server
-from tests.media.files import opened, people, saved, scene
+from testkit.files import opened, people, saved, scene
+from testkit.live import Server, new_gallery
+from tests.conftest import require_module
 
 # In radians. Another photo of the same person moves the angle by about 0.15.
 NEARLY = 0.06

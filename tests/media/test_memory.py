@@ -14,8 +14,8 @@ from facespan.media.decoder import Decoder
 from facespan.media.images import open_image
 from facespan.memory import MemoryBudget
 from facespan.settings import MIB, Limits, Settings
+from testkit.files import clip, opened, people, saved
 from tests.conftest import require
-from tests.media.files import clip, opened, people, saved
 
 MEASURE = """
 import re, sys

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from facespan import errors
-from tests.conftest import new_gallery
-from tests.media.files import centre, clip, opened, people, saved, scene
+from testkit.files import centre, clip, opened, people, saved, scene
+from testkit.live import new_gallery
 
 NAME = "Ali_Naimi"
 

@@ -11,10 +11,10 @@ import pytest
 from PIL import Image
 
 from facespan import errors
-from tests.conftest import new_gallery, require
-from tests.live import Server
-from tests.media.files import BACKDROP, centre, clip, frames_of, saved
-from tests.operations.usage import spending
+from testkit.drills.usage import spending
+from testkit.files import BACKDROP, centre, clip, frames_of, saved
+from testkit.live import Server, new_gallery
+from tests.conftest import require
 
 
 @pytest.fixture(scope="module")

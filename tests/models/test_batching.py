@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks import datasets
-from benchmarks.embeddings import SECOND_MODEL, embedder
 from facespan.models.batching import Batcher
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
 from facespan.models.runtime import CPU, CUDA
-from tests.cli.shell import Shell
-from tests.media.files import opened
+from testkit import datasets
+from testkit.embeddings import SECOND_MODEL, embedder
+from testkit.files import opened
+from testkit.shell import Shell
 
 
 def test_callers_that_wait_share_a_batch_and_get_their_own_rows():

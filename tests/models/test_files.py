@@ -11,10 +11,9 @@ import pytest
 from facespan import errors
 from facespan.models.files import DETECTOR, LIVENESS, ModelFiles
 from facespan.synthetic import photos
-from tests.cli.shell import Shell
-from tests.conftest import new_gallery
-from tests.live import Server, environment
-from tests.media.files import people
+from testkit.files import people
+from testkit.live import Server, environment, new_gallery
+from testkit.shell import Shell
 from tests.models.hub import PINNED, served
 
 

@@ -9,7 +9,6 @@ import onnx
 import pytest
 from onnx import helper
 
-from benchmarks.embeddings import SECOND_MODEL_FILE
 from facespan.detection.yunet import YuNet
 from facespan.models import graphs
 from facespan.models.cards import default_card
@@ -17,8 +16,9 @@ from facespan.models.embedder import Embedder, length_quality
 from facespan.models.files import DETECTOR, ModelFiles
 from facespan.models.inspection import UnknownNetwork, fit_length_quality
 from facespan.models.runtime import CPU, Network
-from tests.media.files import opened, people
-from tests.models.added import small_model
+from testkit.added_model import small_model
+from testkit.embeddings import SECOND_MODEL_FILE
+from testkit.files import opened, people
 
 
 @pytest.fixture(scope="module")

@@ -10,11 +10,10 @@ import psycopg
 import pytest
 
 from facespan import errors
-from tests.conftest import new_gallery
-from tests.live import KEY, Server, wait_for
-from tests.operations.crashes import assert_intact, crash_repeatedly
-from tests.operations.disk import fill_up
-from tests.service.vectors import DIMENSION, person
+from testkit.drills.crashes import assert_intact, crash_repeatedly
+from testkit.drills.disk import fill_up
+from testkit.live import KEY, Server, new_gallery, wait_for
+from testkit.vectors import DIMENSION, person
 
 
 def test_a_killed_server_loses_no_acknowledged_write(tmp_path, database_url):

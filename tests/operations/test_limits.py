@@ -7,12 +7,11 @@ from facespan import errors
 from facespan.api.bodies.json_sets import MAX_NUMBERS
 from facespan.schemas.subjects import MAX_METADATA_DEPTH
 from facespan.settings import KIB, MIB, Limits
-from tests.conftest import new_gallery
-from tests.live import Server
-from tests.operations.fuzz import fuzz
-from tests.operations.limits import JSON, TRIALS, try_limits
-from tests.operations.usage import spending
-from tests.service.vectors import DIMENSION, lines, person
+from testkit.drills.fuzz import fuzz
+from testkit.drills.limits import JSON, TRIALS, try_limits
+from testkit.drills.usage import spending
+from testkit.live import Server, new_gallery
+from testkit.vectors import DIMENSION, lines, person
 
 SMALL = Limits(
     max_request_bytes=2 * MIB,

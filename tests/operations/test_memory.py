@@ -1,7 +1,7 @@
 from facespan.settings import MIB
-from tests.live import Server
-from tests.operations.memory import heavy_requests, send_at_once
-from tests.operations.usage import MB
+from testkit.drills.memory import heavy_requests, send_at_once
+from testkit.drills.usage import MB
+from testkit.live import Server
 
 BUDGET = 440 * MIB
 

@@ -9,11 +9,11 @@ import pytest
 from facespan import errors
 from facespan.client import Client
 from facespan.synthetic import photos
-from tests.conftest import new_gallery, require
-from tests.live import KEY, postgres_programs
-from tests.operations.replicas import add_at_once, fail_in_turn
-from tests.operations.stack import DOCKER, SERVICES, running_stack
-from tests.service.vectors import DIMENSION, angles, lines, person
+from testkit.drills.replicas import add_at_once, fail_in_turn
+from testkit.drills.stack import DOCKER, SERVICES, running_stack
+from testkit.live import KEY, new_gallery, postgres_programs
+from testkit.vectors import DIMENSION, angles, lines, person
+from tests.conftest import require
 
 
 @pytest.fixture(scope="module")

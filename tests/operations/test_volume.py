@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.live import Server
-from tests.operations import transfer
-from tests.operations.overload import overload
-from tests.operations.residue import erase_and_search
-from tests.operations.soak import soak
+from testkit.drills import transfer
+from testkit.drills.overload import overload
+from testkit.drills.residue import erase_and_search
+from testkit.drills.soak import soak
+from testkit.live import Server
 
 WORKERS, QUEUE = 2, 4
 

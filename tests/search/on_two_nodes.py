@@ -16,14 +16,13 @@ import numpy as np
 import psycopg
 import pytest
 
-from benchmarks.datasets import lfw_sets
-from benchmarks.embeddings import SECOND_MODEL, embedder
 from facespan.errors import IndexUnavailable
-from tests.conftest import new_gallery
-from tests.live import START_SECONDS, Server
-from tests.models.added import copy_of_models
+from testkit.added_model import copy_of_models
+from testkit.datasets import lfw_sets
+from testkit.embeddings import SECOND_MODEL, embedder
+from testkit.live import START_SECONDS, Server, new_gallery
+from testkit.vectors import DIMENSION, angles, lines, person
 from tests.search.ray_nodes import RayNodes, attempts_to_leave, kill, shards_on
-from tests.service.vectors import DIMENSION, angles, lines, person
 
 PROBE = person(7, draw=1)
 PRINT_HELD = """

@@ -1,7 +1,7 @@
 import pytest
 
 from facespan import errors
-from tests.service.vectors import DIMENSION, person
+from testkit.vectors import DIMENSION, person
 
 
 def test_a_default_gallery_exists_from_the_start(client):

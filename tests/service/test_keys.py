@@ -9,9 +9,8 @@ from facespan.api.admission import OPEN_PATHS
 from facespan.api.app import describe_app
 from facespan.api.routing import AuthorizedRoute
 from facespan.client import Client
-from tests.conftest import new_gallery
-from tests.live import Server, wait_for
-from tests.service.vectors import person
+from testkit.live import Server, new_gallery, wait_for
+from testkit.vectors import person
 
 G, S = "/v1/galleries/{gallery}", "/v1/galleries/{gallery}/subjects/{subject}"
 SAMPLE, VISIT = S + "/samples/{id}", G + "/visits/{id}"

@@ -19,9 +19,9 @@ from facespan.settings import Settings
 from facespan.store import keys
 from facespan.store.connecting import connect
 from facespan.store.migrate import migrate
-from tests.conftest import new_gallery, require
-from tests.live import Server, free_port, wait_for
-from tests.service.vectors import DIMENSION, person
+from testkit.live import Server, free_port, new_gallery, wait_for
+from testkit.vectors import DIMENSION, person
+from tests.conftest import require
 
 
 def run(url, statement):

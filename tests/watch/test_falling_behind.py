@@ -8,7 +8,7 @@ import av
 
 from facespan.watch import live
 from facespan.watch.backlog import Backlog, Frame, Report
-from tests.watch import scenes
+from testkit.cameras import scenes
 
 
 def report(visit_id, ongoing=False):

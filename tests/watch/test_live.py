@@ -5,12 +5,11 @@ from contextlib import ExitStack
 
 import pytest
 
+from testkit.cameras import peers
+from testkit.cameras.scenes import grid, live, printed, shot
+from testkit.cameras.watcher import household, shell, wait_for_connection, watching
+from testkit.live import Server, wait_for
 from tests.conftest import require
-from tests.live import Server, wait_for
-from tests.watch import peers
-from tests.watch.conftest import household
-from tests.watch.scenes import grid, live, printed, shot
-from tests.watch.watcher import shell, wait_for_connection, watching
 
 
 @pytest.fixture

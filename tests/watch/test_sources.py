@@ -10,12 +10,11 @@ import pytest
 
 from facespan.models.files import LIVENESS
 from facespan.watch.sources import Source
-from tests.conftest import new_gallery
-from tests.live import Server, wait_for
-from tests.watch import scenes
-from tests.watch.peers import WebServer
-from tests.watch.scenes import grid, live, shot
-from tests.watch.watcher import shell, watching
+from testkit.cameras import scenes
+from testkit.cameras.peers import WebServer
+from testkit.cameras.scenes import grid, live, shot
+from testkit.cameras.watcher import shell, watching
+from testkit.live import Server, new_gallery, wait_for
 
 
 def test_a_file_and_standard_input_are_watched_to_their_ends(gallery, facespan, tmp_path):

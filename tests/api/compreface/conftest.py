@@ -5,7 +5,7 @@ import httpx
 import pytest
 from PIL import Image
 
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
 
 RECOGNITION = "/api/v1/recognition"
 

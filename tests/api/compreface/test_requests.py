@@ -8,9 +8,8 @@ import httpx
 from PIL import Image
 
 from facespan.api import compreface
+from testkit.live import KEY, new_gallery
 from tests.api.compreface.conftest import side_by_side
-from tests.conftest import new_gallery
-from tests.live import KEY
 
 ROUTES = [
     (method, route.path.format(name="Ada", image_id=uuid.UUID(int=1)))

@@ -10,7 +10,7 @@ from facespan.service.context import open_service
 from facespan.service.enrollment.enroll import enroll
 from facespan.service.intake.inputs import Inputs
 from facespan.settings import Settings
-from tests.service.vectors import DIMENSION
+from testkit.vectors import DIMENSION
 
 ADMIN = Caller("admin", "admin", None, frozenset({"admin"}), None)
 GALLERY = "people"

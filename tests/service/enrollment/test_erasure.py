@@ -3,10 +3,9 @@ import secrets
 
 import pytest
 
-from tests.conftest import new_gallery
-from tests.live import Server, wait_for
-from tests.operations.residue import assert_only, marked, on_disk
-from tests.service.vectors import DIMENSION, angles, person
+from testkit.drills.residue import assert_only, marked, on_disk
+from testkit.live import Server, new_gallery, wait_for
+from testkit.vectors import DIMENSION, angles, person
 
 
 @pytest.mark.parametrize("whole_gallery", [False, True])

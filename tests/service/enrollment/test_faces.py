@@ -12,10 +12,10 @@ from PIL import Image
 from facespan import errors
 from facespan.client import Client
 from facespan.synthetic import photos
-from tests.conftest import new_gallery
-from tests.media.files import people
-from tests.operations.residue import on_disk
-from tests.service.vectors import DIMENSION, person
+from testkit.drills.residue import on_disk
+from testkit.files import people
+from testkit.live import new_gallery
+from testkit.vectors import DIMENSION, person
 
 KEEPING = {"space": "pixels", "crop": "aligned", "keep_faces": True}
 

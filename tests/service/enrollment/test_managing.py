@@ -5,9 +5,9 @@ import pytest
 from facespan import errors
 from facespan.client import Client
 from facespan.synthetic import photos
-from tests.conftest import new_gallery
-from tests.media.files import people
-from tests.service.vectors import DIMENSION, angles, lines, person
+from testkit.files import people
+from testkit.live import new_gallery
+from testkit.vectors import DIMENSION, angles, lines, person
 
 NAMES = ["Zoë O\u2019Neil", "ada lovelace", "Łukasz Groß", "Émile_Borel", "李明", "100%"]
 

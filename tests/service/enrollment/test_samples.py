@@ -11,8 +11,8 @@ from facespan.service.intake.inputs import Inputs
 from facespan.service.matching.identify import identify
 from facespan.service.transfer import exporting, importing
 from facespan.store.samples import SampleRef
+from testkit.vectors import DIMENSION, person
 from tests.service.enrollment.in_process import ADMIN, GALLERY, add, service_with_gallery
-from tests.service.vectors import DIMENSION, person
 
 
 @pytest.fixture

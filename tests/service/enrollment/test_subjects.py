@@ -6,7 +6,7 @@ import pytest
 
 from facespan import errors
 from facespan.synthetic import photos
-from tests.service.vectors import DIMENSION, angles, person
+from testkit.vectors import DIMENSION, angles, person
 
 NAMES = [
     "[test]",

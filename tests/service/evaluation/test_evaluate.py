@@ -6,9 +6,9 @@ import pytest
 from facespan.client import Vectors
 from facespan.service.evaluation.evaluate import MAX_IN_TRIAL
 from facespan.service.evaluation.examined import MAX_EXAMINED
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
+from testkit.vectors import lines, person
 from tests.decisions.test_screening import faces
-from tests.service.vectors import lines, person
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -6,8 +6,8 @@ import pytest
 
 from facespan import errors
 from facespan.client import Vectors
-from tests.conftest import new_gallery
-from tests.media.files import centre, clip, opened, people, saved, scene
+from testkit.files import centre, clip, opened, people, saved, scene
+from testkit.live import new_gallery
 
 SIZE, MIDDLE = (500, 250), 250
 

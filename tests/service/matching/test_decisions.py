@@ -5,12 +5,12 @@ import pytest
 from PIL import Image
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks import datasets
 from facespan import errors
 from facespan.decisions.cohort import MIN_SUBJECTS
-from tests.conftest import new_gallery
+from testkit import datasets
+from testkit.live import new_gallery
+from testkit.vectors import lines, person
 from tests.decisions.faces import faces
-from tests.service.vectors import lines, person
 
 
 @pytest.fixture(scope="module")

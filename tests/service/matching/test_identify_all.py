@@ -3,9 +3,9 @@
 import pytest
 from PIL import Image
 
-from benchmarks.spoiling import spoiled
-from tests.conftest import new_gallery
-from tests.media.files import BACKDROP, centre, clip, opened, people, saved, scene
+from testkit.files import BACKDROP, centre, clip, opened, people, saved, scene
+from testkit.live import new_gallery
+from testkit.spoiling import spoiled
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from scipy.linalg import subspace_angles
 
 from facespan import errors
 from facespan.synthetic import photos, render
-from tests.conftest import new_gallery
-from tests.service.vectors import angles, lines, person
+from testkit.live import new_gallery
+from testkit.vectors import angles, lines, person
 
 
 @pytest.mark.parametrize("dimension", [32, 128])

@@ -5,10 +5,11 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from benchmarks import accuracy, conditions, datasets, decisions, people
-from benchmarks.embeddings import Embeddings
-from benchmarks.spoiling import spoiled
+from benchmarks import accuracy, conditions, decisions
 from facespan.models.cards import default_card
+from testkit import datasets, people
+from testkit.embeddings import Embeddings
+from testkit.spoiling import spoiled
 
 CARD = default_card().scores
 

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.live import Server
-from tests.models.added import two_models as two_models
+from testkit.added_model import two_models as two_models
+from testkit.live import Server
 from tests.models.hub import hub as hub
 
 

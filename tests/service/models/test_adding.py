@@ -5,13 +5,12 @@ import json
 import pytest
 from onnx import helper
 
-from benchmarks import datasets
-from benchmarks.embeddings import SECOND_MODEL, SECOND_MODEL_FILE
 from facespan import errors
-from tests.cli.shell import Shell
-from tests.conftest import new_gallery
-from tests.live import KEY, Server
-from tests.models.added import copy_of_models, people_folder, small_model, variant
+from testkit import datasets
+from testkit.added_model import copy_of_models, people_folder, small_model, variant
+from testkit.embeddings import SECOND_MODEL, SECOND_MODEL_FILE
+from testkit.live import KEY, Server, new_gallery
+from testkit.shell import Shell
 
 
 def test_the_card_says_how_to_use_the_model(two_models):

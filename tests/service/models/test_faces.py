@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from benchmarks import datasets
-from benchmarks.embeddings import SECOND_MODEL
-from benchmarks.spoiling import spoiled
-from tests.live import Server
+from testkit import datasets
+from testkit.embeddings import SECOND_MODEL
+from testkit.live import Server
+from testkit.spoiling import spoiled
 
 
 @pytest.mark.parametrize(("model", "dimension"), [(None, 128), (SECOND_MODEL, 192)])

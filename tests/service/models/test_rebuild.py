@@ -6,13 +6,12 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 
-from benchmarks import datasets
-from benchmarks.embeddings import SECOND_MODEL
 from facespan import errors
 from facespan.client.rebuild import RebuildFailed
-from tests.cli.shell import Shell
-from tests.conftest import new_gallery
-from tests.live import KEY, Server
+from testkit import datasets
+from testkit.embeddings import SECOND_MODEL
+from testkit.live import KEY, Server, new_gallery
+from testkit.shell import Shell
 
 ENROLLED = 100
 

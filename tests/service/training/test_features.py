@@ -10,7 +10,7 @@ from facespan import synthetic
 from facespan.errors import Invalid, NothingUsable
 from facespan.invariance.metrics import rank1
 from facespan.schemas.mappers import RENDER_TILE
-from tests.conftest import new_gallery
+from testkit.live import new_gallery
 
 
 def vectors(found):

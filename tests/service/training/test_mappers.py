@@ -8,8 +8,7 @@ import pytest
 from facespan import synthetic
 from facespan.client.mapper import TrainingFailed
 from facespan.errors import Conflict, Invalid, ModelsUnavailable, NotFound, TooLarge, Unreadable
-from tests.conftest import new_gallery
-from tests.live import Server
+from testkit.live import Server, new_gallery
 from tests.service.training.uploads import images, labels, new_mapper, start, zipped
 
 CSV = labels().encode()

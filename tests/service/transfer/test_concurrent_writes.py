@@ -9,8 +9,8 @@ from facespan.schemas.subjects import Merge, SampleMove, SubjectChange
 from facespan.service import galleries
 from facespan.service.enrollment import erase, merge, subjects
 from facespan.service.transfer import exporting, importing
+from testkit.vectors import person
 from tests.service.enrollment.in_process import ADMIN, GALLERY, add, service_with_gallery
-from tests.service.vectors import person
 
 EARLY, LATE = ["a", "b", "c", "d"], ["u", "v", "w", "x", "y", "z"]
 PEOPLE = {name: person(number) for number, name in enumerate(EARLY + LATE)}

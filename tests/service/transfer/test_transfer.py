@@ -6,8 +6,8 @@ import pytest
 
 from facespan import errors
 from facespan.synthetic import photos
-from tests.conftest import new_gallery
-from tests.service.vectors import DIMENSION, angles, lines, person
+from testkit.live import new_gallery
+from testkit.vectors import DIMENSION, angles, lines, person
 
 PEOPLE = {f"s{number}": person(number) for number in range(3)}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.service.vectors import lines, person
+from testkit.vectors import lines, person
 
 SUBJECTS = 30
 

@@ -3,12 +3,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from facespan.errors import NotFound
-from tests.conftest import new_gallery
-from tests.live import Server, wait_for
-from tests.operations.residue import on_disk
-from tests.service.vectors import DIMENSION
+from testkit.cameras.scenes import jpegs, live, printed
+from testkit.drills.residue import on_disk
+from testkit.live import Server, new_gallery, wait_for
+from testkit.vectors import DIMENSION
 from tests.service.visits.conftest import frames
-from tests.watch.scenes import jpegs, live, printed
 
 
 def test_erasing_a_subject_erases_their_visits_and_no_others(gallery):

@@ -12,10 +12,9 @@ from facespan.schemas.visits import VisitFilter
 from facespan.store.visits import reading
 from facespan.store.visits.reading import Selection
 from facespan.store.visits.tables import visits
-from tests.cli.shell import Shell
-from tests.conftest import new_gallery
-from tests.live import KEY
-from tests.service.vectors import DIMENSION, lines, person
+from testkit.live import KEY, new_gallery
+from testkit.shell import Shell
+from testkit.vectors import DIMENSION, lines, person
 from tests.service.visits.conftest import frames
 
 NOON = datetime.now(UTC).replace(hour=12, minute=0, second=0, microsecond=0) - timedelta(2)

@@ -4,8 +4,8 @@ import pytest
 
 from facespan.errors import Conflict, Invalid, NothingUsable
 from facespan.models.liveness import judge
-from tests.conftest import new_gallery
-from tests.watch.scenes import jpegs, live, printed
+from testkit.cameras.scenes import jpegs, live, printed
+from testkit.live import new_gallery
 
 PEOPLE = {"0008": 2, "0010": 3, "0011": 3, "0012": 3}
 

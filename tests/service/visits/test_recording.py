@@ -6,7 +6,7 @@ import pytest
 from facespan.client import Client
 from facespan.errors import Conflict, Forbidden, Invalid, NotFound
 from facespan.service.visits import looks
-from tests.service.vectors import person
+from testkit.vectors import person
 from tests.service.visits.conftest import frames
 
 

@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from benchmarks.datasets import MODELS
 from facespan.detection.faces import Face, FaceFinder
 from facespan.media.decoder import Decoder
 from facespan.media.picture import Picture
@@ -24,6 +23,7 @@ from facespan.models.files import ModelFiles, PinnedFile
 from facespan.schemas.base import Crop
 from facespan.settings import Limits
 from facespan.spaces.embedding import EmbeddingEncoder
+from testkit.datasets import MODELS
 
 Photo = Path | bytes
 Vectors = NDArray[np.float32]

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from facespan.errors import StorageFull
-from tests.service.vectors import lines, person
+from testkit.vectors import lines, person
 
 DIMENSION = 512
 

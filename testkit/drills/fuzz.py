@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.live import KEY
-from tests.service.vectors import person
+from testkit.live import KEY
+from testkit.vectors import person
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"

@@ -11,9 +11,9 @@ import orjson
 from PIL import Image
 
 from facespan.synthetic import photo
-from tests.conftest import new_gallery
-from tests.operations.usage import MB, spending
-from tests.service.vectors import lines, person
+from testkit.drills.usage import MB, spending
+from testkit.live import new_gallery
+from testkit.vectors import lines, person
 
 JSON = {"content-type": "application/json"}
 MEGAPIXEL = 10**6

@@ -2,8 +2,8 @@
 
 import time
 
-from tests.operations.usage import MB, spending
-from tests.service.vectors import lines, person
+from testkit.drills.usage import MB, spending
+from testkit.vectors import lines, person
 
 DIMENSION = 128
 SAMPLES = 10

@@ -9,8 +9,8 @@ import psutil
 from PIL import Image
 
 from facespan.synthetic import render
-from tests.conftest import new_gallery
-from tests.operations.usage import megabytes
+from testkit.drills.usage import megabytes
+from testkit.live import new_gallery
 
 # Long side, format and share.
 KINDS = [

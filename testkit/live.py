@@ -133,3 +133,7 @@ class Postgres:
     def _run(self, program: str, *arguments: str) -> None:
         command = [f"{postgres_programs()}/{program}", *arguments, "-D", str(self.folder)]
         subprocess.run(command, user=self._user, cwd=self.folder, check=True, capture_output=True)
+
+
+def new_gallery(client, **settings):
+    return client.gallery(f"g{secrets.token_hex(4)}").create(**settings)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from subprocess import PIPE
 
 from facespan import synthetic
-from tests.live import environment
+from testkit.live import environment
 
 COMMAND = [sys.executable, "-m", "facespan"]
 

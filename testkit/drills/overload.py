@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image
 
 from facespan.synthetic import render
-from tests.conftest import new_gallery
-from tests.operations.usage import spending
+from testkit.drills.usage import spending
+from testkit.live import new_gallery
 
 FACTOR = 10
 

@@ -12,8 +12,8 @@ import orjson
 from scipy.linalg import subspace_angles
 
 from facespan.errors import Unavailable
-from tests.live import wait_for
-from tests.service.vectors import person
+from testkit.live import wait_for
+from testkit.vectors import person
 
 DIMENSION = 64
 # At full rank a basis spans its samples, so SciPy can say what any angle has to be.

@@ -17,8 +17,8 @@ import standardwebhooks
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-from tests.live import free_port, wait_for
-from tests.watch import scenes
+from testkit.cameras import scenes
+from testkit.live import free_port, wait_for
 
 PASSWORD = "s3cret#@word"
 WEBHOOK_SECRET = "whsec_" + "c2VjcmV0" * 4

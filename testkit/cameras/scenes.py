@@ -7,7 +7,7 @@ import av
 import cv2
 import numpy as np
 
-from benchmarks.datasets import DATA
+from testkit.datasets import DATA
 
 RATE = 10
 WIDTH, HEIGHT = 1280, 480

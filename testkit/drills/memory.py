@@ -10,9 +10,9 @@ import orjson
 from PIL import Image
 
 from facespan.synthetic import photo, render
-from tests.conftest import new_gallery
-from tests.operations.limits import JSON
-from tests.operations.usage import megabytes, spending
+from testkit.drills.limits import JSON
+from testkit.drills.usage import megabytes, spending
+from testkit.live import new_gallery
 
 
 def picture(megapixels, kind, **options):

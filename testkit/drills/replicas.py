@@ -8,11 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import orjson
 
-from tests.conftest import new_gallery
-from tests.live import wait_for
-from tests.operations.ledger import SETTINGS, TOLERANCE, Ledger, true_angle
-from tests.operations.stack import is_ready
-from tests.service.vectors import person
+from testkit.drills.ledger import SETTINGS, TOLERANCE, Ledger, true_angle
+from testkit.drills.stack import is_ready
+from testkit.live import new_gallery, wait_for
+from testkit.vectors import person
 
 
 def fail_in_turn(stack, rounds, calls, threads=6):

@@ -13,8 +13,8 @@ import httpx
 import yaml
 
 from facespan.client import Client
-from tests.live import KEY, Postgres, Server, free_port, wait_for
-from tests.operations.names import name_server
+from testkit.drills.names import name_server
+from testkit.live import KEY, Postgres, Server, free_port, wait_for
 
 DOCKER = Path(__file__).parents[2] / "docker"
 SERVICES = yaml.safe_load((DOCKER / "compose.yaml").read_text())["services"]

@@ -5,10 +5,11 @@ import sys
 import time
 from contextlib import contextmanager
 
-from benchmarks.datasets import MODELS
-from tests.cli.shell import Shell
-from tests.live import KEY, START_SECONDS, wait_for
-from tests.watch.peers import PASSWORD, WEBHOOK_SECRET
+from testkit.cameras import scenes
+from testkit.cameras.peers import PASSWORD, WEBHOOK_SECRET
+from testkit.datasets import MODELS
+from testkit.live import KEY, START_SECONDS, new_gallery, wait_for
+from testkit.shell import Shell
 
 
 def shell(folder, server, **settings):
@@ -42,3 +43,13 @@ def watching(facespan, *words):
 def wait_for_connection(log, times=1):
     wait_for(lambda: log.read_text().count("is connected") >= times)
     time.sleep(1)  # Until the next key frame.
+
+
+def household(client):
+    """Two people enrolled on another day than they visit, and two from a single frame."""
+    gallery = new_gallery(client)
+    for name, person in {"ada": "0004", "cy": "0005"}.items():
+        gallery.enroll(name, scenes.jpegs(scenes.live(person, 1)))
+    for name, speaker in {"bob": "bbaf2n", "di": "brbk7n"}.items():
+        gallery.enroll(name, scenes.jpegs(scenes.grid(speaker), 1))
+    return gallery

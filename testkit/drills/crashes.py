@@ -5,8 +5,8 @@ import sqlite3
 import time
 from contextlib import closing
 
-from tests.live import Server
-from tests.operations.ledger import SETTINGS, Ledger
+from testkit.drills.ledger import SETTINGS, Ledger
+from testkit.live import Server
 
 
 def crash_repeatedly(folder, database_url, rounds, threads=6):

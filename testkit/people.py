@@ -6,8 +6,8 @@ A celebrity can be in two data sets, so fitting also drops those who are among t
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from benchmarks import datasets
-from benchmarks.datasets import People
+from testkit import datasets
+from testkit.datasets import People
 
 Item = TypeVar("Item")
 

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from tests.conftest import new_gallery
-from tests.service.vectors import lines
+from testkit.live import new_gallery
+from testkit.vectors import lines
 
 DIMENSION = 4
 

@@ -9,9 +9,9 @@ import onnx
 import pytest
 from onnx import helper, numpy_helper
 
-from benchmarks import datasets
-from benchmarks.embeddings import SECOND_MODEL, SECOND_MODEL_FILE
-from tests.cli.shell import Shell
+from testkit import datasets
+from testkit.embeddings import SECOND_MODEL, SECOND_MODEL_FILE
+from testkit.shell import Shell
 
 FITTED_PEOPLE, PHOTOS_EACH = 60, 3
 

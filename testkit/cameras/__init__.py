@@ -1,0 +1,1 @@
+"""Scenes, camera servers and a running `watch`."""

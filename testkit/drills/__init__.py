@@ -1,0 +1,1 @@
+"""Faults and loads that a server must survive."""
