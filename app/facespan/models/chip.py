@@ -23,5 +23,10 @@ def to_png(chip: Pixels) -> bytes:
     return cv2.imencode(".png", cv2.cvtColor(chip, cv2.COLOR_RGB2BGR), PNG_OPTIONS)[1].tobytes()
 
 
-def from_png(data: bytes) -> Pixels:
+def to_jpeg(pixels: Pixels, quality: int) -> bytes:
+    return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def from_file(data: bytes) -> Pixels:
+    """A picture that `to_png` or `to_jpeg` has written."""
     return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB))

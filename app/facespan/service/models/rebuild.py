@@ -13,7 +13,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from facespan.errors import Conflict, Invalid
-from facespan.models.chip import from_png
+from facespan.models.chip import from_file
 from facespan.models.embedder import Embedder
 from facespan.schemas.rebuilds import RebuildInfo
 from facespan.service.context import Service
@@ -169,7 +169,7 @@ class _Rebuild:
 
     def _encode(self, pngs: dict[int, bytes]) -> dict[int, Vector]:
         """A sample keeps its quality, which has the same scale in every model."""
-        chips = [from_png(png) for png in pngs.values()]
+        chips = [from_file(png) for png in pngs.values()]
         return dict(zip(pngs, self._embedder.directions(chips), strict=True)) if chips else {}
 
     def _subject_pages(self, connection: sa.Connection) -> tuple[list[list[int]], int]:
