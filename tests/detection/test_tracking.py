@@ -2,13 +2,14 @@
 
 import io
 import re
+from dataclasses import replace
 
 import av
 import cv2
 import numpy as np
 import pytest
 
-from facespan.detection.faces import FaceFinder
+from facespan.detection.faces import FaceFinder, cut_out
 from facespan.detection.tracking import IdentityCheck, Tracker
 from facespan.media.frames import FrameConverter
 from facespan.media.picture import Picture
@@ -120,6 +121,19 @@ def test_a_face_at_the_edge_tells_how_much_is_cut_off(finder, speakers):
     x, _, width, _ = whole.box
     (cut,) = finder.find(Picture.of(np.ascontiguousarray(speakers[0][0][:, x + width // 4 :])))
     assert 0.05 < cut.cut_off < 0.35
+
+
+@pytest.mark.parametrize("quarter_turns", [1, 2, 3])
+def test_the_context_of_a_turned_face_is_upright(track, speakers, quarter_turns):
+    frames = alone(speakers[0][:1]) * 3
+    (upright,) = track(frames)
+    (turned,) = track([np.rot90(frame, quarter_turns).copy() for frame in frames], crop_side=400)
+    face = turned.faces[0]
+    box = face.crop_box
+    sides = (box.height, box.width) if quarter_turns % 2 else (box.width, box.height)
+    located = replace(box, width=sides[0], height=sides[1], roll=0)
+    for context in face.context, cut_out(Picture.of(face.crop), located).context:
+        assert np.corrcoef(context.ravel(), upright.faces[0].context.ravel())[0, 1] > 0.9
 
 
 def test_a_black_patch_is_no_person(track, speakers):

@@ -58,7 +58,7 @@ class FaceBox:
             geometry.apply(transform, self.centre),
             self.width * zoom,
             self.height * zoom,
-            self.roll + math.atan2(transform[1, 0], transform[0, 0]),
+            self.roll + geometry.rotation(transform),
             geometry.apply(transform, self.landmarks),
             self.score,
         )

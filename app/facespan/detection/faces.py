@@ -55,7 +55,7 @@ class Face:
     chip: Pixels
     landmarks: Points
     context: Pixels
-    """The face and its surroundings, from which liveness is judged."""
+    """The face and its surroundings, by quarter turns upright. Liveness is judged from it."""
     cut_off: float = 0
     """The share of the face's box that lies outside the picture."""
     time: float | None = None
@@ -163,7 +163,7 @@ def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> F
         chip=chip(picture, found),
         landmarks=found.landmarks,
         # The liveness model was trained on this plain resize, with its aliasing.
-        context=np.asarray(cv2.resize(surroundings, (CONTEXT_SIDE, CONTEXT_SIDE))),
+        context=np.asarray(cv2.resize(_upright(surroundings, found), (CONTEXT_SIDE, CONTEXT_SIDE))),
         cut_off=found.cut_off(picture.size),
         crop=crop,
         crop_box=crop_box,
@@ -178,6 +178,12 @@ def chip(picture: Picture, found: FaceBox) -> Pixels:
 def prominence(picture: Picture, found: FaceBox) -> float:
     offset = math.hypot(*(found.centre / picture.size - 0.5))
     return found.size / max(picture.size) * math.exp(-((offset / CENTRE_REACH) ** 2))
+
+
+def _upright(pixels: Pixels, found: FaceBox) -> Pixels:
+    """The landmarks give the turn, since a box that a caller located has no `roll`."""
+    roll = geometry.rotation(geometry.fit(TEMPLATE, found.landmarks))
+    return np.rot90(pixels, replace(found, roll=roll).quarter_turns)
 
 
 def _context_corners(box: tuple[int, int, int, int], size: Size) -> Points:

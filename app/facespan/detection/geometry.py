@@ -40,6 +40,11 @@ def magnification(transform: Transform) -> float:
     return math.hypot(*transform[:, 0])
 
 
+def rotation(transform: Transform) -> float:
+    """Clockwise, in radians."""
+    return math.atan2(transform[1, 0], transform[0, 0])
+
+
 def warp(pixels: Pixels, scale: float, transform: Transform, side: int) -> Pixels:
     """The square that `transform` makes of an original, of which `pixels` is a copy at `scale`.
 
