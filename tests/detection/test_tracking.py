@@ -133,7 +133,8 @@ def test_the_context_of_a_turned_face_is_upright(track, speakers, quarter_turns)
     sides = (box.height, box.width) if quarter_turns % 2 else (box.width, box.height)
     located = replace(box, width=sides[0], height=sides[1], roll=0)
     for context in face.context, cut_out(Picture.of(face.crop), located).context:
-        assert np.corrcoef(context.ravel(), upright.faces[0].context.ravel())[0, 1] > 0.9
+        errors = [cv2.absdiff(np.rot90(context, k), upright.faces[0].context) for k in range(4)]
+        assert np.mean(errors, axis=(1, 2, 3)).argmin() == 0
 
 
 def test_a_black_patch_is_no_person(track, speakers):
