@@ -116,6 +116,13 @@ def test_rotation_metadata_is_obeyed(gallery, name, frames, degrees):
     assert gallery.identify(clip(stored)).subject == name
 
 
+@pytest.mark.parametrize("format", ["matroska", "mp4", "avi"])
+def test_metadata_that_is_not_utf_8_is_no_obstacle(gallery, name, frames, format):
+    video = clip(frames, format)
+    assert b"Lavf" in video  # The name of the program that wrote it.
+    assert gallery.identify(video.replace(b"Lavf", "Café".encode("cp1252"))).subject == name
+
+
 def test_pixels_that_are_not_square_are_shown_as_a_player_would(gallery, name, frames):
     squeezed = [frame.resize((180, 288)) for frame in frames]
     (person,) = gallery.identify_all(clip(squeezed, stretch=2)).people

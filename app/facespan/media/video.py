@@ -11,6 +11,7 @@ from av.container import InputContainer
 
 from facespan.errors import TooLarge, Unreadable
 from facespan.media import jpeg
+from facespan.media.containers import open_container
 from facespan.media.frames import CONVERSION_BYTES, MAX_CONVERSION_BYTES
 from facespan.media.limits import MEGAPIXEL, PixelBudget, check_size
 from facespan.media.picture import Picture
@@ -120,12 +121,10 @@ class Video:
             "probesize": str(PROBE_BYTES),
         }
         try:
-            container = av.open(
+            container = open_container(
                 io.BytesIO(self._data),
-                "r",
                 options=self._decoder_options,
                 container_options=container_options,
-                metadata_errors="ignore",
             )
         except (av.FFmpegError, OSError, ValueError) as error:  # The last two are from a bad seek.
             raise _unknown() from error
