@@ -163,3 +163,17 @@ def test_a_noisy_empty_scene_is_converted_and_searched_only_once(finder, monkeyp
         picture = converter.picture(av.VideoFrame.from_ndarray(noisy, "yuv420p"))
         assert tracker.update(index / 5, picture) == []
         monkeypatch.setattr(Picture, "pixels", property(lambda _: pytest.fail("It was converted.")))
+
+
+def test_an_ignored_part_shows_no_face_and_is_not_searched(track, finder, speakers, monkeypatch):
+    television = (0, 40, 240, 288)
+    frames = [placed((shown, 0), (real, 380)) for shown, real in zip(*speakers[:2], strict=True)]
+    assert len(track(frames)) == 2
+    (only,) = track(frames, ignore=[television, (5000, 0, 10, 10)])
+    assert only.faces[0].box[0] > 380
+    assert track(frames, ignore=[(0, 0, 640, 360)]) == []
+
+    tracker = Tracker(finder, ignore=[television])
+    for time, shown in enumerate(head for heads in speakers for head in heads):
+        assert tracker.update(time, Picture.of(placed((shown, 0)))) == []
+        monkeypatch.setattr(finder.detector, "detect", lambda _: pytest.fail("It was searched."))

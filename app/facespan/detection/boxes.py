@@ -8,6 +8,9 @@ import numpy as np
 from facespan.detection import geometry
 from facespan.detection.geometry import Points, Transform
 
+Box = tuple[int, int, int, int]
+"""The x, y, width and height of a part of a picture, in original pixels."""
+
 # A mirror swaps the two eyes, and the two corners of the mouth.
 MIRROR_ORDER = [1, 0, 2, 4, 3]
 # Two detections are one face when their centres are closer than this share of its size.
@@ -38,7 +41,7 @@ class FaceBox:
         """How many quarter turns anticlockwise bring the face nearest to upright."""
         return round(self.roll / (math.pi / 2)) % 4
 
-    def box(self, within: tuple[int, int]) -> tuple[int, int, int, int]:
+    def box(self, within: tuple[int, int]) -> Box:
         """As (x, y, width, height) along the axes of a picture of this size, cut at its edges."""
         sides = (self.height, self.width) if self.quarter_turns % 2 else (self.width, self.height)
         half = np.array(sides) / 2

@@ -10,7 +10,7 @@ import numpy as np
 from facespan.detection import distortions, geometry, proposals, refinement
 from facespan.detection.boxes import FaceBox, distinct
 from facespan.detection.geometry import Points
-from facespan.detection.yunet import YuNet
+from facespan.detection.yunet import CLEAR_SCORE, YuNet
 from facespan.media.picture import Picture, Pixels, Size, resize, scaled
 from facespan.models.chip import CHIP_SIDE, TEMPLATE
 from facespan.models.files import ModelFiles
@@ -65,6 +65,11 @@ class Face:
     """The region of `context` with its own proportions and more detail, if that was asked for."""
     crop_box: FaceBox | None = None
     """Where this face is in `crop`, which may show a neighbour too."""
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether it is surely a face, and not the back of a head or a hand."""
+        return self.score >= CLEAR_SCORE
 
 
 def is_dominant(faces: Sequence[Face]) -> bool:

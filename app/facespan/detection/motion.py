@@ -1,11 +1,14 @@
 """Which parts of a scene have changed, judged on small grey copies of its frames."""
 
 import math
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from facespan.detection.boxes import Box
+from facespan.detection.geometry import Points
 from facespan.detection.proposals import Region
 from facespan.media.picture import Picture, Size, scaled
 
@@ -17,18 +20,27 @@ GRID_SIDE = 96
 # A cell has changed when it differs by this share of the frame's brightest level, and at least by
 # this many levels of 255.
 CHANGE_SHARE, MIN_CHANGE = 0.08, 6
+# The exposure is judged from one in this many cells.
+EXPOSURE_STRIDE = 17
 # A region extends this many cells beyond what changed, since only part of a face may have moved.
 MARGIN_CELLS = 3
 
 
 class MotionDetector:
-    """For frames of one size."""
+    """For frames of one size. Nothing ever changes in the boxes to `ignore`."""
 
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Size, ignore: Iterable[Box] = ()) -> None:
         self.size = size
         self._grid = scaled(size, GRID_SIDE / max(size))
         self._cell = np.divide(size, self._grid)
         self._reference: NDArray[np.float32] | None = None
+        self.watched = ~self.empty_mask()
+        for x, y, width, height in ignore:
+            self.watched[self.cells((x, y, x + width, y + height))] = False
+
+    def is_watched(self, point: Points) -> bool:
+        column, row = np.clip(point // self._cell, 0, np.subtract(self._grid, 1)).astype(int)
+        return bool(self.watched[row, column])
 
     def empty_mask(self) -> Mask:
         return np.zeros(self._grid[::-1], bool)
@@ -36,14 +48,14 @@ class MotionDetector:
     def changes(self, picture: Picture) -> Mask:
         """The cells that differ from when they last changed, so that slow movement adds up."""
         grey = picture.grey_thumbnail(self._grid).astype(np.float32) + 1
-        if self._reference is None:
+        if self._reference is None or not self.watched.any():
             self._reference = grey
-            return ~self.empty_mask()
+            return self.watched.copy()
         # A camera's automatic exposure changes all cells by one factor, which is the median.
-        ratios = np.sort(grey[::4, ::4] / self._reference[::4, ::4], axis=None)
+        ratios = np.sort((grey / self._reference)[self.watched][::EXPOSURE_STRIDE])
         self._reference *= ratios[len(ratios) // 2]
-        threshold = max(CHANGE_SHARE * grey.max(), MIN_CHANGE)
-        changed: Mask = np.abs(grey - self._reference) >= threshold
+        threshold = max(CHANGE_SHARE * grey[self.watched].max(), MIN_CHANGE)
+        changed: Mask = (np.abs(grey - self._reference) >= threshold) & self.watched
         self._reference[changed] = grey[changed]
         return changed
 

@@ -1,9 +1,10 @@
 """Detect faces in a video's frames, searching only where a face was or the picture changed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from facespan.detection import proposals, refinement
-from facespan.detection.boxes import FaceBox, distinct
+from facespan.detection.boxes import Box, FaceBox, distinct
 from facespan.detection.faces import ALL_ROTATIONS, MIN_SIZE, SUFFICIENT_SIZE, FaceFinder
 from facespan.detection.motion import Mask, MotionDetector, is_solid
 from facespan.detection.proposals import Region
@@ -50,10 +51,12 @@ class _Level:
 class SceneDetector:
     """For the frames of one stream, in order."""
 
-    def __init__(self, finder: FaceFinder, size: Size, *, everyone: bool) -> None:
+    def __init__(
+        self, finder: FaceFinder, size: Size, ignore: Iterable[Box], *, everyone: bool
+    ) -> None:
         self._finder, self._detector, self._everyone = finder, finder.detector, everyone
         self.size = size
-        self._motion = MotionDetector(size)
+        self._motion = MotionDetector(size, ignore)
         self._levels: list[_Level] = []
         """Finest first."""
         for side, allowance, idle_allowance in LEVELS:
@@ -84,14 +87,14 @@ class SceneDetector:
         proposed = [each for face in doubtful for each in self._nearby(picture, face.levelled())]
         proposed = sorted(proposed + self._propose(picture, found), key=lambda face: -face.score)
         for proposal in distinct(proposed[:MAX_PROPOSALS]):
-            if not any(map(proposal.overlaps, found)):
+            if self._motion.is_watched(proposal.centre) and not any(map(proposal.overlaps, found)):
                 found = distinct(found + self._confirm(picture, proposal, found))
         if self._quarter_turns is None:
             found = found or self._search_rotated(picture, due)
             certain = (face for face in found if face.score >= refinement.UPRIGHT_SCORE)
             self._quarter_turns = next((face.quarter_turns for face in certain), None)
-        self._faces = found
-        return found
+        self._faces = [face for face in found if self._motion.is_watched(face.centre)]
+        return self._faces
 
     def _due(self, changed: Mask) -> Mask:
         """The changes to search now."""
@@ -175,9 +178,10 @@ class SceneDetector:
             return []
         turn, skipped = divmod(self._rotation_searches, ROTATION_PERIOD)
         self._rotation_searches += 1
-        if skipped and not due.all():
+        is_whole = due[self._motion.watched].all()
+        if skipped and not is_whole:
             return []
-        rotations = ALL_ROTATIONS[1:] if due.all() else [ALL_ROTATIONS[1 + turn % 3]]
+        rotations = ALL_ROTATIONS[1:] if is_whole else [ALL_ROTATIONS[1 + turn % 3]]
         scale = min(proposals.SIDES[1] / max(self.size), 1)
         lefts, tops, rights, bottoms = zip(*self._motion.regions(due), strict=True)
         region = min(lefts), min(tops), max(rights), max(bottoms)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facespan.detection.faces import Face
+from facespan.detection.yunet import CLEAR_SCORE as CLEAR_SCORE
 from facespan.detection.yunet import SCORE_POWER
 from facespan.media.picture import Pixels
 from facespan.models.chip import INNER_FACE
@@ -18,8 +19,6 @@ MAX_KEPT_UNCLEAR = 4
 # Each new face has to be aligned and embedded, so it replaces a kept one only if it is worth this
 # many times as much.
 REPLACEMENT_GAIN = 1.3
-# The detector scores the back of a head, or a hand, up to 0.87 in the odd frame.
-CLEAR_SCORE = 0.89
 # A face whose grey levels have a smaller standard deviation is a patch of one colour, in which the
 # detector saw only the noise that brightening lifted.
 MIN_CONTRAST = 2.0

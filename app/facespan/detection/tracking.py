@@ -1,10 +1,11 @@
 """Follow faces through a stream of frames, and keep the best of each appearance."""
 
 import math
+from collections.abc import Sequence
 from itertools import count, product
 
 from facespan.detection import faces
-from facespan.detection.boxes import FaceBox
+from facespan.detection.boxes import Box, FaceBox
 from facespan.detection.faces import DETAILED_SIZE, Face, FaceFinder
 from facespan.detection.scene import SceneDetector
 from facespan.detection.selection import Signature
@@ -28,7 +29,7 @@ class Tracker:
 
     Without an `identity` check, any abrupt change in a face starts a new track. Unless `everyone`
     is wanted, small faces behind a large one are not searched for. With `crop_side`, each face has
-    a `crop`.
+    a `crop`. The boxes to `ignore` are not searched, and a face whose centre is in one is not seen.
     """
 
     def __init__(
@@ -39,9 +40,10 @@ class Tracker:
         everyone: bool = True,
         step: float = STEP,
         crop_side: int | None = None,
+        ignore: Sequence[Box] = (),
     ) -> None:
         self._finder, self._identity, self._everyone = finder, identity, everyone
-        self._step, self._crop_side = step, crop_side
+        self._step, self._crop_side, self._ignore = step, crop_side, ignore
         self._ids = count(1)
         self._scene: SceneDetector | None = None
         self._tracks: list[OpenTrack] = []
@@ -62,7 +64,9 @@ class Tracker:
             self._count_last_frame_again()
         reports = self._close([track for track in self._tracks if self._is_lost(track, time)])
         if self._scene is None or self._scene.size != picture.size:
-            self._scene = SceneDetector(self._finder, picture.size, everyone=self._everyone)
+            self._scene = SceneDetector(
+                self._finder, picture.size, self._ignore, everyone=self._everyone
+            )
         self._assign(time, picture, self._scene.detect(picture))
         self._last_time = self.next_time = time
         visible = self._visible()

@@ -15,6 +15,8 @@ from facespan.models.runtime import Lazy, Network
 STRIDES = (8, 16, 32)
 # Low, since the second stage checks every proposal.
 MIN_PROPOSAL_SCORE = 0.4
+# The detector scores the back of a head, or a hand, up to 0.87 in the odd frame.
+CLEAR_SCORE = 0.89
 # Several cells detect each face. They are averaged with this power of their score as the weight,
 # so one at 0.8 counts a third as much as one at 0.92.
 SCORE_POWER = 8
