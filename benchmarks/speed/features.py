@@ -112,7 +112,7 @@ def _video(client: Client, clip: Path) -> Iterator[Feature]:
         "record a visit from a 3-second clip",
         _post(client, f"{gallery.path}/visits?camera=door", **body(files=clip)),
         lambda _: gallery.visits.post("door", clip),
-        ["watch", clip, "--camera", "door"],
+        ["watch", clip, "--camera", NEW],
     )
     yield Feature(
         "list those visits",

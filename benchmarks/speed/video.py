@@ -1,5 +1,6 @@
 """Find and name everyone in a video, beside a loop over OpenCV's own classes."""
 
+import secrets
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -85,10 +86,10 @@ def races(folder: Path, seed: int) -> Iterator[Race]:
         def race(name: str, video: Path) -> Iterator[Race]:
             path = f"{gallery.path}/identify-all"
             call = Call.of(server.client.http, "POST", path, **body(files=video))
-            words = "watch", video, "--camera", "benchmark"
+            words = "watch", video, "--camera"  # A new one each time, or nothing is recorded.
             upload, watch, bare = in_turns(
                 lambda: once(lambda: Wire(server.port).send(call)),
-                lambda: once(lambda: shell(folder, server)(*words)),
+                lambda: once(lambda: shell(folder, server)(*words, secrets.token_hex(4))),
                 lambda: once(lambda: loop.embed(video)),
             )
             yield Race(f"identify-all in {name}", upload, {"bare video loop": bare})

@@ -181,19 +181,21 @@ class WebServer:
 
 
 class WebhookReceiver(WebServer, Receiver):
-    """It takes only events with a valid signature, after refusing the first `failures`."""
+    """It takes only events with a valid signature, after answering with each of `refusals`."""
 
     def __init__(self):
-        self.failures, self.refused = 0, []
+        self.refusals, self.refused = [], []
         receiver = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["content-length"]))
                 event = standardwebhooks.Webhook(WEBHOOK_SECRET).verify(body, dict(self.headers))
-                fails = len(receiver.refused) < receiver.failures
-                receiver.refused.append(event) if fails else receiver.add(event)
-                self.send_response(503 if fails else 204)
+                status, headers = receiver.refusals.pop(0) if receiver.refusals else (204, {})
+                receiver.add(event) if status == 204 else receiver.refused.append(event)
+                self.send_response(status)
+                for header in headers.items():
+                    self.send_header(*header)
                 self.end_headers()
 
         WebServer.__init__(self, Handler)

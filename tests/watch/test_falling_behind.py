@@ -8,6 +8,7 @@ import av
 
 from facespan.watch import live
 from facespan.watch.backlog import Backlog, Frame, Report
+from facespan.watch.losses import Losses
 from testkit.cameras import scenes
 
 
@@ -23,16 +24,16 @@ def drain(backlog):
         backlog.done(oldest)
 
 
-def test_a_full_backlog_drops_its_oldest_visit(caplog):
-    backlog = Backlog(max_bytes=250)
+def test_a_full_backlog_drops_its_oldest_visit():
+    backlog = Backlog(losses := Losses(), max_bytes=250)
     for each in (report("a"), report("b", ongoing=True), report("c"), report("b")):
         backlog.put(each)
     assert list(drain(backlog)) == [("b", False), ("c", False)]
-    assert caplog.text.count("dropped") == 1
+    assert losses.counts == {"visit": 1}
 
 
 def test_a_report_that_arrives_while_its_visit_is_being_sent_is_sent_too():
-    backlog = Backlog()
+    backlog = Backlog(Losses())
     backlog.put(report("a", ongoing=True))
     being_sent = backlog.oldest()
     backlog.put(report("a"))
@@ -41,7 +42,7 @@ def test_a_report_that_arrives_while_its_visit_is_being_sent_is_sent_too():
 
 
 def test_a_recording_waits_for_room_and_loses_nothing():
-    backlog = Backlog(max_bytes=250)
+    backlog = Backlog(Losses(), max_bytes=250)
     ids = [str(number) for number in range(20)]
     writer = threading.Thread(target=lambda: [backlog.put(report(each), wait=True) for each in ids])
     writer.start()

@@ -21,7 +21,7 @@ def site(tmp_path, data, models):
 
 
 def test_each_appearance_is_one_visit_with_the_right_name_or_none(site, gallery, facespan):
-    site.webhook.failures = 1
+    site.webhook.refusals = [(503, {})]
     ada, stranger = live("0004", 2), live("0011", 3)
     with watching(facespan, *site.words, "--gallery", gallery.name) as (_, log):
         wait_for_connection(log)

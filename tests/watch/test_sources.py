@@ -43,6 +43,14 @@ def test_people_walking_past_give_a_visit_each(sqlite_client, facespan, data, mo
     assert all(visit.liveness.verdict != "spoof" for visit in visits)
 
 
+def test_an_ignored_part_of_one_camera_gives_no_visit(gallery, facespan, recording):
+    cameras = "--camera", "hall", "--camera", "yard"
+    ignored = "--ignore", "hall=0,0,640,480", "--ignore", "hall=2000,0,1,1"
+    facespan("watch", recording, recording, *cameras, *ignored, "-g", gallery.name)
+    seen = sorted((visit.camera, visit.subject) for visit in gallery.visits.find())
+    assert seen == [("hall", "bob"), ("yard", "ada"), ("yard", "bob")]
+
+
 def test_an_mjpeg_camera_is_watched(gallery, facespan):
     jpegs = [cv2.imencode(".jpg", each[..., ::-1])[1] for each in scenes.frames_of(live("0005", 2))]
 
@@ -73,6 +81,8 @@ def test_an_mjpeg_camera_is_watched(gallery, facespan):
         (["-", "--mqtt", "mqtt://ha:hunter2/x@127.0.0.1"], 2, "must look like mqtt://"),
         (["-", "--webhook", "127.0.0.1/hunter2"], 2, "must look like https://"),
         (["-", "--gallery", "missing"], 5, "missing"),
+        (["-", "--ignore", "0,0,0,10"], 2, "pixels with a size"),
+        (["-", "--ignore", "yard=0,0,10,10"], 2, "'camera=0,0,10,10'"),
         ([__file__], 2, "Cannot read"),
     ],
 )

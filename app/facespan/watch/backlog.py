@@ -1,15 +1,13 @@
 """The sets that wait to be sent to the server."""
 
-import logging
 import threading
 from dataclasses import dataclass
 from datetime import datetime
 
 from facespan.settings import MIB
+from facespan.watch.losses import Losses
 
 MAX_BYTES = 128 * MIB  # About 600 visits.
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,8 @@ class Report:
 class Backlog:
     """The latest report of each visit, oldest visit first, in bounded memory. Thread-safe."""
 
-    def __init__(self, max_bytes: int = MAX_BYTES) -> None:
-        self._max_bytes = max_bytes
+    def __init__(self, losses: Losses, max_bytes: int = MAX_BYTES) -> None:
+        self._losses, self._max_bytes = losses, max_bytes
         self._reports: dict[str, Report] = {}
         self._closed = False
         self._changed = threading.Condition()
@@ -57,7 +55,8 @@ class Backlog:
             self._reports[report.id] = report
             while self._is_full():
                 dropped = self._reports.pop(next(iter(self._reports)))
-                log.warning("The backlog is full: a visit at %s was dropped.", dropped.camera)
+                if not dropped.ongoing:  # Otherwise its next report takes its place.
+                    self._losses.add("visit", f"The backlog is full, at '{dropped.camera}'.")
             self._changed.notify_all()
 
     def oldest(self) -> Report | None:

@@ -17,7 +17,7 @@ from facespan.media.streams import FrameReader
 from facespan.watch.backlog import Backlog
 from facespan.watch.live import LiveReader
 from facespan.watch.outage import Outage
-from facespan.watch.reporting import Reporter
+from facespan.watch.reporting import BLANK, Reporter
 from facespan.watch.sources import Source
 
 RECONNECT_SECONDS = 0.5
@@ -35,7 +35,7 @@ class Camera:
         self._backlog, self._stopped = backlog, stopped
         self._reporter = Reporter(source.camera, _monotonic_origin, early=True)
         self._is_live = source.is_live
-        self._last_frame = 0.0
+        self._last_frame, self._picture = 0.0, Picture.of(BLANK)
 
     def run(self, start: datetime | None) -> None:
         """Until a recording ends or `stopped` is set. `start` is when a recording began."""
@@ -96,13 +96,13 @@ class Camera:
             self._follow(frames)
 
     def _follow(self, frames: Iterable[tuple[float, Picture]]) -> None:
-        for self._last_frame, picture in frames:
-            self._report(self._tracker.update(self._last_frame, picture))
+        for self._last_frame, self._picture in frames:
+            self._report(self._tracker.update(self._last_frame, self._picture))
             if self._stopped.is_set():
                 return
 
     def _report(self, tracks: list[Track]) -> None:
-        for report in self._reporter.update(self._last_frame, tracks):
+        for report in self._reporter.update(self._last_frame, self._picture, tracks):
             self._backlog.put(report, wait=not self._is_live)
 
 

@@ -1,15 +1,17 @@
 """Decides when a track is worth sending, and makes the report."""
 
+import hashlib
 import secrets
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-import cv2
 import numpy as np
 
 from facespan.detection.faces import Face
 from facespan.detection.tracking import MAX_GAP, Track
+from facespan.media.picture import Picture
+from facespan.models.chip import CHIP_SIDE, TEMPLATE, to_jpeg
 from facespan.watch.backlog import Frame, Report
 
 JPEG_QUALITY = 90
@@ -19,12 +21,15 @@ FIRST_FRAMES, FIRST_WAIT_SECONDS = 2, 0.5
 FIRST_PAUSE_SECONDS = 0.3
 # A visit is reported at least this often, so that the server knows that it goes on.
 MAX_PAUSE_SECONDS = 30
+# Enough of a frame to tell it from that of any other recording.
+THUMBNAIL_SIZE = (64, 64)
+BLANK = np.zeros((CHIP_SIDE, CHIP_SIDE, 3), np.uint8)
 
 
 @dataclass
 class _OpenVisit:
     track: Track
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    id: str
     is_improved: bool = True
     reported_at: float | None = None
     pause: float = FIRST_PAUSE_SECONDS
@@ -44,11 +49,13 @@ class Reporter:
         self._camera, self._origin, self._early = camera, origin, early
         self._open: dict[int, _OpenVisit] = {}
 
-    def update(self, time: float, tracks: Iterable[Track]) -> list[Report]:
-        """The reports that are due, given the tracks that have changed."""
+    def update(self, time: float, picture: Picture, tracks: Iterable[Track]) -> list[Report]:
+        """The reports that are due, given the latest frame and the tracks that have changed."""
         reports = []
         for track in tracks:
-            visit = self._open.setdefault(track.id, _OpenVisit(track))
+            if track.id not in self._open:
+                self._open[track.id] = _OpenVisit(track, _visit_id(self._camera, picture, track))
+            visit = self._open[track.id]
             visit.track, visit.is_improved = track, True
             if track.ended:
                 reports.append(self._report(self._open.pop(track.id)))
@@ -74,11 +81,32 @@ class Reporter:
         )
 
 
+def blank_report() -> Report:
+    """A visit like any other, except that its frame shows nothing."""
+    now = datetime.now(UTC)
+    frame = Frame(to_jpeg(BLANK, JPEG_QUALITY), _text([0, 0, CHIP_SIDE, CHIP_SIDE, *TEMPLATE.flat]))
+    return Report(secrets.token_hex(8), "check", now, now, ongoing=False, frames=(frame,))
+
+
+def _visit_id(camera: str, picture: Picture, track: Track) -> str:
+    """From the frame that confirmed the track, and from when and where the face appeared.
+
+    So a recording gives the same ids again, also under another name, through a pipe, or after it
+    has grown. The track's own number would change with the parts of the picture that are ignored.
+    """
+    digest = hashlib.sha256(f"{camera} {track.start:.3f} {track.faces[0].box}".encode())
+    digest.update(picture.grey_thumbnail(THUMBNAIL_SIZE).tobytes())
+    return digest.hexdigest()[:16]
+
+
 def _frame(face: Face) -> Frame:
     assert face.crop is not None
     assert face.crop_box is not None
-    jpeg = cv2.imencode(".jpg", face.crop[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
     box = face.crop_box
     sides = np.array((box.height, box.width) if box.quarter_turns % 2 else (box.width, box.height))
     numbers = [*(box.centre - sides / 2), *sides, *box.landmarks.flat]
-    return Frame(jpeg.tobytes(), ",".join(f"{number:.2f}" for number in numbers))
+    return Frame(to_jpeg(face.crop, JPEG_QUALITY), _text(numbers))
+
+
+def _text(numbers: Iterable[float]) -> str:
+    return ",".join(f"{number:.2f}" for number in numbers)

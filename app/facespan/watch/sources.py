@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +15,7 @@ import av
 from av.container import InputContainer
 
 from facespan.errors import Invalid, Unreadable
+from facespan.media.containers import open_container
 
 PASSWORD_VARIABLE = "FACESPAN_CAMERA_PASSWORD"
 URL = re.compile(r"(rtsps?|https?)://(.*)", re.IGNORECASE | re.DOTALL)
@@ -31,6 +32,9 @@ NETWORK_OPTIONS = {
     "fpsprobesize": "0",
 }
 
+Region = tuple[int, int, int, int]
+"""x, y, width and height, in the pixels of the picture as it is shown."""
+
 
 def slug(name: str) -> str:
     """A name in letters, digits, `_` and `-`. A checksum keeps apart names that lose letters."""
@@ -46,6 +50,7 @@ class Source:
     """A camera, which is reconnected to, as against a file or a pipe, which has an end."""
     is_file: bool = False
     format: str | None = None
+    ignore: Sequence[Region] = ()
 
     @classmethod
     def parse(cls, camera: str, text: str) -> Self:
@@ -68,12 +73,10 @@ class Source:
     def open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
         """Raises Unreadable, also for a failure while the video is read."""
         try:
-            with av.open(
+            with open_container(
                 self.address,
-                "r",
-                self.format,
+                format=self.format,
                 container_options=NETWORK_OPTIONS if URL.match(self.address) else None,
-                metadata_errors="ignore",
                 timeout=TIMEOUT_SECONDS if self.is_live else None,
             ) as container:
                 stream = container.streams.best("video")

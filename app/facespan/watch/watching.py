@@ -9,22 +9,22 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from facespan.client.visits import Posting, Visits
 from facespan.decisions.screening import tracking_cosine
 from facespan.detection.faces import FaceFinder
 from facespan.detection.tracking import IdentityCheck, Tracker
-from facespan.errors import NothingUsable, Unavailable
+from facespan.errors import Unavailable
 from facespan.media.picture import Picture
 from facespan.models.cards import default_card
-from facespan.models.chip import CHIP_SIDE
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
 from facespan.watch.backlog import Backlog
 from facespan.watch.camera import Camera
 from facespan.watch.events import Event
+from facespan.watch.losses import Losses
+from facespan.watch.reporting import BLANK
 from facespan.watch.sender import Sender
 from facespan.watch.sources import Source
 
@@ -33,7 +33,6 @@ CROP_SIDE = 400
 # After a signal, how long the cameras may take to end their visits, and then the backlog to drain.
 STOP_SECONDS = 6
 WAKE_SECONDS = 0.5
-BLANK = np.zeros((CHIP_SIDE, CHIP_SIDE, 3), np.uint8)
 
 log = logging.getLogger(__name__)
 
@@ -44,14 +43,20 @@ def watch(
     visits: Visits,
     options: Posting,
     notify: Callable[[Event], None],
+    losses: Losses,
     start: datetime | None = None,
 ) -> None:
     """Until every source has ended and its visits are sent. `start` is when recordings began."""
     threadpool_limits(1)  # Each camera has a thread, and the libraries' own would only compete.
     is_live = any(source.is_live for source in sources)
-    _check_server(visits, sources[0].camera, options, may_be_away=is_live)
+    backlog, stopped = Backlog(losses), threading.Event()
+    sender = Sender(visits, options, backlog, losses, notify, wait_for_models=is_live)
+    try:
+        sender.check()
+    except Unavailable:
+        if not is_live:  # Cameras are watched meanwhile, and the sender checks again.
+            raise
     new_tracker = tracker_factory(models)
-    backlog, stopped = Backlog(), threading.Event()
     outcomes: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
 
     def launch(task: Callable[[], None]) -> threading.Thread:
@@ -74,9 +79,11 @@ def watch(
                     raise failure
                 return
 
-    sender = launch(Sender(visits, options, backlog, notify, wait_for_models=is_live).run)
+    sending = launch(sender.run)
     cameras = [
-        launch(partial(Camera(source, new_tracker(), backlog, stopped).run, start))
+        launch(
+            partial(Camera(source, new_tracker(ignore=source.ignore), backlog, stopped).run, start)
+        )
         for source in sources
     ]
     log.info("Watching %s.", ", ".join(source.camera for source in sources))
@@ -91,12 +98,13 @@ def watch(
         for camera in cameras:
             camera.join(deadline - time.monotonic())
         backlog.close()
-        sender.join(STOP_SECONDS)
-        if len(backlog):
-            log.warning("Visits that did not reach the server: %d.", len(backlog))
+        sending.join(STOP_SECONDS)
+        losses.add("visit", "The server was not reached before the end.", len(backlog))
+        if sender.repeats:
+            log.info("Visits that were recorded before, and not again: %d.", sender.repeats)
 
 
-def tracker_factory(models: ModelFiles) -> Callable[[], Tracker]:
+def tracker_factory(models: ModelFiles) -> Callable[..., Tracker]:
     """Trackers that share the networks, which are loaded now so that the first face is not late.
 
     The default embedder only keeps people apart. The gallery's own model names them.
@@ -110,15 +118,3 @@ def tracker_factory(models: ModelFiles) -> Callable[[], Tracker]:
         tracking_cosine(card.scores, card.dimension),
     )
     return partial(Tracker, finder, identity, crop_side=CROP_SIDE)
-
-
-def _check_server(visits: Visits, camera: str, options: Posting, *, may_be_away: bool) -> None:
-    """A blank frame records nothing, and reveals a wrong key or a missing model at once."""
-    try:
-        visits.post(camera, BLANK, **options)
-    except NothingUsable:
-        pass
-    except Unavailable as error:
-        if not may_be_away:
-            raise
-        log.warning("%s Visits will wait for the server.", error.detail)

@@ -1,6 +1,5 @@
 """Publishes one camera's events to an MQTT broker, and announces it to Home Assistant."""
 
-import logging
 import threading
 from dataclasses import dataclass, field
 from typing import Any, Self, get_args
@@ -13,6 +12,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from facespan.errors import Invalid
 from facespan.watch.events import Event, EventType
+from facespan.watch.losses import Losses
 from facespan.watch.outage import Outage
 from facespan.watch.sources import slug
 
@@ -23,8 +23,6 @@ AT_LEAST_ONCE = 1
 MAX_WAITING = 10_000  # About 15 MB.
 MAX_PAUSE_SECONDS = 4
 CLOSE_SECONDS = 10
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,8 @@ class Mqtt:
     Events are not retained, so that the broker keeps no name after its subject is erased.
     """
 
-    def __init__(self, broker: Broker, camera: str) -> None:
-        self._camera = camera
+    def __init__(self, broker: Broker, camera: str, losses: Losses) -> None:
+        self._camera, self._losses = camera, losses
         self._topic = f"{broker.prefix}/{slug(camera)}"
         self._status_topic = f"{self._topic}/status"
         self._outage = Outage(f"The MQTT broker at {broker.host}")
@@ -87,7 +85,8 @@ class Mqtt:
             self._publish(self._status_topic, "offline", retain=True)
         with self._changed:
             if not self._changed.wait_for(lambda: not self._unacknowledged, CLOSE_SECONDS):
-                log.warning("Messages that did not reach the broker: %d.", self._unacknowledged)
+                why = "The broker was not reached before the end."
+                self._losses.add("event", why, self._unacknowledged)
         self._client.disconnect()
 
     def _publish(self, topic: str, payload: str | bytes, *, retain: bool = False) -> None:
@@ -96,7 +95,7 @@ class Mqtt:
         sent: MQTTMessageInfo = self._client.publish(topic, payload, AT_LEAST_ONCE, retain)
         if sent.rc == MQTTErrorCode.MQTT_ERR_QUEUE_SIZE:
             self._count(-1)
-            log.warning("An event was dropped: %d are waiting for the broker.", MAX_WAITING)
+            self._losses.add("event", f"{MAX_WAITING} are waiting for the broker.")
 
     def _acknowledged(self, *_: object) -> None:
         self._count(-1)

@@ -13,6 +13,7 @@ from standardwebhooks.webhooks import EmptyWebhookSecretError
 
 from facespan.errors import Invalid
 from facespan.watch.events import Event
+from facespan.watch.losses import Losses
 from facespan.watch.outage import Outage
 
 TIMEOUT_SECONDS = 15
@@ -32,7 +33,8 @@ class _NotDelivered(Exception):
 
 
 class Webhook:
-    def __init__(self, url: str, secret: str | None) -> None:
+    def __init__(self, url: str, secret: str | None, losses: Losses) -> None:
+        self._losses = losses
         self._url = _parse(url)
         self._signer = _signer(secret)
         self._outage = Outage(f"The webhook at {self._url.host}")
@@ -45,13 +47,14 @@ class Webhook:
         if self._waiting.qsize() < MAX_WAITING:
             self._waiting.put(event)
         else:
-            log.warning("An event was dropped: %d are waiting for the webhook.", MAX_WAITING)
+            self._losses.add("event", f"{MAX_WAITING} are waiting for the webhook.")
 
     def close(self) -> None:
         self._waiting.put(None)
         self._thread.join(CLOSE_SECONDS)
         if self._thread.is_alive():
-            log.warning("Events that did not reach the webhook: %d.", self._waiting.qsize())
+            why = "The webhook was not reached before the end."
+            self._losses.add("event", why, self._waiting.qsize())
 
     def _deliver_all(self) -> None:
         with httpx.Client(timeout=TIMEOUT_SECONDS) as http:
@@ -63,7 +66,7 @@ class Webhook:
                         with attempt:
                             self._post(http, event)
                 except _NotDelivered:
-                    log.warning("An event was dropped: the webhook failed for an hour.")
+                    self._losses.add("event", "The webhook failed for an hour.")
 
     def _post(self, http: httpx.Client, event: Event) -> None:
         body, now = event.model_dump_json(), datetime.now(UTC)
@@ -83,7 +86,7 @@ class Webhook:
             raise _NotDelivered
         self._outage.ended()
         if status >= 300:
-            log.warning("An event was dropped: the webhook answered %d.", status)
+            self._losses.add("event", f"The webhook answered {status}.")
 
 
 def _parse(url: str) -> httpx.URL:
