@@ -2,12 +2,15 @@ import json
 import socket
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 
 from facespan import errors, synthetic
 from facespan.client import Client, Unreachable
+from facespan.schemas.subjects import SubjectOrder
 from testkit.live import new_gallery
+from testkit.vectors import lines, person
 from tests.client.stand_in import answering
 
 
@@ -100,3 +103,26 @@ def test_a_cut_off_export_leaves_the_good_file_in_place(tmp_path):
     ):
         client.gallery().export_to(tmp_path / "backup")
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"backup": "good"}
+
+
+def test_subjects_are_sorted_as_the_server_sorts_them(client, vectors):
+    names = [
+        "zoe",
+        "Émile",
+        "李明",
+        "Zoë",
+        "o'Neil",
+        "O Neil",
+        "𠮷田",
+        "\uff5a",
+        "Ada",
+        "10",
+        "9",
+        "%",
+    ]
+    vectors.import_(lines({name: person(n, n % 3 + 1) for n, name in enumerate(names)}))
+    vectors.enroll("Émile", person(1, draw=1))
+    for sort in get_args(SubjectOrder):
+        page = client.http.get(f"{vectors.path}/subjects", params={"sort": sort}).json()
+        expected = [each["subject"] for each in page["subjects"]]
+        assert [each.subject for each in vectors.subjects(sort=sort)] == expected

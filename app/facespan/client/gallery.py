@@ -3,9 +3,9 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, Self, Unpack, get_args
 
 import orjson
 
@@ -26,10 +26,18 @@ from facespan.schemas.subjects import (
     SubjectSummary,
 )
 from facespan.schemas.transfer import ImportSummary, OnConflict
+from facespan.store.names import fold
 
 TRAILER = re.compile(rb'\n\{"count":(\d+)\}\n\Z')
 TRAILER_BYTES = 64  # More than the longest trailer.
 REMOVABLE_SETTINGS = ("false_match_rate", "retention_days")  # For these, None is a value.
+# The server's orders. As there, subjects that tie stay in the order of their creation.
+SORT_KEYS: dict[str, Callable[[SubjectSummary], Any]] = {
+    "created": lambda _: 0,
+    "name": lambda each: fold(each.subject),
+    "enrolled_at": lambda each: each.enrolled_at,
+    "samples": lambda each: each.samples,
+}
 
 
 class Gallery:
@@ -94,14 +102,18 @@ class Gallery:
         sort: SubjectOrder | None = None,
         suspended: bool | None = None,
     ) -> Iterator[SubjectSummary]:
-        """`search` takes words of the name in any order, and ignores case and accents."""
-        chosen = {"search": search, "sort": sort, "suspended": suspended}
-        after: int | None = 0
-        while after is not None:
-            params = chosen | {"after": after, "limit": 1000}
-            page = self._api.ask(SubjectPage, "GET", f"{self.path}/subjects", params=params)
-            yield from page.subjects
-            after = page.next
+        """`search` takes words of the name in any order, and ignores case and accents.
+
+        In any order but `created`, all subjects are fetched before the first is given.
+        """
+        if sort not in (None, *get_args(SubjectOrder)):
+            raise Invalid(f"`sort` is one of {get_args(SubjectOrder)}, not {sort!r}.")
+        # The server would sort the gallery anew for each page, and skip the pages before it.
+        found = self._oldest_first(search, suspended)
+        if sort in (None, "created"):
+            return found
+        ordered = sorted(found, key=SORT_KEYS[sort.removeprefix("-")])
+        return reversed(ordered) if sort.startswith("-") else iter(ordered)
 
     def subject(self, subject: str) -> SubjectInfo:
         return self._api.ask(SubjectInfo, "GET", self._subject(subject))
@@ -187,6 +199,14 @@ class Gallery:
             content=ndjson,
             headers={"content-type": "application/x-ndjson"},
         )
+
+    def _oldest_first(self, search: str | None, suspended: bool | None) -> Iterator[SubjectSummary]:
+        after: int | None = 0
+        while after is not None:
+            params = {"search": search, "suspended": suspended, "after": after, "limit": 1000}
+            page = self._api.ask(SubjectPage, "GET", f"{self.path}/subjects", params=params)
+            yield from page.subjects
+            after = page.next
 
     def _subject(self, name: str) -> str:
         return f"{self.path}/subjects/{segment(name)}"
