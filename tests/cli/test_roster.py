@@ -4,12 +4,16 @@ import pytest
 
 from facespan import synthetic
 from testkit.live import new_gallery
+from testkit.shell import Shell
+from tests.tabular.workbooks import workbook
 
 CLEAN = "file,subject,department\n1.png,Ada O'Neil,Sales\n2.png,José,IT\n3.png,José,\n"
 SAME = {
     "as Excel saves it": "\ufeff" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
     "as it is typed": "Staff\n\n" + CLEAN.replace("file,subject,d", "File , SUBJECT, D"),
     "with other paths": CLEAN.replace("1.png", "C:\\HR\\1.PNG").replace("2.png", "2"),
+    "as Unicode Text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "as a workbook": workbook(Staff=[line.split(",") for line in CLEAN.splitlines()]),
 }
 
 
@@ -21,10 +25,10 @@ def enroll(facespan, gallery, tmp_path):
     for number, photo in enumerate(photos, 1):
         (folder / f"{number}.png").write_bytes(photo)
 
-    def run(roster, code=0):
-        (folder / "staff.csv").write_bytes(roster.encode())
+    def run(roster, *options, code=0, shell=facespan):
+        (folder / "staff.csv").write_bytes(roster.encode() if isinstance(roster, str) else roster)
         words = "enroll", "staff", "--roster", "staff/staff.csv", "-g", gallery.name
-        return facespan(*words, code=code)
+        return shell(*words, *options, code=code)
 
     return run
 
@@ -40,6 +44,48 @@ def test_a_roster_as_people_save_it_is_enrolled_with_its_metadata(enroll, galler
         "Ada O'Neil": (1, {"department": "Sales"}),
         "José": (2, {"department": "IT"}),
     }
+
+
+def test_a_refusal_shows_the_options_that_read_the_roster(enroll, gallery):
+    roster = "Badge id;First Name;Middle;Last Name;Floor\n1;Zoë;;Groß;2\n2;José;M.;Ruiz;3"
+    roster = roster.encode("cp1252")
+    assert "--encoding cp1252" in enroll(roster, code=2).stderr
+    said = enroll(roster, "--encoding", "cp1252", code=2).stderr
+    assert "['Badge id', 'First Name', 'Middle', 'Last Name', 'Floor']" in said
+    assert "--file-column and --subject-column" in said
+    parts = [f"--subject-column={name}" for name in ("first name", "Middle", "Last Name")]
+    enroll(roster, "--encoding=cp1252", "--file-column=Badge id", *parts)
+    assert stored(gallery) == {"Zoë Groß": (1, {"floor": "2"}), "José M. Ruiz": (1, {"floor": "3"})}
+
+
+def test_a_number_that_lost_its_zeros_finds_a_file_that_no_other_row_names(
+    enroll, gallery, tmp_path
+):
+    for number in "123":
+        (tmp_path / "staff" / f"{number}.png").rename(tmp_path / "staff" / f"00{number}.png")
+    said = enroll("file,subject\n1,Ada\n2.png,Bo\n3,Cy\n003,Di\n", code=1).stdout
+    assert "4 Cy 3 No such file." in " ".join(said.split())
+    assert sorted(stored(gallery)) == ["Ada", "Bo", "Di"]
+
+
+def test_a_key_that_only_adds_is_refused_for_one_person_and_enrolls_the_others(
+    enroll, gallery, sqlite_server, tmp_path
+):
+    def holder(scope):
+        key = sqlite_server.client.create_key("hr", [scope]).key
+        return Shell(tmp_path, url=sqlite_server.url, key=key)
+
+    hr = holder("add")
+    enroll("file,subject,department\n2.png,José,Legal", shell=hr)
+    for expected in ("2 files added, 1 there already", "0 files added, 3 there already"):
+        said = enroll(CLEAN, "--jobs=1", code=1, shell=hr).stdout
+        assert expected in said
+        assert "José The stored metadata differs" in " ".join(said.split())
+        assert stored(gallery) == {
+            "Ada O'Neil": (1, {"department": "Sales"}),
+            "José": (2, {"department": "Legal"}),
+        }
+    assert "the scope `add`" in enroll(CLEAN, code=4, shell=holder("match")).stderr
 
 
 def test_a_second_run_adds_what_is_new_and_updates_only_its_own_columns(enroll, gallery):

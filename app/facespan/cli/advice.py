@@ -22,6 +22,14 @@ ADVICE = {
     "import_conflict": "Add --on-conflict skip or --on-conflict replace.",
     "export_cut_off": "To finish, import the whole file with --on-conflict skip.",
     "other_person": "To enroll it anyway, add --force.",
+    "suspended": (
+        "`facespan subject list --suspended` shows who is suspended. To go ahead anyway, add "
+        "--force, with a key that has the scope `enroll`."
+    ),
+    "already_enrolled": (
+        "Use the name that they are enrolled under, or a key that has the scope `enroll`."
+    ),
+    "not_live": "Take a new photo or clip of the person, not of a print or a screen.",
 }
 
 

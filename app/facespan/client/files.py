@@ -1,13 +1,17 @@
 """Find the photos in a folder, and upload files without holding them open or in memory."""
 
+import logging
 import os
-from collections.abc import Iterator
+import stat
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from facespan.clutter import is_clutter
 from facespan.errors import Invalid
 
 CHUNK_BYTES = 2**20
+
+log = logging.getLogger(__name__)
 
 
 def as_path(given: str | os.PathLike[str]) -> Path:
@@ -21,15 +25,33 @@ def entries(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if not is_clutter(path.name))
 
 
-def files_in(folder: Path, _parents: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """The files at any depth, whatever their extension: the server goes by content."""
+def _warn(path: Path, error: OSError) -> None:
+    """Unless a program has set up logging, this goes to standard error."""
+    log.warning("Skipped %r: %s.", upload_name(path), error.strerror)
+
+
+def files_in(
+    folder: Path,
+    on_unreadable: Callable[[Path, OSError], None] = _warn,
+    _parents: frozenset[Path] = frozenset(),
+) -> Iterator[Path]:
+    """The files at any depth, whatever their extension: the server goes by content.
+
+    A subfolder that cannot be read is reported and left out. The folder itself must be readable.
+    """
     if (real := folder.resolve()) in _parents:  # A link that leads back up.
         return
     for path in entries(folder):
-        if path.is_dir():
-            yield from files_in(path, _parents | {real})
-        elif path.is_file() or not path.exists():  # A broken link is worth an error.
+        try:
+            mode = path.stat().st_mode
+            if stat.S_ISDIR(mode):
+                yield from files_in(path, on_unreadable, _parents | {real})
+            elif stat.S_ISREG(mode):
+                yield path
+        except FileNotFoundError:  # A broken link is worth an error.
             yield path
+        except OSError as error:
+            on_unreadable(path, error)
 
 
 def upload_name(path: Path | str) -> str:

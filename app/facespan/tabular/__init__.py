@@ -1,1 +1,1 @@
-"""CSV files as people and spreadsheets save and open them."""
+"""Tables as people and spreadsheets save and open them."""

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from facespan.cli.enrolling.bulk import JOBS, Outcome, enroll_people, prepare_gallery
-from facespan.cli.enrolling.folders import People, find_people
+from facespan.cli.enrolling.folders import People, find_people, note_unreadable
 from facespan.cli.enrolling.report import finish
-from facespan.cli.enrolling.roster import read_roster
+from facespan.cli.enrolling.roster import FILE, SUBJECT, Roster, read_roster
 from facespan.cli.options import AsJson, Cropping, EmbeddingModel, InGallery, Space
 from facespan.cli.output import note
 from facespan.client import Client
@@ -17,7 +17,7 @@ from facespan.client.transport import checked
 from facespan.errors import Invalid
 
 ONE_PERSON = "For one person's photos: facespan enroll --subject NAME FILE..."
-WITH_ROSTER = "For a CSV that says who is in each file, add --roster."
+WITH_ROSTER = "For a table that says who is in each file, add --roster."
 
 
 def enroll(
@@ -30,7 +30,23 @@ def enroll(
     ] = None,
     roster: Annotated[
         Path | None,
-        Option(metavar="FILE.csv", help="Who is in each file of the folder, and their metadata."),
+        Option(metavar="FILE", help="A CSV or workbook that says who is in each file."),
+    ] = None,
+    file_column: Annotated[
+        str, Option(metavar="HEADING", help="The roster's column that names the file.")
+    ] = FILE,
+    subject_column: Annotated[
+        list[str] | None,
+        Option(
+            metavar="HEADING",
+            help="Its column with the name. Repeat it for a name in parts.  [default: subject]",
+        ),
+    ] = None,
+    encoding: Annotated[
+        str, Option(metavar="NAME", help="The roster's encoding, such as cp1252.")
+    ] = "UTF-8",
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The roster's sheet, if several could be meant.")
     ] = None,
     face: Annotated[
         str | None,
@@ -46,7 +62,7 @@ def enroll(
 ) -> None:
     """Enroll people from photos and clips, each under the name of their folder.
 
-    With --roster, the names come from a CSV with the columns `file` and `subject`, and its other
+    With --roster, the names come from a table with the columns `file` and `subject`, and its other
     columns become metadata.
 
     It is safe to run again: only new images are added. A gallery that does not exist is created,
@@ -55,7 +71,13 @@ def enroll(
     given = [as_path(path) for path in paths]
     if roster and (subject or len(given) > 1 or not given[0].is_dir()):
         raise Invalid("--roster goes with the one folder that holds its files, and no --subject.")
-    people = read_roster(roster, given[0]) if roster else _people(given, subject)
+    if roster:
+        table = Roster(roster, file_column, subject_column or [SUBJECT], encoding, sheet)
+        people = read_roster(table, given[0])
+    elif subject_column or file_column != FILE or sheet:
+        raise Invalid("--file-column, --subject-column and --sheet go with --roster.")
+    else:
+        people = _people(given, subject)
     if face and (subject is None or len(given) > 1 or given[0].is_dir()):
         raise Invalid("--face goes with --subject and one photo.")
     people.face = face
@@ -86,5 +108,6 @@ def _people(paths: list[Path], subject: str | None) -> People:
     people = People()
     people.add(checked(subject), paths)
     if not people.files:
+        note_unreadable(people.skipped)
         raise Invalid(f"There are no files in {paths[0]}.")
     return people

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from facespan.cli import options
+from facespan.cli.enrolling.folders import Skipped, note_unreadable, unreadable
 from facespan.cli.faces import FaceReader
 from facespan.cli.grouping.heap import UNCLEAR, read_heap
 from facespan.cli.grouping.people import Person, find_people, name_people
@@ -43,7 +44,10 @@ def group(
     """
     if out.exists() and any(out.iterdir()):
         raise Invalid(f"{out} is not empty. Name a new folder, so that nothing is overwritten.")
-    if not (files := list(files_in(folder))):
+    skipped: list[Skipped] = []
+    files = list(files_in(folder, lambda path, error: skipped.append(unreadable(path, error))))
+    if not files:
+        note_unreadable(skipped)
         raise Invalid(f"There are no files in {folder}.")
     with Client() if gallery else any_server() as client:
         known = client.gallery(gallery or "default")
@@ -58,21 +62,22 @@ def group(
             with suppress(Forbidden):  # Not every key that may match may list the subjects.
                 taken = {each.subject for each in known.subjects()}
     folders = write_people(heap, people, folder, out, taken)
+    skipped += heap.skipped
     unclear = len(heap.faces) - sum(len(person.faces) for person in people)
     if as_json:
         listed = [
             {"folder": name, "subject": person.subject, "faces": len(person.faces)}
             for name, person in folders.items()
         ]
-        print_json({"people": listed, "unclear": unclear, "skipped": heap.skipped})
+        print_json({"people": listed, "unclear": unclear, "skipped": skipped})
         return
     say(f"Found {count(len(people), 'person', 'people')} in {count(len(files), 'file')}.")
     _show(folders)
     if unclear:
         note(f"Too poor to group: {count(unclear, 'face')}, in {out / UNCLEAR}.")
-    if faceless := sum(each.status == "no_face" for each in heap.skipped):
+    if faceless := sum(each.status == "no_face" for each in skipped):
         note(f"No face was found in {count(faceless, 'file')}.")
-    note(*(f"Skipped {e.file}: {e.reason}" for e in heap.skipped if e.status != "no_face"))
+    note(*(f"Skipped {e.file}: {e.reason}" for e in skipped if e.status != "no_face"))
     note(f"{out / TABLE} says where each face is. To enroll everyone: facespan enroll {out}")
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from facespan.cli.enrolling.folders import people_in
+from facespan.cli.enrolling.folders import note_unreadable, people_in
 from facespan.cli.options import AsJson
 from facespan.cli.output import count, facts, note, print_json, say, table
 from facespan.errors import ModelsUnavailable, NotFound
@@ -68,7 +68,9 @@ def add(
     from facespan.service.models.adding import REPORTED_FALSE_MATCH_RATES, add_model
 
     settings = Settings()
-    model_file, photos = _locate(file).read_bytes(), people_in(people).files
+    model_file, found = _locate(file).read_bytes(), people_in(people)
+    note_unreadable(found.skipped)
+    photos = found.files
     added = add_model(settings, name, model_file, photos, licence, lambda step: note(f"{step}..."))
     if as_json:
         print_json(added)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from facespan.cli.enrolling.folders import People, people_in
+from facespan.cli.enrolling.folders import People, note_unreadable, people_in
 from facespan.errors import Invalid
 
 SUBJECTS = 20  # Enough for `pixels` to learn its threshold from.
@@ -39,7 +39,9 @@ def _save(photos: list[bytes], folder: Path) -> None:
 
 def drawn_from(folder: Path) -> Cast:
     """A third of each person's photos is kept back as their probe, and one person altogether."""
-    everyone = people_in(folder).files
+    found = people_in(folder)
+    note_unreadable(found.skipped)
+    everyone = found.files
     # Those with a single photo cannot be probed, so they come last.
     names = sorted(everyone, key=lambda name: len(everyone[name]) < 2)[: SUBJECTS + 1]
     if len(names) < 2 or len(everyone[names[0]]) < 2:

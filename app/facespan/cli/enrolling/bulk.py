@@ -23,6 +23,10 @@ BATCH_FILES = 250
 BATCH_BYTES = 96 * 2**20
 
 NOTHING_USABLE = "No file could be used."
+METADATA_DIFFERS = (
+    "The stored metadata differs from the roster's, and was kept. To update it, run this again "
+    "with a key that has the scope `enroll`."
+)
 
 Metadata = dict[str, Any]
 
@@ -114,6 +118,16 @@ def _update_metadata(gallery: Gallery, changes: Mapping[str, str | None], outcom
         outcome.error = describe(error)
 
 
+def _concerns_one_person(error: errors.FacespanError) -> bool:
+    """Whether the server may well enroll the next person."""
+    match error:
+        case errors.Forbidden():
+            return error.cause == "scope_missing" and "add" not in error.extra["scopes"]
+        case errors.Conflict():
+            return not isinstance(error, errors.SpaceChanged)
+    return isinstance(error, errors.MixedPeople | errors.RankTooHigh | errors.TooLarge)
+
+
 class _Person:
     def __init__(
         self,
@@ -138,7 +152,9 @@ class _Person:
         try:
             if readable := [file for file in files if self._measure(file)]:
                 self._send(readable)
-        except (errors.MixedPeople, errors.RankTooHigh, errors.TooLarge) as error:
+        except errors.FacespanError as error:
+            if not _concerns_one_person(error):
+                raise
             outcome.error = describe(error)
         except OSError as error:
             outcome.error = describe_os_error(error)
@@ -164,6 +180,13 @@ class _Person:
         except errors.NothingUsable as error:
             self._record(files, [InputReport(**report) for report in error.extra["inputs"]])
             self._if_none_is_used = describe(error, NOTHING_USABLE)
+        except errors.Forbidden:
+            if self._options.pop("metadata", None) is None:
+                raise
+            # A key that only adds cannot change metadata, but it can still add the photos.
+            self._send(files)
+            if self._outcome.added or self._outcome.already_enrolled:
+                self._outcome.error = METADATA_DIFFERS
         except errors.TooLarge as error:
             if error.cause == "too_many_samples":  # Smaller requests would not help.
                 raise

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from facespan.cli.output import note
 from facespan.client.files import entries, files_in, upload_name
 from facespan.errors import Invalid
 
@@ -19,6 +20,15 @@ class Skipped:
 
 def skip(path: Path, status: str, reason: str) -> Skipped:
     return Skipped(upload_name(path), status, reason)
+
+
+def unreadable(path: Path, error: OSError) -> Skipped:
+    return skip(path, "unreadable", f"{error.strerror}.")
+
+
+def note_unreadable(skipped: Iterable[Skipped]) -> None:
+    """For a command that ends without a report of its files."""
+    note(*(f"Skipped {e.file}: {e.reason}" for e in skipped if e.status == "unreadable"))
 
 
 @dataclass(frozen=True)
@@ -44,13 +54,21 @@ class People:
 
     def add(self, subject: str, paths: Iterable[Path]) -> None:
         """Folders stand for all the files in them."""
-        files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
+        files = [
+            file
+            for path in paths
+            for file in (files_in(path, self.skip_unreadable) if path.is_dir() else [path])
+        ]
         if files:
             self.files.setdefault(unicodedata.normalize("NFC", subject), []).extend(files)
+
+    def skip_unreadable(self, path: Path, error: OSError) -> None:
+        self.skipped.append(unreadable(path, error))
 
 
 def find_people(folder: Path, hint: str = "") -> People:
     if not (people := people_in(folder)).files:
+        note_unreadable(people.skipped)
         raise Invalid(
             f"{folder} must have a folder for each person, with their photos in it, such as "
             f"{folder / 'Ada' / '1.jpg'}. {hint}".rstrip()
@@ -67,5 +85,5 @@ def people_in(folder: Path) -> People:
             else:
                 people.skipped.append(skip(path, "no_subject", "It is in no person's folder."))
         except OSError as error:
-            people.skipped.append(skip(path, "unreadable", f"{error.strerror}."))
+            people.skip_unreadable(path, error)
     return people

@@ -1,17 +1,42 @@
-"""Read a roster: a CSV that says who is in each file of a folder, and what is known about them."""
+"""Read a roster: a table that says who is in each file of a folder, and what is known of them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from facespan.cli.enrolling.folders import People, UnusedRow, skip
 from facespan.client.files import files_in
 from facespan.errors import Invalid
 from facespan.tabular.paths import FileFinder, split_path
-from facespan.tabular.reader import TableReader
+from facespan.tabular.reader import TableReader, headings
 
 FILE, SUBJECT = "file", "subject"
 READER = TableReader("the roster", [FILE, SUBJECT])
+REMEDIES = {
+    "columns_missing": (
+        "Name your own with --file-column and --subject-column. Repeat the second for a name in "
+        "several columns, as in: --file-column 'Badge id' --subject-column 'First Name' "
+        "--subject-column 'Last Name'"
+    ),
+    "wrong_encoding": (
+        "Or name its encoding: Excel's plain CSV needs --encoding cp1252 in Western Europe and "
+        "the Americas."
+    ),
+    "several_sheets": "Choose one with --sheet.",
+}
+
+
+@dataclass(frozen=True)
+class Roster:
+    """A roster's file, and how to read it."""
+
+    path: Path
+    file_column: str
+    subject_columns: Sequence[str]
+    """The parts of the name, which are joined with spaces."""
+    encoding: str
+    sheet: str | None
 
 
 @dataclass(frozen=True)
@@ -25,18 +50,17 @@ class _Row:
         return UnusedRow(self.number, self.subject, self.file, reason)
 
 
-def read_roster(roster: Path, folder: Path) -> People:
+def read_roster(roster: Roster, folder: Path) -> People:
     """The people whose files are in the folder, and the rows that cannot be enrolled."""
     rows = _rows(roster)
     people = People(metadata=_metadata(rows))
-    files = [file for file in files_in(folder) if file.resolve() != roster.resolve()]
-    by_name = FileFinder((split_path(str(file.relative_to(folder))), file) for file in files)
-    by_stem = FileFinder((split_path(_stem(file.relative_to(folder))), file) for file in files)
+    itself = roster.path.resolve()
+    files = [file for file in files_in(folder, people.skip_unreadable) if file.resolve() != itself]
 
     unused = []
     claims: dict[Path, list[_Row]] = defaultdict(list)
-    for row in rows:
-        match by_name.find(row.file) or by_stem.find(row.file):
+    for row, found in zip(rows, _files_of(rows, files, folder), strict=True):
+        match found:
             case [file]:
                 claims[file].append(row)
             case []:
@@ -51,22 +75,52 @@ def read_roster(roster: Path, folder: Path) -> People:
             reason = f"Rows {numbers} give this file to different people."
             unused += [row.unused(reason) for row in claimants]
     unlisted = (file for file in files if file not in claims)
-    people.skipped = [
+    people.skipped += [
         skip(file, "no_subject", "The roster has no row for it.") for file in unlisted
     ]
     people.unused_rows = sorted(unused, key=lambda each: each.row)
     return people
 
 
-def _rows(roster: Path) -> list[_Row]:
-    table = READER.read(roster.read_bytes())
-    subjects = READER.labels(table, SUBJECT)
-    others = {name: cells for name, cells in table.columns.items() if name not in READER.required}
+def _files_of(rows: Sequence[_Row], files: Sequence[Path], folder: Path) -> list[list[Path]]:
+    """The files that fit each row. A roster often lists staff numbers, which lack an extension.
+
+    A spreadsheet drops the zeros in front of a number. So a row that fits nothing may mean a file
+    whose name has them, unless another row names that file in full.
+    """
+
+    def find(paths: dict[Path, Path]) -> list[list[Path]]:
+        by_name = FileFinder((split_path(str(path)), file) for file, path in paths.items())
+        by_stem = FileFinder((split_path(str(p.with_suffix(""))), f) for f, p in paths.items())
+        return [by_name.find(row.file) or by_stem.find(row.file) for row in rows]
+
+    paths = {file: file.relative_to(folder) for file in files}
+    exact = find(paths)
+    named = {file for found in exact for file in found}
+    unpadded = {
+        file: path.with_stem(str(int(path.stem)))
+        for file, path in paths.items()
+        if path.stem.isdecimal() and file not in named
+    }
+    return [first or second for first, second in zip(exact, find(unpadded), strict=True)]
+
+
+def _rows(roster: Roster) -> list[_Row]:
+    file, *parts = required = headings([roster.file_column, *roster.subject_columns])
+    try:
+        reader = replace(READER, required=required)
+        table = reader.read_file(roster.path, roster.encoding, roster.sheet)
+    except Invalid as error:
+        raise Invalid(f"{error.detail} {REMEDIES.get(error.cause or '', '')}".rstrip()) from None
+    heading, columns = " + ".join(parts), [table.columns[part] for part in parts]
+    names = [" ".join(cells).strip() for cells in zip(*columns, strict=True)]
+    subjects = READER.labels(replace(table, columns={heading: names}), heading)
+    others = {name: cells for name, cells in table.columns.items() if name not in required}
     return [
         _Row(
             number,
             subjects[place],
-            table.columns[FILE][place],
+            table.columns[file][place],
             {name: cells[place] for name, cells in others.items()},
         )
         for place, number in enumerate(table.rows)
@@ -95,8 +149,3 @@ def _namesakes(first: _Row, second: _Row, column: str) -> Invalid:
         f"{first.metadata[column]!r:.80} in row {first.number}. If these are two people, give "
         "each a name of their own. Otherwise make the rows agree, or remove the column.",
     )
-
-
-def _stem(path: Path) -> str:
-    """A roster often lists staff numbers, to which the photos' names add an extension."""
-    return str(path.with_suffix(""))
