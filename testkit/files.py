@@ -56,15 +56,16 @@ def clip(
     file = _Pipe() if live else io.BytesIO()
     with av.open(file, "w", format=format) as container:
         stream = container.add_stream(codec, Fraction(rate), QUICK.get(codec, {}) | options)
-        stream.width, stream.height = frames[0].size
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
-        stream.codec_context.sample_aspect_ratio = Fraction(stretch)
+        encoder = stream.codec_context
+        encoder.width, encoder.height = frames[0].size
+        encoder.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        encoder.sample_aspect_ratio = Fraction(stretch)
         if rotation:
             stream.set_display_rotation(rotation)
         converted = {id(image): image for image in frames}
         for key, image in converted.items():
             frame = av.VideoFrame.from_ndarray(np.asarray(image), "rgb24")
-            converted[key] = frame.reformat(format=stream.pix_fmt)
+            converted[key] = frame.reformat(format=encoder.pix_fmt)
         for index, image in enumerate(frames):
             frame = converted[id(image)]
             frame.pts, frame.time_base = index, 1 / Fraction(rate)

@@ -37,7 +37,8 @@ def lossless(frame, format="matroska", codec="ffv1", prepare=lambda stream: None
     file = io.BytesIO()
     with av.open(file, "w", format=format) as container:
         stream = container.add_stream(codec, 10)
-        stream.width, stream.height, stream.pix_fmt = frame.width, frame.height, frame.format.name
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.format = frame.width, frame.height, frame.format
         prepare(stream)
         container.mux([*stream.encode(frame), *stream.encode()])
     return file.getvalue()

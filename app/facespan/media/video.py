@@ -1,8 +1,9 @@
 """An uploaded video file: its format, its limits and its frames."""
 
 import io
+import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 
 import av
@@ -14,7 +15,7 @@ from facespan.media import jpeg
 from facespan.media.containers import open_container
 from facespan.media.frames import CONVERSION_BYTES, MAX_CONVERSION_BYTES
 from facespan.media.limits import MEGAPIXEL, PixelBudget, check_size
-from facespan.media.picture import Picture
+from facespan.media.picture import Picture, Size
 from facespan.media.streams import FrameReader, timed_packets
 from facespan.memory import MemoryBudget
 from facespan.settings import MIB, Limits
@@ -58,16 +59,19 @@ class Video:
         self.memory_budget = memory
         self._max_pixels = int(limits.max_image_megapixels * MEGAPIXEL)
         self._reader: FrameReader | None = None
+        self._sizes_checked = False
+        self.loss: str | None = None
+        """What was not read, as a sentence for the user. It is final once `frames` has run."""
         with self._opened() as (container, stream):
-            check_size((stream.width, stream.height), limits)
-            self._pixels = stream.width * stream.height
+            width, height = stream.codec_context.width, stream.codec_context.height
+            check_size((width, height), limits)
+            self._pixels = width * height
             self.times = np.sort(list(self._frame_times(container, stream)))
             self.has_frame_rate = stream.codec_context.name != "mjpeg" or bool(container.duration)
             """False for a bare series of JPEGs, whose times are a guess."""
-            largest = max(self._pixels, FULL_HD)
-            self._max_pixels = min(self._max_pixels, int(BLOCK_PADDING * largest))
+            self._largest = max(self._pixels, FULL_HD)
             self._threads = MAX_THREADS if self._pixels <= 4 * FULL_HD else 1
-            self.memory = _memory(stream, largest, self._threads)
+            self.memory = _memory(stream, self._largest, self._threads)
             """The most bytes that decoding and converting its frames takes."""
         self.duration = float(np.diff(self.times).clip(max=MAX_FRAME_SECONDS).sum())
         self._check_duration(self.duration)
@@ -82,8 +86,8 @@ class Video:
         with self._opened() as (container, stream):
             decoder = stream.codec_context
             decoder.thread_type, decoder.thread_count = "AUTO", self._threads
-            decoder.options = self._decoder_options
-            self._reader = reader = FrameReader(container, stream)
+            decoder.options = self._decoder_options(BLOCK_PADDING * self._largest)
+            self._reader = reader = FrameReader(container, stream, self._note_decoding_loss)
             for time, picture in reader.frames(interval):
                 check_size(picture.size, self.limits)
                 self._budget.spend(max(picture.size[0] * picture.size[1] - self._pixels, 0))
@@ -95,22 +99,43 @@ class Video:
     def _frame_times(self, container: InputContainer, stream: av.VideoStream) -> Iterator[float]:
         """Headers may lack the duration, as a browser's recordings do, or be wrong about it."""
         at_least = latest = 0.0  # Frames come out of order, so the true duration may be longer.
-        for time, _ in timed_packets(container, stream):
+        for time, _ in timed_packets(container, stream, self._note_loss):
             self._budget.spend(max(self._pixels, MIN_FRAME_PIXELS))
             if time > latest:
                 at_least, latest = at_least + min(time - latest, MAX_FRAME_SECONDS), time
                 self._check_duration(at_least)
             yield time
 
+    def _note_loss(self, loss: str) -> None:
+        self.loss = self.loss or loss
+
+    def _note_decoding_loss(self, loss: str) -> None:
+        """To a decoder, a frame that outgrows the reserved memory is just a damaged one."""
+        self._note_loss(loss)
+        if not self._sizes_checked:
+            self._sizes_checked = True
+            self._check_key_frame_sizes()
+
+    def _check_key_frame_sizes(self) -> None:
+        """Stops at the first frame that is too large, so it never holds several of them."""
+        with self._opened() as (container, stream):
+            decoder = stream.codec_context
+            decoder.thread_count, decoder.options = 1, self._decoder_options()
+            for time, packet in timed_packets(container, stream, self._note_loss):
+                if packet.is_keyframe:
+                    with suppress(av.FFmpegError):
+                        decoder.decode(packet)
+                    if decoder.width * decoder.height > self._largest:
+                        raise _grows((decoder.width, decoder.height), time)
+
     def _check_duration(self, seconds: float) -> None:
         if seconds > (limit := self.limits.max_video_seconds) + GRACE_SECONDS:
             fact = f"A video may last {limit:g} seconds, and this one is longer."
             raise TooLarge.over("max_video_seconds", limit, fact, "Send a part of it")
 
-    @property
-    def _decoder_options(self) -> dict[str, str]:
+    def _decoder_options(self, pixels: float = math.inf) -> dict[str, str]:
         """Holds the decoder to the limit too, since frames may be larger than the header says."""
-        return {"max_pixels": str(min(self._max_pixels, 2**31 - 1))}
+        return {"max_pixels": str(int(min(pixels, self._max_pixels, 2**31 - 1)))}
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
@@ -123,7 +148,7 @@ class Video:
         try:
             container = open_container(
                 io.BytesIO(self._data),
-                options=self._decoder_options,
+                options=self._decoder_options(),
                 container_options=container_options,
             )
         except (av.FFmpegError, OSError, ValueError) as error:  # The last two are from a bad seek.
@@ -162,6 +187,14 @@ def _unknown() -> Unreadable:
     return Unreadable(
         "The file is not an image or a video in a known format, or it is cut off.",
         cause="unknown_format",
+    )
+
+
+def _grows(size: Size, time: float) -> Unreadable:
+    return Unreadable(
+        f"The video's frames grow to {size[0]}x{size[1]} at {time:.1f} s, and they may grow only "
+        "to 1920x1080 or to the first frame's size. Split it there, or convert it to one size.",
+        cause="frames_grow",
     )
 
 
