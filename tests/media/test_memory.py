@@ -4,17 +4,15 @@ import re
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from PIL import Image
 
 from facespan import errors
-from facespan.media import jpeg, jpeg_first_scan
 from facespan.media.decoder import Decoder
 from facespan.media.images import open_image
 from facespan.memory import MemoryBudget
 from facespan.settings import MIB, Limits, Settings
-from testkit.files import clip, opened, people, saved
+from testkit.files import clip, saved
 from tests.conftest import require
 
 MEASURE = """
@@ -48,29 +46,16 @@ def test_the_estimate_covers_what_decoding_takes(tmp_path, format, mode, options
     assert estimate / 3 < used < estimate
 
 
-@pytest.mark.parametrize("subsampling", [0, 1, 2])
-def test_a_progressive_jpeg_of_200_megapixels_fits_the_default_budget(subsampling):
-    small = saved(Image.new("RGB", (17, 19)), "JPEG", progressive=True, subsampling=subsampling)
-    huge = re.sub(b"\0\x13\0\x11", (12240).to_bytes(2) + (16320).to_bytes(2), small, count=1)
-    image = open_image(huge)
-    assert image.size == (16320, 12240)
-    assert image.memory < MemoryBudget(Settings().memory_bytes).largest_reservation - 20 * MIB
+def test_a_progressive_jpeg_of_200_megapixels_fits_the_default_budget_only_if_subsampled():
+    def huge(subsampling):
+        small = saved(Image.new("RGB", (17, 19)), "JPEG", progressive=True, subsampling=subsampling)
+        return re.sub(b"\0\x13\0\x11", (12240).to_bytes(2) + (16320).to_bytes(2), small, count=1)
 
-
-@pytest.mark.parametrize(
-    ("mode", "options"),
-    [
-        ("RGB", {"subsampling": 0}),
-        ("RGB", {"subsampling": 1, "restart_marker_blocks": 7}),
-        ("RGB", {"subsampling": 2}),
-        ("L", {}),
-    ],
-)
-def test_the_first_scan_is_the_picture_at_an_eighth(data, mode, options):
-    photo = opened(people(data, 1)[0][0]).resize((1000, 744)).convert(mode)
-    file = saved(photo, "JPEG", progressive=True, quality=90, **options)
-    expected = np.asarray(photo.convert("RGB").reduce(8), float)
-    assert np.abs(jpeg_first_scan.decode(file, jpeg.read_header(file)) - expected).mean() < 2
+    memory = MemoryBudget(Settings().memory_bytes)
+    assert open_image(huge("4:2:0")).memory < memory.largest_reservation - 20 * MIB
+    decoder = Decoder(Limits(), memory)
+    with pytest.raises(errors.TooLarge, match="FACESPAN_MEMORY_BYTES"), decoder.open(huge("4:4:4")):
+        pass
 
 
 def test_memory_is_reserved_while_a_file_is_in_use_and_no_longer():

@@ -20,8 +20,6 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF", "PPM")
 HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 # A JPEG is first decoded at the smallest of 1, 1/2, 1/4 and 1/8 that keeps this long side.
 DRAFT_SIDE = 960
-# A progressive JPEG whose coefficients would take more is read from its first scan alone.
-MAX_COEFFICIENT_BYTES = 640e6
 
 # The measured peak of each decoder, in bytes for each pixel.
 PILLOW_BYTES, DEEP_COLOUR_BYTES, WEBP_BYTES, HEIC_BYTES = 4, 6, 8, 10
@@ -60,21 +58,13 @@ class StillImage:
         short, long = sorted(self.size)
         size = (long, short) if draft.shape[1] > draft.shape[0] else (short, long)
         held = max(draft.shape[:2]) / long
-        most = largest_scale(size) if self.is_jpeg and not self._first_scan_only else held
+        most = largest_scale(size) if self.is_jpeg else held
         return Picture(
             size, lambda asked: self._decode(asked) if asked > held else draft, held, most
         )
 
-    @property
-    def _first_scan_only(self) -> bool:
-        if self._jpeg is None or self._jpeg.process != jpeg.PROGRESSIVE:
-            return False
-        return self._jpeg.coefficient_bytes > MAX_COEFFICIENT_BYTES
-
     def _decoder_bytes(self, image: ImageFile.ImageFile) -> float:
         pixels = image.width * image.height
-        if self._first_scan_only:
-            return pixels + 2 * len(self._data)
         if self._jpeg:
             held = pixels * largest_scale(self.size) ** 2
             return self._jpeg.coefficient_bytes + PILLOW_BYTES * held + 2 * len(self._data)
@@ -95,11 +85,7 @@ class StillImage:
 
     def _decode(self, scale: float) -> Pixels:
         with _translating_errors(), _open(self._data) as image:
-            if self._jpeg and self._first_scan_only:
-                from facespan.media import jpeg_first_scan  # numba is slow to import.
-
-                pixels = jpeg_first_scan.decode(self._data, self._jpeg)
-            elif _needs_opencv(image):
+            if _needs_opencv(image):
                 values = cv2.imdecode(np.frombuffer(self._data, np.uint8), _opencv_flags(image))
                 pixels = pixel_formats.from_opencv(np.asarray(values))
                 if image.format in ("TIFF", "PPM"):  # OpenCV has turned a TIFF already.

@@ -8,7 +8,7 @@ from facespan.media.picture import Size
 START, END = b"\xff\xd8", b"\xff\xd9"
 # One picture's end and the next one's start. Some cameras pad each picture.
 ADJACENT = re.compile(END + rb"[\0\xff\r\n]{0,4096}" + START)
-HUFFMAN_TABLES, SCAN, QUANTISATION_TABLES, RESTART_INTERVAL = 0xC4, 0xDA, 0xDB, 0xDD
+HUFFMAN_TABLES, SCAN = 0xC4, 0xDA
 # The markers of frame headers, by coding process. The rarer processes have no name here.
 BASELINE, EXTENDED, PROGRESSIVE = 0xC0, 0xC1, 0xC2
 FRAMES = set(range(0xC0, 0xD0)) - {HUFFMAN_TABLES, 0xC8, 0xCC}
@@ -20,11 +20,11 @@ MAX_APPENDED = 3
 
 @dataclass(frozen=True)
 class Header:
-    """The segments up to and including the first scan's header, as (marker, content)."""
+    """The frame's header and the first scan's."""
 
-    segments: list[tuple[int, memoryview]]
     process: int
     frame: bytes
+    scan: bytes
     scan_start: int
 
     @property
@@ -35,10 +35,6 @@ class Header:
     def sampling(self) -> list[tuple[int, int]]:
         """How many blocks each component has across and down in one unit of the scan."""
         return [(factors >> 4, factors & 15) for factors in self.frame[7::3]]
-
-    @property
-    def scan(self) -> bytes:
-        return bytes(self.segments[-1][1])
 
     @property
     def coefficient_bytes(self) -> int:
@@ -63,7 +59,7 @@ def read_header(data: bytes, start: int = 0) -> Header:
         position = end
         if marker == SCAN:
             ((process, frame),) = (each for each in segments if each[0] in FRAMES)
-            return Header(segments, process, bytes(frame), position)
+            return Header(process, bytes(frame), bytes(segments[-1][1]), position)
     raise ValueError("The JPEG header has no end.")
 
 
