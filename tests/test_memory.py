@@ -82,7 +82,10 @@ def test_results_are_refused_rather_than_waited_for(budget):
 def test_uploads_that_arrive_in_any_order_all_complete(budget, seed):
     rng, limit = random.Random(seed), TOTAL - budget.largest_reservation
     stacks = [ExitStack() for _ in range(12)]
-    uploads = {each.enter_context(budget.upload(rng.randrange(limit))): each for each in stacks}
+    uploads = {
+        each.enter_context(budget.upload(rng.randrange(limit), rng.choice("abc"))): each
+        for each in stacks
+    }
     while uploads:
         order = rng.sample(list(uploads), len(uploads))
         grown = next(each for each in order if budget.try_receive(each, each.received + MIB))
@@ -98,3 +101,12 @@ def test_what_was_freed_earlier_is_returned_before_the_budget_fills(budget):
     before = psutil.Process().memory_info().rss
     with budget.reserve(budget.largest_reservation):
         assert psutil.Process().memory_info().rss < before - 50 * MIB
+
+
+def test_one_keys_unfinished_uploads_leave_room_for_another_keys(budget):
+    with ExitStack() as stack:
+        for _ in range(100):
+            stalled = stack.enter_context(budget.upload(MIB, "greedy"))
+            budget.try_receive(stalled, MIB - 1)
+        assert stalled.received == 0
+        assert budget.try_receive(stack.enter_context(budget.upload(5 * MIB, "other")), 5 * MIB)

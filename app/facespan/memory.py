@@ -14,7 +14,7 @@ import platform
 import re
 import threading
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -24,6 +24,7 @@ from facespan.errors import Overloaded, TooLarge
 from facespan.settings import MIB
 
 UPLOAD_SHARE = 0.3  # Of the default budget, this is one body of the largest size and 74 MiB more.
+KEY_UPLOAD_SHARE = 0.235  # One key's part of that: the largest body. The rest is kept for others.
 RESULT_SHARE = 0.55  # Of the default budget, this is more than 10,000 faces.
 # A request's first bytes of body, and of results, are not counted. Small requests are therefore
 # served while large ones wait, and the length of the queue bounds their sum.
@@ -39,6 +40,7 @@ class Upload:
 
     expected: int
     """The most that it can grow to."""
+    key_id: str
     received: int = 0
 
 
@@ -54,6 +56,7 @@ class MemoryBudget:
     def __init__(self, total_bytes: int) -> None:
         self._total = total_bytes
         self._upload_limit = int(total_bytes * UPLOAD_SHARE)
+        self._key_upload_limit = int(total_bytes * KEY_UPLOAD_SHARE)
         self.largest_reservation = total_bytes - self._upload_limit
         self._changed = threading.Condition()
         self._uploads: set[Upload] = set()
@@ -143,9 +146,9 @@ class MemoryBudget:
         )
 
     @contextmanager
-    def upload(self, expected: int) -> Iterator[Upload]:
+    def upload(self, expected: int, key_id: str) -> Iterator[Upload]:
         """An account for a body of at most `expected` bytes. It takes nothing until they arrive."""
-        upload = Upload(min(expected, self._upload_limit))
+        upload = Upload(min(expected, self._key_upload_limit), key_id)
         with self._changed:
             self._uploads.add(upload)
         try:
@@ -157,21 +160,30 @@ class MemoryBudget:
     def try_receive(self, upload: Upload, total: int) -> bool:
         """Let the upload grow to `total` bytes, if every upload can then still be completed.
 
-        This is Dijkstra's banker's algorithm. Unlike a reservation of the whole body, it lets a
-        slow sender take only what it has sent.
+        Unlike a reservation of the whole body, this lets a slow sender take only what it has sent.
         """
         with self._changed:
             before, after = upload.received, min(total, upload.expected)
             if after > before and self._reserved and self.used + after - before > self._total:
                 return False  # Results have pushed a reservation into the uploads' share.
             upload.received = after
-            free = self._upload_limit - sum(each.received for each in self._uploads)
-            for each in sorted(self._uploads, key=lambda each: each.expected - each.received):
-                if each.expected - each.received > free:
-                    upload.received = before
-                    return False
-                free += each.received
-            return True
+            own = [each for each in self._uploads if each.key_id == upload.key_id]
+            if _can_complete(own, self._key_upload_limit) and _can_complete(
+                self._uploads, self._upload_limit
+            ):
+                return True
+            upload.received = before
+            return False
+
+
+def _can_complete(uploads: Collection[Upload], limit: int) -> bool:
+    """Whether they can all finish within `limit` bytes, by Dijkstra's banker's algorithm."""
+    free = limit - sum(each.received for each in uploads)
+    for each in sorted(uploads, key=lambda each: each.expected - each.received):
+        if each.expected - each.received > free:
+            return False
+        free += each.received
+    return True
 
 
 def limit_allocator_caches() -> None:

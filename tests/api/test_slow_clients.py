@@ -2,13 +2,14 @@
 
 import socket
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import httpx
 import orjson
 import pytest
 
-from facespan.api.capacity import MAX_DOWNLOADS
+from facespan.api.capacity import MAX_DOWNLOADS, MAX_EVENT_STREAMS, Slots
+from facespan.errors import Overloaded
 from testkit.live import Server, new_gallery, wait_for
 from testkit.vectors import lines, person
 from tests.api.sockets import read_answer, start_request
@@ -95,6 +96,53 @@ def test_event_streams_take_no_slot_and_end_at_a_signal(server):
         for each in streams:
             each.read()  # This would raise if the stream had been cut off instead of ended.
     assert server.process.wait(60) == 0
+
+
+def test_a_key_that_fills_the_queue_shuts_out_only_itself(server):
+    greedy, other = (server.client.create_key(name, ["match"]).key for name in "ab")
+    line, head = "POST /v1/galleries/lab/identify", {"content_type": "application/json"}
+
+    def status(key):
+        with start_request(server, "GET /v1/models", key=key) as connection:
+            return read_answer(connection)[0]
+
+    with ExitStack() as stack:
+        for _ in range(4):
+            stack.enter_context(start_request(server, line, b"{", greedy, content_length=9, **head))
+        wait_for(lambda: metric(server, "facespan_requests_admitted") == 5)
+        assert (status(greedy), status(other)) == (503, 200)
+        assert httpx.get(f"{server.url}/readyz").status_code == 200
+
+
+def test_a_key_that_holds_every_event_stream_shuts_out_only_itself(server):
+    door, greedy, other = (
+        server.client.create_key("key", [scope]).key for scope in ("match", "visits", "visits")
+    )
+    with ExitStack() as stack:
+
+        def follow(key):
+            stream = start_request(server, "GET /v1/galleries/lab/visits/events", key=key)
+            return int(stack.enter_context(stream).recv(12)[-3:])
+
+        assert follow(door) == 403
+        assert {follow(greedy) for _ in range(MAX_EVENT_STREAMS)} == {200}
+        assert (follow(greedy), follow(other), follow(other)) == (503, 200, 200)
+
+
+def test_each_further_key_gets_an_equal_share_up_to_twice_the_limit():
+    slots = Slots(12, "Full.")
+
+    def take_all(key):
+        before = slots.taken
+        with suppress(Overloaded):
+            while True:
+                slots.check(key)
+                slots.take(key)
+        return slots.taken - before
+
+    assert [take_all(key) for key in "abcde"] == [12, 6, 4, 2, 0]
+    slots.release("a")
+    assert [take_all(key) for key in "ae"] == [0, 1]
 
 
 def test_an_event_stream_ends_when_its_key_is_revoked(sqlite_client):

@@ -90,16 +90,16 @@ class AdmissionMiddleware:
         secret = dialect.read_key(Headers(scope=scope))
         slots = capacity.queue
         if scope["path"] != "/metrics":  # An overload is when the metrics matter most.
-            slots.check()
+            slots.check(secret)
 
         async def send_within_capacity(message: Message) -> None:
             nonlocal slots
             if message["type"] == "http.response.start":
                 if stream_slots := self._stream_slots(message):
-                    stream_slots.check()
-                    slots.taken -= 1
+                    stream_slots.check(secret)
+                    slots.release(secret)
                     slots = stream_slots
-                    slots.taken += 1
+                    slots.take(secret)
                 if slots is capacity.event_streams:
                     event_streams_end.add(timeout)
             elif slots is capacity.event_streams:
@@ -112,7 +112,7 @@ class AdmissionMiddleware:
             await send(message)
 
         timeout = asyncio.timeout(None)
-        slots.taken += 1
+        slots.take(secret)
         try:
             scope["caller"] = await self._authenticate(secret, scope)
             _check_path(scope["raw_path"])
@@ -124,7 +124,7 @@ class AdmissionMiddleware:
                 raise
             await send({"type": "http.response.body", "body": b""})
         finally:
-            slots.taken -= 1
+            slots.release(secret)
             event_streams_end.discard(timeout)
 
     def _stream_slots(self, start: Message) -> Slots | None:

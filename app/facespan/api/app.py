@@ -40,7 +40,7 @@ def create_app(service: Service, admin_key: str, shutdown: Shutdown) -> FastAPI:
     app = describe_app()
     app.state.service = service
     app.state.bodies = BodyLimits(service.settings, service.memory, shutdown.uploads)
-    app.state.capacity = Capacity(service.settings)
+    app.state.capacity = Capacity(service.settings, admin_key)
     # Without Starlette's exception handlers, every failure reaches the admission middleware.
     app.middleware_stack = AdmissionMiddleware(
         AsyncExitStackMiddleware(app.router),

@@ -14,7 +14,7 @@ import uvicorn
 
 from facespan.api import logs
 from facespan.api.app import create_app
-from facespan.api.capacity import MAX_DOWNLOADS
+from facespan.api.capacity import MAX_DOWNLOADS, OVERBOOKING
 from facespan.api.protocol import HttpProtocol
 from facespan.api.shutdown import EXIT_SECONDS, LAST_ANSWER_SECONDS, Shutdown
 from facespan.errors import Conflict
@@ -64,8 +64,8 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         # A thread for every request that is admitted, so that slow uploads hold up no other.
-        threads = self._settings.workers + self._settings.max_queue + MAX_DOWNLOADS
-        anyio.to_thread.current_default_thread_limiter().total_tokens = threads
+        slots = self._settings.workers + self._settings.max_queue + MAX_DOWNLOADS
+        anyio.to_thread.current_default_thread_limiter().total_tokens = OVERBOOKING * slots
         await super().startup(sockets)
         gc.freeze()  # A full collection would otherwise walk all that the imports have made.
 

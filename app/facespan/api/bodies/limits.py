@@ -47,7 +47,8 @@ class BodyLimits:
         rule = self._rules[kind]
         stated = 0 if rule.is_per_line else int(request.headers.get("content-length", 0))
         _check_size(stated, rule)
-        with self._memory.upload((stated or rule.max_bytes) * rule.memory_per_byte) as upload:
+        expected = (stated or rule.max_bytes) * rule.memory_per_byte
+        with self._memory.upload(expected, request.scope["caller"].key_id) as upload:
             yield Request(request.scope, self._receiver(request.receive, rule, upload))
 
     def _receiver(self, receive: Receive, rule: _Rule, upload: Upload) -> Receive:

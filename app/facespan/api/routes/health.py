@@ -24,7 +24,7 @@ async def check_alive() -> Health:
 @public.get("/readyz", openapi_extra={"x-errors": [DatabaseUnavailable.code, Overloaded.code]})
 async def check_ready(service: ServiceDep, request: Request) -> Health:
     """The queue has room and the database answers. Needs no key."""
-    request.app.state.capacity.queue.check()
+    request.app.state.capacity.check_ready()
     await asyncio.to_thread(service.database.ping)  # Not on the threads that serve requests.
     return Health()
 
