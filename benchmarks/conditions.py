@@ -15,9 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.harness import table
+from facespan.decisions import matching
 from facespan.decisions.fitting import fit_statistics
 from facespan.decisions.impostors import ImpostorModel
-from facespan.decisions.naming import ONE_AGAINST_MANY, ONE_AGAINST_ONE, best_matches
+from facespan.decisions.matching import ONE_AGAINST_MANY, ONE_AGAINST_ONE, Criterion
 from facespan.decisions.scores import CONSIDERED
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.decisions.trials import Trial
@@ -74,8 +75,11 @@ def compare(statistics: ScoreStatistics, draws: Sequence[Draw]) -> tuple[float, 
     """The shares of impostor pairs that match and of genuine pairs that do not, by default."""
     model, matched, missed = ImpostorModel(statistics), [], []
     for each in draws:
-        needed = [model.between(p, each.enrolled).threshold(ONE_AGAINST_ONE) for p in each.probes]
-        passes = angles_between(each.probes, each.enrolled) <= needed
+        angles = angles_between(each.probes, each.enrolled)
+        passes = np.zeros(angles.shape, bool)
+        for row, probe in enumerate(each.probes):
+            pairs = matching.compare(model, probe, each.enrolled, angles[row])
+            passes[row, pairs.decide(Criterion(ONE_AGAINST_ONE)).passing] = True
         own = np.eye(len(passes), dtype=bool)
         matched.append(passes[~own])
         missed.append(~passes[own])
@@ -91,10 +95,9 @@ def search(
 ) -> list[list[int]]:
     """At each rate, the subjects that match, of those that are `ranked` by their angles."""
     nearest = ranked[:CONSIDERED]
-    impostors = model.between(probe, [gallery[place] for place in nearest])
-    impostors = impostors.with_runners_up(angles[nearest], range(len(nearest)), len(ranked))
-    needed = (impostors.threshold(rate, len(ranked)) for rate in RATES)
-    return [nearest[best_matches(angles[nearest], each)].tolist() for each in needed]
+    pairs = matching.compare(model, probe, [gallery[place] for place in nearest], angles[nearest])
+    found = pairs.as_search(len(ranked))
+    return [nearest[found.decide(Criterion(rate)).matches].tolist() for rate in RATES]
 
 
 def identify(

@@ -3,6 +3,7 @@ import pytest
 
 from facespan.decisions.cohort import COHORT, MIN_SUBJECTS
 from facespan.decisions.impostors import ImpostorModel
+from facespan.decisions.matching import Criterion, compare
 from facespan.decisions.scores import CONSIDERED
 from facespan.models.cards import default_card
 from facespan.subspace.angles import Panel
@@ -23,13 +24,12 @@ def population(first, count, rank=1, **how):
 
 def share_named(model, gallery, probes, rate):
     angles = Panel([each.basis for each in gallery]).minimal_angles([p.basis for p in probes])
-    chances = []
+    named = []
     for probe, row in zip(probes, angles, strict=True):
         nearest = row.argsort()[:CONSIDERED]
-        impostors = model.between(probe, [gallery[place] for place in nearest])
-        impostors = impostors.with_runners_up(row[nearest], range(CONSIDERED), len(gallery))
-        chances.append(impostors.chance(row[nearest], len(gallery)).min())
-    return np.mean(np.array(chances) <= rate)
+        pairs = compare(model, probe, [gallery[place] for place in nearest], row[nearest])
+        named.append(bool(pairs.as_search(len(gallery)).decide(Criterion(rate)).matches))
+    return np.mean(named)
 
 
 def test_whatever_helps_a_stranger_tightens_the_threshold():

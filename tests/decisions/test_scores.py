@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from facespan.decisions.naming import best_matches
+from facespan.decisions.matching import Decision
 from facespan.decisions.scores import ImpostorScores, fit_tail, to_angle, to_score
 
 IMPOSTORS = ImpostorScores(np.array([0.0, 0.3]), np.array([0.1, 0.05]), 12, extra_comparisons=7)
@@ -58,4 +58,5 @@ def test_the_fit_finds_the_tail_despite_mislabelled_pairs():
     ],
 )
 def test_the_nearest_that_passes_is_named_unless_another_ties(angles, thresholds, expected):
-    assert best_matches(angles, thresholds) == expected
+    passing = np.flatnonzero(np.less_equal(angles, thresholds)).tolist()
+    assert Decision(np.array(angles), thresholds, passing).matches == expected

@@ -17,6 +17,7 @@ from facespan.schemas.base import Name
 from facespan.schemas.keys import SCOPES, Scope
 from facespan.service.access import Caller
 from facespan.service.context import Service
+from facespan.service.open_gallery import OpenGallery
 
 GALLERY = "/v1/galleries/{gallery}"
 SUBJECT = GALLERY + "/subjects/{subject}"
@@ -36,6 +37,14 @@ ServiceDep = Annotated[Service, Depends(_service)]
 CallerDep = Annotated[Caller, Depends(_caller)]
 GalleryName = Annotated[Name, Path()]
 SubjectName = Annotated[Name, Path()]
+
+
+async def _gallery(request: Request, gallery: GalleryName) -> OpenGallery:
+    return OpenGallery(await _service(request), await _caller(request), gallery)
+
+
+GalleryDep = Annotated[OpenGallery, Depends(_gallery)]
+"""A route that takes this as `gallery` is run again if a rebuild switches the gallery meanwhile."""
 
 
 def needs(
@@ -96,6 +105,10 @@ def _as_coroutine(endpoint: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(endpoint)
     async def on_a_thread(**arguments: Any) -> Any:
+        if isinstance(gallery := arguments.get("gallery"), OpenGallery):
+            return await run_in_threadpool(
+                gallery.run_across_rebuild, lambda now: endpoint(**arguments | {"gallery": now})
+            )
         return await run_in_threadpool(endpoint, **arguments)
 
     return on_a_thread

@@ -12,9 +12,10 @@ from facespan.cli.enrolling.folders import Skipped, skip
 from facespan.cli.output import progress
 from facespan.client import Client
 from facespan.decisions.statistics import ScoreStatistics
-from facespan.errors import Invalid
+from facespan.errors import Invalid, MixedPeople, NothingUsable
 from facespan.schemas.base import Crop
 from facespan.schemas.models import FoundFace
+from facespan.schemas.sets import InputReport
 from facespan.subspace.basis import SampleSet
 
 # Requests in flight, so that the server's workers never wait for an upload, and files in each.
@@ -63,11 +64,32 @@ class FaceReader:
                 yield from results.items()
                 show(done * BATCH_FILES)
 
+    def read_sets(
+        self, sets: Sequence[Sequence[Path]]
+    ) -> Iterator[tuple[SampleSet | None, list[Skipped]]]:
+        """The faces of each set that a match would use, if any, and the files left out."""
+
+        def read_set(files: Sequence[Path]) -> tuple[SampleSet | None, list[Skipped]]:
+            try:
+                answer = self.client.faces(files, model=self.model, crop=self.crop, as_set=True)
+                faces, reports = as_samples(answer.faces), answer.inputs
+            except (NothingUsable, MixedPeople) as error:
+                faces, reports = None, [InputReport(**each) for each in error.extra["inputs"]]
+            left_out = (each for each in reports if each.status != "used")
+            return faces, [skip(files[e.index], e.status, e.detail or "") for e in left_out]
+
+        with progress("Finding faces", len(sets)) as show, ThreadPool(JOBS) as pool:
+            for done, result in enumerate(pool.imap(read_set, sets), 1):
+                yield result
+                show(done)
+
 
 def as_samples(faces: Sequence[FoundFace]) -> SampleSet:
-    """The faces of one file as arrays, which take an eighth of the memory of an answer's lists."""
+    """The faces as arrays, which take an eighth of the memory of an answer's lists."""
     vectors = np.array([face.vector for face in faces], np.float32)
-    return SampleSet(vectors, np.zeros(len(faces), np.intp), np.array([f.quality for f in faces]))
+    return SampleSet(
+        vectors, np.array([f.index for f in faces]), np.array([f.quality for f in faces])
+    )
 
 
 def concatenated(files: Sequence[SampleSet]) -> SampleSet:

@@ -73,10 +73,11 @@ class Client:
         crop: Crop | None = None,
         everyone: bool | None = None,
         crops: bool | None = None,
+        as_set: bool | None = None,
     ) -> Faces:
         """Each face's box, landmarks, quality and vector. A large input takes several requests."""
         options = {"model": model, "crop": crop, "everyone": everyone, "crops": crops}
-        return find_faces(self._api, images, options)
+        return find_faces(self._api, images, options | {"as_set": as_set})
 
     def create_key(
         self, name: str, scopes: Sequence[Scope], galleries: Sequence[str] | None = None

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from facespan.client.sets import Set, named_items, part
+from facespan.client.sets import Set, body, named_items, part
 from facespan.client.transport import Transport
 from facespan.errors import Invalid, TooLarge
 from facespan.schemas.models import Faces, FoundFace, ModelList
@@ -19,6 +19,8 @@ Part = tuple[str, Any, str]
 
 def find_faces(api: Transport, images: Set, options: Mapping[str, Any]) -> Faces:
     """One answer, in which `index` counts the inputs of all requests."""
+    if options["as_set"]:
+        return api.ask(Faces, "POST", "/v1/faces", params=options, **body(files=images))
     model = None
     faces: list[FoundFace] = []
     inputs: list[InputReport] = []

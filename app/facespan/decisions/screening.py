@@ -1,9 +1,13 @@
 """Keeping other people's faces out of a set of embeddings that should show one person."""
 
+from dataclasses import dataclass, replace
+from typing import Self
+
 import numpy as np
 from numpy.typing import NDArray
 
 from facespan.decisions.clusters import Clusters, JoinRule, Labels, Values, join
+from facespan.decisions.duplicates import first_occurrences
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.basis import SampleSet
 
@@ -22,9 +26,80 @@ TRACKING_RATE = 0.001
 CLEAR_LEAD = 1.0
 # Shares of a clip are fractions, and their sum must not win a tie by rounding.
 ROUNDING = 1e-9
+# A clip's vote is divided in this many parts, so that about equal times in view are a tie.
+CLIP_PARTS = 8
 
 
-def split_people(statistics: ScoreStatistics, samples: SampleSet, rule: JoinRule) -> Labels:
+@dataclass(frozen=True)
+class Tracks:
+    """For each sample of a set with clips, the track that it belongs to. A photo is one too."""
+
+    numbers: Labels
+    seconds: Values
+    """How long that track is in view."""
+
+    def take(self, which: NDArray[np.bool_]) -> Self:
+        return type(self)(self.numbers[which], self.seconds[which])
+
+
+@dataclass(frozen=True)
+class Screening:
+    """What each sample of a set is."""
+
+    is_repeat: NDArray[np.bool_]
+    repeated: dict[int, int]
+    """For each sample that repeats a known one, the position of that one."""
+    people: Labels
+    """0 for the set's own person, and for repeats."""
+    is_mixed: bool = False
+    """Whether nobody is in the majority. The set is then of no use."""
+
+    @property
+    def is_kept(self) -> NDArray[np.bool_]:
+        return np.asarray(~self.is_repeat & (self.people == 0))
+
+
+def screen(
+    statistics: ScoreStatistics | None,
+    samples: SampleSet,
+    same_image_angle: float,
+    *,
+    known: SampleSet | None = None,
+    tracks: Tracks | None = None,
+    to_store: bool = False,
+) -> Screening:
+    """Find the repeats in a set and, given `statistics`, the faces of other people.
+
+    `known` holds the samples of the subject that the set is to be added to.
+    """
+    # Repeats go first, so that five copies of a stranger are no majority.
+    stored = known.vectors if known else samples.vectors[:0]
+    firsts = first_occurrences(samples.vectors, stored, same_image_angle)
+    is_new = firsts == len(stored) + np.arange(len(firsts))
+    repeated = {place: int(first) for place, first in enumerate(firsts) if first < len(stored)}
+
+    people, new, is_mixed = np.zeros(len(firsts), np.intp), samples.take(is_new), False
+    if statistics and is_new.any() and known:
+        people[is_new] = ~same_person(statistics, known, new)
+    elif statistics and is_new.any():
+        votes = _votes(new, tracks.take(is_new)) if tracks else new.shares()
+        split = split_for_storing(statistics, new) if to_store else split_people(statistics, new)
+        people[is_new] = by_votes(split, votes)
+        is_mixed = not is_majority(votes, people[is_new] == 0)
+    return Screening(~is_new, repeated, people, is_mixed)
+
+
+def _votes(samples: SampleSet, tracks: Tracks) -> Values:
+    """Each source has one vote. The tracks of a clip divide it by their time in view."""
+    sources, within_track = samples.sources, replace(samples, sources=tracks.numbers).shares()
+    of_source = tracks.seconds / np.bincount(sources, tracks.seconds * within_track)[sources]
+    votes = np.maximum(np.round(CLIP_PARTS * of_source), 1) * within_track
+    return np.asarray(votes / np.bincount(sources, votes)[sources])
+
+
+def split_people(
+    statistics: ScoreStatistics, samples: SampleSet, rule: JoinRule = PLAUSIBLE
+) -> Labels:
     """Number the people of a set from 0, starting with the one who is in most of its sources."""
     return by_votes(join(Clusters.of_faces(statistics, samples), rule), samples.shares())
 
@@ -51,7 +126,7 @@ def split_for_storing(statistics: ScoreStatistics, samples: SampleSet) -> Labels
 
 def doubtful(statistics: ScoreStatistics, samples: SampleSet) -> NDArray[np.bool_]:
     """Which of a subject's samples seem to show another person. All, if no one is the majority."""
-    main: NDArray[np.bool_] = split_people(statistics, samples, PLAUSIBLE) == 0
+    main: NDArray[np.bool_] = split_people(statistics, samples) == 0
     return ~main if is_majority(samples.shares(), main) else np.ones_like(main)
 
 

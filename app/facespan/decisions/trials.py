@@ -1,14 +1,14 @@
 """The trial of Beveridge et al. (2009, section 4): disjoint random sets, all against all."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facespan.decisions.impostors import ImpostorModel
-from facespan.decisions.naming import best_matches
+from facespan.decisions.matching import Criterion, compare
 from facespan.decisions.scores import CONSIDERED
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.angles import Angles, Panel
@@ -115,23 +115,23 @@ def count_errors(
     for draw in draws:
         model = ImpostorModel(statistics, draw.enrolled)
         for own, (probe, angles) in enumerate(zip(draw.probes, draw.angles, strict=True)):
-            if (impostors := model.between(probe, draw.enrolled)) is None:
+            pairs = compare(model, probe, draw.enrolled, angles)
+            if pairs.impostors is None:
                 return None
             ranked = np.argsort(angles)
             strangers = ranked[~same_person[own, ranked]]
-            nearest, nearest_strangers = ranked[:CONSIDERED], strangers[:CONSIDERED]
             # The whole gallery sets a subject's threshold, but a stranger can only be taken for
             # someone in the trial, so that search is judged at the trial's size.
-            as_subject = impostors.with_runners_up(angles, nearest, len(ranked))
-            as_stranger = impostors.with_runners_up(angles, nearest_strangers, len(strangers))
+            as_subject = pairs.as_search(len(ranked), ranked[:CONSIDERED])
+            as_subject = replace(as_subject, searched=gallery_size)
+            as_stranger = pairs.as_search(max(len(strangers), 1), strangers[:CONSIDERED])
             for rate in rates:
-                needed = as_subject.threshold(rate, gallery_size)
-                named = nearest[best_matches(angles[nearest], needed[nearest])].tolist()
-                needed = as_stranger.threshold(rate, max(len(strangers), 1))
-                wrong = best_matches(angles[nearest_strangers], needed[nearest_strangers])
+                named = ranked[as_subject.decide(Criterion(rate)).matches].tolist()
+                wrong = as_stranger.decide(Criterion(rate)).matches
                 identify[rate].add(named != [own], min(len(strangers), 1), int(len(wrong) == 1))
-                passes = angles <= impostors.threshold(rate)
-                verify[rate].add(not passes[own], len(strangers), int(passes[strangers].sum()))
+                passing = pairs.decide(Criterion(rate)).passing
+                false_matches = int(np.count_nonzero(~same_person[own, passing]))
+                verify[rate].add(own not in passing, len(strangers), false_matches)
     return identify, verify
 
 

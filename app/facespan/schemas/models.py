@@ -31,6 +31,9 @@ class FacesOptions(SetOptions):
     """`aligned` takes each whole image as the face."""
     everyone: bool = True
     """With `false`, a photo gives only its most prominent face, and a clip its main person."""
+    as_set: bool = False
+    """Take the inputs as one person's set, and give exactly the faces that a match would use. A set
+    that a match would refuse is refused here too."""
 
 
 class FoundFace(Sighting):

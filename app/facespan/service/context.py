@@ -17,7 +17,6 @@ from facespan.service.matching.thresholds import Thresholds
 from facespan.service.workers import Workers
 from facespan.settings import Settings
 from facespan.spaces.catalog import Spaces
-from facespan.spaces.space import Space
 from facespan.store import galleries
 from facespan.store.connecting import connect
 from facespan.store.database import Database
@@ -47,10 +46,6 @@ class Service:
         if writes is not None:
             self._last_read[name] = writes, gallery
         return gallery
-
-    def gallery_and_space(self, name: str) -> tuple[Gallery, Space]:
-        gallery = self.gallery(name)
-        return gallery, self.spaces.of(gallery)
 
 
 @contextmanager

@@ -2,15 +2,12 @@
 
 from typing import Any
 
-import sqlalchemy as sa
-
 from facespan.errors import Conflict, PreconditionFailed
 from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings, SpaceSettings
 from facespan.service.access import Caller
 from facespan.service.context import Service
-from facespan.service.enrollment.erase import scrubbing
 from facespan.service.matching.thresholds import rate_in_force
-from facespan.service.rebuilt import retry_after_rebuild
+from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import audit, faces, galleries
 from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
@@ -19,24 +16,21 @@ DEFAULT = "default"
 SERVER = Actor("server", "server", None)
 
 
-@retry_after_rebuild
 def put(
-    service: Service, actor: Actor, name: str, asked: GallerySettings, *, only_new: bool = False
+    gallery: OpenGallery, asked: GallerySettings, *, only_new: bool = False
 ) -> tuple[GalleryInfo, bool]:
     """Create the gallery, or apply to it the settings that were given. True if it is new."""
-    gallery, is_new = get_or_create(service, actor, name, asked)
+    stored, is_new = get_or_create(gallery.service, gallery.caller, gallery.name, asked)
     if is_new:
-        return describe(gallery), True
+        return describe(stored), True
     if only_new:
-        raise PreconditionFailed(f"Gallery '{name}' exists already.", cause="gallery_exists")
+        raise PreconditionFailed(f"Gallery '{stored.name}' exists already.", cause="gallery_exists")
     given = asked.model_dump(exclude_unset=True)
-    check_fixed(gallery, given)
+    check_fixed(stored, given)
     if changes := {key: given[key] for key in given.keys() - SpaceSettings.model_fields.keys()}:
-        with service.database.write() as connection:
-            gallery = _configure(connection, actor, galleries.lock(connection, gallery), changes)
-    if changes.get("keep_faces") is False:
-        service.database.scrub()
-    return describe(gallery), False
+        with gallery.write(scrub=changes.get("keep_faces") is False) as change:
+            stored = _configure(change, changes)
+    return describe(stored), False
 
 
 def get_or_create(
@@ -64,7 +58,7 @@ def describe(gallery: Gallery) -> GalleryInfo:
     return GalleryInfo(
         gallery=gallery.name,
         subjects=gallery.subjects,
-        effective_false_match_rate=rate_in_force(None, gallery),
+        effective_false_match_rate=rate_in_force(None, gallery.settings),
         fingerprint=gallery.fingerprint,
         **gallery.settings.model_dump(),
     )
@@ -77,7 +71,7 @@ def visible_to(service: Service, caller: Caller) -> GalleryList:
 
 
 def erase(service: Service, actor: Actor, name: str) -> None:
-    with scrubbing(service) as connection:
+    with service.database.scrubbing() as connection:
         gallery = galleries.get(connection, name)
         galleries.delete(connection, gallery)
         audit.record(connection, actor, "erase_gallery", name)
@@ -97,13 +91,12 @@ def check_fixed(gallery: Gallery, given: dict[str, Any]) -> None:
         )
 
 
-def _configure(
-    connection: sa.Connection, actor: Actor, gallery: Gallery, changes: dict[str, Any]
-) -> Gallery:
+def _configure(change: Transaction, changes: dict[str, Any]) -> Gallery:
+    connection, gallery = change.connection, change.gallery
     settings = gallery.settings.model_copy(update=changes)
     if settings.model_dump() == gallery.settings.model_dump():
         return gallery
     if gallery.settings.keep_faces and not settings.keep_faces:
         faces.erase_all(connection, gallery)
-    audit.record(connection, actor, "configure_gallery", gallery.name)
+    change.audit("configure_gallery")
     return galleries.configure(connection, gallery, settings)

@@ -16,6 +16,10 @@ from facespan.subspace.basis import BasisRule
 
 Vector = NDArray[np.float32]
 
+# Vectors closer than this, in radians, differ only by rounding. A network's output also varies
+# from one processor to another, so its card has a larger tolerance.
+SAME_VECTOR = 1e-5
+
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
@@ -80,6 +84,5 @@ class Space:
         return self.card.scores if self.card else None
 
     @property
-    def can_group_faces(self) -> bool:
-        """Whether two single vectors tell if they are of the same person."""
-        return self.card is not None
+    def same_image_angle(self) -> float:
+        return self.card.same_image_angle if self.card else SAME_VECTOR

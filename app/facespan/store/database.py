@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 import sqlalchemy as sa
 
-from facespan.errors import Conflict, DatabaseUnavailable, Invalid, StorageFull
+from facespan.errors import Conflict, DatabaseUnavailable, Invalid, NotFound, StorageFull
 
 CONNECTIONS = 8  # Transactions are short, so a few connections serve many requests.
 TIMEOUT_SECONDS = 30  # For a connection or a lock.
@@ -87,6 +87,17 @@ class Database(ABC):
     def write_alone(self) -> AbstractContextManager[sa.Connection]:
         """A transaction that replicas take in turn."""
         return self.write()
+
+    @contextmanager
+    def scrubbing(self) -> Iterator[sa.Connection]:
+        """A transaction that leaves nothing of what it removes in the database's files."""
+        try:
+            with self.write() as connection:
+                yield connection
+        except NotFound:
+            self.scrub()  # This may be a second try, after a scrub that failed.
+            raise
+        self.scrub()
 
     def ping(self) -> None:
         with self.read() as connection:

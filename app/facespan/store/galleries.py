@@ -102,6 +102,13 @@ def lock(connection: sa.Connection, gallery: Gallery) -> Gallery:
     return locked
 
 
+def lock_at_same_version(connection: sa.Connection, gallery: Gallery) -> Gallery:
+    """For a write to visits alone. The lock makes their revisions commit in order."""
+    row = sa.select(galleries.c.id).where(galleries.c.id == gallery.id)
+    connection.execute(row.with_for_update(key_share=True))
+    return reload(connection, gallery)
+
+
 def _still_the_same(before: Gallery, now: Gallery | None) -> Gallery:
     if now is None or (now.id, now.name) != (before.id, before.name):
         raise _not_found(before.name)

@@ -9,6 +9,7 @@ from facespan.service.access import Caller
 from facespan.service.context import open_service
 from facespan.service.enrollment.enroll import enroll
 from facespan.service.intake.inputs import Inputs
+from facespan.service.open_gallery import OpenGallery
 from facespan.settings import Settings
 from testkit.vectors import DIMENSION
 
@@ -20,10 +21,14 @@ GALLERY = "people"
 def service_with_gallery(folder, database_url):
     with open_service(Settings(data=folder, database_url=database_url)) as service:
         settings = GallerySettings(space="vectors", dimension=DIMENSION)
-        galleries.put(service, ADMIN, GALLERY, settings)
+        galleries.put(opened(service), settings)
         yield service
+
+
+def opened(service, gallery=GALLERY):
+    return OpenGallery(service, ADMIN, gallery)
 
 
 def add(service, name, vectors, gallery=GALLERY):
     inputs = Inputs(vectors=vectors.tolist())
-    return enroll(service, ADMIN, gallery, name, inputs, EnrollOptions())[0]
+    return enroll(opened(service, gallery), name, inputs, EnrollOptions())[0]

@@ -12,7 +12,7 @@ from facespan.service.matching.identify import identify
 from facespan.service.transfer import exporting, importing
 from facespan.store.samples import SampleRef
 from testkit.vectors import DIMENSION, person
-from tests.service.enrollment.in_process import ADMIN, GALLERY, add, service_with_gallery
+from tests.service.enrollment.in_process import GALLERY, add, opened, service_with_gallery
 
 
 @pytest.fixture
@@ -22,7 +22,9 @@ def service(tmp_path, database_url):
 
 
 def candidates(service, gallery=GALLERY):
-    answer = identify(service, gallery, Inputs(vectors=person(1).tolist()), IdentifyOptions())
+    answer = identify(
+        opened(service, gallery), Inputs(vectors=person(1).tolist()), IdentifyOptions()
+    )
     return [each.subject for each in answer.candidates]
 
 
@@ -31,37 +33,37 @@ def enrolled(service, name, vectors):
 
 
 def test_a_subject_without_samples_is_stored_but_no_candidate(service):
-    subjects.create(service, ADMIN, GALLERY, "ada")
+    subjects.create(opened(service), "ada")
     with pytest.raises(errors.Conflict):
-        subjects.create(service, ADMIN, GALLERY, "ada")
+        subjects.create(opened(service), "ada")
     add(service, "bob", person(2))
     assert candidates(service) == ["bob"]
     add(service, "ada", person(1))
     assert candidates(service) == ["ada", "bob"]
-    assert erase.erase_all_samples(service, ADMIN, GALLERY, "ada") == 4
+    assert erase.erase_all_samples(opened(service), "ada") == 4
     assert candidates(service) == ["bob"]
 
-    backup = b"".join(exporting.export(service, ADMIN, GALLERY))
-    importing.import_lines(service, ADMIN, "copy", backup.splitlines(), "fail")
-    assert subjects.describe(service, "copy", "ada").samples == 0
+    backup = b"".join(exporting.export(opened(service)))
+    importing.import_lines(opened(service, "copy"), backup.splitlines(), "fail")
+    assert subjects.describe(opened(service, "copy"), "ada").samples == 0
     assert candidates(service, "copy") == ["bob"]
 
 
 def test_samples_are_found_paged_and_erased_by_id(service):
     ada, bob = enrolled(service, "ada", person(1, 3)), enrolled(service, "bob", person(2, 2))
-    galleries.put(service, ADMIN, "other", GallerySettings(space="vectors", dimension=DIMENSION))
-    assert samples.find(service, GALLERY, bob[1].id) == bob[1]
+    galleries.put(opened(service, "other"), GallerySettings(space="vectors", dimension=DIMENSION))
+    assert samples.find(opened(service), bob[1].id) == bob[1]
     with pytest.raises(errors.NotFound):
-        samples.find(service, "other", bob[1].id)
-    assert erase.erase_samples(service, ADMIN, "other", [bob[1].id]) == []
-    assert samples.page(service, GALLERY, None, 2, 2) == ([ada[2], bob[0]], 5)
-    assert samples.page(service, GALLERY, "bob", 1, 9) == (bob[1:], 2)
+        samples.find(opened(service, "other"), bob[1].id)
+    assert erase.erase_samples(opened(service, "other"), [bob[1].id]) == []
+    assert samples.page(opened(service), None, 2, 2) == ([ada[2], bob[0]], 5)
+    assert samples.page(opened(service), "bob", 1, 9) == (bob[1:], 2)
 
-    erased = erase.erase_samples(service, ADMIN, GALLERY, [ada[0].id, "0", *(s.id for s in bob)])
+    erased = erase.erase_samples(opened(service), [ada[0].id, "0", *(s.id for s in bob)])
     assert set(erased) == {ada[0], *bob}
     assert (service.gallery(GALLERY).subjects, candidates(service)) == (2, ["ada"])
-    assert erase.erase_all_samples(service, ADMIN, GALLERY) == 2
-    assert erase.erase_all_subjects(service, ADMIN, GALLERY) == 2
+    assert erase.erase_all_samples(opened(service)) == 2
+    assert erase.erase_all_subjects(opened(service)) == 2
     gallery = service.gallery(GALLERY)
     assert (gallery.subjects, gallery.searchable) == (0, 0)
 
@@ -71,6 +73,6 @@ def test_an_enrollment_that_is_stored_does_not_fail_with_its_search(service, mon
         raise errors.IndexUnavailable("A shard is lost.")
 
     monkeypatch.setattr(enroll, "look_alikes", unavailable)
-    dimension = galleries.put(service, ADMIN, "faces", GallerySettings())[0].dimension
+    dimension = galleries.put(opened(service, "faces"), GallerySettings())[0].dimension
     enrollment = add(service, "ada", person(1, dimension=dimension), "faces")
     assert (enrollment.samples, enrollment.also_matches_failed) == (4, True)

@@ -129,7 +129,7 @@ def test_enroll_takes_the_face_that_it_is_told_to(gallery, trio):
     ("places", "message"),
     [
         (["0,0,20,20"], "in the given box"),
-        (["1:0,0,250,250"], "no such input"),
+        (["1:0,0,250,250"], "no such photo"),
         (["0,0,250,250", "0:1,1,250,250"], "Two faces"),
         (["left"], "face"),
     ],

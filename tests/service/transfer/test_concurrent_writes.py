@@ -10,7 +10,7 @@ from facespan.service import galleries
 from facespan.service.enrollment import erase, merge, subjects
 from facespan.service.transfer import exporting, importing
 from testkit.vectors import person
-from tests.service.enrollment.in_process import ADMIN, GALLERY, add, service_with_gallery
+from tests.service.enrollment.in_process import ADMIN, GALLERY, add, opened, service_with_gallery
 
 EARLY, LATE = ["a", "b", "c", "d"], ["u", "v", "w", "x", "y", "z"]
 PEOPLE = {name: person(number) for number, name in enumerate(EARLY + LATE)}
@@ -26,20 +26,19 @@ def service(tmp_path, database_url, monkeypatch):
 
 
 def test_each_subject_of_the_start_is_exported_once(service):
-    there = service, ADMIN, GALLERY
-    stream = exporting.export(*there)
+    stream = exporting.export(opened(service))
     sent = next(stream) + next(stream)
     assert sent.count(b'"subject"') == len(EARLY)
 
     for name in "a", "u":
-        erase.erase_subject(*there, name)
+        erase.erase_subject(opened(service), name)
         add(service, name, person(100))
-    subjects.relabel(*there, "b", SubjectChange(subject="renamed"))
-    subjects.relabel(*there, "v", SubjectChange(subject="b"))
-    merge.merge(*there, "w", Merge(into="c"))
-    misfiled = subjects.describe(service, GALLERY, "x").sample_details[0].id
-    merge.move_sample(*there, "x", misfiled, SampleMove(to="d"))
-    erase.erase_subject(*there, "y")
+    subjects.relabel(opened(service), "b", SubjectChange(subject="renamed"))
+    subjects.relabel(opened(service), "v", SubjectChange(subject="b"))
+    merge.merge(opened(service), "w", Merge(into="c"))
+    misfiled = subjects.describe(opened(service), "x").sample_details[0].id
+    merge.move_sample(opened(service), "x", misfiled, SampleMove(to="d"))
+    erase.erase_subject(opened(service), "y")
     add(service, "newcomer", person(101))
 
     lines = (sent + b"".join(stream)).splitlines()
@@ -48,11 +47,11 @@ def test_each_subject_of_the_start_is_exported_once(service):
     assert [line["subject"] for line in exported] == list(expected)
     for line in exported:
         assert np.array_equal(np.float32(line["vectors"]), expected[line["subject"]])
-    assert importing.import_lines(service, ADMIN, "copy", lines, "fail").imported == len(expected)
+    assert importing.import_lines(opened(service, "copy"), lines, "fail").imported == len(expected)
 
 
 def test_the_export_of_an_erased_gallery_has_no_trailer(service):
-    stream = exporting.export(service, ADMIN, GALLERY)
+    stream = exporting.export(opened(service))
     next(stream)
     galleries.erase(service, ADMIN, GALLERY)
     with pytest.raises(errors.NotFound):

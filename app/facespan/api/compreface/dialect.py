@@ -9,9 +9,10 @@ from starlette.datastructures import Headers
 from facespan.api import routing
 from facespan.api.dialect import Dialect
 from facespan.api.problems import encodable
-from facespan.api.routing import CallerDep
+from facespan.api.routing import CallerDep, ServiceDep
 from facespan.errors import FacespanError, Forbidden, Invalid, Unauthorized
 from facespan.service.galleries import DEFAULT
+from facespan.service.open_gallery import OpenGallery
 
 ROOT = "/api/v1"
 RECOGNITION = ROOT + "/recognition"
@@ -48,19 +49,17 @@ def _render_error(error: FacespanError) -> Response:
     return JSONResponse({"message": encodable(error.detail), "code": code}, status)
 
 
-async def _collection(caller: CallerDep) -> str:
-    if caller.galleries is None:
-        return DEFAULT
-    if len(caller.galleries) > 1:
+async def _collection(service: ServiceDep, caller: CallerDep) -> OpenGallery:
+    if caller.galleries and len(caller.galleries) > 1:
         raise Forbidden(
             "CompreFace's clients cannot name a gallery, so their key must be limited to one, or "
             f"else to none. This key has {len(caller.galleries)}."
         )
-    return min(caller.galleries)
+    return OpenGallery(service, caller, min(caller.galleries or [DEFAULT]))
 
 
-Collection = Annotated[str, Depends(_collection)]
-"""The name of the gallery that the key stands for."""
+Collection = Annotated[OpenGallery, Depends(_collection)]
+"""The gallery that the key stands for."""
 
 
 def router() -> routing.Router:

@@ -9,7 +9,7 @@ from fastapi import Body, Query, Response
 from facespan.api.compreface import dialect
 from facespan.api.compreface.dialect import Collection
 from facespan.api.compreface.images import OneImage, to_image_id, to_sample_id
-from facespan.api.routing import CallerDep, ServiceDep, needs
+from facespan.api.routing import needs
 from facespan.errors import Invalid, NotFound
 from facespan.schemas.base import Name
 from facespan.schemas.subjects import EnrollOptions
@@ -24,24 +24,17 @@ router = dialect.router()
 
 
 @router.post(FACES, status_code=201, openapi_extra=needs("add", body="set"))
-def add_face(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: Collection,
-    image: OneImage,
-    subject: Name | None = None,
-) -> dict[str, str]:
+def add_face(gallery: Collection, image: OneImage, subject: Name | None = None) -> dict[str, str]:
     """An image that the subject has already is answered with its first id."""
     if subject is None:
         raise Invalid("The parameter `subject` is missing.", cause="parameter_missing")
-    enrollment, _ = enroll(service, caller, gallery, subject, Inputs([image]), EnrollOptions())
+    enrollment, _ = enroll(gallery, subject, Inputs([image]), EnrollOptions())
     ids = enrollment.inputs[0].samples or [enrollment.duplicate_of[0]]
     return _face(ids[0], subject)
 
 
 @router.get(FACES, openapi_extra=needs("enroll"))
 def list_faces(
-    service: ServiceDep,
     gallery: Collection,
     page: Annotated[int, Query(ge=0, lt=2**31)] = 0,
     size: Annotated[int, Query(ge=1)] = 20,
@@ -49,7 +42,7 @@ def list_faces(
 ) -> dict[str, Any]:
     size = min(size, MAX_PAGE_SIZE)
     try:
-        found, total = samples.page(service, gallery, subject, page * size, size)
+        found, total = samples.page(gallery, subject, page * size, size)
     except NotFound as error:
         _require_unknown_subject(error)
         found, total = [], 0
@@ -63,41 +56,35 @@ def list_faces(
 
 
 @router.get(FACES + "/{image_id}/img", openapi_extra=needs("enroll"))
-def download_face(service: ServiceDep, gallery: Collection, image_id: UUID) -> Response:
-    sample = samples.find(service, gallery, to_sample_id(image_id))
-    png = samples.face(service, gallery, sample.subject, sample.id)
+def download_face(gallery: Collection, image_id: UUID) -> Response:
+    sample = samples.find(gallery, to_sample_id(image_id))
+    png = samples.face(gallery, sample.subject, sample.id)
     return Response(png, media_type="image/png", headers={"Cache-Control": "no-store"})
 
 
 @router.delete(FACES, openapi_extra=needs("enroll"))
-def delete_faces_of(
-    service: ServiceDep, caller: CallerDep, gallery: Collection, subject: Name | None = None
-) -> dict[str, int]:
+def delete_faces_of(gallery: Collection, subject: Name | None = None) -> dict[str, int]:
     """With no `subject`, all faces. An empty one is refused, since it is more likely a mistake."""
     try:
-        return {"deleted": erase.erase_all_samples(service, caller, gallery, subject)}
+        return {"deleted": erase.erase_all_samples(gallery, subject)}
     except NotFound as error:
         _require_unknown_subject(error)
         return {"deleted": 0}
 
 
 @router.delete(FACES + "/{image_id}", openapi_extra=needs("enroll"))
-def delete_face(
-    service: ServiceDep, caller: CallerDep, gallery: Collection, image_id: UUID
-) -> dict[str, str]:
-    if not (deleted := delete_faces(service, caller, gallery, [image_id])):
+def delete_face(gallery: Collection, image_id: UUID) -> dict[str, str]:
+    if not (deleted := delete_faces(gallery, [image_id])):
         raise samples.sample_not_found()
     return deleted[0]
 
 
 @router.post(FACES + "/delete", openapi_extra=needs("enroll"))
 def delete_faces(
-    service: ServiceDep,
-    caller: CallerDep,
     gallery: Collection,
     image_ids: Annotated[list[UUID], Body()],
 ) -> list[dict[str, str]]:
-    erased = erase.erase_samples(service, caller, gallery, list(map(to_sample_id, image_ids)))
+    erased = erase.erase_samples(gallery, list(map(to_sample_id, image_ids)))
     return [_face(each.id, each.subject) for each in erased]
 
 

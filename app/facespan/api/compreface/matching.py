@@ -11,12 +11,11 @@ from facespan.api.compreface.dialect import Collection
 from facespan.api.compreface.faces import FACES
 from facespan.api.compreface.images import OneImage, TwoImages, to_sample_id
 from facespan.api.compreface.similarity import similarity
-from facespan.api.routing import ServiceDep, needs
+from facespan.api.routing import needs
 from facespan.schemas.matching import CompareOptions, IdentifyOptions, Ranking, VerifyOptions
 from facespan.service.enrollment import samples
 from facespan.service.intake.inputs import Inputs
-from facespan.service.intake.sets import Probe, build_probe
-from facespan.service.intake.single_faces import probe_for_each_face
+from facespan.service.intake.path import Probe
 from facespan.service.matching.identify import identify_probe
 from facespan.service.matching.verify import compare_probes, verify_probe
 from facespan.subspace.basis import unit
@@ -44,48 +43,42 @@ Asked = Annotated[Options, Query()]
 
 
 @router.post(dialect.RECOGNITION + "/recognize", openapi_extra=needs("match", body="set"))
-def recognize(service: ServiceDep, name: Collection, asked: Asked, image: OneImage) -> Answer:
-    gallery, space = service.gallery_and_space(name)
+def recognize(gallery: Collection, asked: Asked, image: OneImage) -> Answer:
     count = MAX_PREDICTIONS if asked.prediction_count < 0 else max(asked.prediction_count, 1)
     options = IdentifyOptions(top_k=min(count, MAX_PREDICTIONS))
     result = []
-    for probe in probe_for_each_face(service, space, image, asked.limit or None):
-        ranking = identify_probe(service, gallery, space, probe, options)
+    for probe in gallery.intake().probe_for_each_face(image, asked.limit or None):
+        ranking = identify_probe(gallery, probe, options)
         result.append(_face(probe, asked) | {"subjects": _subjects(ranking)[:count]})
     return {"result": result}
 
 
 @router.post(FACES + "/{image_id}/verify", openapi_extra=needs("match", body="set"))
-def verify_face(
-    service: ServiceDep, name: Collection, image_id: UUID, asked: Asked, image: OneImage
-) -> Answer:
+def verify_face(gallery: Collection, image_id: UUID, asked: Asked, image: OneImage) -> Answer:
     """Against all samples of that image's subject."""
-    gallery, space = service.gallery_and_space(name)
-    subject = samples.find(service, name, to_sample_id(image_id)).subject
+    subject = samples.find(gallery, to_sample_id(image_id)).subject
     result = []
-    for probe in probe_for_each_face(service, space, image, asked.limit or None):
-        answer = verify_probe(service, gallery, space, subject, probe, VerifyOptions())
+    for probe in gallery.intake().probe_for_each_face(image, asked.limit or None):
+        answer = verify_probe(gallery, subject, probe, VerifyOptions())
         score = similarity(answer.angle, answer.threshold, is_match=answer.decision == "match")
         result.append(_face(probe, asked) | {"subject": subject, "similarity": score})
     return {"result": result}
 
 
 @router.post(dialect.ROOT + "/detection/detect", openapi_extra=needs("match", body="set"))
-def detect(service: ServiceDep, name: Collection, asked: Asked, image: OneImage) -> Answer:
-    _, space = service.gallery_and_space(name)
-    probes = probe_for_each_face(service, space, image, asked.limit or None)
+def detect(gallery: Collection, asked: Asked, image: OneImage) -> Answer:
+    probes = gallery.intake().probe_for_each_face(image, asked.limit or None)
     return {"result": [_face(probe, asked) for probe in probes]}
 
 
 @router.post(dialect.ROOT + "/verification/verify", openapi_extra=needs("match", body="set"))
-def verify_images(service: ServiceDep, name: Collection, asked: Asked, images: TwoImages) -> Answer:
+def verify_images(gallery: Collection, asked: Asked, images: TwoImages) -> Answer:
     """The one person of the source image against each face of the target image."""
-    _, space = service.gallery_and_space(name)
-    targets = probe_for_each_face(service, space, images[1], asked.limit or None)
-    source = build_probe(service, space, Inputs([images[0]]))
+    targets = gallery.intake().probe_for_each_face(images[1], asked.limit or None)
+    source = gallery.intake().probe(Inputs([images[0]]))
     matches = []
     for target in targets:
-        answer = compare_probes(service, space, source, target, CompareOptions())
+        answer = compare_probes(gallery.service, gallery.space, source, target, CompareOptions())
         score = similarity(answer.angles[0], answer.threshold, is_match=answer.decision == "match")
         matches.append(_face(target, asked) | {"similarity": score})
     return {"result": [{"source_image_face": _face(source, asked), "face_matches": matches}]}

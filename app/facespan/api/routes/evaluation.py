@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query
 
 from facespan.api import routing
-from facespan.api.routing import GALLERY, GalleryName, ServiceDep, needs
+from facespan.api.routing import GALLERY, GalleryDep, needs
 from facespan.errors import SpaceChanged
 from facespan.schemas.evaluation import EvaluateOptions, Evaluation
 from facespan.service.evaluation.evaluate import evaluate
@@ -15,7 +15,7 @@ router = routing.router("evaluation")
 
 @router.post(GALLERY + "/evaluate", openapi_extra=needs("export", SpaceChanged))
 def evaluate_gallery(
-    service: ServiceDep, gallery: GalleryName, options: Annotated[EvaluateOptions, Query()]
+    gallery: GalleryDep, options: Annotated[EvaluateOptions, Query()]
 ) -> Evaluation:
     """Match disjoint random sets of the stored samples, and list likely labelling errors."""
-    return evaluate(service, gallery, options)
+    return evaluate(gallery, options)

@@ -7,11 +7,12 @@ from fastapi.responses import StreamingResponse
 
 from facespan.api import routing
 from facespan.api.bodies import uploads
-from facespan.api.routing import GALLERY, CallerDep, GalleryName, ServiceDep, needs
+from facespan.api.routing import GALLERY, CallerDep, GalleryDep, GalleryName, ServiceDep, needs
 from facespan.errors import Conflict, PreconditionFailed, RankTooHigh, SpaceChanged
 from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings
 from facespan.schemas.transfer import ImportOptions, ImportSummary
 from facespan.service import galleries
+from facespan.service.open_gallery import OpenGallery
 from facespan.service.transfer import exporting, importing
 
 NDJSON = "application/x-ndjson"
@@ -34,9 +35,7 @@ def list_galleries(service: ServiceDep, caller: CallerDep) -> GalleryList:
     openapi_extra=needs("admin", Conflict, PreconditionFailed, RankTooHigh),
 )
 def put_gallery(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: GalleryName,
+    gallery: GalleryDep,
     response: Response,
     settings: GallerySettings | None = None,
     if_none_match: Annotated[
@@ -45,16 +44,16 @@ def put_gallery(
 ) -> GalleryInfo:
     """Create a gallery. For one that exists, settings that are left out stay as they are."""
     info, created = galleries.put(
-        service, caller, gallery, settings or GallerySettings(), only_new=if_none_match == "*"
+        gallery, settings or GallerySettings(), only_new=if_none_match == "*"
     )
     response.status_code = 201 if created else 200
     return info
 
 
 @router.get(GALLERY, openapi_extra=needs("any"))
-def read_gallery(service: ServiceDep, gallery: GalleryName) -> GalleryInfo:
+def read_gallery(gallery: GalleryDep) -> GalleryInfo:
     """A gallery's settings, and how many subjects it has."""
-    return galleries.describe(service.gallery(gallery))
+    return galleries.describe(gallery.stored)
 
 
 @router.delete(GALLERY, status_code=204, openapi_extra=needs("admin"))
@@ -69,9 +68,9 @@ def erase_gallery(service: ServiceDep, caller: CallerDep, gallery: GalleryName) 
     responses={200: {"content": {NDJSON: LINES}}},
     openapi_extra=needs("export"),
 )
-def export_gallery(service: ServiceDep, caller: CallerDep, gallery: GalleryName) -> Response:
+def export_gallery(gallery: GalleryDep) -> Response:
     """A backup: a header, a line for each subject and each kept face, and a trailer."""
-    return StreamingResponse(exporting.export(service, caller, gallery), media_type=NDJSON)
+    return StreamingResponse(exporting.export(gallery), media_type=NDJSON)
 
 
 @router.post(
@@ -95,4 +94,5 @@ def import_gallery(
 ) -> ImportSummary:
     """Restore an export, creating the gallery if need be, or load lines of subject and vectors."""
     lines = uploads.lines(request)
-    return importing.import_lines(service, caller, gallery, lines, options.on_conflict)
+    # Not a `GalleryDep`, since a body that has been read cannot be imported a second time.
+    return importing.import_lines(OpenGallery(service, caller, gallery), lines, options.on_conflict)

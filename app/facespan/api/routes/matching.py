@@ -6,7 +6,7 @@ from fastapi import Query
 
 from facespan.api import routing
 from facespan.api.bodies.uploads import PAIR_BODY, OneSet, TwoSets, needs_set
-from facespan.api.routing import GALLERY, SUBJECT, GalleryName, ServiceDep, SubjectName
+from facespan.api.routing import GALLERY, SUBJECT, GalleryDep, ServiceDep, SubjectName
 from facespan.schemas.crowds import Crowd
 from facespan.schemas.matching import (
     CompareOptions,
@@ -25,36 +25,29 @@ router = routing.router("matching")
 
 @router.post(GALLERY + "/identify", openapi_extra=needs_set("match"))
 def identify_set(
-    service: ServiceDep,
-    gallery: GalleryName,
-    options: Annotated[IdentifyOptions, Query()],
-    inputs: OneSet,
+    gallery: GalleryDep, options: Annotated[IdentifyOptions, Query()], inputs: OneSet
 ) -> Identification:
     """Rank subjects by their minimal principal angle to one person's set, and decide."""
-    return identify(service, gallery, inputs, options)
+    return identify(gallery, inputs, options)
 
 
 @router.post(GALLERY + "/identify-all", openapi_extra=needs_set("match"))
 def identify_everyone(
-    service: ServiceDep,
-    gallery: GalleryName,
-    options: Annotated[IdentifyOptions, Query()],
-    inputs: OneSet,
+    gallery: GalleryDep, options: Annotated[IdentifyOptions, Query()], inputs: OneSet
 ) -> Crowd:
     """Group the faces of photos and clips into people, and give each one decision."""
-    return identify_all(service, gallery, inputs, options)
+    return identify_all(gallery, inputs, options)
 
 
 @router.post(SUBJECT + "/verify", openapi_extra=needs_set("match"))
 def verify_subject(
-    service: ServiceDep,
-    gallery: GalleryName,
+    gallery: GalleryDep,
     subject: SubjectName,
     options: Annotated[VerifyOptions, Query()],
     inputs: OneSet,
 ) -> Verification:
     """Decide whether a set shows this subject."""
-    return verify(service, gallery, subject, inputs, options)
+    return verify(gallery, subject, inputs, options)
 
 
 @router.post("/v1/compare", openapi_extra=needs_set("match", PAIR_BODY))

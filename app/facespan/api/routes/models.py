@@ -6,7 +6,7 @@ from fastapi import Body, Query
 
 from facespan.api import routing
 from facespan.api.bodies.uploads import OneSet, needs_set
-from facespan.api.routing import GALLERY, CallerDep, GalleryName, ServiceDep, needs
+from facespan.api.routing import GALLERY, GalleryDep, ServiceDep, needs
 from facespan.errors import Conflict, Invalid, ModelsUnavailable
 from facespan.models.cards import DEFAULT_MODEL
 from facespan.schemas.base import Name
@@ -36,9 +36,7 @@ def find_faces(
 
 @router.post(REBUILD, status_code=202, openapi_extra=needs("admin", Conflict, ModelsUnavailable))
 def start_rebuild(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: GalleryName,
+    gallery: GalleryDep,
     request: Annotated[RebuildRequest | None, Body(examples=[{"model": DEFAULT_MODEL}])] = None,
     model: Annotated[Name | None, Query(description="Instead of a body.")] = None,
 ) -> RebuildInfo:
@@ -50,16 +48,16 @@ def start_rebuild(
     named = {model, request.model if request else None} - {None}
     if len(named) != 1:
         raise Invalid('A rebuild needs one model. Send {"model": "NAME"}.')
-    return rebuild.start(service, caller, gallery, str(named.pop()))
+    return rebuild.start(gallery, str(named.pop()))
 
 
 @router.get(REBUILD, openapi_extra=needs("admin"))
-def read_rebuild(service: ServiceDep, gallery: GalleryName) -> RebuildInfo:
+def read_rebuild(gallery: GalleryDep) -> RebuildInfo:
     """The status and progress of the gallery's running or latest rebuild."""
-    return rebuild.describe(service, gallery)
+    return rebuild.describe(gallery)
 
 
 @router.delete(REBUILD, status_code=204, openapi_extra=needs("admin", Conflict))
-def cancel_rebuild(service: ServiceDep, caller: CallerDep, gallery: GalleryName) -> None:
+def cancel_rebuild(gallery: GalleryDep) -> None:
     """Stop a running rebuild, or forget one that failed. The gallery is left as it is."""
-    rebuild.cancel(service, caller, gallery)
+    rebuild.cancel(gallery)

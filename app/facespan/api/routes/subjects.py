@@ -9,9 +9,7 @@ from facespan.api.bodies.uploads import ENROLL_BODY, SetWithMetadata, needs_set
 from facespan.api.routing import (
     GALLERY,
     SUBJECT,
-    CallerDep,
-    GalleryName,
-    ServiceDep,
+    GalleryDep,
     SubjectName,
     needs,
 )
@@ -44,9 +42,7 @@ router = routing.router("subjects")
     openapi_extra=needs_set("add", ENROLL_BODY),
 )
 def enroll_set(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: GalleryName,
+    gallery: GalleryDep,
     subject: SubjectName,
     options: Annotated[EnrollOptions, Query()],
     body: SetWithMetadata,
@@ -58,32 +54,26 @@ def enroll_set(
     scope `enroll`.
     """
     inputs, metadata = body
-    enrollment, created = enroll(service, caller, gallery, subject, inputs, options, metadata)
+    enrollment, created = enroll(gallery, subject, inputs, options, metadata)
     response.status_code = 201 if created else 200
     return enrollment
 
 
 @router.get(GALLERY + "/subjects", openapi_extra=needs("enroll"))
-def list_subjects(
-    service: ServiceDep, gallery: GalleryName, options: Annotated[PageOptions, Query()]
-) -> SubjectPage:
+def list_subjects(gallery: GalleryDep, options: Annotated[PageOptions, Query()]) -> SubjectPage:
     """One page of a gallery's subjects, optionally searched and sorted."""
-    return subjects.page(service, gallery, options)
+    return subjects.page(gallery, options)
 
 
 @router.get(SUBJECT, openapi_extra=needs("enroll"))
-def read_subject(
-    service: ServiceDep, gallery: GalleryName, subject: SubjectName, response: Response
-) -> SubjectInfo:
+def read_subject(gallery: GalleryDep, subject: SubjectName, response: Response) -> SubjectInfo:
     """A subject with the details of its samples."""
-    return _with_etag(response, subjects.describe(service, gallery, subject))
+    return _with_etag(response, subjects.describe(gallery, subject))
 
 
 @router.patch(SUBJECT, openapi_extra=needs("enroll", Conflict, PreconditionFailed))
 def change_subject(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: GalleryName,
+    gallery: GalleryDep,
     subject: SubjectName,
     change: SubjectChange,
     response: Response,
@@ -92,52 +82,39 @@ def change_subject(
     ] = None,
 ) -> SubjectInfo:
     """Rename a subject, set its metadata, or suspend it."""
-    info = subjects.relabel(service, caller, gallery, subject, change, if_match)
+    info = subjects.relabel(gallery, subject, change, if_match)
     return _with_etag(response, info)
 
 
 @router.post(SUBJECT + "/merge", openapi_extra=needs("enroll", Conflict, RankTooHigh))
-def merge_subject(
-    service: ServiceDep, caller: CallerDep, gallery: GalleryName, subject: SubjectName, body: Merge
-) -> SubjectInfo:
+def merge_subject(gallery: GalleryDep, subject: SubjectName, body: Merge) -> SubjectInfo:
     """Give this subject's samples and visits to another, and erase it. Answers with the other."""
-    return merge.merge(service, caller, gallery, subject, body)
+    return merge.merge(gallery, subject, body)
 
 
 @router.delete(SUBJECT, status_code=204, openapi_extra=needs("enroll"))
-def erase_subject(
-    service: ServiceDep, caller: CallerDep, gallery: GalleryName, subject: SubjectName
-) -> None:
+def erase_subject(gallery: GalleryDep, subject: SubjectName) -> None:
     """Erase a subject. Once this has answered, no replica matches it."""
-    erase.erase_subject(service, caller, gallery, subject)
+    erase.erase_subject(gallery, subject)
 
 
 @router.delete(SAMPLE, status_code=204, openapi_extra=needs("enroll", Conflict))
 def erase_sample(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: GalleryName,
+    gallery: GalleryDep,
     subject: SubjectName,
     sample_id: SampleId,
     options: Annotated[EraseSampleOptions, Query()],
 ) -> None:
     """Erase one sample. With its last sample the subject is erased, unless `keep_subject`."""
-    erase.erase_sample(
-        service, caller, gallery, subject, sample_id, keep_subject=options.keep_subject
-    )
+    erase.erase_sample(gallery, subject, sample_id, keep_subject=options.keep_subject)
 
 
 @router.post(SAMPLE + "/move", openapi_extra=needs("enroll", Conflict, RankTooHigh))
 def move_sample(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: GalleryName,
-    subject: SubjectName,
-    sample_id: SampleId,
-    body: SampleMove,
+    gallery: GalleryDep, subject: SubjectName, sample_id: SampleId, body: SampleMove
 ) -> SubjectInfo:
     """Give a misfiled sample to another subject. Answers with that subject."""
-    return merge.move_sample(service, caller, gallery, subject, sample_id, body)
+    return merge.move_sample(gallery, subject, sample_id, body)
 
 
 @router.get(
@@ -146,11 +123,9 @@ def move_sample(
     responses={200: {"content": {PNG: {"schema": {"type": "string", "format": "binary"}}}}},
     openapi_extra=needs("enroll"),
 )
-def read_face(
-    service: ServiceDep, gallery: GalleryName, subject: SubjectName, sample_id: SampleId
-) -> Response:
+def read_face(gallery: GalleryDep, subject: SubjectName, sample_id: SampleId) -> Response:
     """A sample's aligned face, in a gallery with `keep_faces`."""
-    png = samples.face(service, gallery, subject, sample_id)
+    png = samples.face(gallery, subject, sample_id)
     return Response(png, media_type=PNG, headers={"cache-control": "no-store"})
 
 

@@ -1,7 +1,7 @@
 """Record, read, name and erase visits."""
 
 from collections.abc import AsyncIterator
-from functools import partial
+from dataclasses import replace
 from typing import Annotated
 
 import anyio
@@ -12,7 +12,7 @@ from fastapi.sse import format_sse_event
 
 from facespan.api import routing
 from facespan.api.bodies.uploads import OneSet, needs_set
-from facespan.api.routing import GALLERY, CallerDep, GalleryName, ServiceDep, needs
+from facespan.api.routing import GALLERY, GalleryDep, needs
 from facespan.errors import Conflict, FacespanError, NothingUsable
 from facespan.schemas.visits import (
     CameraList,
@@ -49,10 +49,8 @@ router = routing.router("visits")
     responses={200: {"model": PostedVisit, "description": "The visit existed."}},
     openapi_extra=needs_set("match"),
 )
-async def record_visit(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: GalleryName,
+def record_visit(
+    gallery: GalleryDep,
     options: Annotated[VisitOptions, Query()],
     inputs: OneSet,
     response: Response,
@@ -62,19 +60,15 @@ async def record_visit(
     Liveness is always checked. To improve a visit, post better sets under the same `id`, with
     `ongoing` on all but the last.
     """
-    visit, is_new = await run_in_threadpool(
-        recording.record, service, caller, gallery, inputs, options
-    )
+    visit, is_new = recording.record(gallery, inputs, options)
     response.status_code = 201 if is_new else 200
     return visit
 
 
 @router.get(VISITS, openapi_extra=needs("visits"))
-def list_visits(
-    service: ServiceDep, gallery: GalleryName, options: Annotated[VisitPageOptions, Query()]
-) -> VisitPage:
+def list_visits(gallery: GalleryDep, options: Annotated[VisitPageOptions, Query()]) -> VisitPage:
     """One page of a gallery's visits."""
-    return listing.page(service, gallery, options)
+    return listing.page(gallery, options)
 
 
 @router.get(
@@ -84,8 +78,7 @@ def list_visits(
     openapi_extra=needs("visits"),
 )
 async def follow_visits(
-    service: ServiceDep,
-    gallery: GalleryName,
+    gallery: GalleryDep,
     options: Annotated[VisitEventOptions, Query()],
     last_event_id: Annotated[Revision | None, Header()] = None,
 ) -> StreamingResponse:
@@ -93,7 +86,10 @@ async def follow_visits(
 
     An event's id is the visit's `revision`. To resume, send it as `Last-Event-ID` or `after`.
     """
-    changes = partial(listing.changes, service, gallery, options)
+
+    def changes(after: int | None) -> tuple[list[Visit], int]:
+        return replace(gallery).run_across_rebuild(lambda now: listing.changes(now, options, after))
+
     after = options.after if last_event_id is None else last_event_id
     # The first read comes before the answer, so that a missing gallery is a 404.
     first = await run_in_threadpool(changes, after)
@@ -124,15 +120,15 @@ def _event(visit: Visit) -> bytes:
 
 
 @router.get(VISITS + "/cameras", openapi_extra=needs("visits"))
-def list_cameras(service: ServiceDep, gallery: GalleryName) -> CameraList:
+def list_cameras(gallery: GalleryDep) -> CameraList:
     """The names of the cameras that have visits."""
-    return listing.cameras(service, gallery)
+    return listing.cameras(gallery)
 
 
 @router.get(VISIT, openapi_extra=needs("visits"))
-def read_visit(service: ServiceDep, gallery: GalleryName, visit_id: InPath) -> Visit:
+def read_visit(gallery: GalleryDep, visit_id: InPath) -> Visit:
     """One visit."""
-    return listing.read(service, gallery, visit_id)
+    return listing.read(gallery, visit_id)
 
 
 @router.get(
@@ -141,44 +137,32 @@ def read_visit(service: ServiceDep, gallery: GalleryName, visit_id: InPath) -> V
     responses={200: {"content": {"image/jpeg": {}}}},
     openapi_extra=needs("visits"),
 )
-def read_visit_face(service: ServiceDep, gallery: GalleryName, visit_id: InPath) -> Response:
+def read_visit_face(gallery: GalleryDep, visit_id: InPath) -> Response:
     """The visit's best face, aligned."""
-    return Response(listing.face(service, gallery, visit_id), media_type="image/jpeg")
+    return Response(listing.face(gallery, visit_id), media_type="image/jpeg")
 
 
 @router.post(VISIT + "/enroll", openapi_extra=needs("visits", Conflict, NothingUsable))
 def enroll_from_visit(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: GalleryName,
-    visit_id: InPath,
-    options: Annotated[VisitEnrollOptions, Query()],
+    gallery: GalleryDep, visit_id: InPath, options: Annotated[VisitEnrollOptions, Query()]
 ) -> VisitEnrollment:
     """Add the visit's faces to a subject, and name the visit and those linked to it.
 
     The key also needs the scope `add`, or `enroll` to replace another name.
     """
-    return naming.enroll_from(service, caller, gallery, visit_id, options)
+    return naming.enroll_from(gallery, visit_id, options)
 
 
 @router.patch(VISIT, openapi_extra=needs("visits", Conflict))
-def name_visit(
-    service: ServiceDep,
-    caller: CallerDep,
-    gallery: GalleryName,
-    visit_id: InPath,
-    change: VisitChange,
-) -> VisitNaming:
+def name_visit(gallery: GalleryDep, visit_id: InPath, change: VisitChange) -> VisitNaming:
     """Set, correct or remove a visit's name. The key also needs the scope `enroll`.
 
     Samples that were enrolled from the visit under its old name are erased.
     """
-    return naming.change_name(service, caller, gallery, visit_id, change)
+    return naming.change_name(gallery, visit_id, change)
 
 
 @router.delete(VISIT, status_code=204, openapi_extra=needs("visits"))
-def erase_visit(
-    service: ServiceDep, caller: CallerDep, gallery: GalleryName, visit_id: InPath
-) -> None:
+def erase_visit(gallery: GalleryDep, visit_id: InPath) -> None:
     """Erase a visit with its faces. The key also needs the scope `enroll`."""
-    erasing.erase_visit(service, caller, gallery, visit_id)
+    erasing.erase_visit(gallery, visit_id)

@@ -3,22 +3,19 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-import sqlalchemy as sa
-
 from facespan.errors import FacespanError
-from facespan.service.access import SECONDS_PER_DAY, trim_audit
+from facespan.service.access import SECONDS_PER_DAY, Caller, trim_audit
 from facespan.service.context import Service
-from facespan.service.enrollment.erase import BATCH_SUBJECTS, erase_subjects, scrubbing
-from facespan.service.visits.erasing import erase_expired as erase_expired_visits
+from facespan.service.enrollment.erase import BATCH, erase_subjects
+from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import galleries, subjects
-from facespan.store.audit import Actor
-from facespan.store.galleries import Gallery
+from facespan.store.visits import reading, writing
 
-RETENTION = Actor("retention", "retention", None)
+RETENTION = Caller("retention", "retention", None, frozenset({"admin"}), None)
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +25,8 @@ def enforcing_retention(service: Service) -> Iterator[None]:
     """Erase what has expired, in the background while the block runs."""
     stopped = threading.Event()
     sweeps = [
-        partial(_erase_expired_subjects, service, stopped),
-        partial(erase_expired_visits, service, stopped),
+        partial(_sweep, service, stopped, _expired_subjects, erase_subjects, of_subjects=True),
+        partial(_sweep, service, stopped, _expired_visits, _erase_visits),
         partial(trim_audit, service),
     ]
 
@@ -53,21 +50,40 @@ def enforcing_retention(service: Service) -> Iterator[None]:
         thread.join()
 
 
-def _erase_expired_subjects(service: Service, stopped: threading.Event) -> None:
+def _sweep(
+    service: Service,
+    stopped: threading.Event,
+    expired: Callable[[Transaction], Sequence[int]],
+    erase: Callable[[Transaction, Sequence[int]], object],
+    *,
+    of_subjects: bool = False,
+) -> None:
     with service.database.read() as connection:
-        due = [each for each in galleries.list_all(connection) if _expired(connection, each)]
-    for gallery in due:
+        every = galleries.list_all(connection)
+        due = [each for each in every if expired(Transaction(connection, each, RETENTION))]
+    for gallery in (OpenGallery(service, RETENTION, each.name) for each in due):
         while not stopped.is_set():
-            with scrubbing(service) as connection:
+            with gallery.write(scrub=True, subjects=of_subjects) as change:
                 # The period is read anew for each batch, so that correcting it stops the sweep.
-                locked = galleries.lock(connection, gallery)
-                if not (ids := _expired(connection, locked)):
+                if not (batch := expired(change)):
                     break
-                erase_subjects(connection, RETENTION, locked, ids)
+                erase(change, batch)
 
 
-def _expired(connection: sa.Connection, gallery: Gallery) -> Sequence[int]:
-    if (days := gallery.settings.retention_days) is None:
+def _expired_subjects(state: Transaction) -> Sequence[int]:
+    if (days := state.gallery.settings.retention_days) is None:
         return []
-    deadline = time.time() - days * SECONDS_PER_DAY
-    return subjects.enrolled_before(connection, gallery, deadline, BATCH_SUBJECTS)
+    return subjects.enrolled_before(state.connection, state.gallery, _ago(days), BATCH)
+
+
+def _expired_visits(state: Transaction) -> Sequence[int]:
+    moment = int(_ago(state.gallery.settings.visit_retention_days) * 10**6)
+    return reading.seen_before(state.connection, state.gallery, moment, BATCH)
+
+
+def _erase_visits(change: Transaction, numbers: Sequence[int]) -> None:
+    writing.erase(change.connection, numbers)
+
+
+def _ago(days: float) -> float:
+    return time.time() - days * SECONDS_PER_DAY

@@ -1,66 +1,45 @@
 """Find and list samples, read their kept faces, and keep a subject's basis in step with them."""
 
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from facespan.errors import Conflict, NotFound
-from facespan.service.context import Service
-from facespan.settings import MIB
-from facespan.store import faces, galleries, samples, subjects
-from facespan.store.galleries import Gallery
+from facespan.service.open_gallery import OpenGallery
+from facespan.store import faces, samples
 from facespan.store.samples import SampleRef, Samples
 from facespan.store.subjects import NO_SUBSPACE, Subject
 from facespan.subspace.basis import BasisRule, Subspace, estimate
 
-# Estimating a basis makes about four copies of the samples in float64.
-WORKING_BYTES_PER_VALUE = 32
 
-
-def find(service: Service, gallery_name: str, sample_id: str) -> SampleRef:
+def find(gallery: OpenGallery, sample_id: str) -> SampleRef:
     """A sample of any subject of the gallery."""
-    with service.database.read() as connection:
-        found = samples.find(connection, galleries.get(connection, gallery_name), [sample_id])
+    with gallery.read() as reading:
+        found = samples.find(reading.connection, reading.gallery, [sample_id])
     if not found:
         raise sample_not_found()
     return found[0]
 
 
 def page(
-    service: Service, gallery_name: str, name: str | None, offset: int, limit: int
+    gallery: OpenGallery, name: str | None, offset: int, limit: int
 ) -> tuple[list[SampleRef], int]:
     """Some samples of a subject, or of the whole gallery, and how many there are in all."""
-    with service.database.snapshot() as connection:
-        gallery = galleries.get(connection, gallery_name)
-        subject_id = None if name is None else subjects.get(connection, gallery, name).id
-        return samples.page(connection, gallery, subject_id, offset, limit)
+    with gallery.snapshot() as reading:
+        subject_id = None if name is None else reading.subject(name).id
+        return samples.page(reading.connection, reading.gallery, subject_id, offset, limit)
 
 
-def face(service: Service, gallery_name: str, name: str, sample_id: str) -> bytes:
+def face(gallery: OpenGallery, name: str, sample_id: str) -> bytes:
     """The sample's kept face as a PNG."""
-    with service.database.read() as connection:
-        gallery = galleries.get(connection, gallery_name)
-        if png := faces.find(connection, subjects.get(connection, gallery, name).id, sample_id):
+    with gallery.read() as reading:
+        subject = reading.subject(name)
+        if png := faces.find(reading.connection, subject.id, sample_id):
             return png
-        if SampleRef(sample_id, name) not in samples.find(connection, gallery, [sample_id]):
-            raise sample_not_found()
+        position_of(sample_id, reading.samples(subject))
     raise NotFound(
         "This sample's face was not kept. With the gallery's setting keep_faces on, enrolling the "
         "same photo again attaches it.",
         cause="face_not_kept",
     )
-
-
-def reserving_memory(
-    service: Service, gallery: Gallery, *names: str, more_samples: int = 0
-) -> AbstractContextManager[None]:
-    """Reserve memory for work on all samples of these subjects. Enter it before a transaction."""
-    with service.database.read() as connection:
-        stored = sum(subjects.count_samples(connection, gallery, name) for name in names)
-    nbytes = (stored + more_samples) * gallery.dimension * WORKING_BYTES_PER_VALUE
-    if nbytes < MIB:
-        return nullcontext()
-    # A subject that is stored must never be too large to read or erase from.
-    return service.memory.reserve(min(nbytes, service.memory.largest_reservation))
 
 
 def subspace_of(stored: Samples, rule: BasisRule) -> Subspace:

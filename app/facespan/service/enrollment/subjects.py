@@ -20,65 +20,43 @@ from facespan.schemas.subjects import (
     SubjectPage,
     SubjectSummary,
 )
-from facespan.service.context import Service
-from facespan.service.enrollment.erase import scrubbing
-from facespan.service.enrollment.samples import reserving_memory
 from facespan.service.intake.agreement import agreement
-from facespan.service.rebuilt import retry_after_rebuild
+from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.settings import Limits
 from facespan.spaces.space import Space
-from facespan.store import audit, faces, galleries, samples, subjects
-from facespan.store.audit import Actor
-from facespan.store.galleries import Gallery
+from facespan.store import faces, samples, subjects
 from facespan.store.samples import Samples
 from facespan.store.subjects import NO_SUBSPACE, Subject, SubjectDraft
 from facespan.subspace.basis import UNKNOWN_QUALITY
 
 
-def page(service: Service, gallery_name: str, options: PageOptions) -> SubjectPage:
-    with service.database.snapshot() as connection:
-        gallery = galleries.get(connection, gallery_name)
-        rows, next_page, total = subjects.page(connection, gallery, options)
-        summaries = _summaries(connection, gallery, rows)
-    return SubjectPage(subjects=summaries, next=next_page, total=total)
+def page(gallery: OpenGallery, options: PageOptions) -> SubjectPage:
+    with gallery.snapshot() as reading:
+        rows, next_page, total = subjects.page(reading.connection, reading.gallery, options)
+        return SubjectPage(subjects=_summaries(reading, rows), next=next_page, total=total)
 
 
-@retry_after_rebuild
-def describe(service: Service, gallery_name: str, name: str) -> SubjectInfo:
-    gallery = service.gallery(gallery_name)
-    space = service.spaces.open(gallery.settings)
-    with reserving_memory(service, gallery, name), service.database.snapshot() as connection:
-        gallery = galleries.reload(connection, gallery)
-        return read_info(connection, gallery, space, subjects.get(connection, gallery, name).id)
+def describe(gallery: OpenGallery, name: str) -> SubjectInfo:
+    space = gallery.stored_space
+    with gallery.reserving_memory(name), gallery.snapshot() as reading:
+        return read_info(reading, space, reading.subject(name).id)
 
 
-@retry_after_rebuild
-def create(service: Service, actor: Actor, gallery_name: str, name: str) -> None:
+def create(gallery: OpenGallery, name: str) -> None:
     """Create a subject without samples. It matches nobody until it is given some."""
-    gallery = service.gallery(gallery_name)
-    with service.database.write() as connection:
-        gallery = galleries.lock(connection, gallery)
-        _require_free(connection, gallery, name)
-        subject = insert_empty(connection, gallery, name)
-        audit.record(connection, actor, "enroll", gallery.name, [subject.id])
+    with gallery.write() as change:
+        _require_free(change, name)
+        change.audit("enroll", insert_empty(change, name).id)
 
 
-@retry_after_rebuild
 def relabel(
-    service: Service,
-    actor: Actor,
-    gallery_name: str,
-    name: str,
-    change: SubjectChange,
-    if_match: str | None = None,
+    gallery: OpenGallery, name: str, asked: SubjectChange, if_match: str | None = None
 ) -> SubjectInfo:
     """Change a subject's name, metadata or suspension. `if_match` lists the accepted ETags."""
-    check_metadata(change.metadata or {}, service.settings)
-    gallery = service.gallery(gallery_name)
-    space = service.spaces.open(gallery.settings)
-    with reserving_memory(service, gallery, name), scrubbing(service) as connection:
-        gallery = galleries.lock(connection, gallery)
-        before = subjects.get(connection, gallery, name)
+    check_metadata(asked.metadata or {}, gallery.service.settings)
+    space = gallery.stored_space
+    with gallery.reserving_memory(name), gallery.write(scrub=True) as change:
+        before = change.subject(name)
         # A proxy that compresses answers marks their ETags as weak, so the marks are ignored.
         if if_match not in (None, "*") and _etag(before).strip('"') not in str(if_match):
             raise PreconditionFailed(
@@ -87,19 +65,18 @@ def relabel(
             )
         after = replace(
             before,
-            name=change.subject or name,
-            metadata=before.metadata if change.metadata is None else change.metadata,
-            suspended=before.suspended if change.suspended is None else change.suspended,
+            name=asked.subject or name,
+            metadata=before.metadata if asked.metadata is None else asked.metadata,
+            suspended=before.suspended if asked.suspended is None else asked.suspended,
         )
         if after.name != name:
-            _require_free(connection, gallery, after.name)
-        subjects.update(connection, gallery, before, after)
-        if change.subject is not None or change.metadata is not None:
-            audit.record(connection, actor, "relabel", gallery.name, [before.id])
+            _require_free(change, after.name)
+        change.update(before, after)
+        if asked.subject is not None or asked.metadata is not None:
+            change.audit("relabel", before.id)
         if after.suspended != before.suspended:
-            action = "suspend" if after.suspended else "resume"
-            audit.record(connection, actor, action, gallery.name, [before.id])
-        return read_info(connection, gallery, space, before.id)
+            change.audit("suspend" if after.suspended else "resume", before.id)
+        return read_info(change, space, before.id)
 
 
 def check_metadata(metadata: dict[str, Any], limits: Limits) -> None:
@@ -113,35 +90,32 @@ def too_much_metadata(size: int, limits: Limits) -> TooLarge:
     return TooLarge.over("max_metadata_bytes", limit, fact, "Send less")
 
 
-def insert_empty(connection: sa.Connection, gallery: Gallery, name: str) -> Subject:
+def insert_empty(change: Transaction, name: str) -> Subject:
     draft = SubjectDraft(name, {}, time.time(), Samples.none(), NO_SUBSPACE)
-    (subject_id,) = subjects.insert(connection, gallery, [draft])
+    (subject_id,) = subjects.insert(change.connection, change.gallery, [draft])
     return draft.as_subject(subject_id)
 
 
-def read_info(
-    connection: sa.Connection, gallery: Gallery, space: Space, subject_id: int
-) -> SubjectInfo:
-    rows = list(subjects.summaries(connection, [subject_id]).values())
-    (summary,) = _summaries(connection, gallery, rows)
-    details = _sample_infos(space, samples.of_subject(connection, subject_id))
+def read_info(reading: Transaction, space: Space, subject_id: int) -> SubjectInfo:
+    rows = list(subjects.summaries(reading.connection, [subject_id]).values())
+    (summary,) = _summaries(reading, rows)
+    details = _sample_infos(space, samples.of_subject(reading.connection, subject_id))
     trusted = [each.id for each in details if each.has_face and not each.doubtful]
     portrait = summary.portrait if summary.portrait in trusted else next(iter(trusted), None)
     return SubjectInfo(**dict(summary) | {"portrait": portrait}, sample_details=details)
 
 
-def _require_free(connection: sa.Connection, gallery: Gallery, name: str) -> None:
-    if subjects.find(connection, gallery, name):
+def _require_free(change: Transaction, name: str) -> None:
+    if change.find_subject(name):
         raise Conflict(
             f"The gallery has a subject '{name}' already.", cause="subject_exists", subject=name
         )
 
 
-def _summaries(
-    connection: sa.Connection, gallery: Gallery, rows: Sequence[sa.Row[Any]]
-) -> list[SubjectSummary]:
+def _summaries(reading: Transaction, rows: Sequence[sa.Row[Any]]) -> list[SubjectSummary]:
     ids = [row.id for row in rows]
-    portraits = faces.portraits(connection, ids) if gallery.settings.keep_faces else {}
+    has_faces = reading.gallery.settings.keep_faces
+    portraits = faces.portraits(reading.connection, ids) if has_faces else {}
     return [
         SubjectSummary(
             subject=row.name, portrait=portraits.get(row.id), etag=_etag(row), **row._asdict()

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.naming import ONE_AGAINST_ONE
+from facespan.decisions.matching import ONE_AGAINST_ONE
 from facespan.decisions.trials import Draw, Errors, count_errors, interval
 from facespan.schemas.evaluation import ErrorRates, OperatingPoint, OwnRate, Share
-from facespan.service.context import Service
 from facespan.service.matching.thresholds import rate_in_force
-from facespan.spaces.space import Space
-from facespan.store.galleries import Gallery
+from facespan.service.open_gallery import OpenGallery
 from facespan.subspace.basis import Subspace
 
 # The probes and the stored subjects from which the typical threshold is taken.
@@ -19,21 +17,19 @@ TYPICAL_OF = 30
 
 
 def error_rates(
-    service: Service,
-    gallery: Gallery,
-    space: Space,
+    gallery: OpenGallery,
     draws: Sequence[Draw],
     stored: Sequence[Subspace],
     same_person: NDArray[np.bool_],
     rates: Sequence[float],
 ) -> tuple[OwnRate | None, list[ErrorRates]]:
     """The errors at the gallery's own rate, and at each of `rates`."""
-    own_identify = rate_in_force(None, gallery)
-    own_verify = rate_in_force(None, gallery, ONE_AGAINST_ONE)
+    own_identify = rate_in_force(None, gallery.settings)
+    own_verify = rate_in_force(None, gallery.settings, ONE_AGAINST_ONE)
     every_rate = {own_identify, own_verify, *rates}
-    statistics = space.statistics
-    counted = count_errors(draws, statistics, every_rate, gallery.searchable, same_person)
-    model = service.thresholds.model(space, gallery)
+    space, searched = gallery.space, gallery.stored.searchable
+    counted = count_errors(draws, space.statistics, every_rate, searched, same_person)
+    model = gallery.service.thresholds.model(space, gallery.stored)
     probes = draws[0].probes
     pairs = [model.between(probe, stored[:TYPICAL_OF]) for probe in probes[:TYPICAL_OF]]
     if counted is None or not any(pairs):
@@ -51,9 +47,7 @@ def error_rates(
 
     # Two people who both have a probe meet twice.
     couples = same_person.size - len(probes) * (len(probes) + 1) // 2
-    identify = {
-        r: point(r, each, gallery.searchable, len(probes)) for r, each in counted[0].items()
-    }
+    identify = {r: point(r, each, searched, len(probes)) for r, each in counted[0].items()}
     verify = {rate: point(rate, each, 1, couples) for rate, each in counted[1].items()}
     return OwnRate(identify=identify[own_identify], verify=verify[own_verify]), [
         ErrorRates(false_match_rate=rate, verify=verify[rate], identify=identify[rate])

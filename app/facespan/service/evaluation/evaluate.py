@@ -14,7 +14,6 @@ from facespan.schemas.evaluation import (
     Spread,
     SuspectedDuplicate,
 )
-from facespan.service.context import Service
 from facespan.service.evaluation.error_rates import error_rates
 from facespan.service.evaluation.examined import Examined, examine
 from facespan.service.evaluation.plots import box_plot, det_plot
@@ -24,7 +23,7 @@ from facespan.service.evaluation.suspects import (
     suspected_duplicates,
     suspected_mislabels,
 )
-from facespan.service.rebuilt import retry_after_rebuild
+from facespan.service.open_gallery import OpenGallery
 from facespan.settings import MIB
 from facespan.subspace.angles import Angles
 
@@ -40,21 +39,20 @@ ENOUGH_SUBJECTS = 30
 SURE_DUPLICATE = 0.1
 
 
-@retry_after_rebuild
-def evaluate(service: Service, gallery_name: str, options: EvaluateOptions) -> Evaluation:
-    gallery, space = service.gallery_and_space(gallery_name)
+def evaluate(gallery: OpenGallery, options: EvaluateOptions) -> Evaluation:
+    space, memory = gallery.space, gallery.service.memory
     rng = np.random.default_rng(options.seed)
-    examined = examine(service, gallery, rng)
+    examined = examine(gallery, rng)
     sizes = _set_sizes(examined, options)
     probed, others = _participants(examined, sum(sizes))
     sets, bases = [each.samples for each in probed], [each.subject.subspace for each in others]
-    with service.memory.reserve(min(TRIAL_BYTES, service.memory.largest_reservation)):
+    with memory.reserve(min(TRIAL_BYTES, memory.largest_reservation)):
         count = options.draws if probed else 0
         draws = [draw_sets(sets, space.rule, sizes, rng, bases) for _ in range(count)]
         trial = Trial.of(np.stack([draw.angles for draw in draws])) if draws else None
         mislabels = suspected_mislabels(space, examined)
     typical = float(np.median(trial.matches)) if trial else 0
-    duplicates = suspected_duplicates(service, gallery, space, examined, typical)
+    duplicates = suspected_duplicates(gallery, examined, typical)
     fewest = (options.enroll_size or 1) + (options.probe_size or 1)
     is_enough = sum(each.sources >= fewest for each in examined) >= ENOUGH_SUBJECTS
     result = Evaluation(
@@ -72,7 +70,7 @@ def evaluate(service: Service, gallery_name: str, options: EvaluateOptions) -> E
         stored = [each.subject.subspace for each in probed + others]
         same_person = _same_person(probed + others, duplicates, trial)[: len(probed)]
         at_own_rate, rates = error_rates(
-            service, gallery, space, draws, stored, same_person, options.false_match_rate
+            gallery, draws, stored, same_person, options.false_match_rate
         )
         figures = {
             "at_own_rate": at_own_rate,

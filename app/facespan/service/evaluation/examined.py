@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facespan.service.context import Service
-from facespan.store import samples, subjects
-from facespan.store.galleries import Gallery
+from facespan.service.open_gallery import OpenGallery
+from facespan.store import subjects
 from facespan.store.samples import SampleDetail
 from facespan.store.subjects import Subject
 from facespan.subspace.basis import SampleSet
@@ -30,25 +29,25 @@ class Examined:
         return len(np.unique(self.samples.sources))
 
 
-def examine(service: Service, gallery: Gallery, rng: np.random.Generator) -> list[Examined]:
-    with service.database.read() as connection:
-        drawn = subjects.random_sample(connection, gallery.id, MAX_EXAMINED)
+def examine(gallery: OpenGallery, rng: np.random.Generator) -> list[Examined]:
+    with gallery.read() as reading:
+        drawn = subjects.random_sample(reading.connection, reading.gallery.id, MAX_EXAMINED)
     examined: list[Examined] = []
-    room = min(MAX_HELD_SAMPLES, MAX_HELD_VALUES // gallery.dimension)
+    room = min(MAX_HELD_SAMPLES, MAX_HELD_VALUES // gallery.stored.dimension)
     held = scanned = 0
     for subject_id, _ in drawn:
         # A snapshot each, since an erasure has to wait for an open one.
-        with service.database.snapshot() as connection:
-            subject = subjects.by_id(connection, [subject_id]).get(subject_id)
+        with gallery.snapshot() as reading:
+            subject = subjects.by_id(reading.connection, [subject_id]).get(subject_id)
             if subject is None or not subject.is_searchable:
                 continue
-            stored = samples.of_subject(connection, subject_id)
+            stored = reading.samples(subject)
         kept = rng.permutation(len(stored))[:MAX_SAMPLES_EACH]
         details = [stored.details[position] for position in kept.tolist()]
         examined.append(Examined(subject, stored.as_set().take(kept), details))
-        service.memory.hold(examined[-1].samples.vectors.nbytes)
+        gallery.service.memory.hold(examined[-1].samples.vectors.nbytes)
         held += len(kept)
-        scanned += gallery.searchable * subject.subspace.basis.size
+        scanned += gallery.stored.searchable * subject.subspace.basis.size
         if held > room or scanned > MAX_SCANNED_VALUES:
             break
     return examined

@@ -1,31 +1,30 @@
 """The labelling errors of a gallery: one person under two names, and samples under a wrong one."""
 
+from facespan.decisions.matching import ONE_AGAINST_MANY, Criterion
 from facespan.decisions.mislabels import find_mislabels
-from facespan.decisions.naming import ONE_AGAINST_MANY
 from facespan.schemas.evaluation import SuspectedDuplicate, SuspectedMislabel
-from facespan.schemas.matching import DecisionOptions
-from facespan.service.context import Service
 from facespan.service.evaluation.examined import Examined
-from facespan.service.matching.candidates import LOOK_ALIKES, Search, passes
+from facespan.service.matching.candidates import LOOK_ALIKES, Search
+from facespan.service.open_gallery import OpenGallery
 from facespan.spaces.space import Space
-from facespan.store.galleries import Gallery
 
 MAX_SUSPECTS = 100
 
 
 def suspected_duplicates(
-    service: Service, gallery: Gallery, space: Space, examined: list[Examined], typical: float
+    gallery: OpenGallery, examined: list[Examined], typical: float
 ) -> list[SuspectedDuplicate]:
     """All pairs of subjects that pass for each other, nearest first.
 
     In a gallery too small for thresholds, those that are as near as a `typical` match.
     """
-    options = DecisionOptions(false_match_rate=ONE_AGAINST_MANY)
     angles: dict[tuple[str, str], float] = {}
     for subject in (each.subject for each in examined):
-        search = Search(service, gallery, space, subject.subspace, LOOK_ALIKES + 1)
-        for other in search.candidates(options):
-            near = other.angle <= typical if other.threshold is None else passes(other)
+        search = Search(gallery, subject.subspace, LOOK_ALIKES + 1)
+        nearest = search.decide(Criterion(ONE_AGAINST_MANY))
+        for place, other in enumerate(nearest.candidates):
+            passes = place in nearest.decision.passing
+            near = other.angle <= typical if other.threshold is None else passes
             if near and other.subject != subject.name:
                 first, second = sorted([subject.name, other.subject])
                 angles[first, second] = other.angle

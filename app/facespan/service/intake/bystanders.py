@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from facespan.decisions.grouping import group, members
 from facespan.decisions.screening import MIRRORED, PLAUSIBLE, same_person
 from facespan.decisions.statistics import ScoreStatistics
-from facespan.detection.selection import CLEAR_SCORE
-from facespan.service.intake.inputs import ProcessedInput, Sample, as_set, as_tracks
+from facespan.service.intake.inputs import InputFaces, Sample, as_set, as_tracks
 
 # A face with more of its box outside the picture than this is not clearly shown.
 MAX_CUT_OFF = 0.2
@@ -17,22 +16,21 @@ def clear_faces(samples: Sequence[Sample]) -> list[Sample]:
     return [
         sample
         for sample in samples
-        if sample.face and sample.face.score >= CLEAR_SCORE and sample.face.cut_off <= MAX_CUT_OFF
+        if sample.face and sample.face.is_clear and sample.face.cut_off <= MAX_CUT_OFF
     ]
 
 
-def settle_other_people(statistics: ScoreStatistics | None, item: ProcessedInput) -> None:
-    """Reduce `item.others` to the best face of each person who is not the chosen one.
+def other_people(statistics: ScoreStatistics | None, item: InputFaces) -> Sequence[Sample]:
+    """Of `item.others`, the best face of each person who is not the chosen one.
 
     Without `statistics` faces cannot be compared, so only those seen beside a chosen one count.
     """
     if item.status == "ambiguous_face":
-        return
+        return item.others
     others = clear_faces(item.others)
     if statistics is None:
         moments = {sample.time for sample in item.samples}
-        item.others = [sample for sample in others if sample.time in moments]
-        return
+        return [sample for sample in others if sample.time in moments]
     if others and item.samples:
         # A person may leave a clip and come back, but is twice in a photo only beside a mirror.
         rule = MIRRORED if item.samples[0].time is None else PLAUSIBLE
@@ -44,4 +42,4 @@ def settle_other_people(statistics: ScoreStatistics | None, item: ProcessedInput
             max((others[face] for face in own), key=lambda sample: sample.quality)
             for own in members(people)
         ]
-    item.others = others
+    return others

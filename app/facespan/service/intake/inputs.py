@@ -1,17 +1,19 @@
 """A set as it arrives, and the record of what became of each input."""
 
 import base64
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
-import cv2
 import numpy as np
 
 from facespan.decisions.grouping import numbered
+from facespan.detection.boxes import FaceBox
 from facespan.detection.faces import Face
-from facespan.errors import Invalid, TooLarge
+from facespan.errors import Invalid, NothingUsable, TooLarge
 from facespan.media.picture import Pixels
+from facespan.models.chip import to_jpeg
+from facespan.schemas.base import Box
 from facespan.schemas.sets import InputReport, Sighting, Status
 from facespan.spaces.space import Encoding, Vector
 from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet
@@ -26,11 +28,15 @@ class Upload:
 
     name: str | None
     read: Callable[[], bytes]
+    chosen: Box | None = None
+    """Where the caller wants the face to be taken from."""
+    located: FaceBox | None = None
+    """The face that the caller's tracker has found, which spares the search."""
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """A set as it arrives: uploads, vectors, or faces that were found earlier."""
+    """A set as it arrives: uploads or vectors."""
 
     uploads: Sequence[Upload] = ()
     vectors: Sequence[Sequence[float]] = ()
@@ -38,11 +44,9 @@ class Inputs:
     """For each input, a number that the frames of one clip share. Empty if all are separate."""
     qualities: Sequence[float] = ()
     """For each vector, the quality of its face. Empty if that is unknown."""
-    samples: Sequence["Sample"] = ()
-    """Faces that were found earlier, in one clip. They count as one input."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Sample:
     """One face, or one given vector."""
 
@@ -67,55 +71,64 @@ class Sample:
         """The number of the appearance in its clip that the face belongs to."""
         return self.face.track.id if self.face and self.face.track else None
 
-    def set_encoding(self, encoding: Encoding | None) -> None:
-        if encoding:
-            self.vector, self.quality = encoding.vector, encoding.quality
+    def encoded(self, encoding: Encoding | None) -> Self:
+        return replace(self, vector=encoding.vector, quality=encoding.quality) if encoding else self
 
     def sighting(self, *, crop: bool = False) -> Sighting:
+        jpeg = to_jpeg(self.chip, CROP_JPEG_QUALITY) if crop and self.chip is not None else None
         return Sighting(
             index=self.index,
             name=self.name,
             box=self.face.box if self.face else None,
             time=self.time,
-            crop=_jpeg(self.chip) if crop and self.chip is not None else None,
+            crop=base64.b64encode(jpeg).decode() if jpeg else None,
         )
 
 
-@dataclass(eq=False)
-class ProcessedInput:
-    """One input. `samples` shrinks as faces are left out, and `status` says why if all are."""
+@dataclass(frozen=True, eq=False)
+class InputFaces:
+    """The faces of one input after some step. If none is of use, `status` says why."""
 
     index: int
     name: str | None
-    samples: list[Sample] = field(default_factory=list)
-    faces: int = 0
+    samples: Sequence[Sample] = ()
+    found: int = 0
+    """How many samples it had at first."""
+    others: Sequence[Sample] = ()
+    """The faces that were passed over. After screening, one for each other person."""
     status: Status = "used"
     detail: str | None = None
-    others: list[Sample] = field(default_factory=list)
-    """The faces that were passed over. After screening, one for each other person."""
-    repeats: dict[int, Sample] = field(default_factory=dict)
-    """The samples that the subject has already, by their position among the known ones."""
     group: int | None = None
-    crops: bool = False
-    """Whether its report has pictures of the faces."""
 
     @property
     def is_clip(self) -> bool:
         """Whether the samples are of several moments. Those of one frame count as a photo's."""
         return len({sample.time for sample in self.samples}) > 1
 
-    def choose(self, chosen: Sample | None) -> None:
-        """Keep only this face of a photo, or none."""
-        self.others += [sample for sample in self.samples if sample is not chosen]
-        self.samples = [chosen] if chosen else []
+    def keeping(self, kept: Collection[Sample]) -> Self:
+        """With the rest of its samples passed over, as other people's."""
+        others = [*self.others, *(each for each in self.samples if each not in kept)]
+        return replace(self, samples=[each for each in self.samples if each in kept], others=others)
 
-    def reject(self, status: Status, detail: str) -> Self:
-        self.status, self.detail = status, detail
-        return self
+    def without(self, unwanted: Collection[Sample], status: Status, detail: str) -> Self:
+        """An input that would lose all its samples keeps them, and is rejected."""
+        kept = [sample for sample in self.samples if sample not in unwanted]
+        if self.status != "used" or len(kept) == len(self.samples):
+            return self
+        if not kept:
+            return self.rejected(status, detail)
+        return self.keeping(kept) if status == "other_person" else replace(self, samples=kept)
 
-    def report(self, sample_ids: Sequence[str] = ()) -> InputReport:
+    def without_blanks(self) -> Self:
+        blank = [sample for sample in self.samples if sample.vector is None]
+        return self.without(blank, "no_face", "The face is blank.")
+
+    def rejected(self, status: Status, detail: str) -> Self:
+        return replace(self, status=status, detail=detail)
+
+    def report(self, crops: bool = False, sample_ids: Sequence[str] = ()) -> InputReport:
         best = max(self.samples, key=lambda sample: sample.quality, default=None)
-        shown = best.sighting(crop=self.crops) if best else None
+        shown = best.sighting(crop=crops) if best else None
         times = {sample.time for sample in self.samples if sample.time is not None}
         return InputReport(
             index=self.index,
@@ -123,14 +136,18 @@ class ProcessedInput:
             status=self.status,
             detail=self.detail,
             box=shown.box if shown and len(self.samples) == 1 else None,
-            faces=self.faces,
+            faces=self.found,
             times=sorted(times) if self.status == "used" else [],
             other_people=len(self.others),
             group=self.group,
             crop=shown.crop if shown else None,
-            others=[sample.sighting(crop=self.crops) for sample in self.others],
+            others=[sample.sighting(crop=crops) for sample in self.others],
             samples=list(sample_ids),
         )
+
+
+def in_use(inputs: Iterable[InputFaces]) -> list[Sample]:
+    return [sample for item in inputs if item.status == "used" for sample in item.samples]
 
 
 def as_set(samples: Sequence[Sample]) -> SampleSet:
@@ -148,9 +165,13 @@ def as_tracks(samples: Sequence[Sample]) -> SampleSet:
     return replace(as_set(samples), sources=tracks)
 
 
-def _jpeg(chip: Pixels) -> str:
-    encoded = cv2.imencode(".jpg", chip[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, CROP_JPEG_QUALITY])
-    return base64.b64encode(encoded[1].tobytes()).decode()
+def nothing_usable(inputs: Sequence[InputFaces], crops: bool = False) -> NothingUsable:
+    reasons = list(dict.fromkeys(item.detail or "" for item in inputs))
+    statuses = {item.status for item in inputs}
+    causes = [cause for cause in ("other_person", "ambiguous_face") if cause in statuses]
+    extra = {"cause": causes[0]} if causes else {}
+    reports = [item.report(crops).model_dump() for item in inputs]
+    return NothingUsable(" ".join(reasons[:3]), inputs=reports, **extra)
 
 
 def too_many_samples(count: int, limit: int) -> TooLarge:

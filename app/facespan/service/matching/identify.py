@@ -1,79 +1,51 @@
 """One against many: rank a gallery's subjects for a probe."""
 
-from facespan.decisions.naming import best_matches
 from facespan.decisions.scores import CONSIDERED
-from facespan.schemas.candidates import Candidate
-from facespan.schemas.matching import (
-    Cause,
-    Identification,
-    IdentifyOptions,
-    Ranking,
-)
-from facespan.service.context import Service
+from facespan.schemas.matching import Cause, Identification, IdentifyOptions, Ranking
 from facespan.service.intake.inputs import Inputs
-from facespan.service.intake.sets import Probe, build_probe
+from facespan.service.intake.path import Probe
 from facespan.service.matching.candidates import Search
 from facespan.service.matching.liveness import apply_liveness, check_liveness, faces_shown
 from facespan.service.matching.outcomes import outcome, why_too_far
-from facespan.service.matching.thresholds import rate_in_force
-from facespan.service.rebuilt import retry_after_rebuild
-from facespan.spaces.space import Space
-from facespan.store.galleries import Gallery
+from facespan.service.matching.thresholds import criterion_of
+from facespan.service.open_gallery import OpenGallery
 from facespan.subspace.basis import Subspace
 
 # The most subjects that are listed as tied.
 MAX_TIED = 100
 
 
-@retry_after_rebuild
-def identify(
-    service: Service, gallery_name: str, inputs: Inputs, options: IdentifyOptions
-) -> Identification:
-    gallery, space = service.gallery_and_space(gallery_name)
-    probe = build_probe(service, space, inputs, options)
-    return identify_probe(service, gallery, space, probe, options)
+def identify(gallery: OpenGallery, inputs: Inputs, options: IdentifyOptions) -> Identification:
+    return identify_probe(gallery, gallery.intake(options).probe(inputs), options)
 
 
-def identify_probe(
-    service: Service, gallery: Gallery, space: Space, probe: Probe, options: IdentifyOptions
-) -> Identification:
-    ranking = rank(service, gallery, space, probe.subspace, options)
-    liveness = check_liveness(service, gallery, options.liveness, faces_shown(probe))
+def identify_probe(gallery: OpenGallery, probe: Probe, options: IdentifyOptions) -> Identification:
+    ranking = rank(gallery, probe.subspace, options)
+    liveness = check_liveness(gallery, options.liveness, faces_shown(probe))
     return apply_liveness(Identification(**dict(ranking), inputs=probe.reports), liveness)
 
 
-def rank(
-    service: Service, gallery: Gallery, space: Space, probe: Subspace, options: IdentifyOptions
-) -> Ranking:
+def rank(gallery: OpenGallery, probe: Subspace, options: IdentifyOptions) -> Ranking:
     """Rank the gallery's subjects for a probe, and decide."""
+    criterion = criterion_of(options, gallery.settings)
     for considered in (CONSIDERED, MAX_TIED):
-        search = Search(service, gallery, space, probe, max(options.top_k, considered))
-        nearest = search.candidates(options)
-        matches = _best_matches(nearest[:considered])
-        if len(matches) < considered:
+        nearest = Search(gallery, probe, max(options.top_k, considered)).decide(criterion)
+        if len(nearest.decision.contenders) < considered:
             break
-
+    candidates, matches = nearest.candidates, nearest.decision.matches[:MAX_TIED]
     cause: Cause | None
     if matches:
         cause = "tie" if len(matches) > 1 else None
-    elif not nearest:
+    elif not candidates:
         cause = "empty_gallery"
-    elif nearest[0].threshold is None:
-        cause = "too_few_subjects"
     else:
-        cause = why_too_far(
-            space, probe, search.subjects[0].subspace, nearest[0].threshold, options
-        )
+        other, threshold = nearest.subjects[0].subspace, candidates[0].threshold
+        cause = why_too_far(gallery.space, probe, other, threshold, criterion)
     best = matches[0] if matches else 0
-    chance = nearest[best].false_match_chance if nearest else None
+    chance = candidates[best].false_match_chance if candidates else None
     return Ranking(
-        **dict(outcome(cause, chance, rate_in_force(options.false_match_rate, gallery), options)),
-        subject=None if cause else nearest[best].subject,
-        tied=[nearest[place].subject for place in matches if cause],
-        candidates=nearest[: max(options.top_k, best + 1)],
+        **dict(outcome(cause, chance, criterion)),
+        subject=None if cause else candidates[best].subject,
+        tied=[candidates[place].subject for place in matches if cause],
+        candidates=candidates[: max(options.top_k, best + 1)],
     )
-
-
-def _best_matches(nearest: list[Candidate]) -> list[int]:
-    thresholds = [each.threshold for each in nearest if each.threshold is not None]
-    return best_matches([each.angle for each in nearest], thresholds) if thresholds else []

@@ -14,17 +14,12 @@ from facespan.detection.tracking import MAX_GAP
 from facespan.errors import Invalid
 from facespan.schemas.crowds import Appearance, Crowd, Person
 from facespan.schemas.matching import IdentifyOptions, Ranking
-from facespan.service.context import Service
-from facespan.service.intake.extraction import extract_samples
-from facespan.service.intake.inputs import Inputs, Sample, as_set, as_tracks
-from facespan.service.intake.sets import nothing_usable
+from facespan.service.intake.inputs import Inputs, Sample, as_set, as_tracks, nothing_usable
 from facespan.service.matching.identify import rank
 from facespan.service.matching.liveness import apply_liveness, check_liveness
 from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.metrics import stage
-from facespan.service.rebuilt import retry_after_rebuild
-from facespan.spaces.space import Space
-from facespan.store.galleries import Gallery
+from facespan.service.open_gallery import OpenGallery
 from facespan.subspace.basis import estimate
 
 # A stranger's face can get a name by matching, or by being grouped with someone who does. The
@@ -39,22 +34,19 @@ class _Group:
     ranking: Ranking
 
 
-@retry_after_rebuild
-def identify_all(
-    service: Service, gallery_name: str, inputs: Inputs, options: IdentifyOptions
-) -> Crowd:
-    gallery, space = service.gallery_and_space(gallery_name)
+def identify_all(gallery: OpenGallery, inputs: Inputs, options: IdentifyOptions) -> Crowd:
+    space = gallery.space
     if space.statistics is None:
         raise Invalid(
             f"Only the space embedding can tell people apart face by face, and this gallery is in "
             f"{space.settings.space}. Identify each person's set separately.",
             cause="cannot_group_faces",
         )
-    processed = extract_samples(service, space, inputs, options, everyone=True)
-    samples = sorted((sample for item in processed for sample in item.samples), key=_scene)
+    found = gallery.intake().extract(inputs, everyone=True)
+    samples = sorted((sample for item in found for sample in item.samples), key=_scene)
     if not samples:
-        raise nothing_usable(processed)
-    groups = _Sorter(service, gallery, space, space.statistics, options).sort(samples)
+        raise nothing_usable(found)
+    groups = _Sorter(gallery, space.statistics, options).sort(samples)
     appearances = _appearances(groups)
     people = [
         apply_liveness(
@@ -63,18 +55,16 @@ def identify_all(
                 sightings=[sample.sighting(crop=options.crops) for sample in each.samples],
                 appearances=spans,
             ),
-            check_liveness(service, gallery, options.liveness, each.samples),
+            check_liveness(gallery, options.liveness, each.samples),
         )
         for each, spans in zip(groups, appearances, strict=True)
     ]
-    return Crowd(people=people, inputs=[item.report() for item in processed])
+    return Crowd(people=people, inputs=[item.report(options.crops) for item in found])
 
 
 @dataclass(frozen=True)
 class _Sorter:
-    service: Service
-    gallery: Gallery
-    space: Space
+    gallery: OpenGallery
     statistics: ScoreStatistics
     options: IdentifyOptions
 
@@ -82,7 +72,7 @@ class _Sorter:
         """The people among the samples, in order of appearance."""
         with stage("group"):
             labels = group(self.statistics, as_tracks(samples), [*map(_scene, samples)])
-        rate = rate_in_force(self.options.false_match_rate, self.gallery)
+        rate = rate_in_force(self.options.false_match_rate, self.gallery.settings)
         confusion = GROUPING_SHARE * rate / (labels.max() + 1 + EXTRA_COMPARISONS)
         groups = []
         for own in members(labels):
@@ -92,8 +82,8 @@ class _Sorter:
         return sorted(self._join_by_name(groups), key=lambda each: places[each.samples[0]])
 
     def _rank(self, samples: list[Sample]) -> _Group:
-        probe = estimate(as_set(samples), self.space.rule)
-        return _Group(samples, rank(self.service, self.gallery, self.space, probe, self.options))
+        probe = estimate(as_set(samples), self.gallery.space.rule)
+        return _Group(samples, rank(self.gallery, probe, self.options))
 
     def _confirm(self, named: _Group, confusion: float) -> list[_Group]:
         """Split a named group into the parts that surely are one person, and decide on each.

@@ -8,9 +8,9 @@ from facespan.schemas.base import Model
 from facespan.schemas.liveness import Liveness
 from facespan.service.context import Service
 from facespan.service.intake.inputs import Sample
-from facespan.service.intake.sets import Probe
+from facespan.service.intake.path import Probe
 from facespan.service.metrics import stage
-from facespan.store.galleries import Gallery
+from facespan.service.open_gallery import OpenGallery
 
 Answer = TypeVar("Answer", bound=Model)
 
@@ -27,11 +27,10 @@ def measure_liveness(service: Service, samples: Sequence[Sample]) -> Liveness:
         return judge(service.workers.map(service.spaces.liveness.log_odds, contexts))
 
 
-def check_liveness(
-    service: Service, gallery: Gallery, asked: bool, samples: Sequence[Sample]
-) -> Liveness | None:
+def check_liveness(gallery: OpenGallery, asked: bool, samples: Sequence[Sample]) -> Liveness | None:
     """None unless the request or the gallery asks for the check."""
-    return measure_liveness(service, samples) if asked or gallery.settings.liveness else None
+    is_wanted = asked or gallery.settings.liveness
+    return measure_liveness(gallery.service, samples) if is_wanted else None
 
 
 def apply_liveness(answer: Answer, liveness: Liveness | None) -> Answer:

@@ -1,7 +1,8 @@
 """A decision with its reason."""
 
 from facespan.decisions.cohort import MIN_SUBJECTS
-from facespan.schemas.matching import Cause, Decision, DecisionOptions, Outcome
+from facespan.decisions.matching import Criterion
+from facespan.schemas.matching import Cause, Decision, Outcome
 from facespan.spaces.space import Space
 from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
 
@@ -26,9 +27,7 @@ REASONS: dict[Cause, str] = {
 }
 
 
-def outcome(
-    cause: Cause | None, chance: float | None, rate: float, options: DecisionOptions
-) -> Outcome:
+def outcome(cause: Cause | None, chance: float | None, criterion: Criterion) -> Outcome:
     """A match, unless there is a cause for none."""
     decision: Decision = "uncalibrated" if cause == "too_few_subjects" else "unknown"
     return Outcome(
@@ -36,15 +35,17 @@ def outcome(
         cause=cause,
         reason=REASONS[cause] if cause else None,
         false_match_chance=chance,
-        false_match_rate=rate if options.max_angle is None else None,
+        false_match_rate=criterion.rate if criterion.max_angle is None else None,
     )
 
 
 def why_too_far(
-    space: Space, probe: Subspace, subject: Subspace, threshold: float, options: DecisionOptions
+    space: Space, probe: Subspace, subject: Subspace, threshold: float | None, criterion: Criterion
 ) -> Cause:
     """Blame the images where a typical genuine pair of their quality would have failed too."""
-    if space.card is None or options.max_angle is not None:
+    if threshold is None:
+        return "too_few_subjects"
+    if space.card is None or criterion.max_angle is not None:
         return "too_far"
     is_known = UNKNOWN_QUALITY not in (probe.quality, subject.quality)
     if not is_known or space.card.scores.genuine_angle(probe, subject) <= threshold:

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from facespan.decisions.cohort import COHORT
 from facespan.decisions.impostors import ImpostorModel
-from facespan.decisions.naming import ONE_AGAINST_MANY
-from facespan.decisions.statistics import ScoreStatistics
+from facespan.decisions.matching import ONE_AGAINST_MANY, Criterion
+from facespan.schemas.galleries import GallerySettings
+from facespan.schemas.matching import DecisionOptions
 from facespan.service.metrics import stage
 from facespan.spaces.space import Space
 from facespan.store import galleries, subjects
@@ -22,14 +23,16 @@ BATCH = 50
 
 
 def rate_in_force(
-    requested: float | None, gallery: Gallery | None, default: float = ONE_AGAINST_MANY
+    requested: float | None, gallery: GallerySettings | None, default: float = ONE_AGAINST_MANY
 ) -> float:
     """The request's false match rate, or else the gallery's, or else the default."""
-    return requested or (gallery.settings.false_match_rate if gallery else None) or default
+    return requested or (gallery.false_match_rate if gallery else None) or default
 
 
-def _statistics(space: Space) -> ScoreStatistics | None:
-    return space.card.scores if space.card else None
+def criterion_of(
+    options: DecisionOptions, gallery: GallerySettings | None, default: float = ONE_AGAINST_MANY
+) -> Criterion:
+    return Criterion(rate_in_force(options.false_match_rate, gallery, default), options.max_angle)
 
 
 class Thresholds:
@@ -41,7 +44,7 @@ class Thresholds:
     def model(self, space: Space, gallery: Gallery | None = None) -> ImpostorModel:
         """Without a gallery, the model that the space's card gives by itself."""
         if gallery is None:
-            return ImpostorModel(_statistics(space))
+            return ImpostorModel(space.statistics)
         return self._cached(gallery.id, gallery.fingerprint).current(gallery, space)
 
 
@@ -63,7 +66,7 @@ class _CachedModel:
                 if cohort != self._cohort:
                     with stage("calibrate"):
                         members = self._read(gallery, [subject_id for subject_id, _ in cohort])
-                        self._model = ImpostorModel(_statistics(space), members)
+                        self._model = ImpostorModel(space.statistics, members)
                 self._version, self._cohort = gallery.version, cohort
             return self._model
 

@@ -3,16 +3,17 @@
 import base64
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from dataclasses import replace
 
 import numpy as np
 
-from facespan.decisions.naming import ONE_AGAINST_ONE
+from facespan.decisions import matching
+from facespan.decisions.matching import ONE_AGAINST_ONE, Comparisons, Criterion
 from facespan.decisions.shifted import against_shifted_copies
 from facespan.errors import Conflict, FacespanError, Invalid
 from facespan.schemas.matching import (
     CompareOptions,
     Comparison,
-    DecisionOptions,
     Outcome,
     PairInputs,
     PrincipalPair,
@@ -21,59 +22,46 @@ from facespan.schemas.matching import (
 )
 from facespan.service.context import Service
 from facespan.service.intake.inputs import Inputs
-from facespan.service.intake.sets import Probe, build_probe
-from facespan.service.matching.candidates import thresholds_and_chances
+from facespan.service.intake.path import Intake, Probe
 from facespan.service.matching.liveness import apply_liveness, check_liveness, faces_shown
 from facespan.service.matching.outcomes import REASONS, outcome, why_too_far
-from facespan.service.matching.thresholds import rate_in_force
-from facespan.service.rebuilt import retry_after_rebuild
+from facespan.service.matching.thresholds import criterion_of
+from facespan.service.open_gallery import OpenGallery
 from facespan.spaces import pixels
 from facespan.spaces.space import Space
-from facespan.store import galleries, subjects
-from facespan.store.galleries import Gallery
-from facespan.subspace.angles import Angles, Vectors, principal_angles, principal_vectors
+from facespan.subspace.angles import Angles, Vectors, principal_vectors
 from facespan.subspace.basis import Subspace
 
 PICTURED_PAIRS = 3  # As in Figure 1 of Beveridge et al.
 
 
-@retry_after_rebuild
-def verify(
-    service: Service, gallery_name: str, name: str, inputs: Inputs, options: VerifyOptions
-) -> Verification:
-    gallery, space = service.gallery_and_space(gallery_name)
-    probe = build_probe(service, space, inputs, options)
-    return verify_probe(service, gallery, space, name, probe, options)
+def verify(gallery: OpenGallery, name: str, inputs: Inputs, options: VerifyOptions) -> Verification:
+    return verify_probe(gallery, name, gallery.intake(options).probe(inputs), options)
 
 
 def verify_probe(
-    service: Service,
-    gallery: Gallery,
-    space: Space,
-    name: str,
-    probe: Probe,
-    options: VerifyOptions,
+    gallery: OpenGallery, name: str, probe: Probe, options: VerifyOptions
 ) -> Verification:
-    with service.database.read() as connection:
-        subject = subjects.get(connection, gallery, name)
-        # This raises after a rebuild, when the basis just read may be another model's.
-        galleries.reload(connection, gallery)
+    with gallery.read() as reading:
+        subject = reading.subject(name)
     if not subject.samples:
         raise Conflict(
             f"The subject '{name}' has no samples. Enroll a photo first.",
             cause="no_samples",
             subject=name,
         )
-    angle = float(principal_angles(probe.subspace.basis, subject.subspace.basis)[0])
-    decided, threshold = _decide(
-        service, gallery, space, probe.subspace, subject.subspace, angle, options
-    )
+    model = gallery.service.thresholds.model(gallery.space, gallery.stored)
+    pair = matching.compare(model, probe.subspace, [subject.subspace])
+    criterion = criterion_of(options, gallery.settings, ONE_AGAINST_ONE)
+    decided, threshold = _decide(gallery.space, pair, criterion, probe.subspace, subject.subspace)
     if subject.suspended:
         decided = decided.model_copy(
             update={"decision": "unknown", "cause": "suspended", "reason": REASONS["suspended"]}
         )
-    answer = Verification(**dict(decided), angle=angle, threshold=threshold, inputs=probe.reports)
-    liveness = check_liveness(service, gallery, options.liveness, faces_shown(probe))
+    answer = Verification(
+        **dict(decided), angle=pair.angles[0], threshold=threshold, inputs=probe.reports
+    )
+    liveness = check_liveness(gallery, options.liveness, faces_shown(probe))
     return apply_liveness(answer, liveness)
 
 
@@ -81,11 +69,10 @@ def compare(service: Service, left: Inputs, right: Inputs, options: CompareOptio
     space = _space_for(service, options, left)
     if options.pictures and space.settings.space != "pixels":
         raise Invalid("Pictures can be drawn only in the space pixels.")
+    intake = Intake(service, space, options.crops)
     with ThreadPoolExecutor(1) as pool:  # One photo a side would otherwise use one core.
-        right_probe = pool.submit(
-            copy_context().run, _build_side, service, space, right, options, "right"
-        )
-        left_probe = _build_side(service, space, left, options, "left")
+        right_probe = pool.submit(copy_context().run, _build_side, intake, right, "right")
+        left_probe = _build_side(intake, left, "left")
         return compare_probes(service, space, left_probe, right_probe.result(), options)
 
 
@@ -93,9 +80,12 @@ def compare_probes(
     service: Service, space: Space, left: Probe, right: Probe, options: CompareOptions
 ) -> Comparison:
     angles, in_left, in_right = principal_vectors(left.subspace.basis, right.subspace.basis)
-    decided, threshold = _decide(
-        service, None, space, left.subspace, right.subspace, angles[0], options
-    )
+    sets = left.subspace, right.subspace
+    pair = matching.compare(service.thresholds.model(space), sets[0], sets[1:], angles[:1])
+    if space.settings.space == "pixels":
+        impostors = against_shifted_copies(sets[0].basis, sets[1].basis, pixels.OVAL)
+        pair = replace(pair, impostors=impostors)
+    decided, threshold = _decide(space, pair, criterion_of(options, None, ONE_AGAINST_ONE), *sets)
     return Comparison(
         **dict(decided),
         angles=angles.tolist(),
@@ -127,31 +117,18 @@ def _space_for(service: Service, options: CompareOptions, inputs: Inputs) -> Spa
     return service.spaces.open(options)
 
 
-def _build_side(
-    service: Service, space: Space, inputs: Inputs, options: CompareOptions, side: str
-) -> Probe:
+def _build_side(intake: Intake, inputs: Inputs, side: str) -> Probe:
     try:
-        return build_probe(service, space, inputs, options)
+        return intake.probe(inputs)
     except FacespanError as error:
         raise type(error)(f"In `{side}`: {error.detail}", side=side, **error.extra) from error
 
 
 def _decide(
-    service: Service,
-    gallery: Gallery | None,
-    space: Space,
-    probe: Subspace,
-    other: Subspace,
-    angle: float,
-    options: DecisionOptions,
+    space: Space, pair: Comparisons, criterion: Criterion, probe: Subspace, other: Subspace
 ) -> tuple[Outcome, float | None]:
     """The decision on one pair of sets, and its threshold."""
-    impostors = service.thresholds.model(space, gallery).between(probe, [other])
-    if gallery is None and space.settings.space == "pixels":
-        impostors = against_shifted_copies(probe.basis, other.basis, pixels.OVAL)
-    rate = rate_in_force(options.false_match_rate, gallery, ONE_AGAINST_ONE)
-    ((threshold, chance),) = thresholds_and_chances(impostors, [angle], rate, options.max_angle)
-    if threshold is None:
-        return outcome("too_few_subjects", chance, rate, options), None
-    cause = None if angle <= threshold else why_too_far(space, probe, other, threshold, options)
-    return outcome(cause, chance, rate, options), threshold
+    decision = pair.decide(criterion)
+    (threshold,), (chance,) = decision.thresholds, pair.chances()
+    cause = None if decision.passing else why_too_far(space, probe, other, threshold, criterion)
+    return outcome(cause, chance, criterion), threshold

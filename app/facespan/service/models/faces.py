@@ -1,12 +1,14 @@
 """List the embedding models, and put faces through one without storing anything."""
 
+from dataclasses import replace
+
 from facespan.errors import Invalid
 from facespan.models.cards import DEFAULT_MODEL, ModelCard
 from facespan.schemas.galleries import SpaceSettings
 from facespan.schemas.models import Faces, FacesOptions, FoundFace, ModelInfo, ModelList
 from facespan.service.context import Service
-from facespan.service.intake.extraction import extract_samples
 from facespan.service.intake.inputs import Inputs, Sample
+from facespan.service.intake.path import Intake
 from facespan.subspace.basis import unit
 
 # One value of a vector while the answer is made: a Python float, its list entry and its JSON.
@@ -22,15 +24,22 @@ def find_faces(service: Service, inputs: Inputs, options: FacesOptions) -> Faces
     if inputs.vectors:
         raise Invalid("Faces are found in images and clips, not in vectors.", cause="images_only")
     space = service.spaces.open(SpaceSettings(model=options.model, crop=options.crop))
-    processed = extract_samples(service, space, inputs, everyone=options.everyone)
-    for item in processed:
-        item.samples = [sample for sample in item.samples if sample.vector is not None]
-    samples = [sample for item in processed for sample in item.samples]
+    intake = Intake(service, space)
+    if options.as_set:
+        probe = intake.probe(inputs)
+        samples, reports = probe.samples, probe.reports
+    else:
+        found = [
+            replace(item, samples=[sample for sample in item.samples if sample.vector is not None])
+            for item in intake.extract(inputs, everyone=options.everyone)
+        ]
+        samples = [sample for item in found for sample in item.samples]
+        reports = [item.report() for item in found]
     service.memory.hold(len(samples) * space.dimension * BYTES_PER_VALUE)
     return Faces(
         model=space.settings.model or DEFAULT_MODEL,
         faces=[_found(sample, options.crops) for sample in samples],
-        inputs=[item.report() for item in processed],
+        inputs=reports,
     )
 
 

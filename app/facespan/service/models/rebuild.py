@@ -18,10 +18,10 @@ from facespan.models.embedder import Embedder
 from facespan.schemas.rebuilds import RebuildInfo
 from facespan.service.context import Service
 from facespan.service.jobs import Lease
+from facespan.service.open_gallery import OpenGallery
 from facespan.service.workers import Workers
 from facespan.spaces.space import Space, Vector
-from facespan.store import audit, faces, galleries, jobs, rebuilds, samples, subjects
-from facespan.store.audit import Actor
+from facespan.store import faces, galleries, jobs, rebuilds, samples, subjects
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
 from facespan.subspace.basis import estimate
@@ -37,48 +37,45 @@ STAGING_SHARE = 0.97  # Of the time, for the progress figure.
 NAMED_SUBJECTS, LISTED_SUBJECTS = 5, 10_000
 
 
-def start(service: Service, actor: Actor, name: str, model: str) -> RebuildInfo:
+def start(gallery: OpenGallery, model: str) -> RebuildInfo:
     """Check all that can be checked now. A running rebuild to the same model starts over."""
-    gallery = service.gallery(name)
-    if gallery.settings.space != "embedding":
+    service, settings = gallery.service, gallery.settings
+    if settings.space != "embedding":
         raise Invalid(
-            f"Only a gallery in the space embedding has a model, and '{name}' is in the space "
-            f"{gallery.settings.space}."
+            f"Only a gallery in the space embedding has a model, and '{gallery.name}' is in the "
+            f"space {settings.space}."
         )
-    space = service.spaces.open(
-        gallery.settings.model_copy(update={"model": model, "dimension": None})
-    )
+    space = service.spaces.open(settings.model_copy(update={"model": model, "dimension": None}))
     embedder = service.spaces.models.embedder(model)
     embedder.load()
-    with service.database.read() as connection:
-        _require_faces(connection, gallery)
-    with service.database.write() as connection:
-        gallery = galleries.lock(connection, gallery)
-        last = rebuilds.find(connection, gallery)
+    with gallery.read() as reading:
+        _require_faces(reading.connection, reading.gallery)
+    with gallery.write() as change:
+        last = rebuilds.find(change.connection, change.gallery)
         if last and last.status == "running" and last.model != model:
             raise Conflict(
-                f"Gallery '{name}' is being rebuilt with {last.model}. Wait, or cancel that.",
+                f"The gallery is being rebuilt with {last.model}. Wait, or cancel that.",
                 cause="rebuild_running",
             )
-        job = rebuilds.begin(connection, gallery, model)
-        audit.record(connection, actor, "rebuild_gallery", name)
-        info = rebuilds.get(connection, gallery)
-    service.jobs.submit(job, lambda lease: _Rebuild(service, gallery, space, embedder, lease).run())
+        job = rebuilds.begin(change.connection, change.gallery, model)
+        change.audit("rebuild_gallery")
+        info = rebuilds.get(change.connection, change.gallery)
+    stored = change.gallery
+    service.jobs.submit(job, lambda lease: _Rebuild(service, stored, space, embedder, lease).run())
     return info
 
 
-def describe(service: Service, name: str) -> RebuildInfo:
-    with service.database.read() as connection:
-        return rebuilds.get(connection, galleries.get(connection, name))
+def describe(gallery: OpenGallery) -> RebuildInfo:
+    with gallery.read() as reading:
+        return rebuilds.get(reading.connection, reading.gallery)
 
 
-def cancel(service: Service, actor: Actor, name: str) -> None:
-    with service.database.write() as connection:
-        gallery = galleries.lock(connection, galleries.get(connection, name))
-        if rebuilds.get(connection, gallery).status == "done":
+def cancel(gallery: OpenGallery) -> None:
+    with gallery.write() as change:
+        if rebuilds.get(change.connection, change.gallery).status == "done":
             raise Conflict("The rebuild is done. To undo it, rebuild with the earlier model.")
-        rebuilds.delete(connection, gallery)
-        audit.record(connection, actor, "cancel_rebuild", name)
+        rebuilds.delete(change.connection, change.gallery)
+        change.audit("cancel_rebuild")
 
 
 def _require_faces(connection: sa.Connection, gallery: Gallery) -> None:

@@ -1,6 +1,7 @@
 """Put faces through a mapper: their invariant vectors, and pictures of what those stand for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,9 +14,8 @@ from facespan.schemas.base import Crop
 from facespan.schemas.galleries import SpaceSettings
 from facespan.schemas.mappers import RENDER_TILE, Feature, FeatureOptions, Features, RenderOptions
 from facespan.service.context import Service
-from facespan.service.intake.extraction import encode_samples, extract_samples
-from facespan.service.intake.inputs import Inputs, ProcessedInput
-from facespan.service.intake.sets import nothing_usable
+from facespan.service.intake.extraction import Extractor
+from facespan.service.intake.inputs import InputFaces, Inputs, in_use, nothing_usable
 from facespan.service.metrics import stage
 from facespan.service.training.labels_csv import number
 from facespan.spaces.invariant import CROPPER
@@ -28,18 +28,18 @@ def features(service: Service, inputs: Inputs, options: FeatureOptions) -> Featu
     mapper = service.spaces.mappers.encoder(options.mapper).mapper
     known = _parse_known(mapper, options.known)
     processed = _read_squares(service, inputs, options.crop, options.everyone)
-    faces = [(item.index, sample) for item in processed for sample in item.samples]
+    faces = in_use(processed)
     with stage("encode"):
-        vectors, labels = mapper.map(np.array([sample.vector for _, sample in faces]), known)
+        vectors, labels = mapper.map(np.array([sample.vector for sample in faces]), known)
     found = [
         Feature(
-            index=index,
+            index=sample.index,
             vector=vectors[row].tolist(),
             nuisance={name: column[row].item() for name, column in labels.items()},
             box=sample.face.box if sample.face else None,
             time=sample.time,
         )
-        for row, (index, sample) in enumerate(faces)
+        for row, sample in enumerate(faces)
     ]
     reports = [item.report() for item in processed]
     return Features(mapper=options.mapper, features=found, inputs=reports)
@@ -50,7 +50,7 @@ def render(service: Service, name: str, inputs: Inputs, options: RenderOptions) 
     mapper = service.spaces.mappers.encoder(name).mapper
     known = _parse_known(mapper, options.known)
     processed = _read_squares(service, inputs, options.crop, everyone=False)
-    square = next(sample.vector for item in processed for sample in item.samples)
+    square = in_use(processed)[0].vector
     rows = mapper.render(np.asarray(square), known)
     sheet = np.zeros((len(rows), max(map(len, rows)), RENDER_TILE, RENDER_TILE), np.float32)
     for tiles, faces in zip(sheet, rows, strict=True):
@@ -60,33 +60,27 @@ def render(service: Service, name: str, inputs: Inputs, options: RenderOptions) 
     return crops.png(np.block([list(tiles) for tiles in sheet]))
 
 
-def _read_squares(
-    service: Service, inputs: Inputs, crop: Crop, everyone: bool
-) -> list[ProcessedInput]:
-    """Processed inputs whose samples hold a mapper's input in place of a vector."""
+def _read_squares(service: Service, inputs: Inputs, crop: Crop, everyone: bool) -> list[InputFaces]:
+    """Inputs whose samples hold a mapper's input in place of a vector."""
     if inputs.vectors:
         raise Invalid("A mapper takes images, not vectors.", cause="images_only")
     settings = SpaceSettings(space="invariant", crop=crop)
     space = Space(settings, CROPPER.dimension, CROPPER.fingerprint, BasisRule(), CROPPER)
-    processed = extract_samples(service, space, inputs, everyone=everyone)
-    if not everyone:
-        for item in processed:
-            _drop_bystanders(item)
-        encode_samples(service, space, processed)
-    for item in processed:
-        item.samples = [sample for sample in item.samples if sample.vector is not None]
-        if item.status == "used" and not item.samples:
-            item.reject("no_face", "The face is blank.")
-    if not any(item.samples for item in processed):
-        raise nothing_usable(processed)
-    return processed
+    extractor = Extractor(service, space, everyone=everyone)
+    found = [item if everyone else _without_bystanders(item) for item in extractor.extract(inputs)]
+    found = [item.without_blanks() for item in extractor.encode(found, in_use(found))]
+    if not in_use(found):
+        raise nothing_usable(found)
+    return found
 
 
-def _drop_bystanders(item: ProcessedInput) -> None:
-    if not item.is_clip and item.samples and (first := item.samples[0].face):
-        item.samples[1:] = [
-            each for each in item.samples[1:] if each.face and not is_dominant([first, each.face])
-        ]
+def _without_bystanders(item: InputFaces) -> InputFaces:
+    if item.is_clip or not item.samples or not (first := item.samples[0].face):
+        return item
+    rivals = [
+        each for each in item.samples[1:] if each.face and not is_dominant([first, each.face])
+    ]
+    return replace(item, samples=[item.samples[0], *rivals])
 
 
 def _parse_known(mapper: Mapper, pairs: Sequence[str]) -> Known:

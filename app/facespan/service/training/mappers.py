@@ -6,7 +6,6 @@ from facespan.errors import Conflict
 from facespan.schemas.mappers import BUILT_IN, MapperInfo, MapperList
 from facespan.service.access import Caller
 from facespan.service.context import Service
-from facespan.service.enrollment.erase import scrubbing
 from facespan.spaces.invariant import built_in, unpack
 from facespan.store import audit, mappers
 from facespan.store.audit import Actor
@@ -29,7 +28,7 @@ def erase(service: Service, actor: Actor, name: str) -> None:
     """Erasing a mapper in training stops the job."""
     if name == BUILT_IN:
         raise Conflict("The built-in mapper is part of Facespan, and cannot be erased.")
-    with scrubbing(service) as connection:
+    with service.database.scrubbing() as connection:
         stored = mappers.get(connection, name)
         if users := mappers.galleries_using(connection, stored.id):
             raise Conflict(f"The mapper is in use. First erase the galleries {list(users[:10])}.")

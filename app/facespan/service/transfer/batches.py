@@ -6,11 +6,9 @@ from itertools import takewhile
 
 from facespan.errors import Conflict
 from facespan.schemas.transfer import FaceLine, OnConflict
-from facespan.service.access import Caller
-from facespan.service.context import Service
+from facespan.service.open_gallery import OpenGallery
 from facespan.settings import MIB
-from facespan.store import audit, faces, galleries, subjects
-from facespan.store.galleries import Gallery
+from facespan.store import faces, subjects
 from facespan.store.subjects import SubjectDraft
 
 # Enough to spread the cost of a commit, and few enough that other writers do not wait long.
@@ -39,15 +37,8 @@ class _Batch:
 
 
 class BatchWriter:
-    def __init__(
-        self,
-        service: Service,
-        caller: Caller,
-        gallery: Gallery,
-        on_conflict: OnConflict,
-        counts: Counts,
-    ) -> None:
-        self._database, self._caller, self._gallery = service.database, caller, gallery
+    def __init__(self, gallery: OpenGallery, on_conflict: OnConflict, counts: Counts) -> None:
+        self._gallery, self._database = gallery, gallery.service.database
         self._on_conflict, self._counts = on_conflict, counts
         self._batch = _Batch()
 
@@ -67,8 +58,8 @@ class BatchWriter:
         batch, self._batch = self._batch, _Batch()
         if not (batch.drafts or batch.pngs):
             return
-        with self._database.write() as connection:
-            gallery = galleries.lock(connection, self._gallery)
+        with self._gallery.write() as change:
+            connection, gallery = change.connection, change.gallery
             taken = subjects.ids_by_name(connection, gallery, {*batch.drafts, *batch.pngs})
             accepted = list(batch.drafts)
             if self._on_conflict == "fail":
@@ -82,7 +73,7 @@ class BatchWriter:
                 subjects.overwrite(connection, gallery, taken[name], batch.drafts[name])
             new_ids = subjects.insert(connection, gallery, [batch.drafts[name] for name in new])
             if written := new_ids + [taken[name] for name in replaced]:
-                audit.record(connection, self._caller, "import", gallery.name, written)
+                change.audit("import", *written)
             # Skipped subjects get their faces too, which completes an import that was cut off.
             ids = taken | dict(zip(new, new_ids, strict=True))
             if gallery.settings.keep_faces:

@@ -16,10 +16,9 @@ import orjson
 import sqlalchemy as sa
 
 from facespan.schemas.transfer import EXPORT_FORMAT, Header, Trailer
-from facespan.service.context import Service
+from facespan.service.open_gallery import OpenGallery
 from facespan.service.training import mappers
-from facespan.store import audit, faces, galleries, samples, subjects
-from facespan.store.audit import Actor
+from facespan.store import faces, samples, subjects
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
 
@@ -47,11 +46,11 @@ class _Exported:
     samples: Samples
 
 
-def export(service: Service, actor: Actor, gallery_name: str) -> Iterator[bytes]:
+def export(source: OpenGallery) -> Iterator[bytes]:
     """Errors about the gallery are raised here, before the first byte is sent."""
-    with service.database.snapshot() as connection:
-        start = _list_subjects(connection, galleries.get(connection, gallery_name))
-    gallery = start.gallery
+    with source.snapshot() as reading:
+        start = _list_subjects(reading.connection, reading.gallery)
+    gallery, service = start.gallery, source.service
     mapper = None if gallery.mapper_id is None else mappers.file_of(service, gallery.mapper_id)
     header = Header(
         facespan_export=EXPORT_FORMAT,
@@ -59,9 +58,9 @@ def export(service: Service, actor: Actor, gallery_name: str) -> Iterator[bytes]
         fingerprint=gallery.fingerprint,
         mapper=mapper,
     )
-    with service.database.write() as connection:
-        audit.record(connection, actor, "export", gallery.name)
-    return _chunks(service, start, header)
+    with source.write(subjects=False) as change:
+        change.audit("export")
+    return _chunks(source, start, header)
 
 
 def _list_subjects(connection: sa.Connection, gallery: Gallery) -> _Start:
@@ -76,17 +75,16 @@ def _list_subjects(connection: sa.Connection, gallery: Gallery) -> _Start:
     return _Start(gallery, [*pages, orjson.dumps(page)], last_id)
 
 
-def _chunks(service: Service, start: _Start, header: Header) -> Iterator[bytes]:
+def _chunks(gallery: OpenGallery, start: _Start, header: Header) -> Iterator[bytes]:
     yield orjson.dumps(header.model_dump(mode="json"), option=LINE)
     count = 0
     for page in start.pages:
-        with service.database.snapshot() as connection:
-            # If the gallery is erased or rebuilt, the export must end without its trailer.
-            galleries.reload(connection, start.gallery)
-            exported = _read_page(connection, start, dict(orjson.loads(page)))
+        # If the gallery is erased or rebuilt, this raises, and the export ends without its trailer.
+        with gallery.snapshot() as reading:
+            exported = _read_page(reading.connection, start, dict(orjson.loads(page)))
         count += len(exported)
         yield from _subject_lines(exported)
-        yield from _face_lines(service, exported)
+        yield from _face_lines(gallery, exported)
     yield orjson.dumps(Trailer(count=count).model_dump(), option=LINE)
 
 
@@ -153,7 +151,7 @@ def _without_vectors(subject: _Exported) -> dict[str, Any]:
     }
 
 
-def _face_lines(service: Service, exported: list[_Exported]) -> Iterator[bytes]:
+def _face_lines(gallery: OpenGallery, exported: list[_Exported]) -> Iterator[bytes]:
     """Faces have lines of their own, since a subject's could together pass the limit of a line."""
     lines = {
         detail.row_id: {"subject": subject.name, "sample": detail.id}
@@ -163,8 +161,8 @@ def _face_lines(service: Service, exported: list[_Exported]) -> Iterator[bytes]:
     }
     row_ids = list(lines)
     for first in range(0, len(row_ids), PAGE_FACES):
-        with service.database.read() as connection:
-            pngs = faces.by_sample(connection, row_ids[first : first + PAGE_FACES])
+        with gallery.read() as reading:
+            pngs = faces.by_sample(reading.connection, row_ids[first : first + PAGE_FACES])
         yield b"".join(
             orjson.dumps(lines[row_id] | {"face": base64.b64encode(png).decode()}, option=LINE)
             for row_id, png in sorted(pngs.items())

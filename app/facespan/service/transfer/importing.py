@@ -4,7 +4,6 @@ import codecs
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
-from functools import cached_property
 from typing import Any
 
 import orjson
@@ -21,8 +20,7 @@ from facespan.schemas.transfer import (
     SubjectLine,
     Trailer,
 )
-from facespan.service.access import Caller
-from facespan.service.context import Service
+from facespan.service.open_gallery import OpenGallery
 from facespan.service.transfer.batches import BatchWriter, Counts
 from facespan.service.transfer.restoring import (
     check_face,
@@ -31,8 +29,6 @@ from facespan.service.transfer.restoring import (
     restore_gallery,
 )
 from facespan.settings import KIB
-from facespan.spaces.space import Space
-from facespan.store.galleries import Gallery
 from facespan.store.subjects import SubjectDraft
 
 # Commas and brackets that a sample needs besides those between its values.
@@ -41,16 +37,12 @@ SMALL_LINE_BYTES = 64 * KIB  # A shorter line is parsed without reserving memory
 
 
 def import_lines(
-    service: Service,
-    caller: Caller,
-    gallery_name: str,
-    lines: Iterable[bytes],
-    on_conflict: OnConflict,
+    gallery: OpenGallery, lines: Iterable[bytes], on_conflict: OnConflict
 ) -> ImportSummary:
     """On an error the subjects before it stay, and the error counts them."""
     if on_conflict == "replace":
-        caller.require("enroll")
-    run = _Import(service, caller, gallery_name, on_conflict)
+        gallery.caller.require("enroll")
+    run = _Import(gallery, on_conflict)
     try:
         try:
             for number, line in enumerate(lines, 1):
@@ -65,11 +57,9 @@ def import_lines(
 
 
 class _Import:
-    def __init__(self, service: Service, caller: Caller, name: str, on_conflict: OnConflict):
-        self._service, self._caller, self._name = service, caller, name
-        self._on_conflict = on_conflict
-        self._writer: BatchWriter | None = None
-        self._counts = Counts()
+    def __init__(self, gallery: OpenGallery, on_conflict: OnConflict):
+        self._gallery, self._service, self._counts = gallery, gallery.service, Counts()
+        self._writer = BatchWriter(gallery, on_conflict, self._counts)
         self._differing: list[DifferingSetting] = []
         self._is_empty, self._expects_trailer = True, False
         self._since_header = 0
@@ -85,29 +75,19 @@ class _Import:
             extra = error.extra | {"line": number}
             raise type(error)(f"Line {number}: {error.detail}", **extra) from error
         if item:
-            self._writer = self._writer or BatchWriter(
-                self._service, self._caller, self._target[0], self._on_conflict, self._counts
-            )
             self._writer.add(item)
 
     def flush(self) -> None:
-        if self._writer:
-            self._writer.flush()
+        self._writer.flush()
 
     def finish(self) -> None:
         if self._is_empty:
             raise _not_ndjson("The body is empty")
-        if not self._writer:
-            self._service.gallery(self._name)
+        self._gallery.latest()  # It must exist, even if no line needed it.
         self._require_trailer()
 
     def summary(self) -> ImportSummary:
         return ImportSummary(**asdict(self._counts), differing_settings=self._differing)
-
-    @cached_property
-    def _target(self) -> tuple[Gallery, Space]:
-        """Opened on first need, since a header may have to create it first."""
-        return self._service.gallery_and_space(self._name)
 
     def _decode(self, line: bytes) -> Any:
         if line.lstrip().startswith(b"["):
@@ -130,7 +110,7 @@ class _Import:
         limits = self._service.settings
         count = sum(map(line.count, (b",", b"[", b"{"))) - limits.max_metadata_bytes
         if count > 0 and count > limits.max_samples * (
-            self._target[1].dimension + DELIMITERS_PER_SAMPLE
+            self._gallery.space.dimension + DELIMITERS_PER_SAMPLE
         ):
             limit = limits.max_samples
             fact = f"A line holds one subject, with at most {limit} vectors of the gallery's size."
@@ -151,11 +131,11 @@ class _Import:
         except ValidationError as error:
             raise invalid(error.errors()) from None
         self._since_header += 1
-        return draft_subject(line, self._target[1], self._service.settings)
+        return draft_subject(line, self._gallery.space, self._service.settings)
 
     def _start_export(self, header: dict[str, Any]) -> None:
         self._require_trailer()
-        differing = restore_gallery(self._service, self._caller, self._name, read_header(header))
+        differing = restore_gallery(self._gallery, read_header(header))
         self._differing += [each for each in differing if each not in self._differing]
         self._expects_trailer, self._since_header = True, 0
 
@@ -167,11 +147,11 @@ class _Import:
         self._expects_trailer = False
 
     def _face(self, line: FaceLine) -> FaceLine | None:
-        if not self._target[0].settings.keep_faces:
+        if not self._gallery.settings.keep_faces:
             self._counts.faces_dropped += 1
             return None
         # A rebuild computes a sample from its face, so attaching one can overwrite a sample.
-        self._caller.require("enroll")
+        self._gallery.caller.require("enroll")
         check_face(line.face)
         return line
 

@@ -19,11 +19,10 @@ from facespan.schemas.transfer import (
     SubjectLine,
 )
 from facespan.service import galleries as gallery_service
-from facespan.service.access import Caller
-from facespan.service.context import Service
 from facespan.service.enrollment.samples import subspace_of
 from facespan.service.enrollment.subjects import check_metadata
 from facespan.service.intake.inputs import as_matrix, has_direction
+from facespan.service.open_gallery import OpenGallery
 from facespan.service.training import mappers
 from facespan.settings import KIB, Limits
 from facespan.spaces.space import Space, Vector
@@ -48,13 +47,12 @@ def read_header(value: dict[str, Any]) -> Header:
     return header
 
 
-def restore_gallery(
-    service: Service, caller: Caller, name: str, header: Header
-) -> list[DifferingSetting]:
+def restore_gallery(target: OpenGallery, header: Header) -> list[DifferingSetting]:
     """Create the gallery that the header describes, or check the one that exists.
 
     That one is never changed. Returns where its settings differ from the export's.
     """
+    service, caller, name = target.service, target.caller, target.name
     with service.database.read() as connection:
         gallery = galleries.find(connection, name)
     if gallery is None:

@@ -14,8 +14,7 @@ from facespan.schemas.visits import (
     VisitPage,
     VisitPageOptions,
 )
-from facespan.service.context import Service
-from facespan.store import galleries, subjects
+from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store.visits import reading
 from facespan.store.visits.reading import Selection
 from facespan.store.visits.rows import StoredVisit, now, to_datetime
@@ -25,56 +24,55 @@ CHANGES_AT_A_TIME = 200
 ABANDONED_MICROSECONDS = 120 * 10**6
 
 
-def page(service: Service, gallery_name: str, options: VisitPageOptions) -> VisitPage:
+def page(gallery: OpenGallery, options: VisitPageOptions) -> VisitPage:
     after = None
     if options.after:
         started_at, number = map(int, options.after.split("_"))
         after = started_at, number
-    with service.database.snapshot() as connection:
-        selection = _select(connection, gallery_name, options)
-        found = reading.page(connection, selection, after, options.limit + 1)
+    with gallery.snapshot() as state:
+        selection = _select(state, options)
+        found = reading.page(state.connection, selection, after, options.limit + 1)
         shown = found[: options.limit]
         return VisitPage(
-            visits=describe(connection, shown),
+            visits=describe(state.connection, shown),
             next=f"{shown[-1].started_at}_{shown[-1].number}" if len(found) > len(shown) else None,
-            revision=reading.latest_revision(connection, selection.gallery),
+            revision=reading.latest_revision(state.connection, selection.gallery),
         )
 
 
 def changes(
-    service: Service, gallery_name: str, wanted: VisitFilter, after: int | None
+    gallery: OpenGallery, wanted: VisitFilter, after: int | None
 ) -> tuple[list[Visit], int]:
     """The next visits to have changed, and the revision to continue from. None starts now."""
-    with service.database.snapshot() as connection:
-        selection = _select(connection, gallery_name, wanted)
-        latest = reading.latest_revision(connection, selection.gallery)
+    with gallery.snapshot() as state:
+        selection = _select(state, wanted)
+        latest = reading.latest_revision(state.connection, selection.gallery)
         if after is None or after >= latest:
             return [], latest if after is None else after
-        found = reading.changed(connection, selection, after, CHANGES_AT_A_TIME)
+        found = reading.changed(state.connection, selection, after, CHANGES_AT_A_TIME)
         reached = found[-1].revision if len(found) == CHANGES_AT_A_TIME else latest
-        return describe(connection, found), reached
+        return describe(state.connection, found), reached
 
 
-def read(service: Service, gallery_name: str, visit_id: str) -> Visit:
-    with service.database.snapshot() as connection:
-        visit = reading.get(connection, galleries.get(connection, gallery_name), visit_id)
-        return describe(connection, [visit])[0]
+def read(gallery: OpenGallery, visit_id: str) -> Visit:
+    with gallery.snapshot() as state:
+        visit = reading.get(state.connection, state.gallery, visit_id)
+        return describe(state.connection, [visit])[0]
 
 
-def face(service: Service, gallery_name: str, visit_id: str) -> bytes:
+def face(gallery: OpenGallery, visit_id: str) -> bytes:
     """The visit's best face, as a JPEG."""
-    with service.database.snapshot() as connection:
-        visit = reading.get(connection, galleries.get(connection, gallery_name), visit_id)
-        jpeg = reading.samples(connection, visit)[0].jpeg
+    with gallery.snapshot() as state:
+        visit = reading.get(state.connection, state.gallery, visit_id)
+        jpeg = reading.samples(state.connection, visit)[0].jpeg
     if jpeg is None:
         raise NotFound("The visit was posted as vectors, so it has no face.", cause="no_face")
     return jpeg
 
 
-def cameras(service: Service, gallery_name: str) -> CameraList:
-    with service.database.read() as connection:
-        gallery = galleries.get(connection, gallery_name)
-        return CameraList(cameras=reading.cameras(connection, gallery))
+def cameras(gallery: OpenGallery) -> CameraList:
+    with gallery.read() as state:
+        return CameraList(cameras=reading.cameras(state.connection, state.gallery))
 
 
 def describe(connection: sa.Connection, visits: Sequence[StoredVisit]) -> list[Visit]:
@@ -108,7 +106,7 @@ def describe(connection: sa.Connection, visits: Sequence[StoredVisit]) -> list[V
     ]
 
 
-def _select(connection: sa.Connection, gallery_name: str, wanted: VisitFilter) -> Selection:
-    gallery = galleries.get(connection, gallery_name)
-    subject = subjects.get(connection, gallery, wanted.subject) if wanted.subject else None
-    return Selection(gallery, wanted, subject.id if subject else None)
+def _select(state: Transaction, wanted: VisitFilter) -> Selection:
+    return Selection(
+        state.gallery, wanted, state.subject(wanted.subject).id if wanted.subject else None
+    )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import sqlalchemy as sa
 
 from facespan.errors import Conflict, Invalid
+from facespan.schemas.subjects import EnrollOptions
 from facespan.schemas.visits import (
     VisitChange,
     VisitEnrollment,
@@ -12,74 +13,65 @@ from facespan.schemas.visits import (
     VisitFilter,
     VisitNaming,
 )
-from facespan.service.access import Caller
-from facespan.service.context import Service
-from facespan.service.enrollment.enroll import enroll_processed
+from facespan.service.enrollment.enroll import add_faces, with_look_alikes
 from facespan.service.enrollment.erase import erase_samples, erase_subject
-from facespan.service.intake.inputs import ProcessedInput
-from facespan.service.rebuilt import retry_after_rebuild
+from facespan.service.intake.inputs import InputFaces
+from facespan.service.open_gallery import OpenGallery
 from facespan.service.visits import samples
 from facespan.service.visits.linking import find_visitor_early
 from facespan.service.visits.listing import describe
 from facespan.service.visits.recording import new_id
-from facespan.store import audit, subjects
 from facespan.store import samples as enrolled
-from facespan.store.galleries import Gallery
+from facespan.store import subjects
 from facespan.store.subjects import Subject
 from facespan.store.visits import reading, writing
 from facespan.store.visits.reading import Selection
 from facespan.store.visits.rows import StoredVisit
 
 
-@retry_after_rebuild
-def change_name(
-    service: Service, caller: Caller, gallery_name: str, visit_id: str, change: VisitChange
-) -> VisitNaming:
-    caller.require("enroll")
-    return _name(service, caller, service.gallery(gallery_name), visit_id, change, [])
+def change_name(gallery: OpenGallery, visit_id: str, change: VisitChange) -> VisitNaming:
+    gallery.caller.require("enroll")
+    return _name(gallery, visit_id, change, [])
 
 
-@retry_after_rebuild
 def enroll_from(
-    service: Service, caller: Caller, gallery_name: str, visit_id: str, options: VisitEnrollOptions
+    gallery: OpenGallery, visit_id: str, options: VisitEnrollOptions
 ) -> VisitEnrollment:
     """Add the visit's faces to a new or an enrolled subject, and give the visit that name."""
-    caller.require("add")
-    gallery, space = service.gallery_and_space(gallery_name)
-    with service.database.snapshot() as connection:
-        visit = reading.get(connection, gallery, visit_id)
-        stored = reading.samples(connection, visit)
-        current = describe(connection, [visit])[0].subject
+    gallery.caller.require("add")
+    with gallery.snapshot() as state:
+        visit = reading.get(state.connection, state.gallery, visit_id)
+        stored = reading.samples(state.connection, visit)
+        current = describe(state.connection, [visit])[0].subject
     if (name := options.subject or current) is None:
         raise Invalid("The visit has no name. Say which subject it shows.", cause="visit_unnamed")
     if current not in (None, name):
-        caller.require("enroll")
+        gallery.caller.require("enroll")
     if visit.verdict == "spoof" and not options.force:
         raise Conflict("The visit seems to show a printed photo.", cause="visit_is_spoof")
-    if not (faces := samples.to_enroll(space, visit, stored)):
+    if not (faces := samples.to_enroll(gallery.space, visit, stored)):
         raise Conflict("The gallery has another model now, and the visit has no face to encode.")
 
-    clip = ProcessedInput(0, faces[0].name, faces, len(faces))
-    enrollment, _ = enroll_processed(
-        service, caller, gallery, space, name, [clip], force=options.force
-    )
+    clip = InputFaces(0, faces[0].name, faces, len(faces))
+    with gallery.reserving_memory(name), gallery.write() as writer:
+        before, how = writer.find_subject(name), EnrollOptions(force=options.force)
+        enrollment, subject = add_faces(gallery, writer, name, before, [clip], how)
+    enrollment = with_look_alikes(gallery, enrollment, subject)
     change = VisitChange(subject=name, linked=options.linked)
-    naming = _name(service, caller, gallery, visit_id, change, enrollment.inputs[0].samples)
+    naming = _name(gallery, visit_id, change, enrollment.inputs[0].samples)
     return VisitEnrollment(**dict(naming), enrollment=enrollment)
 
 
 def _name(
-    service: Service,
-    caller: Caller,
-    gallery: Gallery,
+    opened: OpenGallery,
     visit_id: str,
     change: VisitChange,
     new_sample_ids: list[str],
 ) -> VisitNaming:
     """Samples that were enrolled from these visits under another name are erased."""
-    visitor = find_visitor_early(service, gallery, visit_id) if change.linked else new_id()
-    with service.database.write() as connection:
-        writing.lock(connection, gallery)
+    visitor = find_visitor_early(opened, visit_id) if change.linked else new_id()
+    with opened.write(subjects=False) as writer:
+        connection, gallery = writer.connection, writer.gallery
         visit = reading.get(connection, gallery, visit_id)
         visit = replace(visit, visitor=visitor or visit.visitor)
         new = subjects.get(connection, gallery, change.subject).id if change.subject else None
@@ -97,13 +89,13 @@ def _name(
         own = named[visit.number]
         named[visit.number] = replace(own, sample_ids=[*own.sample_ids, *new_sample_ids])
         writing.update(connection, gallery, list(named.values()))
-        audit.record(connection, caller, "name_visit", gallery.name, [new])
+        writer.audit("name_visit", new)
         described = describe(connection, [reading.get(connection, gallery, visit_id)])[0]
 
     if mistaken:
-        erase_subject(service, caller, gallery.name, mistaken.name)
+        erase_subject(opened, mistaken.name)
     elif misfiled:
-        erase_samples(service, caller, gallery.name, misfiled)
+        erase_samples(opened, misfiled)
     return VisitNaming(visit=described, visits_changed=len(named))
 
 

@@ -10,18 +10,16 @@ from facespan.errors import Conflict
 from facespan.schemas.liveness import Liveness
 from facespan.schemas.matching import IdentifyOptions, Ranking
 from facespan.schemas.visits import PostedVisit, VisitOptions
-from facespan.service.context import Service
 from facespan.service.intake.inputs import Inputs
-from facespan.service.intake.sets import Probe, build_probe, select_probe
+from facespan.service.intake.path import Probe
+from facespan.service.intake.places import with_chosen_faces, with_located_faces
 from facespan.service.matching.identify import rank
 from facespan.service.matching.liveness import faces_shown, measure_liveness, why_not_live
 from facespan.service.metrics import stage
-from facespan.service.rebuilt import retry_after_rebuild
+from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.service.visits import looks, samples
 from facespan.service.visits.linking import find_visitor
 from facespan.service.visits.listing import describe
-from facespan.service.visits.located import extract_located
-from facespan.spaces.space import Space
 from facespan.store import subjects
 from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
@@ -44,50 +42,42 @@ class _Look:
     may_be_named: bool
 
 
-@retry_after_rebuild
-def record(
-    service: Service, actor: Actor, gallery_name: str, inputs: Inputs, options: VisitOptions
-) -> tuple[PostedVisit, bool]:
+def record(gallery: OpenGallery, inputs: Inputs, options: VisitOptions) -> tuple[PostedVisit, bool]:
     """The visit, and whether it is new."""
-    gallery, space = service.gallery_and_space(gallery_name)
-    with service.database.read() as connection:
-        earlier = _earlier(connection, actor, gallery, options)
+    service = gallery.service
+    with gallery.read() as state:
+        earlier = _earlier(state, options)
         if earlier and not earlier.ongoing:
-            return PostedVisit(**dict(describe(connection, [earlier])[0]), inputs=[]), False
-
-    if inputs.uploads and space.settings.crop == "detect":
+            return PostedVisit(**dict(describe(state.connection, [earlier])[0]), inputs=[]), False
+    if inputs.uploads and gallery.settings.crop == "detect":
         service.spaces.liveness.load()  # A camera learns of a missing model before anyone comes.
-    probe = _probe(service, space, inputs, options)
+
+    inputs = with_located_faces(with_chosen_faces(inputs, options.face), options.located)
+    one_appearance = replace(inputs, sources=[0] * len(inputs.uploads or inputs.vectors))
+    probe = gallery.intake(options).probe(one_appearance)
     liveness = measure_liveness(service, faces_shown(probe))
     search = IdentifyOptions(false_match_rate=options.false_match_rate, top_k=CANDIDATES)
-    ranking = rank(service, gallery, space, probe.subspace, search)
-    may_be_named = _may_be_named(gallery, options, probe, liveness)
+    ranking = rank(gallery, probe.subspace, search)
+    may_be_named = _may_be_named(gallery.stored, options, probe, liveness)
     look = _Look(probe, ranking, liveness, may_be_named)
     visitor = None
     if ranking.decision == "unknown" and may_be_named and not options.ongoing:
-        visitor = find_visitor(service, gallery, space, probe.subspace, ranking.false_match_rate)
+        visitor = find_visitor(gallery, probe.subspace, ranking.false_match_rate)
     best = samples.to_store(probe.samples)
 
-    with stage("store"), service.database.write() as connection:
-        writing.lock(connection, gallery)
-        visit = earlier = _earlier(connection, actor, gallery, options)
+    with stage("store"), gallery.write(subjects=False) as change:
+        connection, stored = change.connection, change.gallery
+        visit = earlier = _earlier(change, options)
         if visit is None or visit.ongoing:
-            visit = _decided(connection, gallery, visit or _new(actor, options), look, options)
+            visit = _decided(
+                connection, stored, visit or _new(gallery.caller, options), look, options
+            )
             if visitor and not visit.named_by_user:
                 visit = replace(visit, visitor=visitor)
             visit = replace(_timed(visit, options), has_face=best[0].jpeg is not None)
-            visit = writing.save(connection, gallery, visit, probe.subspace, best)
+            visit = writing.save(connection, stored, visit, probe.subspace, best)
         described = describe(connection, [visit])[0]
     return PostedVisit(**dict(described), inputs=probe.reports), earlier is None
-
-
-def _probe(service: Service, space: Space, inputs: Inputs, options: VisitOptions) -> Probe:
-    """All inputs are of one appearance, so they count as one source."""
-    if options.located:
-        processed = extract_located(service, space, inputs.uploads, options.located)
-        return select_probe(service, space, processed)
-    one_source = [0] * len(inputs.uploads or inputs.vectors)
-    return build_probe(service, space, replace(inputs, sources=one_source), options)
 
 
 def _may_be_named(
@@ -99,11 +89,9 @@ def _may_be_named(
     return not options.ongoing or liveness.score is None or frames >= FRAMES_TO_SHOW_A_PRINT
 
 
-def _earlier(
-    connection: sa.Connection, actor: Actor, gallery: Gallery, options: VisitOptions
-) -> StoredVisit | None:
-    visit = reading.find(connection, gallery, options.id) if options.id else None
-    if visit and (visit.key_id, visit.camera) != (actor.key_id, options.camera):
+def _earlier(state: Transaction, options: VisitOptions) -> StoredVisit | None:
+    visit = reading.find(state.connection, state.gallery, options.id) if options.id else None
+    if visit and (visit.key_id, visit.camera) != (state.caller.key_id, options.camera):
         raise Conflict(
             "Another camera or key has recorded a visit with this id. Use another id.",
             cause="visit_id_taken",

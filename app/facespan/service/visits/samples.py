@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-import cv2
-import numpy as np
-
-from facespan.media.picture import Picture, Pixels
+from facespan.media.picture import Picture
+from facespan.models.chip import from_file, to_jpeg
 from facespan.service.intake.inputs import Sample
 from facespan.spaces.space import Space
 from facespan.store.visits.rows import StoredVisit, VisitSample
@@ -18,7 +16,11 @@ def to_store(samples: Sequence[Sample]) -> list[VisitSample]:
     """The best few, best first."""
     best = sorted(samples, key=lambda sample: -sample.quality)[:KEPT]
     return [
-        VisitSample(each.quality, each.vector, None if each.chip is None else _jpeg(each.chip))
+        VisitSample(
+            each.quality,
+            each.vector,
+            None if each.chip is None else to_jpeg(each.chip, JPEG_QUALITY),
+        )
         for each in best
         if each.vector is not None
     ]
@@ -27,24 +29,14 @@ def to_store(samples: Sequence[Sample]) -> list[VisitSample]:
 def to_enroll(space: Space, visit: StoredVisit, stored: Sequence[VisitSample]) -> list[Sample]:
     """If the gallery has been rebuilt since the visit, its crops are encoded again."""
     samples = []
-    for position, (quality, vector, jpeg) in enumerate(stored):
-        chip = None if jpeg is None else _chip(jpeg)
+    for quality, vector, jpeg in stored:
+        chip = None if jpeg is None else from_file(jpeg)
         if visit.fingerprint != space.fingerprint:
             if space.encoder is None or chip is None:
                 continue
             if (encoding := space.encoder.encode([Picture.of(chip)])[0]) is None:
                 continue
             quality, vector = min(quality, encoding.quality), encoding.vector
-        # Different times make the samples the frames of one clip.
         name = f"visit {visit.id}"
-        samples.append(Sample(0, 0, name, chip=chip, time=position, vector=vector, quality=quality))
+        samples.append(Sample(0, 0, name, chip=chip, vector=vector, quality=quality))
     return samples
-
-
-def _jpeg(chip: Pixels) -> bytes:
-    settings = [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY]
-    return cv2.imencode(".jpg", chip[..., ::-1], settings)[1].tobytes()
-
-
-def _chip(jpeg: bytes) -> Pixels:
-    return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR_RGB), np.uint8)

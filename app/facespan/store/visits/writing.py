@@ -1,4 +1,4 @@
-"""Queries that change visits. Each needs the gallery's lock: see `lock`."""
+"""Queries that change visits. Each needs the gallery's lock."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,26 +6,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from facespan.store import galleries
 from facespan.store.arrays import pack
 from facespan.store.galleries import Gallery
-from facespan.store.tables import galleries as galleries_table
 from facespan.store.visits.reading import latest_revision
 from facespan.store.visits.rows import StoredVisit, VisitSample, now
 from facespan.store.visits.tables import visit_samples, visits
 from facespan.subspace.basis import Subspace
 
 _UPDATE = sa.update(visits).where(visits.c.number == sa.bindparam("visit"))
-
-
-def lock(connection: sa.Connection, gallery: Gallery) -> Gallery:
-    """Take the gallery's lock, which makes revisions commit in order, and read it afresh.
-
-    Its version stays as it is, so a visit makes no replica refresh its index.
-    """
-    row = sa.select(galleries_table.c.id).where(galleries_table.c.id == gallery.id)
-    connection.execute(row.with_for_update(key_share=True))
-    return galleries.reload(connection, gallery)
 
 
 def _next_revision(connection: sa.Connection, gallery: Gallery) -> int:

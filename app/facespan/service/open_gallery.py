@@ -1,0 +1,142 @@
+"""The one way into a gallery: every use case on its content takes an `OpenGallery`.
+
+A rebuild can switch the gallery to another model at any moment. Each transaction here checks that
+it has not, so vectors of two models never meet, and `run_across_rebuild` starts the work anew.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+import sqlalchemy as sa
+
+from facespan.errors import Conflict
+from facespan.schemas.galleries import GallerySettings
+from facespan.schemas.sets import SetOptions
+from facespan.service.access import Caller
+from facespan.service.context import Service
+from facespan.service.intake.path import Intake
+from facespan.settings import MIB
+from facespan.spaces.space import Space
+from facespan.store import audit, galleries, samples, subjects
+from facespan.store.galleries import REBUILT, Gallery
+from facespan.store.samples import Samples
+from facespan.store.subjects import Subject
+
+Result = TypeVar("Result")
+
+# Estimating a basis makes about four copies of the samples in float64.
+WORKING_BYTES_PER_VALUE = 32
+
+
+@dataclass(frozen=True)
+class Transaction:
+    """A connection, and the gallery as that connection sees it."""
+
+    connection: sa.Connection
+    gallery: Gallery
+    caller: Caller
+
+    def subject(self, name: str) -> Subject:
+        return subjects.get(self.connection, self.gallery, name)
+
+    def find_subject(self, name: str) -> Subject | None:
+        return subjects.find(self.connection, self.gallery, name)
+
+    def samples(self, subject: Subject | None) -> Samples:
+        return samples.of_subject(self.connection, subject.id) if subject else Samples.none()
+
+    def update(self, before: Subject, after: Subject) -> None:
+        subjects.update(self.connection, self.gallery, before, after)
+
+    def audit(self, action: str, *subject_ids: int | None) -> None:
+        audit.record(self.connection, self.caller, action, self.gallery.name, subject_ids or [None])
+
+
+@dataclass(frozen=True)
+class OpenGallery:
+    """A gallery as one caller finds it. It is read on first use."""
+
+    service: Service
+    caller: Caller
+    name: str
+
+    @cached_property
+    def stored(self) -> Gallery:
+        return self.service.gallery(self.name)
+
+    @property
+    def settings(self) -> GallerySettings:
+        return self.stored.settings
+
+    @cached_property
+    def space(self) -> Space:
+        """Raises if this server no longer makes the vectors that the gallery holds."""
+        return self.service.spaces.of(self.stored)
+
+    @cached_property
+    def stored_space(self) -> Space:
+        """For work on stored vectors alone, which must go on whatever this server makes."""
+        return self.service.spaces.open(self.settings)
+
+    def intake(self, options: SetOptions | None = None) -> Intake:
+        return Intake(self.service, self.space, crops=options is not None and options.crops)
+
+    def run_across_rebuild(self, use_case: "Callable[[OpenGallery], Result]") -> Result:
+        try:
+            return use_case(self)
+        except Conflict as error:
+            if error.cause != REBUILT:
+                raise
+        return use_case(replace(self))
+
+    def latest(self) -> Gallery:
+        with self._transaction(self.service.database.read, galleries.reload) as transaction:
+            return transaction.gallery
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        """For a single query, which this spares the round trips of a snapshot."""
+        stored = self.stored
+        with self.service.database.read() as connection:
+            yield Transaction(connection, stored, self.caller)
+            galleries.reload(connection, stored)
+
+    def snapshot(self) -> AbstractContextManager[Transaction]:
+        return self._transaction(self.service.database.snapshot, galleries.reload)
+
+    def write(
+        self, *, scrub: bool = False, subjects: bool = True
+    ) -> AbstractContextManager[Transaction]:
+        """Holds the gallery's lock. With `scrub`, what it removes is cleared from the files too.
+
+        A write that changes no `subjects` makes no replica refresh its index.
+        """
+        database = self.service.database
+        lock = galleries.lock if subjects else galleries.lock_at_same_version
+        return self._transaction(database.scrubbing if scrub else database.write, lock)
+
+    def reserving_memory(self, *names: str, more_samples: int = 0) -> AbstractContextManager[None]:
+        """For work on all samples of these subjects. Enter it before a transaction."""
+        gallery, memory = self.stored, self.service.memory
+        with self.service.database.read() as connection:
+            count = sum(subjects.count_samples(connection, gallery, name) for name in names)
+        nbytes = (count + more_samples) * gallery.dimension * WORKING_BYTES_PER_VALUE
+        # A subject that is stored must never be too large to read or erase from.
+        return (
+            memory.reserve(min(nbytes, memory.largest_reservation))
+            if nbytes >= MIB
+            else nullcontext()
+        )
+
+    @contextmanager
+    def _transaction(
+        self,
+        begin: Callable[[], AbstractContextManager[sa.Connection]],
+        check: Callable[[sa.Connection, Gallery], Gallery],
+    ) -> Iterator[Transaction]:
+        stored = self.stored
+        with begin() as connection:
+            yield Transaction(connection, check(connection, stored), self.caller)
