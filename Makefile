@@ -10,7 +10,7 @@ run: .venv/.run  ## Serve on SQLite. ARGS go to `facespan serve`.
 test: .venv/.test  ## ARGS go to pytest.
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-test-install: .venv/.test  ## Install the wheel, and the last commit, outside the checkout.
+test-install: .venv/.test  ## Install without pins on the oldest and the newest Python.
 	$(BIN)/pytest tests/installed.py
 
 test-image: .venv/.test  ## Build the Dockerfile without Docker, and use the image. Needs root.

@@ -18,7 +18,7 @@ class Shell:
     """Keywords are settings."""
 
     def __init__(self, folder, **settings):
-        self.folder = folder
+        self.folder, self.command = folder, COMMAND
         self.temporary = folder / "temporary"
         self.temporary.mkdir(exist_ok=True)
         self.env = environment(**{"data": folder / "data", **settings})
@@ -26,7 +26,7 @@ class Shell:
 
     def start(self, *words, **streams):
         streams = {"stdin": subprocess.DEVNULL, "stdout": PIPE, "stderr": PIPE} | streams
-        command = [*COMMAND, *map(str, words)]
+        command = [*self.command, *map(str, words)]
         return subprocess.Popen(command, env=self.env, cwd=self.folder, text=True, **streams)
 
     def __call__(self, *words, code=0, **streams):

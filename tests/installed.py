@@ -1,48 +1,68 @@
-"""The package works outside the checkout. Run by `make test-install`, since it needs PyPI."""
+"""The package works outside the checkout, with whatever versions its dependencies have today.
 
+Run by `make test-install`, since it needs PyPI.
+"""
+
+import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 import pytest
 
 from facespan import synthetic
+from testkit.cameras.watcher import shell
 from testkit.live import Server
+from tests.conftest import require
 
 ROOT = Path(__file__).parents[1]
+OLDEST, NEWEST = "python3.11", "python3.14"
 
 
-def pip(python, *arguments):
-    subprocess.run([sys.executable, "-m", "pip", "--python", python, "-q", *arguments], check=True)
+def uv(*arguments):
+    """It chooses versions as pip does, in a small part of the time."""
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True)
 
 
-@pytest.fixture(scope="module")
-def python(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("environment")
-    venv.create(folder)
-    return folder / "bin" / "python"
+def wheel(folder):
+    uv("build", "--wheel", "--out-dir", folder, ROOT)
+    return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(params=["wheel", "git"])
-def source(request, tmp_path):
-    if request.param == "git":
-        return f"git+{ROOT.as_uri()}"
-    pip(sys.executable, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
-    return next(tmp_path.glob("*.whl"))
+def last_commit(_folder):
+    return f"git+{ROOT.as_uri()}"
 
 
-def test_a_plain_install_serves_enrolls_and_identifies(python, source, models, data, tmp_path):
-    pip(python, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source)
+@pytest.mark.parametrize(("python", "source"), [(OLDEST, wheel), (NEWEST, last_commit)])
+def test_an_install_without_pins_works_on_photos_clips_and_cameras(
+    python, source, models, data, tmp_path, monkeypatch
+):
+    require(shutil.which(python), f"{python} on the PATH")
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    uv("venv", "--python", shutil.which(python), environment := tmp_path / "environment")
+    uv("pip", "install", "--python", environment, source(tmp_path))
     server = Server(tmp_path, models=models)
-    server.command[:3] = [python.with_name("facespan")]
+    facespan = shell(tmp_path, server)
+    facespan.command = server.command[:3] = [environment / "bin" / "facespan"]
     people = sorted((data / "lfw" / "sets").iterdir())[:2]
+    known, stranger = sorted((data / "video").glob("grid_*"))[:2]
+    video = known.read_bytes()
+    first_half, second_half = tmp_path / "first.mpg", tmp_path / "second.mpg"
+    first_half.write_bytes(video[: len(video) // 2])
+    second_half.write_bytes(video[len(video) // 2 :])
+
     with server:
         gallery = server.client.gallery()
         for person in people:
             gallery.enroll(person.name, sorted(person.iterdir())[:4])
-        assert gallery.identify(sorted(people[1].iterdir())[4:]).subject == people[1].name
-        assert gallery.identify(min((data / "video").glob("grid_*"))).decision == "unknown"
+        gallery.enroll("speaker", first_half)
+        photos = sorted(people[1].iterdir())[4:]
+        assert facespan.json("identify", *photos)["subject"] == people[1].name
+        assert gallery.identify(second_half).subject == "speaker"
+        assert gallery.identify(stranger).decision == "unknown"
+
+        facespan("watch", second_half, "--camera", "door")
+        assert [visit.subject for visit in gallery.visits.find()] == ["speaker"]
+
         assert server.client.mapper().features(synthetic.photo(1), crop="aligned").features
         assert server.client.http.get("/console/main.js").is_success
-    pip(python, "uninstall", "--yes", "facespan")
