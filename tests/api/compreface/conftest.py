@@ -65,3 +65,8 @@ def side_by_side(right, left, scale=0.72):
 def middle_face(result):
     """LFW's named person is in the middle of the photo."""
     return min(result, key=lambda face: abs(face["box"]["x_min"] + face["box"]["x_max"] - 250))
+
+
+def failure(response):
+    assert response.json().keys() == {"message", "code"}
+    return response.status_code, response.json()["code"]

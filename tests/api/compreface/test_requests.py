@@ -9,7 +9,7 @@ from PIL import Image
 
 from facespan.api import compreface
 from testkit.live import KEY, new_gallery
-from tests.api.compreface.conftest import side_by_side
+from tests.api.compreface.conftest import failure, side_by_side
 
 ROUTES = [
     (method, route.path.format(name="Ada", image_id=uuid.UUID(int=1)))
@@ -19,17 +19,12 @@ ROUTES = [
 ]
 
 
-def failure(response):
-    assert response.json().keys() == {"message", "code"}
-    return response.status_code, response.json()["code"]
-
-
 def test_every_route_refuses_a_call_without_a_valid_key(sqlite_server):
     with httpx.Client(base_url=sqlite_server.url, trust_env=False) as http:
         for method, path in ROUTES:
             assert failure(http.request(method, path)) == (400, 20)
             assert failure(http.request(method, path, headers={"x-api-key": "no"})) == (404, 10)
-    assert len(ROUTES) == 16
+    assert len(ROUTES) == 21
 
 
 def test_a_key_keeps_its_scopes_and_its_one_gallery(new_collection, sqlite_server, people):
@@ -66,6 +61,47 @@ def test_bad_requests_get_comprefaces_codes_and_lose_nothing(collection, people,
     assert failure(http.get(f"faces/{uuid.uuid4()}/img")) == (404, 11)
     assert failure(http.delete("faces?subject=")) == (400, 36)
     assert http.get("faces").json()["total_elements"] == 1
+
+
+def test_a_call_that_erases_refuses_what_it_would_ignore(collection, people):
+    http = collection.http
+    added = http.post("faces/?subject=Tom", files={"file": people["Ali_Naimi"][0]}).json()
+    image_id = added["image_id"]
+    queries = ["subjects=Tom", "Subject=Tom", "Tom", "subject=Tom&Jerry", "subject=Ada&subject=Tom"]
+    refused = [
+        *(http.delete(f"faces?{query}") for query in queries),
+        http.delete("subjects?subject=Ada"),
+        http.delete("subjects/Tom?Jerry"),
+        http.delete(f"faces/{image_id}?subject=Ada"),
+        http.post("faces/delete?subject=Ada", json=[image_id]),
+        http.put("subjects/Tom?Jerry", json={"subject": "Ada"}),
+        http.request("DELETE", "faces", json={"subject": "Ada"}),
+        http.request("DELETE", "subjects", data={"subject": "Ada"}),
+    ]
+    assert [failure(each) for each in refused] == [(400, 36)] * len(refused)
+    assert all(http.delete(without_a_name).is_error for without_a_name in ("faces/", "subjects/"))
+    assert http.get("faces/").json()["faces"] == [added]
+    assert http.request("DELETE", "faces?&subject=Tom", json={}).json() == {"deleted": 1}
+
+
+def test_names_ignore_case(collection, people):
+    http, photos = collection.http, people["Ali_Naimi"]
+    for photo, name in zip(photos, ["André", "andré", "A. Naimi"], strict=False):
+        http.post("faces", params={"subject": name}, files={"file": photo})
+    assert failure(http.post("subjects", json={"subject": "ANDRÉ"})) == (400, 43)
+    assert http.put("subjects/a. naimi", json="ANDRÉ").json() == {"updated": True}
+    assert [each["subject"] for each in http.get("faces?subject=andré").json()["faces"]] == [
+        "André"
+    ] * 3
+    assert http.put("subjects/andré", json={"subject": "ANDRÉ"}).json() == {"updated": True}
+    assert http.post("subjects", json={"subject": "Andre"}).status_code == 201
+    assert http.get("subjects").json() == {"subjects": ["ANDRÉ", "Andre"]}
+    assert http.delete("faces?subject=André").json() == {"deleted": 3}
+
+    collection.gallery.rename("Andre", "André")  # Facespan's own routes tell the two apart.
+    assert failure(http.delete("subjects/andré")) == (400, 36)
+    assert http.delete("subjects/André").json() == {"subject": "André"}
+    assert http.delete("subjects/andré").json() == {"subject": "ANDRÉ"}
 
 
 def test_faces_are_sent_as_base64_paged_downloaded_and_deleted_together(collection, people):

@@ -49,7 +49,7 @@ def test_faces_are_added_once_listed_and_deleted(collection, ali):
         "total_elements": 3,
     }
     assert faces.delete(added[0]["image_id"]) == added[0]
-    assert faces.delete(added[0]["image_id"])["code"] == 11
+    assert faces.delete(added[0]["image_id"])["code"] == 44
     assert faces.delete_all("Ali") == {"deleted": 2}
     assert faces.delete_all("nobody") == {"deleted": 0}
     assert collection.subjects.list() == {"subjects": ["Ali"]}

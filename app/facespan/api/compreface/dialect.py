@@ -32,6 +32,7 @@ CODES = {
     "sample_not_found": (404, 11),
     "face_not_kept": (404, 11),
     "subject_not_found": (404, 42),
+    "nothing_to_delete": (404, 44),
 }
 
 

@@ -8,6 +8,7 @@ from fastapi import Body, Query, Response
 
 from facespan.api.compreface import dialect
 from facespan.api.compreface.dialect import Collection
+from facespan.api.compreface.guard import DESTRUCTIVE
 from facespan.api.compreface.images import OneImage, to_image_id, to_sample_id
 from facespan.api.routing import needs
 from facespan.errors import Invalid, NotFound
@@ -15,6 +16,7 @@ from facespan.schemas.base import Name
 from facespan.schemas.subjects import EnrollOptions
 from facespan.service.enrollment import erase, samples
 from facespan.service.enrollment.enroll import enroll
+from facespan.service.enrollment.spelling import as_stored
 from facespan.service.intake.inputs import Inputs
 
 FACES = dialect.RECOGNITION + "/faces"
@@ -24,16 +26,19 @@ router = dialect.router()
 
 
 @router.post(FACES, status_code=201, openapi_extra=needs("add", body="set"))
+@router.post(FACES + "/", status_code=201, openapi_extra=needs("add", body="set"))
 def add_face(gallery: Collection, image: OneImage, subject: Name | None = None) -> dict[str, str]:
     """An image that the subject has already is answered with its first id."""
     if subject is None:
         raise Invalid("The parameter `subject` is missing.", cause="parameter_missing")
+    subject = as_stored(gallery, subject)
     enrollment, _ = enroll(gallery, subject, Inputs([image]), EnrollOptions())
     ids = enrollment.inputs[0].samples or [enrollment.duplicate_of[0]]
     return _face(ids[0], subject)
 
 
 @router.get(FACES, openapi_extra=needs("enroll"))
+@router.get(FACES + "/", openapi_extra=needs("enroll"))
 def list_faces(
     gallery: Collection,
     page: Annotated[int, Query(ge=0, lt=2**31)] = 0,
@@ -42,7 +47,9 @@ def list_faces(
 ) -> dict[str, Any]:
     size = min(size, MAX_PAGE_SIZE)
     try:
-        found, total = samples.page(gallery, subject, page * size, size)
+        found, total = samples.page(
+            gallery, subject and as_stored(gallery, subject), page * size, size
+        )
     except NotFound as error:
         _require_unknown_subject(error)
         found, total = [], 0
@@ -62,24 +69,26 @@ def download_face(gallery: Collection, image_id: UUID) -> Response:
     return Response(png, media_type="image/png", headers={"Cache-Control": "no-store"})
 
 
-@router.delete(FACES, openapi_extra=needs("enroll"))
+@router.delete(FACES, dependencies=DESTRUCTIVE, openapi_extra=needs("enroll"))
 def delete_faces_of(gallery: Collection, subject: Name | None = None) -> dict[str, int]:
     """With no `subject`, all faces. An empty one is refused, since it is more likely a mistake."""
     try:
-        return {"deleted": erase.erase_all_samples(gallery, subject)}
+        return {
+            "deleted": erase.erase_all_samples(gallery, subject and as_stored(gallery, subject))
+        }
     except NotFound as error:
         _require_unknown_subject(error)
         return {"deleted": 0}
 
 
-@router.delete(FACES + "/{image_id}", openapi_extra=needs("enroll"))
+@router.delete(FACES + "/{image_id}", dependencies=DESTRUCTIVE, openapi_extra=needs("enroll"))
 def delete_face(gallery: Collection, image_id: UUID) -> dict[str, str]:
     if not (deleted := delete_faces(gallery, [image_id])):
-        raise samples.sample_not_found()
+        raise NotFound("No image has this id.", cause="nothing_to_delete")
     return deleted[0]
 
 
-@router.post(FACES + "/delete", openapi_extra=needs("enroll"))
+@router.post(FACES + "/delete", dependencies=DESTRUCTIVE, openapi_extra=needs("enroll"))
 def delete_faces(
     gallery: Collection,
     image_ids: Annotated[list[UUID], Body()],

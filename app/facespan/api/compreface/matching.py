@@ -6,25 +6,17 @@ from uuid import UUID
 from fastapi import Query
 from pydantic import BaseModel, Field
 
-from facespan.api.compreface import dialect
+from facespan.api.compreface import dialect, similarity
 from facespan.api.compreface.dialect import Collection
 from facespan.api.compreface.faces import FACES
 from facespan.api.compreface.images import OneImage, TwoImages, to_sample_id
-from facespan.api.compreface.similarity import similarity
 from facespan.api.routing import needs
-from facespan.schemas.matching import CompareOptions, IdentifyOptions, Ranking, VerifyOptions
 from facespan.service.enrollment import samples
 from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.path import Probe
-from facespan.service.matching.identify import identify_probe
-from facespan.service.matching.verify import compare_probes, verify_probe
 from facespan.subspace.basis import unit
 
 Answer = dict[str, list[dict[str, Any]]]
-
-MAX_PREDICTIONS = 1000
-# Viseron reads the first subject without looking whether there is one.
-NO_ONE = {"subject": "unknown", "similarity": 0}
 
 router = dialect.router()
 
@@ -44,12 +36,11 @@ Asked = Annotated[Options, Query()]
 
 @router.post(dialect.RECOGNITION + "/recognize", openapi_extra=needs("match", body="set"))
 def recognize(gallery: Collection, asked: Asked, image: OneImage) -> Answer:
-    count = MAX_PREDICTIONS if asked.prediction_count < 0 else max(asked.prediction_count, 1)
-    options = IdentifyOptions(top_k=min(count, MAX_PREDICTIONS))
-    result = []
-    for probe in gallery.intake().probe_for_each_face(image, asked.limit or None):
-        ranking = identify_probe(gallery, probe, options)
-        result.append(_face(probe, asked) | {"subjects": _subjects(ranking)[:count]})
+    result = [
+        _face(probe, asked)
+        | {"subjects": similarity.predictions(gallery, probe, asked.prediction_count)}
+        for probe in gallery.intake().probe_for_each_face(image, asked.limit or None)
+    ]
     return {"result": result}
 
 
@@ -59,8 +50,7 @@ def verify_face(gallery: Collection, image_id: UUID, asked: Asked, image: OneIma
     subject = samples.find(gallery, to_sample_id(image_id)).subject
     result = []
     for probe in gallery.intake().probe_for_each_face(image, asked.limit or None):
-        answer = verify_probe(gallery, subject, probe, VerifyOptions())
-        score = similarity(answer.angle, answer.threshold, is_match=answer.decision == "match")
+        score = similarity.to_subject(gallery, probe, subject)
         result.append(_face(probe, asked) | {"subject": subject, "similarity": score})
     return {"result": result}
 
@@ -76,23 +66,11 @@ def verify_images(gallery: Collection, asked: Asked, images: TwoImages) -> Answe
     """The one person of the source image against each face of the target image."""
     targets = gallery.intake().probe_for_each_face(images[1], asked.limit or None)
     source = gallery.intake().probe(Inputs([images[0]]))
-    matches = []
-    for target in targets:
-        answer = compare_probes(gallery.service, gallery.space, source, target, CompareOptions())
-        score = similarity(answer.angles[0], answer.threshold, is_match=answer.decision == "match")
-        matches.append(_face(target, asked) | {"similarity": score})
+    matches = [
+        _face(target, asked) | {"similarity": similarity.between(gallery, source, target)}
+        for target in targets
+    ]
     return {"result": [{"source_image_face": _face(source, asked), "face_matches": matches}]}
-
-
-def _subjects(ranking: Ranking) -> list[dict[str, Any]]:
-    scores = {
-        each.subject: similarity(
-            each.angle, each.threshold, is_match=each.subject == ranking.subject
-        )
-        for each in ranking.candidates
-    }
-    best_first = sorted(scores, key=lambda subject: -scores[subject])
-    return [{"subject": name, "similarity": scores[name]} for name in best_first] or [NO_ONE]
 
 
 def _face(probe: Probe, asked: Options) -> dict[str, Any]:

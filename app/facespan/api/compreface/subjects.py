@@ -1,28 +1,37 @@
 """Create, list, rename and delete subjects."""
 
-from typing import Annotated
-
-from fastapi import Body
+from pydantic import BaseModel, model_validator
 
 from facespan.api.compreface import dialect
 from facespan.api.compreface.dialect import Collection
+from facespan.api.compreface.guard import DESTRUCTIVE
 from facespan.api.routing import needs
 from facespan.errors import Conflict
 from facespan.schemas.base import Name
 from facespan.schemas.subjects import Merge, PageOptions, SubjectChange
 from facespan.service.enrollment import erase, subjects
 from facespan.service.enrollment.merge import merge
+from facespan.service.enrollment.spelling import as_stored
 
 SUBJECTS = dialect.RECOGNITION + "/subjects"
-NameInBody = Annotated[Name, Body(embed=True)]
 
 router = dialect.router()
 
 
+class Named(BaseModel):
+    subject: Name
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_name(cls, body: object) -> object:
+        """The .NET SDK sends a new name as a JSON string."""
+        return {"subject": body} if isinstance(body, str) else body
+
+
 @router.post(SUBJECTS, status_code=201, openapi_extra=needs("add"))
-def add_subject(gallery: Collection, subject: NameInBody) -> dict[str, str]:
-    subjects.create(gallery, subject)
-    return {"subject": subject}
+def add_subject(gallery: Collection, body: Named) -> dict[str, str]:
+    subjects.create(gallery, as_stored(gallery, body.subject))
+    return {"subject": body.subject}
 
 
 @router.get(SUBJECTS, openapi_extra=needs("enroll"))
@@ -37,24 +46,28 @@ def list_names(gallery: Collection) -> dict[str, list[str]]:
     return {"subjects": sorted(names)}
 
 
-@router.put(SUBJECTS + "/{name}", openapi_extra=needs("enroll"))
-def rename_subject(gallery: Collection, name: Name, subject: NameInBody) -> dict[str, bool]:
+@router.put(SUBJECTS + "/{name}", dependencies=DESTRUCTIVE, openapi_extra=needs("enroll"))
+def rename_subject(gallery: Collection, name: Name, body: Named) -> dict[str, bool]:
     """Taking another subject's name merges the two, if they are the same person."""
+    old, new = as_stored(gallery, name), as_stored(gallery, body.subject)
+    if new == old:  # It may still change the name's case.
+        new = body.subject
     try:
-        subjects.relabel(gallery, name, SubjectChange(subject=subject))
+        subjects.relabel(gallery, old, SubjectChange(subject=new))
     except Conflict as error:
         if error.cause != "subject_exists":
             raise
-        merge(gallery, name, Merge(into=subject))
-    return {"updated": subject != name}
+        merge(gallery, old, Merge(into=new))
+    return {"updated": new != old}
 
 
-@router.delete(SUBJECTS + "/{name}", openapi_extra=needs("enroll"))
+@router.delete(SUBJECTS + "/{name}", dependencies=DESTRUCTIVE, openapi_extra=needs("enroll"))
 def delete_subject(gallery: Collection, name: Name) -> dict[str, str]:
+    name = as_stored(gallery, name)
     erase.erase_subject(gallery, name)
     return {"subject": name}
 
 
-@router.delete(SUBJECTS, openapi_extra=needs("enroll"))
+@router.delete(SUBJECTS, dependencies=DESTRUCTIVE, openapi_extra=needs("enroll"))
 def delete_subjects(gallery: Collection) -> dict[str, int]:
     return {"deleted": erase.erase_all_subjects(gallery)}
