@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from facespan.detection import geometry
+from facespan.detection import geometry, scores
 from facespan.detection.geometry import Points, Transform
+from facespan.media.picture import Size
 
 Box = tuple[int, int, int, int]
 """The x, y, width and height of a part of a picture, in original pixels."""
@@ -41,19 +42,29 @@ class FaceBox:
         """How many quarter turns anticlockwise bring the face nearest to upright."""
         return round(self.roll / (math.pi / 2)) % 4
 
-    def box(self, within: tuple[int, int]) -> Box:
-        """As (x, y, width, height) along the axes of a picture of this size, cut at its edges."""
-        sides = (self.height, self.width) if self.quarter_turns % 2 else (self.width, self.height)
-        half = np.array(sides) / 2
-        start, stop = np.clip([self.centre - half, self.centre + half], 0, within).round()
+    @property
+    def weight(self) -> float:
+        """How much this detection counts beside others of the same face."""
+        return self.score**scores.WEIGHT_POWER
+
+    @property
+    def is_clear(self) -> bool:
+        return self.score >= scores.CLEAR
+
+    @property
+    def has_certain_rotation(self) -> bool:
+        return self.score >= scores.CERTAIN_ROTATION
+
+    def box(self, within: Size) -> Box:
+        """Along the axes of a picture of this size, and cut at its edges."""
+        start, stop = self._corners().clip(0, within).round()
         x, y, width, height = map(int, (*start, *(stop - start)))
         return x, y, width, height
 
-    def cut_off(self, within: tuple[int, int]) -> float:
+    def cut_off(self, within: Size) -> float:
         """The share of the box that lies outside a picture of this size."""
-        sides = np.array((self.width, self.height))[:: -1 if self.quarter_turns % 2 else 1]
-        start, stop = np.clip([self.centre - sides / 2, self.centre + sides / 2], 0, within)
-        return max(0.0, round(1 - float(np.prod((stop - start) / sides)), 3))
+        start, stop = self._corners().clip(0, within)
+        return max(0.0, round(1 - float(np.prod(stop - start) / (self.width * self.height)), 3))
 
     def transformed(self, transform: Transform) -> "FaceBox":
         zoom = geometry.magnification(transform)
@@ -66,9 +77,10 @@ class FaceBox:
             self.score,
         )
 
-    def levelled(self) -> "FaceBox":
-        """The same box with its tilt rounded to a quarter turn."""
-        return replace(self, roll=self.quarter_turns * math.pi / 2)
+    def steadied(self) -> "FaceBox":
+        """The same box, with its tilt rounded to a quarter turn if it is mostly noise."""
+        is_reliable = self.score >= scores.RELIABLE_TILT
+        return self if is_reliable else replace(self, roll=self.quarter_turns * math.pi / 2)
 
     def mirrored(self, picture_width: int) -> "FaceBox":
         mirror = np.array([[-1.0, 0, picture_width - 1], [0, 1, 0]])
@@ -81,6 +93,10 @@ class FaceBox:
 
     def tilt_from(self, roll: float) -> float:
         return abs(math.remainder(self.roll - roll, math.tau))
+
+    def _corners(self) -> Points:
+        sides = (self.height, self.width) if self.quarter_turns % 2 else (self.width, self.height)
+        return self.centre + np.outer((-0.5, 0.5), sides)
 
 
 def distinct(found: list[FaceBox]) -> list[FaceBox]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from facespan.detection import refinement
+from facespan.detection import scores
 from facespan.detection.boxes import FaceBox
-from facespan.detection.yunet import YuNet
+from facespan.detection.detector import Detector
 from facespan.media.picture import Picture, Size
 
 # Recorders save space by storing every second column or row, with no aspect ratio. A 16:9 frame of
@@ -20,8 +20,6 @@ HALF_HEIGHT_SIZES = {(width, height) for width in (640, 704, 720, 960) for heigh
 # The detector's box has this width over height, whichever way the head is turned. It is about 0.56
 # in a frame of half the width, and 0.99 in one of half the height.
 FACE_SHAPE = 0.77
-# A corrected face may score this much less than the stored one.
-SCORE_TOLERANCE = 0.01
 
 # The heights of interlaced television.
 INTERLACED_HEIGHTS = {480, 486, 576, 1080, 1088}
@@ -46,7 +44,9 @@ def without_combing(picture: Picture, face: FaceBox) -> Picture:
     return Picture.of(np.asarray(cv2.resize(picture.pixels[::2], picture.size)))
 
 
-def unsqueezed(detector: YuNet, picture: Picture, face: FaceBox) -> tuple[Picture, FaceBox] | None:
+def unsqueezed(
+    detector: Detector, picture: Picture, face: FaceBox
+) -> tuple[Picture, FaceBox] | None:
     """The picture at twice its width or height, and the face in it, if that is its true shape."""
     factors = _possible_stretch(picture.size)
     if factors is None or face.quarter_turns:
@@ -58,8 +58,8 @@ def unsqueezed(detector: YuNet, picture: Picture, face: FaceBox) -> tuple[Pictur
     guess = replace(
         face, centre=face.centre * factors, height=face.height * math.sqrt(factors[1]), roll=0
     )
-    again = refinement.redetect(detector, stretched, guess)
-    if again is None or again.score < face.score - SCORE_TOLERANCE:
+    again = detector.redetect(stretched, guess)
+    if again is None or again.score < face.score - scores.TOLERANCE:
         return None
     return (stretched, again) if _shape_error(again) < _shape_error(face) else None
 

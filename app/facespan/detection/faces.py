@@ -1,30 +1,24 @@
 """Find the faces of a picture and align them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from facespan.detection import distortions, geometry, proposals, refinement
-from facespan.detection.boxes import FaceBox, distinct
+from facespan.detection import distortions, geometry, proposals
+from facespan.detection.boxes import Box, FaceBox, distinct
+from facespan.detection.detector import ALL_ROTATIONS, Detector
 from facespan.detection.geometry import Points
-from facespan.detection.yunet import CLEAR_SCORE, YuNet
 from facespan.media.picture import Picture, Pixels, Size, resize, scaled
 from facespan.models.chip import CHIP_SIDE, TEMPLATE
 from facespan.models.files import ModelFiles
 
-# Quarter turns to try: upright, the two ways in which a phone is held, and upside down.
-ALL_ROTATIONS = (0, 1, 3, 2)
 # Once a face has this many pixels at a level, any face half its size has been found too.
 SUFFICIENT_SIZE = 28
 # A face with fewer pixels than this is decoded again in more detail, if the file has it.
 DETAILED_SIZE = 80
-# Smaller faces, in original pixels, give vectors that say little about who they are.
-MIN_SIZE = 16
-# Bounds the work on a crowd: the proposals of one level that go on to the second stage.
-MAX_PROPOSALS = 2000
 # A face's context is its box enlarged this many times, at the size that the liveness model takes.
 CONTEXT_SCALE, CONTEXT_SIDE = 2.7, 80
 # The memory that a face takes: its chip and its context.
@@ -48,8 +42,11 @@ class TrackSpan:
 class Face:
     """`box` (x, y, width, height) and `landmarks` are in the picture's original pixels."""
 
-    box: tuple[int, int, int, int]
+    box: Box
     score: float
+    """The detector's confidence, in 0..1. It orders faces, and its scale is the detector's own."""
+    is_clear: bool
+    """Whether it is surely a face, and not the back of a head or a hand."""
     prominence: float
     """Grows with size and with nearness to the centre. It compares faces of one picture."""
     chip: Pixels
@@ -66,11 +63,6 @@ class Face:
     crop_box: FaceBox | None = None
     """Where this face is in `crop`, which may show a neighbour too."""
 
-    @property
-    def is_clear(self) -> bool:
-        """Whether it is surely a face, and not the back of a head or a hand."""
-        return self.score >= CLEAR_SCORE
-
 
 def is_dominant(faces: Sequence[Face]) -> bool:
     """Whether the first of a picture's faces clearly stands out from the others."""
@@ -81,7 +73,7 @@ class FaceFinder:
     """Thread-safe."""
 
     def __init__(self, models: ModelFiles) -> None:
-        self.detector = YuNet(models)
+        self.detector = Detector(models)
 
     def find(self, picture: Picture, min_side: float = 0) -> list[Face]:
         """The main faces, most prominent first.
@@ -93,7 +85,7 @@ class FaceFinder:
             rotations: Sequence[int] = ALL_ROTATIONS
             if level >= len(proposals.SIDES):  # These are too large to search four times.
                 picture, rotations = picture.with_detail(1), ALL_ROTATIONS[: 4 if found else 1]
-            found = distinct(found + self.search(picture, scale, rotations, found))
+            found = distinct(found + self.detector.search(picture, scale, rotations, found))
             is_enough = any(face.size * scale >= SUFFICIENT_SIZE for face in found)
             if is_enough and round(scale * max(picture.size)) >= min_side:
                 break
@@ -102,29 +94,11 @@ class FaceFinder:
         faces = [self.align(picture, face) for face in found]
         return sorted(faces, key=lambda face: -face.prominence)
 
-    def search(
-        self,
-        picture: Picture,
-        scale: float,
-        rotations: Iterable[int],
-        known: list[FaceBox],
-        region: proposals.Region | None = None,
-    ) -> list[FaceBox]:
-        """New faces at one level. The largest face so far decides which rotation is searched."""
-        new: list[FaceBox] = []
-        for quarter_turns in rotations:
-            largest = max(known + new, key=lambda face: face.size, default=None)
-            if largest is None or largest.quarter_turns == quarter_turns:
-                proposed = proposals.propose(self.detector, picture, scale, quarter_turns, region)
-                # A face found at its own rotation replaces the same face found sideways.
-                new = distinct(self._confirm(picture, proposed[:MAX_PROPOSALS], known) + new)
-        return new
-
     def align(self, picture: Picture, found: FaceBox, crop_side: int | None = None) -> Face:
         picture = distortions.without_combing(picture, found)
         corrected = distortions.unsqueezed(self.detector, picture, found)
         source, box = corrected or (picture, found)
-        face = cut_out(source, refinement.refine(self.detector, source, box), crop_side)
+        face = cut_out(source, self.detector.refine(source, box), crop_side)
         if not corrected:
             return face
         x, y, width, height = face.box
@@ -135,16 +109,6 @@ class FaceFinder:
             prominence=prominence(picture, found),
             landmarks=face.landmarks / (across, down),
         )
-
-    def _confirm(
-        self, picture: Picture, proposed: list[FaceBox], known: list[FaceBox]
-    ) -> list[FaceBox]:
-        faces: list[FaceBox] = []
-        for proposal in distinct(known + proposed)[len(known) :]:
-            face = refinement.confirm(self.detector, picture, proposal, known + faces)
-            if face and face.size >= MIN_SIZE:
-                faces.append(face)
-        return faces
 
 
 def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> Face:
@@ -164,6 +128,7 @@ def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> F
     return Face(
         box=box,
         score=found.score,
+        is_clear=found.is_clear,
         prominence=prominence(picture, found),
         chip=chip(picture, found),
         landmarks=found.landmarks,
@@ -191,7 +156,7 @@ def _upright(pixels: Pixels, found: FaceBox) -> Pixels:
     return np.rot90(pixels, replace(found, roll=roll).quarter_turns)
 
 
-def _context_corners(box: tuple[int, int, int, int], size: Size) -> Points:
+def _context_corners(box: Box, size: Size) -> Points:
     """The box, enlarged as far as the picture's size allows, and moved to lie inside it."""
     corner, sides = np.array(box[:2]), np.maximum(box[2:], 1)
     enlarged = sides * min(CONTEXT_SCALE, *(size / sides))

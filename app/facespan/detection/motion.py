@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from facespan.detection.boxes import Box
 from facespan.detection.geometry import Points
-from facespan.detection.proposals import Region
 from facespan.media.picture import Picture, Size, scaled
 
 Mask = NDArray[np.bool_]
@@ -35,8 +34,8 @@ class MotionDetector:
         self._cell = np.divide(size, self._grid)
         self._reference: NDArray[np.float32] | None = None
         self.watched = ~self.empty_mask()
-        for x, y, width, height in ignore:
-            self.watched[self.cells((x, y, x + width, y + height))] = False
+        for box in ignore:
+            self.watched[self.cells(box)] = False
 
     def is_watched(self, point: Points) -> bool:
         column, row = np.clip(point // self._cell, 0, np.subtract(self._grid, 1)).astype(int)
@@ -59,15 +58,15 @@ class MotionDetector:
         self._reference[changed] = grey[changed]
         return changed
 
-    def cells(self, region: Region) -> tuple[slice, slice]:
-        """The rows and columns that a region touches."""
-        (left, top, right, bottom), (across, down) = region, self._cell
+    def cells(self, box: Box) -> tuple[slice, slice]:
+        """The rows and columns that a box touches."""
+        (x, y, width, height), (across, down) = box, self._cell
         return (
-            slice(int(top / down), math.ceil(bottom / down)),
-            slice(int(left / across), math.ceil(right / across)),
+            slice(int(y / down), math.ceil((y + height) / down)),
+            slice(int(x / across), math.ceil((x + width) / across)),
         )
 
-    def regions(self, changed: Mask) -> list[Region]:
+    def regions(self, changed: Mask) -> list[Box]:
         """Rectangles that cover the changed cells with a margin, and do not overlap."""
         covered = cv2.dilate(changed.view(np.uint8), np.ones((2 * MARGIN_CELLS + 1,) * 2, np.uint8))
         while True:
@@ -76,8 +75,8 @@ class MotionDetector:
                 break
             for x, y, width, height, _ in boxes:
                 covered[y : y + height, x : x + width] = 1
-        corners = np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]]) * np.tile(self._cell, 2)
-        return [tuple(each) for each in corners.round().astype(int).tolist()]
+        in_pixels = (boxes[:, :4] * np.tile(self._cell, 2)).round().astype(int)
+        return [tuple(each) for each in in_pixels.tolist()]
 
 
 def is_solid(changed: Mask) -> Mask:

@@ -1,4 +1,4 @@
-"""The detector's first stage: one pass over a region of a picture at a reduced scale."""
+"""The image pyramid, and the tiles of its levels in which faces are proposed."""
 
 import math
 from collections.abc import Iterator
@@ -8,13 +8,10 @@ import cv2
 import numpy as np
 
 from facespan.detection import geometry
-from facespan.detection.boxes import FaceBox
-from facespan.detection.yunet import YuNet
+from facespan.detection.boxes import Box
+from facespan.detection.geometry import Transform
 from facespan.media.exposure import brighten
 from facespan.media.picture import Picture, Pixels, Size, resize, scaled
-
-Region = tuple[int, int, int, int]
-"""The left, top, right and bottom of a part of a picture, in original pixels."""
 
 # The long sides of the first levels of the image pyramid. With margins they fill 128 pixels, then
 # 1, 2 and 4 tiles.
@@ -33,38 +30,37 @@ TILE = 320
 SINGLE_PASS_PIXELS = TILE * TILE
 # A face too large to fit in the overlap is large enough for the level before.
 OVERLAP = 48
-# Levels may be this far apart: what overflows the overlap at one has 12 pixels at the one before.
-MAX_LEVEL_RATIO = 4
-# Bounds the work on a crowd: the proposals of one tile that go on to the second stage.
-MAX_PROPOSALS = 128
+# Levels closer together than the first ratio find the same faces. At the second, what overflows the
+# overlap at one level has 12 pixels at the one before.
+MIN_LEVEL_RATIO, MAX_LEVEL_RATIO = 1.4, 4
 # A tile whose levels span less than this, such as one of clear sky, cannot hold a face.
 FLAT_RANGE = 8
 
 
-def pyramid(size: Size) -> list[float]:
-    """The scales at which a whole picture is searched, smallest first."""
-    first, *others = (side / max(size) for side in SIDES)
-    scales = [first, *(scale for scale in others if scale <= MAX_SCALE)]
+def pyramid(size: Size, max_scale: float = MAX_SCALE) -> list[float]:
+    """The scales at which a picture is searched, smallest first."""
+    first, second, *others = (side / max(size) for side in SIDES)
+    scales = [first]
+    # The first level is too coarse for a small head that is turned, so a second is never left out.
+    for scale in second, *(scale for scale in others if scale <= MAX_SCALE):
+        if min(scale, max_scale) >= MIN_LEVEL_RATIO * scales[-1]:
+            scales.append(min(scale, max_scale))
     finest = min(SMALL_FACE_SCALE, math.sqrt(MAX_LEVEL_PIXELS / (size[0] * size[1])))
     while scales[-1] < 0.9 * finest:
         scales.append(min(finest, MAX_LEVEL_RATIO * scales[-1]))
     return scales
 
 
-def propose(
-    detector: YuNet,
-    picture: Picture,
-    scale: float,
-    quarter_turns: int,
-    region: Region | None = None,
-) -> list[FaceBox]:
-    """Likely faces, best first, in the picture or a region of it when turned anticlockwise."""
-    left, top, right, bottom = region or (0, 0, *picture.size)
-    x0, y0, x1, y1 = (round(edge * picture.scale) for edge in (left, top, right, bottom))
+def tiles(
+    picture: Picture, scale: float, quarter_turns: int, region: Box | None
+) -> Iterator[tuple[Pixels, Transform]]:
+    """The tiles of a region turned anticlockwise, each with its transform back to the picture."""
+    x, y, width, height = region or (0, 0, *picture.size)
+    x0, y0, x1, y1 = (round(edge * picture.scale) for edge in (x, y, x + width, y + height))
     part = picture.pixels[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)]
     if not part.size:
-        return []
-    size = scaled((right - left, bottom - top), scale)
+        return
+    size = scaled((width, height), scale)
     level = resize(part, size, fast=region is not None)
     single_pass = size[0] * size[1] <= SINGLE_PASS_PIXELS
     if single_pass and not region:
@@ -77,19 +73,13 @@ def propose(
         cv2.copyMakeBorder(np.rot90(level, quarter_turns), *(MARGIN,) * 4, cv2.BORDER_CONSTANT)
     )
     level_centre = (np.array(level.shape[1::-1]) - 1) / 2
-    centre = (np.array([left + right, top + bottom]) - 1) / 2
-    found = []
-    tiles = product(*map(_spans, level.shape[:2]))
+    centre = np.array([x + (width - 1) / 2, y + (height - 1) / 2])
     whole = slice(0, None), slice(0, None)
-    for rows, columns in [whole] if single_pass else tiles:
+    for rows, columns in [whole] if single_pass else product(*map(_spans, level.shape[:2])):
         tile = level[rows, columns]
-        if _is_flat(tile := tile if sample is None else brighten(tile, sample, clip=False)):
-            continue
-        if faces := detector.detect(tile)[:MAX_PROPOSALS]:
+        if not _is_flat(tile := tile if sample is None else brighten(tile, sample, clip=False)):
             origin = level_centre - (columns.start, rows.start)
-            to_picture = geometry.similarity(1j**quarter_turns / scale, origin, centre)
-            found += [face.transformed(to_picture) for face in faces]
-    return sorted(found, key=lambda face: -face.score)
+            yield tile, geometry.similarity(1j**quarter_turns / scale, origin, centre)
 
 
 def _sparse(pixels: Pixels) -> Pixels:

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from facespan.detection.boxes import FaceBox
 from facespan.detection.faces import Face
-from facespan.detection.yunet import CLEAR_SCORE as CLEAR_SCORE
-from facespan.detection.yunet import SCORE_POWER
 from facespan.media.picture import Pixels
 from facespan.models.chip import INNER_FACE
 
@@ -40,16 +39,16 @@ class Signature:
     is_clear: bool
 
     @classmethod
-    def of(cls, chip: Pixels, score: float) -> "Signature":
+    def of(cls, chip: Pixels, box: FaceBox) -> "Signature":
         grey = cv2.cvtColor(chip[INNER_FACE], cv2.COLOR_RGB2GRAY).astype(np.float32)
         small = cv2.resize(grey, TEMPLATE_SIZE, interpolation=cv2.INTER_AREA)
         detail = (small - cv2.GaussianBlur(small, (0, 0), LIGHTING_RADIUS)).ravel()
         sharpness = cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_32F))[1].item()
         return cls(
             template=np.asarray(detail / (np.linalg.norm(detail) or 1), np.float32),
-            quality=score**SCORE_POWER * sharpness,
+            quality=box.weight * sharpness,
             is_flat=bool(small[4:-4, 4:-4].std() < MIN_CONTRAST),
-            is_clear=score >= CLEAR_SCORE,
+            is_clear=box.is_clear,
         )
 
     def correlation(self, other: "Signature") -> float:

@@ -65,7 +65,7 @@ class Tracker:
         reports = self._close([track for track in self._tracks if self._is_lost(track, time)])
         if self._scene is None or self._scene.size != picture.size:
             self._scene = SceneDetector(
-                self._finder, picture.size, self._ignore, everyone=self._everyone
+                self._finder.detector, picture.size, self._ignore, everyone=self._everyone
             )
         self._assign(time, picture, self._scene.detect(picture))
         self._last_time = self.next_time = time
@@ -137,4 +137,4 @@ class Tracker:
             detailed = picture.with_detail(DETAILED_SIZE / box.size)
             return self._finder.align(detailed, box, self._crop_side)
 
-        return Observation(time, box, Signature.of(faces.chip(picture, box), box.score), align)
+        return Observation(time, box, Signature.of(faces.chip(picture, box), box), align)

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from facespan.detection import scores
 from facespan.detection.boxes import FaceBox
 from facespan.detection.geometry import Points
 from facespan.media.picture import Pixels
@@ -13,13 +14,6 @@ from facespan.models.runtime import Lazy, Network
 
 # The network gives a prediction for every cell of three grids, whose cells have these sides.
 STRIDES = (8, 16, 32)
-# Low, since the second stage checks every proposal.
-MIN_PROPOSAL_SCORE = 0.4
-# The detector scores the back of a head, or a hand, up to 0.87 in the odd frame.
-CLEAR_SCORE = 0.89
-# Several cells detect each face. They are averaged with this power of their score as the weight,
-# so one at 0.8 counts a third as much as one at 0.92.
-SCORE_POWER = 8
 # Cells detect the same face when their centres, and their sizes, differ by less than this share.
 SAME_FACE = 0.35
 # YuNet's landmarks are biased towards upright: they show less than half of a face's tilt.
@@ -41,7 +35,7 @@ class YuNet:
         blob = np.zeros((1, 3, *padded), np.float32)
         blob[0, ::-1, :height, :width] = pixels.transpose(2, 0, 1)  # it takes BGR
         rows = self._network.get()(blob)[0]
-        firing = np.flatnonzero(rows[:, 0] * rows[:, 1] >= MIN_PROPOSAL_SCORE**2)
+        firing = np.flatnonzero(rows[:, 0] * rows[:, 1] >= scores.MIN_PROPOSAL**2)
         if not len(firing):
             return []
         rows, cells = rows[firing].astype(np.float64), _cells(*padded)[firing, None]
@@ -63,16 +57,16 @@ def _cells(height: int, width: int) -> Points:
     return np.hstack(grids)[::-1].T.astype(np.float64)
 
 
-def _merge(scores: Points, predictions: Points) -> list[FaceBox]:
+def _merge(confidences: Points, predictions: Points) -> list[FaceBox]:
     """Weighted non-maximum suppression of (cells, 7, 2) centres, sizes and landmarks."""
     faces = []
-    while len(scores):
-        best = predictions[scores.argmax()]
+    while len(confidences):
+        best = predictions[confidences.argmax()]
         same = np.abs(predictions[:, :2] - best[:2]).max(axis=(1, 2)) <= SAME_FACE * best[1].max()
-        weights = scores[same] ** SCORE_POWER
+        weights = confidences[same] ** scores.WEIGHT_POWER
         mean = (weights @ predictions[same].reshape(-1, 14)).reshape(7, 2) / weights.sum()
-        faces.append(_box(mean[0], mean[1], mean[2:], float(scores.max())))
-        scores, predictions = scores[~same], predictions[~same]
+        faces.append(_box(mean[0], mean[1], mean[2:], float(confidences.max())))
+        confidences, predictions = confidences[~same], predictions[~same]
     return faces
 
 
