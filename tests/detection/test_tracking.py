@@ -176,4 +176,6 @@ def test_an_ignored_part_shows_no_face_and_is_not_searched(track, finder, speake
     tracker = Tracker(finder, ignore=[television])
     for time, shown in enumerate(head for heads in speakers for head in heads):
         assert tracker.update(time, Picture.of(placed((shown, 0)))) == []
-        monkeypatch.setattr(finder.detector.network, "detect", lambda _: pytest.fail("It was searched."))
+        monkeypatch.setattr(
+            finder.detector.network, "detect", lambda _: pytest.fail("It was searched.")
+        )

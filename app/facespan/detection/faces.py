@@ -53,6 +53,8 @@ class Face:
     landmarks: Points
     context: Pixels
     """The face and its surroundings, by quarter turns upright. Liveness is judged from it."""
+    context_scale: float
+    """How many times the box `context` spans: below CONTEXT_SCALE if the picture has no room."""
     cut_off: float = 0
     """The share of the face's box that lies outside the picture."""
     time: float | None = None
@@ -114,7 +116,8 @@ class FaceFinder:
 def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> Face:
     """The face at these landmarks. With `crop_side` it gets a `crop` of at most that long side."""
     box = found.box(picture.size)
-    start, stop = _context_corners(box, picture.size) * picture.scale
+    context_scale = float(min(CONTEXT_SCALE, *(picture.size / np.maximum(box[2:], 1))))
+    start, stop = _context_corners(box, context_scale, picture.size) * picture.scale
     (left, top), (right, bottom) = start.astype(int), np.ceil(stop).astype(int)
     surroundings = picture.pixels[top:bottom, left:right]
     crop = crop_box = None
@@ -134,6 +137,7 @@ def cut_out(picture: Picture, found: FaceBox, crop_side: int | None = None) -> F
         landmarks=found.landmarks,
         # The liveness model was trained on this plain resize, with its aliasing.
         context=np.asarray(cv2.resize(_upright(surroundings, found), (CONTEXT_SIDE, CONTEXT_SIDE))),
+        context_scale=context_scale,
         cut_off=found.cut_off(picture.size),
         crop=crop,
         crop_box=crop_box,
@@ -156,9 +160,9 @@ def _upright(pixels: Pixels, found: FaceBox) -> Pixels:
     return np.rot90(pixels, replace(found, roll=roll).quarter_turns)
 
 
-def _context_corners(box: Box, size: Size) -> Points:
-    """The box, enlarged as far as the picture's size allows, and moved to lie inside it."""
+def _context_corners(box: Box, scale: float, size: Size) -> Points:
+    """The box, enlarged and then moved to lie inside a picture of this size."""
     corner, sides = np.array(box[:2]), np.maximum(box[2:], 1)
-    enlarged = sides * min(CONTEXT_SCALE, *(size / sides))
+    enlarged = sides * scale
     start = np.clip(corner + (sides - enlarged) / 2, 0, (size - enlarged).clip(0))
     return np.array([start, start + enlarged])
