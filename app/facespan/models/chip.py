@@ -1,5 +1,7 @@
 """The chip: a face aligned to the ArcFace template, which is what every embedder takes."""
 
+import zlib
+
 import cv2
 import numpy as np
 
@@ -17,6 +19,9 @@ PNG_OPTIONS = (
     *(cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_HUFFMAN_ONLY),
     *(cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP),
 )
+# A JPEG comment of 24 bytes. Its last 8 are a checksum, so an edited picture loses the mark.
+MARK = b"\xff\xfe\x00\x18Facespan chip %08x"
+JFIF_HEADER_BYTES = 20  # The format lets nothing come before these.
 
 
 def to_png(chip: Pixels) -> bytes:
@@ -25,6 +30,22 @@ def to_png(chip: Pixels) -> bytes:
 
 def to_jpeg(pixels: Pixels, quality: int) -> bytes:
     return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def marked(jpeg: bytes) -> bytes:
+    """The JPEG of a chip, with a comment that says that it is one."""
+    return jpeg[:JFIF_HEADER_BYTES] + MARK % zlib.crc32(jpeg) + jpeg[JFIF_HEADER_BYTES:]
+
+
+def is_marked(data: bytes) -> bool:
+    """Whether a file is a chip as `marked` gave it, and so needs no search for a face.
+
+    A chip lacks the outline of the head, so the detector misses a poor face in it, or aligns it
+    differently.
+    """
+    if not data.startswith(MARK.removesuffix(b"%08x"), JFIF_HEADER_BYTES):
+        return False
+    return data == marked(data[:JFIF_HEADER_BYTES] + data[JFIF_HEADER_BYTES + len(MARK % 0) :])
 
 
 def from_file(data: bytes) -> Pixels:

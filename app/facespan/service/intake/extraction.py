@@ -16,6 +16,7 @@ from facespan.detection.tracking import IdentityCheck
 from facespan.errors import Invalid, TooLarge, Unreadable
 from facespan.media.decoder import Decoder
 from facespan.media.picture import Picture
+from facespan.models.chip import is_marked
 from facespan.service.context import Service
 from facespan.service.intake.inputs import (
     MAX_FILE_NAME,
@@ -27,7 +28,7 @@ from facespan.service.intake.inputs import (
     has_direction,
     too_many_samples,
 )
-from facespan.service.intake.places import face_in
+from facespan.service.intake.places import WHOLE_CHIP, face_in
 from facespan.service.metrics import stage
 from facespan.spaces.space import Encoder, Encoding, Space, Vector
 from facespan.subspace.basis import UNKNOWN_QUALITY
@@ -148,8 +149,12 @@ class Extractor:
     def _find(self, upload: Upload, origin: Sample) -> Found:
         with ExitStack() as stack:
             with stage("decode"):
-                media = stack.enter_context(self._decoder.open(upload.read()))
+                data = upload.read()
+                media = stack.enter_context(self._decoder.open(data))
             if isinstance(media, Picture):
+                if is_marked(data):
+                    upload = replace(upload, located=WHOLE_CHIP)
+                    origin = replace(origin, is_chip=True)
                 return self._in_photo(media, upload, origin), []
             if upload.chosen or upload.located:
                 raise Invalid(f"A face was chosen in input {origin.index}, which is not a photo.")

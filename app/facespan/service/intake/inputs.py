@@ -12,7 +12,7 @@ from facespan.detection.boxes import FaceBox
 from facespan.detection.faces import Face
 from facespan.errors import Invalid, NothingUsable, TooLarge
 from facespan.media.picture import Pixels
-from facespan.models.chip import to_jpeg
+from facespan.models.chip import marked, to_jpeg
 from facespan.schemas.base import Box
 from facespan.schemas.sets import InputReport, Sighting, Status
 from facespan.spaces.space import Encoding, Vector
@@ -65,6 +65,8 @@ class Sample:
     vector: Vector | None = None
     """None until the face is encoded, and if it is blank."""
     quality: float = UNKNOWN_QUALITY
+    is_chip: bool = False
+    """Its file was the `crop` of an answer, which shows too little for liveness to be judged."""
 
     @property
     def track(self) -> int | None:
@@ -76,6 +78,8 @@ class Sample:
 
     def sighting(self, *, crop: bool = False) -> Sighting:
         jpeg = to_jpeg(self.chip, CROP_JPEG_QUALITY) if crop and self.chip is not None else None
+        if jpeg and self.face:
+            jpeg = marked(jpeg)
         return Sighting(
             index=self.index,
             name=self.name,

@@ -8,10 +8,12 @@ import numpy as np
 
 from facespan.detection.boxes import FaceBox
 from facespan.errors import Invalid
+from facespan.models.chip import CHIP_SIDE, TEMPLATE
 from facespan.schemas.base import Box
 from facespan.service.intake.inputs import Inputs, Sample
 
 MIN_LANDMARK_SPREAD = 1  # In pixels. Points that coincide give no alignment.
+WHOLE_CHIP = FaceBox(np.full(2, CHIP_SIDE / 2), CHIP_SIDE, CHIP_SIDE, 0, TEMPLATE, 1)
 
 
 def with_chosen_faces(inputs: Inputs, places: Sequence[str]) -> Inputs:
