@@ -207,6 +207,21 @@ def test_bad_clips_leave_the_rest_of_the_set_in_use(gallery, name, frames, clips
     assert [each.status for each in answer.inputs] == ["unreadable"] * len(bad) + ["used"]
 
 
+def test_the_answer_says_what_part_of_a_clip_was_not_read(gallery, facespan, frames, empty):
+    whole = clip(frames * 6, "matroska", g="5")
+    (facespan.folder / "cut.mkv").write_bytes(cut := whole[: len(whole) // 2])
+    faceless = clip([empty] * 200, "matroska", g="5")
+    files = [whole, faceless[: len(faceless) // 2]]
+    complete, without_face = gallery.identify(files).inputs
+    assert complete.detail is None
+    assert without_face.detail.startswith("No face was found. The video's pictures end at")
+    (partial,) = gallery.identify(cut).inputs
+    assert (partial.status, "of the 6.0 s" in partial.detail) == ("used", True)
+    assert (
+        f"cut.mkv: {partial.detail}" in facespan("identify", "cut.mkv", "-g", gallery.name).stderr
+    )
+
+
 def test_a_file_that_names_other_files_or_addresses_is_refused(gallery, frames, tmp_path):
     (private := tmp_path / "private.ts").write_bytes(clip(frames, "mpegts"))
     with socket.create_server(("127.0.0.1", 0)) as listener:

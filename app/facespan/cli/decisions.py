@@ -64,6 +64,7 @@ def decided(ranking: Ranking) -> tuple[str, str | None, str, str, str]:
 
 def note_left_out(inputs: Sequence[InputReport]) -> None:
     note(*(f"Left out {each.name}: {each.detail}" for each in inputs if each.status != "used"))
+    note(*(f"{e.name}: {e.detail}" for e in inputs if e.status == "used" and e.detail))
 
 
 def exit_unless_match(decisions: Iterable[Decision]) -> None:

@@ -78,7 +78,7 @@ class InputReport(Model):
     """The file's name, if it came with one."""
     status: Status
     detail: str | None = None
-    """Why the input was left out."""
+    """Why the input was left out, and what part of a clip could not be read."""
     box: Box | None = None
     """The chosen face as x, y, width and height, in pixels of the picture as it is shown."""
     faces: int = 0

@@ -21,7 +21,8 @@ export function statusBadge({ status }) {
 
 /** Why a file could not be read. Every other status explains itself. */
 export function unreadableNote({ status, name, detail }) {
-  return status === "unreadable" && h("small", `${name}: ${detail}`);
+  const partlyRead = status === "used" && detail;
+  return (status === "unreadable" || partlyRead) && h("small", `${name}: ${detail}`);
 }
 
 export class Tile {

@@ -126,14 +126,14 @@ class Extractor:
         """`origin` holds what all samples of this upload have in common."""
         item, encoder = InputFaces(origin.index, origin.name), self._encoder
         try:
-            samples, others = self._find(upload, origin)
+            (samples, others), loss = self._find(upload, origin)
         except Unreadable as error:
             return item.rejected("unreadable", error.detail)
         except TooLarge as error:
             place = {"input": item.index, "input_name": item.name}
             raise TooLarge(error.detail, **place, **error.extra) from error
         self._count(len(samples) + len(others))
-        item = replace(item, samples=samples, found=len(samples), others=others)
+        item = replace(item, samples=samples, found=len(samples), others=others, loss=loss)
         if upload.chosen:
             item = item.keeping(face_in(upload.chosen, samples))
         if not item.samples:
@@ -146,7 +146,8 @@ class Extractor:
             return replace(item, samples=[*self._encode(item.samples[:1]), *item.samples[1:]])
         return item
 
-    def _find(self, upload: Upload, origin: Sample) -> Found:
+    def _find(self, upload: Upload, origin: Sample) -> tuple[Found, str | None]:
+        """Also what part of a clip could not be read, if any."""
         with ExitStack() as stack:
             with stage("decode"):
                 data = upload.read()
@@ -155,11 +156,11 @@ class Extractor:
                 if is_marked(data):
                     upload = replace(upload, located=WHOLE_CHIP)
                     origin = replace(origin, is_chip=True)
-                return self._in_photo(media, upload, origin), []
+                return (self._in_photo(media, upload, origin), []), None
             if upload.chosen or upload.located:
                 raise Invalid(f"A face was chosen in input {origin.index}, which is not a photo.")
             with stage("video"):
-                return self._in_clip(media, origin)
+                return self._in_clip(media, origin), media.loss
 
     def _in_photo(self, picture: Picture, upload: Upload, origin: Sample) -> list[Sample]:
         if self._finder is None:

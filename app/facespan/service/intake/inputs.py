@@ -103,6 +103,8 @@ class InputFaces:
     status: Status = "used"
     detail: str | None = None
     group: int | None = None
+    loss: str | None = None
+    """What part of a clip could not be read."""
 
     @property
     def is_clip(self) -> bool:
@@ -138,7 +140,7 @@ class InputFaces:
             index=self.index,
             name=self.name,
             status=self.status,
-            detail=self.detail,
+            detail=" ".join(filter(None, [self.detail, self.loss])) or None,
             box=shown.box if shown and len(self.samples) == 1 else None,
             faces=self.found,
             times=sorted(times) if self.status == "used" else [],
