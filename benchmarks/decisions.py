@@ -5,10 +5,11 @@ python -m benchmarks.decisions [PART]...
 The parts are headlines, ordinary, poor, webcam, spaces, pixels, duplicates and second-model.
 """
 
+import json
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import cycle, islice, product
 from pathlib import Path
@@ -88,12 +89,21 @@ def enrolled(client: Client, subjects: Sets, **settings: Any) -> Gallery:
     return gallery
 
 
+@contextmanager
+def left_out(gallery: Gallery, person: str) -> Iterator[None]:
+    lines = b"".join(gallery.export()).splitlines()
+    own = next(line for line in lines if json.loads(line).get("subject") == person)
+    gallery.erase_subject(person)
+    yield
+    gallery.import_(own)
+
+
 def measure(
     counts: Counts, gallery: Gallery, subjects: Sets, probes: Sets, size: int, each: int = 1
 ) -> Counts:
     """Send `each` probes of every person, as overlapping windows of `size` of their photos.
 
-    Where strangers are few, each subject is also suspended in turn, and tried as one.
+    Where strangers are few, each subject is also left out in turn, and tried as one.
     """
     stored = {subject.subject for subject in gallery.subjects()}
     are_few = 2 * len(probes.keys() - subjects.keys()) < len(probes)
@@ -106,10 +116,9 @@ def measure(
             else:
                 counts.add_stranger(identified(gallery, probe))
         if are_few and person in stored:
-            gallery.suspend(person)
-            for probe in sets:
-                counts.add_stranger(identified(gallery, probe))
-            gallery.resume(person)
+            with left_out(gallery, person):
+                for probe in sets:
+                    counts.add_stranger(identified(gallery, probe))
     return counts
 
 
@@ -195,10 +204,9 @@ def webcam(client: Client) -> Iterator[list[object]]:
         for person, own in clips.items():
             for clip in own[1:]:
                 counts.add_subject(person, identified(gallery, [clip]))
-            gallery.suspend(person)
-            for clip in own:
-                counts.add_stranger(identified(gallery, [clip]))
-            gallery.resume(person)
+            with left_out(gallery, person):
+                for clip in own:
+                    counts.add_stranger(identified(gallery, [clip]))
         yield counts.cells("webcam clips, among LFW photos", subjects, 1)
 
 

@@ -84,6 +84,17 @@ def test_an_index_loads_once_and_then_reads_only_what_changed(indexes, stored, r
     stored.assert_followed_by(indexes)
 
 
+def test_an_index_that_is_behind_the_trimmed_history_forgets_the_erased(indexes, stored):
+    stored.assert_followed_by(indexes)
+    for subject_id in list(stored.bases)[:4]:
+        stored.erase(subject_id)
+    with stored.database.write() as connection:
+        changes.trim(connection, stored.gallery, kept=2)
+        for table in tables.gallery_versions, tables.erasures:
+            assert connection.scalar(sa.select(sa.func.count()).select_from(table)) == 2
+    stored.assert_followed_by(indexes)
+
+
 def test_a_request_that_read_an_older_counter_causes_no_reload(indexes, stored, recorder):
     earlier = stored.gallery
     stored.enroll(1)

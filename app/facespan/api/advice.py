@@ -34,6 +34,8 @@ ADVICE = {
     "mapper_not_ready": "GET /v1/mappers/{mapper} shows its progress.",
     "images_only": "Send files as multipart/form-data, or JSON with `images`.",
     "cannot_group_faces": "Send each person's set to identify.",
+    "suspended": "Resume that subject or, if this is someone else, repeat the call with `force`.",
+    "not_live": "To enroll it anyway, send force=true.",
     "visit_is_spoof": "To enroll it anyway, send force=true.",
     "visit_unnamed": "Send subject=NAME.",
 }

@@ -41,6 +41,12 @@ class Filter(TypedDict, total=False):
     until: datetime | None
 
 
+class Naming(TypedDict, total=False):
+    linked: bool
+    withdraw: bool
+    force: bool
+
+
 class Visits:
     """A time with no zone is taken as this machine's local time."""
 
@@ -62,6 +68,11 @@ class Visits:
             if page.next is None:
                 return
             params["after"] = page.next
+
+    def kept_since(self, **wanted: Unpack[Filter]) -> datetime:
+        """Retention may have erased such visits if they started before this time."""
+        params = _params(wanted) | {"limit": 1}
+        return self._api.ask(VisitPage, "GET", self._path, params=params).kept_since
 
     def follow(self, after: int | None = None, **wanted: Unpack[Filter]) -> Iterator[Visit]:
         """Each visit as it is recorded or changed, until the server ends the stream.
@@ -89,16 +100,16 @@ class Visits:
         return self._api.ask(CameraList, "GET", f"{self._path}/cameras").cameras
 
     def enroll(
-        self, visit_id: str, subject: str | None = None, *, linked: bool = True, force: bool = False
+        self, visit_id: str, subject: str | None = None, **options: Unpack[Naming]
     ) -> VisitEnrollment:
         """Teach the gallery the visit's faces, and name the visit and those linked to it."""
-        params = {"subject": subject and checked(subject), "linked": linked, "force": force}
+        params = {"subject": subject and checked(subject), **options}
         path = f"{self._visit(visit_id)}/enroll"
         return self._api.ask(VisitEnrollment, "POST", path, params=params)
 
-    def name(self, visit_id: str, subject: str | None, *, linked: bool = True) -> VisitNaming:
+    def name(self, visit_id: str, subject: str | None, **options: Unpack[Naming]) -> VisitNaming:
         """Set, correct or remove the name of a visit and of those linked to it."""
-        change = {"subject": subject and checked(subject), "linked": linked}
+        change = {"subject": subject and checked(subject), **options}
         return self._api.ask(VisitNaming, "PATCH", self._visit(visit_id), json=change)
 
     def erase(self, visit_id: str) -> None:

@@ -3,7 +3,7 @@
 The server, the commands, the evaluation and the benchmarks all decide here.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -73,6 +73,15 @@ class Decision:
     thresholds: Sequence[float | None]
     passing: list[int]
     """The positions of the sets that are within their thresholds."""
+
+    def among(self, places: Sequence[int], failing: Collection[int] = ()) -> Self:
+        """The decision on these sets alone, with those that are `failing` no longer passing."""
+        passing = set(self.passing).difference(failing)
+        return type(self)(
+            self.angles[list(places)],
+            [self.thresholds[place] for place in places],
+            [new for new, place in enumerate(places) if place in passing],
+        )
 
     @property
     def contenders(self) -> list[int]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from facespan.decisions.clusters import Clusters, JoinRule, Labels, Values, join
 from facespan.decisions.duplicates import first_occurrences
+from facespan.decisions.grouping import members, numbered
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.basis import SampleSet
 
@@ -65,12 +66,14 @@ def screen(
     same_image_angle: float,
     *,
     known: SampleSet | None = None,
+    trusted: SampleSet | None = None,
     tracks: Tracks | None = None,
     to_store: bool = False,
 ) -> Screening:
     """Find the repeats in a set and, given `statistics`, the faces of other people.
 
-    `known` holds the samples of the subject that the set is to be added to.
+    `known` holds the samples of the subject that the set is to be added to, and `trusted` those of
+    them that say who the subject is, if not all do.
     """
     # Repeats go first, so that five copies of a stranger are no majority.
     stored = known.vectors if known else samples.vectors[:0]
@@ -80,13 +83,33 @@ def screen(
 
     people, new, is_mixed = np.zeros(len(firsts), np.intp), samples.take(is_new), False
     if statistics and is_new.any() and known:
-        people[is_new] = ~same_person(statistics, known, new)
+        people[is_new] = ~_may_be_added(statistics, trusted or known, new)
     elif statistics and is_new.any():
-        votes = _votes(new, tracks.take(is_new)) if tracks else new.shares()
-        split = split_for_storing(statistics, new) if to_store else split_people(statistics, new)
+        tracks = tracks.take(is_new) if tracks else None
+        votes = _votes(new, tracks) if tracks else new.shares()
+        split = (
+            split_for_storing(statistics, new, tracks)
+            if to_store
+            else split_people(statistics, new)
+        )
         people[is_new] = by_votes(split, votes)
         is_mixed = not is_majority(votes, people[is_new] == 0)
     return Screening(~is_new, repeated, people, is_mixed)
+
+
+def _may_be_added(
+    statistics: ScoreStatistics, trusted: SampleSet, samples: SampleSet
+) -> NDArray[np.bool_]:
+    """Faces can prove together what none can alone, but each is held against the trusted ones.
+
+    A chain of faces that each resemble the last would otherwise lead to anyone.
+    """
+    subject = Clusters.of_faces(statistics, trusted).joined()
+    is_plausible = subject.margins(Clusters.of_faces(statistics, samples), PLAUSIBLE)[0] > 0
+    accepted = np.zeros_like(is_plausible)
+    if is_plausible.any():
+        accepted[is_plausible] = same_person(statistics, trusted, samples.take(is_plausible))
+    return np.asarray(accepted)
 
 
 def _votes(samples: SampleSet, tracks: Tracks) -> Values:
@@ -113,15 +136,26 @@ def is_majority(votes: Values, chosen: NDArray[np.bool_]) -> bool:
     return bool(votes[chosen].sum() > votes.sum() / 2 + ROUNDING)
 
 
-def split_for_storing(statistics: ScoreStatistics, samples: SampleSet) -> Labels:
+def split_for_storing(
+    statistics: ScoreStatistics, samples: SampleSet, tracks: Tracks | None = None
+) -> Labels:
     """As `split_people`, for a new subject. Where most faces prove to be one person, all must.
 
-    A set of nothing but poor faces can prove nothing, and is taken at the caller's word.
+    A set of nothing but poor faces can prove nothing, and is taken at the caller's word. That word
+    does not cover whoever else walks through a clip, so its tracks always need the proof.
     """
     people = split_people(statistics, samples, PROVEN)
-    if is_majority(samples.shares(), people == 0):
+    if not is_majority(samples.shares(), people == 0):
+        people = split_people(statistics, samples, LIKELY)
+    if tracks is None:
         return people
-    return split_people(statistics, samples, LIKELY)
+    faces, parts = (
+        Clusters.of_faces(statistics, samples),
+        numbered(zip(people, tracks.numbers, strict=True)),
+    )
+    proven = join(faces.joined(parts), PROVEN)[parts]
+    clips = [set(samples.sources[own].tolist()) for own in members(proven)]
+    return join(faces.joined(proven), LIKELY, clips)[proven]
 
 
 def doubtful(statistics: ScoreStatistics, samples: SampleSet) -> NDArray[np.bool_]:

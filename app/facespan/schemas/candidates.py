@@ -10,7 +10,8 @@ class Candidate(Model):
     angle: float
     """The minimal principal angle to the probe, in radians."""
     threshold: float | None
-    """The largest angle that counts as a match for this subject; null when uncalibrated."""
+    """The largest angle that counts as a match for this subject; null when uncalibrated. It is 0
+    if the probe is near only to samples that are unconfirmed."""
     false_match_chance: float | None
     """The chance that an impostor would come this near to any subject; null when uncalibrated."""
     metadata: dict[str, Any]

@@ -44,9 +44,13 @@ class GallerySettings(SpaceSettings):
     """Keep each new sample's aligned face, to look at and to rebuild the gallery with another
     model. Can change later; turning it off erases the faces."""
     liveness: bool = False
-    """Name someone only if the probe passes the liveness check. Can change later."""
+    """Name someone only if the probe passes the liveness check, and enroll no print. Can change
+    later."""
     visit_retention_days: Days = 7
-    """Erase a visit this long after it ended. Can change later."""
+    """Erase a visit this long after it was stored. Can change later."""
+    visit_face_retention_days: Days | None = None
+    """Erase a visit's faces and vectors, and a stranger's whole visit, this long after it was
+    stored. The record of who came stays. Can change later."""
 
 
 class GalleryInfo(GallerySettings):

@@ -19,6 +19,7 @@ Cause = Literal[
     "poor_faces",
     "not_aligned",
     "suspended",
+    "unconfirmed",
     "not_live",
 ]
 
@@ -73,6 +74,8 @@ class Ranking(Outcome):
     candidates: list[Candidate]
     """Nearest first. The list always reaches as far as the named subject."""
     liveness: Liveness | None = None
+    resembles: str | None = None
+    """With the cause `not_live`, the subject who would otherwise have been named."""
 
 
 class Identification(Ranking):

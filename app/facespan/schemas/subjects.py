@@ -37,7 +37,7 @@ SubjectOrder = Literal[
 
 class EnrollOptions(FaceOptions):
     force: bool = False
-    """Enroll faces that seem to be another person's."""
+    """Enroll faces that seem to be another person's, a suspended subject's, or a print."""
 
 
 class Enrollment(Model):
@@ -55,6 +55,8 @@ class Enrollment(Model):
     similar_names: list[str] = Field(default_factory=list)
     """For a new subject, other subjects whose names differ only in case, spacing, accents or
     punctuation."""
+    suspensions_overridden: list[str] = Field(default_factory=list)
+    """With `force`, the suspended subjects who no longer keep this one from being named."""
     also_matches: list[Candidate]
     """Other subjects that seem to be this person. In `embedding`, for keys that may match."""
     also_matches_failed: bool = False
@@ -78,6 +80,11 @@ class SampleInfo(Model):
     """Whether it seems to show another person than the other samples."""
     has_face: bool
     """Whether its face is kept."""
+    visit: str | None = None
+    """The visit that it was learned from, for as long as that is stored."""
+    unconfirmed: bool = False
+    """A key without the scope `enroll` added it. Such samples cannot get anyone named who does not
+    match the others. Enrolling the same photo with that scope confirms it."""
 
 
 class SubjectSummary(Model):
@@ -138,7 +145,7 @@ class SampleMove(Strict):
     to: Name = Field(examples=["Grace"])
     """The subject that gets the sample. It is created if need be."""
     force: bool = False
-    """Move a sample that seems to show another person than that subject."""
+    """Move a sample that seems to show another person than that subject, or a suspended one."""
 
 
 class EraseSampleOptions(Strict):

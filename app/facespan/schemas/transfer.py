@@ -7,9 +7,10 @@ from pydantic import AwareDatetime, Base64Bytes, ConfigDict, Field
 from facespan.schemas.base import Model, Name, Strict
 from facespan.schemas.galleries import GallerySettings
 from facespan.schemas.subjects import Metadata
+from facespan.schemas.visits import VisitId
 
-EXPORT_FORMAT: Final = 2
-READABLE_FORMATS: Final = (1, 2)
+EXPORT_FORMAT: Final = 3
+READABLE_FORMATS: Final = (1, 2, 3)
 OnConflict = Literal["fail", "skip", "replace"]
 SampleId = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 
@@ -33,6 +34,8 @@ class SampleRecord(Model):
     quality: float | None = Field(None, ge=0, le=1e6)
     """0 where it is not known. Format 1 has none: there, it is the length of the vector."""
     time: float | None = None
+    visit: VisitId | None = None
+    unconfirmed: bool = False
 
 
 class SubjectLine(Strict):
@@ -75,6 +78,8 @@ class ImportSummary(Model):
     """New and replaced subjects."""
     replaced: int
     skipped: int
+    kept_suspended: int = 0
+    """Replaced subjects that stay suspended, although the import does not say so."""
     faces_dropped: int = 0
     """Faces that were left out because the gallery does not have `keep_faces`. To add them, turn it
     on and import again with `skip`."""

@@ -1,13 +1,13 @@
 """Visits: one person's continuous appearance before one camera."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AwareDatetime, Field, model_validator
 
 from facespan.schemas.base import Model, Name, Rate, Strict
 from facespan.schemas.liveness import Liveness, Verdict
-from facespan.schemas.matching import Decision
+from facespan.schemas.matching import Cause, Decision
 from facespan.schemas.sets import FaceOptions, InputReport
 from facespan.schemas.subjects import Enrollment
 
@@ -34,7 +34,8 @@ class VisitOptions(FaceOptions):
     """For each photo, the face that a tracker has found: the x, y, width and height of its box,
     then x and y of the eyes, the nose and the corners of the mouth. No search is then made."""
     false_match_rate: Rate | None = None
-    """The chance that a stranger's visit is ever named, however often it is improved."""
+    """The chance that a stranger's visit is ever named, however often it is improved. A rate above
+    the gallery's needs the scope `enroll`."""
     liveness: bool = False
     """Name nobody when liveness is `unsure` either. A `spoof` is never named."""
 
@@ -58,7 +59,13 @@ class Visit(Model):
     """Null unless the decision is `match`."""
     decision: Decision
     reason: str | None
-    """Why there is no match."""
+    """Why there is no match, in words."""
+    cause: Cause | None = None
+    """Why there is no match, for programs. Null if a user removed the name."""
+    resembles: str | None = None
+    """With the cause `suspended` or `not_live`, the subject whose face it is."""
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    """Today's metadata of the named subject, or of the suspended one."""
     named_by_user: bool
     """Whether a user set or removed the name. Later sets then leave it as it is."""
     visitor: str
@@ -70,7 +77,7 @@ class Visit(Model):
     """When the person was last seen."""
     ongoing: bool
     has_face: bool
-    """False if the set was vectors."""
+    """False if the set was vectors, and once its faces have expired."""
     revision: int
     """Grows with every change to a visit of the gallery. It is the id of the event."""
 
@@ -109,6 +116,8 @@ class VisitPage(Model):
     next: str | None
     revision: int
     """The event stream continues from here with no gap."""
+    kept_since: datetime
+    """Retention may have erased visits that started before this time."""
 
 
 class CameraList(Model):
@@ -116,26 +125,38 @@ class CameraList(Model):
     """The cameras that have visits."""
 
 
-class VisitChange(Strict):
+class NamingOptions(Strict):
+    linked: bool = True
+    """Also change the same visitor's other visits. If false, or if a user has given one of those
+    its name, this visit is unlinked from them."""
+    withdraw: bool = False
+    """Also correct the visits that would be listed in `taught_by`."""
+    force: bool = False
+    """Go ahead although the face is a suspended subject's or, when enrolling, seems to be another
+    person's or a print."""
+
+
+class VisitChange(NamingOptions):
     subject: Name | None = Field(examples=["Ada"])
     """An enrolled subject, or null to remove the name."""
-    linked: bool = True
-    """Also change the same visitor's other visits. If false, this visit is unlinked from them."""
 
 
-class VisitEnrollOptions(Strict):
+class VisitEnrollOptions(NamingOptions):
     subject: Name | None = Field(None, examples=["Ada"])
     """A new or an enrolled subject. The visit's own by default."""
-    linked: bool = True
-    """Also name the same visitor's other visits. If false, this visit is unlinked from them."""
-    force: bool = False
-    """Enroll the faces even if they seem to be another person's, or a print."""
 
 
 class VisitNaming(Model):
     visit: Visit
     visits_changed: int
-    """This visit, and those linked to it."""
+    """This visit, those linked to it, and those that were decided again with another result."""
+    samples_withdrawn: int = 0
+    """What these visits had taught their old subject. That subject stays, even if it is empty."""
+    still_recognised_as: list[str] = Field(default_factory=list)
+    """After a correction, other subjects that this face still matches."""
+    taught_by: list[str] = Field(default_factory=list)
+    """The other visits from which those subjects learned this face. To take that back too, send
+    the same request with `withdraw`."""
 
 
 class VisitEnrollment(VisitNaming):

@@ -21,6 +21,8 @@ from facespan.subspace.basis import Basis
 
 # Subjects in a batch, times the dimension: a megabyte for each unit of rank.
 BATCH_VALUES = 2**18
+# A reader that is more writes behind than this loads the gallery anew, which is then about as fast.
+KEPT_VERSIONS = 10_000
 
 _GALLERY = sa.bindparam("gallery", type_=sa.BigInteger)
 _IN_HISTORY = sa.select(gallery_versions.c.version).where(
@@ -64,14 +66,14 @@ class Cursor:
 class Changes:
     bases: dict[int, Basis]
     removed: list[int]
-    """Subjects that were erased, suspended or left without samples."""
+    """Subjects that were erased, or left without samples."""
     cursor: Cursor
     complete: bool
     """Whether these bring the reader to the gallery as it was at the cursor's version."""
 
 
 def since(database: Database, gallery: Gallery, part: Part, cursor: Cursor) -> Changes | None:
-    """The next batch of changes, or None if a restore has undone what the reader has seen."""
+    """The next batch of changes, or None if the reader has to start anew."""
     limit = max(1, BATCH_VALUES // gallery.dimension)
     where = {"gallery": gallery.id, "part": part.number, "parts": part.of, "limit": limit}
     after = dict(zip(("version", "id"), cursor.after, strict=True))
@@ -95,3 +97,15 @@ def since(database: Database, gallery: Gallery, part: Part, cursor: Cursor) -> C
         else:
             removed.append(subject_id)
     return Changes(bases, removed, Cursor(version, reached), complete)
+
+
+def trim(connection: sa.Connection, gallery: Gallery, kept: int = KEPT_VERSIONS) -> None:
+    """Forget all but the latest versions, and the erasures that no reader of those needs."""
+    history = sa.select(gallery_versions.c.version).where(
+        gallery_versions.c.gallery_id == gallery.id
+    )
+    history = history.order_by(gallery_versions.c.version.desc()).offset(kept).limit(1)
+    if (last := connection.scalar(history)) is not None:
+        for table in gallery_versions, erasures:
+            old = table.c.gallery_id == gallery.id, table.c.version <= last
+            connection.execute(sa.delete(table).where(*old))

@@ -51,7 +51,8 @@ class Gallery:
     """Changes with every write, and never has the same value twice."""
     subjects: int
     searchable: int
-    """How many subjects a search compares: those that have samples and are not suspended."""
+    """How many subjects a search compares: those that have samples."""
+    visits_kept_since: int
 
 
 def _gallery(row: sa.Row[Any]) -> Gallery:
@@ -66,6 +67,7 @@ def _gallery(row: sa.Row[Any]) -> Gallery:
         row.version,
         row.subjects,
         row.searchable,
+        row.visits_kept_since,
     )
 
 

@@ -21,19 +21,26 @@ IDS_PER_STATEMENT = 5000  # Both databases limit the number of parameters.
 
 _IDS: sa.BindParameter[list[int]] = sa.bindparam("ids", expanding=True)
 _HAS_FACE = sa.exists().where(sample_faces.c.sample_id == samples.c.id)
-_DETAILS = *samples.c["public_id", "source", "name", "added_at", "quality", "time", "id"], _HAS_FACE
+_DETAILS = (
+    *samples.c["public_id", "source", "name", "added_at", "quality", "time"],
+    *samples.c["visit", "unconfirmed", "id"],
+    _HAS_FACE,
+)
 _ROWS = sa.select(samples.c.subject_id, samples.c.vector, *_DETAILS)
 _OF_SUBJECTS = _ROWS.where(samples.c.subject_id.in_(_IDS)).order_by(
     samples.c.subject_id, samples.c.id
 )
 # An import writes millions of rows, so these statements bypass SQLAlchemy's work for each row.
-_COLUMNS = "subject_id, public_id, source, name, added_at, quality, time, vector"
+_COLUMNS = (
+    "subject_id, public_id, source, name, added_at, quality, time, visit, unconfirmed, vector"
+)
 _INSERT_SQLITE = (
-    f"INSERT INTO samples ({_COLUMNS}, spacer) VALUES (?, ?, ?, ?, ?, ?, ?, ?, zeroblob(?))"
+    f"INSERT INTO samples ({_COLUMNS}, spacer) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, zeroblob(?))"
 )
 _INSERT_POSTGRES = (
     f"INSERT INTO samples ({_COLUMNS}) SELECT * FROM unnest(%s::int8[], %s::text[], %s::int8[], "
-    "%s::text[], %s::float8[], %s::float8[], %s::float8[], %b::bytea[])"
+    "%s::text[], %s::float8[], %s::float8[], %s::float8[], %s::text[], %s::bool[], "
+    "%b::bytea[])"
 )
 
 
@@ -44,6 +51,10 @@ class SampleDetail(NamedTuple):
     added_at: float = 0.0
     quality: float = UNKNOWN_QUALITY
     time: float | None = None
+    visit: str | None = None
+    """The id of the visit that it was learned from."""
+    unconfirmed: bool = False
+    """A key that may only add has added it to a subject who had samples already."""
     row_id: int = 0
     """The primary key, once the sample is stored."""
     has_face: bool = False
@@ -72,6 +83,19 @@ class Samples:
 
     def without(self, ids: Collection[str]) -> "Samples":
         return self.take(place for place, each in enumerate(self.details) if each.id not in ids)
+
+    @property
+    def has_unconfirmed(self) -> bool:
+        return any(each.unconfirmed for each in self.details)
+
+    def is_trusted(self) -> NDArray[np.bool_]:
+        """Which say who the subject is: the confirmed ones, or else the oldest source."""
+        if (confirmed := np.array([not each.unconfirmed for each in self.details], bool)).any():
+            return confirmed
+        return np.array([each.source == self.details[0].source for each in self.details], bool)
+
+    def trusted(self) -> SampleSet:
+        return self.as_set().take(self.is_trusted())
 
     def next_source(self) -> int:
         return max((detail.source for detail in self.details), default=-1) + 1
@@ -155,6 +179,28 @@ def find(connection: sa.Connection, gallery: Gallery, ids: Sequence[str]) -> lis
     ]
 
 
+def taught_by(connection: sa.Connection, gallery: Gallery, visit_ids: Sequence[str]) -> set[int]:
+    """The ids of the subjects that have samples from any of these visits."""
+    # The sum keeps the planner from going through all subjects of the gallery.
+    query = (
+        sa.select(samples.c.subject_id)
+        .join(subjects)
+        .where(subjects.c.gallery_id + 0 == gallery.id)
+    )
+    return {
+        subject_id
+        for batch in _batches(visit_ids)
+        for subject_id in connection.scalars(query.where(samples.c.visit.in_(batch)))
+    }
+
+
+def confirm(connection: sa.Connection, row_ids: Sequence[int]) -> None:
+    for batch in _batches(row_ids):
+        connection.execute(
+            sa.update(samples).where(samples.c.id.in_(batch)).values(unconfirmed=False)
+        )
+
+
 def page(
     connection: sa.Connection, gallery: Gallery, subject_id: int | None, offset: int, limit: int
 ) -> tuple[list[SampleRef], int]:
@@ -170,9 +216,20 @@ def page(
 
 def insert(connection: sa.Connection, by_subject: Mapping[int, Samples]) -> None:
     rows = [
-        (owner, id_, source, storable(name), added_at, quality, time, pack(vector))
+        (
+            owner,
+            id_,
+            source,
+            storable(name),
+            added_at,
+            quality,
+            time,
+            visit,
+            unconfirmed,
+            pack(vector),
+        )
         for owner, new in by_subject.items()
-        for (id_, source, name, added_at, quality, time, *_), vector in zip(
+        for (id_, source, name, added_at, quality, time, visit, unconfirmed, *_), vector in zip(
             new.details, new.vectors, strict=True
         )
     ]
@@ -205,13 +262,19 @@ def set_vectors(connection: sa.Connection, vectors: Mapping[int, NDArray[np.floa
 def move(
     connection: sa.Connection, gallery: Gallery, moved: Sequence[SampleDetail], subject_id: int
 ) -> None:
-    """Give stored samples to another subject, with the ids and sources in `moved`."""
+    """Give stored samples to another subject, with the ids, sources and trust in `moved`."""
     update = sa.update(samples).where(samples.c.id == sa.bindparam("row"))
     update = update.values(
         subject_id=subject_id, moved_from=samples.c.subject_id, moved_version=gallery.version
     )
     if rows := [
-        {"row": each.row_id, "public_id": each.id, "source": each.source} for each in moved
+        {
+            "row": each.row_id,
+            "public_id": each.id,
+            "source": each.source,
+            "unconfirmed": each.unconfirmed,
+        }
+        for each in moved
     ]:
         connection.execute(update, rows)
 

@@ -1,7 +1,7 @@
 """Queries on subjects. Those that write take the gallery that `galleries.lock` returned."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,13 +17,14 @@ from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
 
 NO_SUBSPACE = Subspace(unpack(b"", 0), 0, UNKNOWN_QUALITY)
 """That of a subject without samples."""
-IS_SEARCHABLE = (subjects.c.samples > 0) & ~subjects.c.suspended
+IS_SEARCHABLE = subjects.c.samples > 0
 
 _IN_GALLERY = subjects.c.gallery_id == sa.bindparam("gallery")
 _BY_IDS = sa.select(subjects).where(subjects.c.id.in_(sa.bindparam("ids", expanding=True)))
 _BY_NAME = sa.select(subjects).where(
     _IN_GALLERY, subjects.c.draw == sa.bindparam("draw"), subjects.c.name == sa.bindparam("name")
 )
+_ANY_SUSPENDED = sa.select(sa.exists().where(_IN_GALLERY, sa.text("suspended")))
 _SAMPLE_COUNT = _BY_NAME.with_only_columns(subjects.c.samples)
 _IDS_BY_NAME = sa.select(subjects.c.name, subjects.c.id).where(
     _IN_GALLERY, subjects.c.draw.in_(sa.bindparam("draws", expanding=True))
@@ -55,10 +56,15 @@ class Subject:
     samples: int
     subspace: Subspace
     suspended: bool
+    exempt: Sequence[int] = ()
+    """The ids of the subjects who were enrolled by force although they match this suspended one."""
+    awaits_samples: bool = False
+    """It was created empty and has never had any, unlike one that was emptied."""
+    has_unconfirmed: bool = False
 
     @property
     def is_searchable(self) -> bool:
-        return self.samples > 0 and not self.suspended
+        return self.samples > 0
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,7 @@ class SubjectDraft:
     samples: Samples
     subspace: Subspace
     suspended: bool = False
+    awaits_samples: bool = False
 
     def as_subject(self, subject_id: int = 0) -> Subject:
         return Subject(
@@ -82,6 +89,8 @@ class SubjectDraft:
             len(self.samples),
             self.subspace,
             self.suspended,
+            awaits_samples=self.awaits_samples,
+            has_unconfirmed=self.samples.has_unconfirmed,
         )
 
 
@@ -95,6 +104,9 @@ def _subject(row: sa.Row[Any]) -> Subject:
         row.samples,
         Subspace(unpack(row.basis, row.rank), row.size, row.quality),
         row.suspended,
+        row.exempt,
+        row.awaits_samples,
+        row.has_unconfirmed,
     )
 
 
@@ -104,6 +116,9 @@ def _columns(subject: Subject, version: int) -> dict[str, Any]:
         "samples": subject.samples,
         "metadata": subject.metadata,
         "suspended": subject.suspended,
+        "exempt": subject.exempt if subject.suspended else [],
+        "awaits_samples": subject.awaits_samples and not subject.samples,
+        "has_unconfirmed": subject.has_unconfirmed,
         **names.columns(subject.name),
         **_subspace_columns(subject.subspace, version),
     }
@@ -137,6 +152,16 @@ def get(connection: sa.Connection, gallery: Gallery, name: str) -> Subject:
 
 def by_id(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Subject]:
     return {row.id: _subject(row) for row in connection.execute(_BY_IDS, {"ids": ids})}
+
+
+def just_written(connection: sa.Connection, gallery: Gallery) -> dict[int, Subject]:
+    """Those whose bases this transaction has changed, which no index has yet."""
+    query = sa.select(subjects).where(_IN_GALLERY, subjects.c.version == gallery.version)
+    return {row.id: _subject(row) for row in connection.execute(query, {"gallery": gallery.id})}
+
+
+def any_suspended(connection: sa.Connection, gallery: Gallery) -> bool:
+    return bool(connection.scalar(_ANY_SUSPENDED, {"gallery": gallery.id}))
 
 
 def ids_by_name(
@@ -256,8 +281,7 @@ def insert(
 
 def update(connection: sa.Connection, gallery: Gallery, before: Subject, after: Subject) -> None:
     """Store a changed subject. The caller writes the change to its samples."""
-    affects_search = after.subspace is not before.subspace or after.suspended != before.suspended
-    version = gallery.version if affects_search else before.version
+    version = before.version if after.subspace is before.subspace else gallery.version
     connection.execute(_UPDATE, _columns(after, version) | {"subject": before.id})
     if more := after.is_searchable - before.is_searchable:
         galleries.recount(connection, gallery, more_searchable=more)
@@ -265,12 +289,15 @@ def update(connection: sa.Connection, gallery: Gallery, before: Subject, after: 
 
 def overwrite(
     connection: sa.Connection, gallery: Gallery, subject_id: int, draft: SubjectDraft
-) -> None:
-    """Replace a subject and all its samples. It keeps its id."""
+) -> Subject:
+    """Replace a subject and all its samples. It keeps its id, and stays suspended if it was."""
     before = by_id(connection, [subject_id])[subject_id]
-    update(connection, gallery, before, draft.as_subject(subject_id))
+    suspended = before.suspended or draft.suspended
+    after = replace(draft.as_subject(subject_id), suspended=suspended, exempt=before.exempt)
+    update(connection, gallery, before, after)
     samples.delete_all_of(connection, subject_id)
     samples.insert(connection, {subject_id: draft.samples})
+    return after
 
 
 def set_subspace(

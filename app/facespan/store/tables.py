@@ -24,6 +24,16 @@ Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 Name = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 Seconds = sa.Double  # Since 1970, UTC.
 
+
+def flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+
+
+def partial_index(name: str | None, *columns: str, where: str) -> sa.Index:
+    """A query uses it only if it has the same condition, without parameters."""
+    return sa.Index(name, *columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where))
+
+
 mappers = sa.Table(
     "mappers",
     schema,
@@ -55,11 +65,13 @@ galleries = sa.Table(
     sa.Column("subjects", sa.BigInteger, nullable=False),
     sa.Column("last_number", sa.BigInteger, nullable=False),
     sa.Column("searchable", sa.BigInteger, nullable=False),  # Subjects that a search compares.
+    # In microseconds. Retention has erased visits that were stored before this.
+    sa.Column("visits_kept_since", sa.BigInteger, nullable=False, server_default="0"),
     sqlite_autoincrement=True,
 )
 
-# Every version that a gallery has had. An index whose version is missing here holds writes that a
-# restore of the database has undone.
+# The latest versions of a gallery. An index whose version is missing here is loaded anew: it is far
+# behind, or holds writes that a restore of the database has undone.
 gallery_versions = sa.Table(
     "gallery_versions",
     schema,
@@ -74,7 +86,7 @@ subjects = sa.Table(
     schema,
     sa.Column("id", Id, primary_key=True),
     sa.Column("gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), nullable=False),
-    # The gallery's version when the basis or `suspended` last changed.
+    # The gallery's version when the basis last changed.
     sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("number", sa.BigInteger, nullable=False),  # Counts within the gallery, for paging.
     # A checksum of the name. It finds a subject, and orders subjects for a stable random draw.
@@ -91,6 +103,10 @@ subjects = sa.Table(
     sa.Column("suspended", sa.Boolean, nullable=False),
     sa.Column("folded_name", Name, nullable=False),  # For searching and sorting; see names.py.
     sa.Column("folded_checksum", sa.Integer, nullable=False),  # Finds similar names.
+    sa.Column("exempt", sa.JSON, nullable=False, server_default="[]"),
+    flag("awaits_samples"),
+    flag("has_unconfirmed"),
+    partial_index("ix_subjects_suspended", "gallery_id", where="suspended"),
     sa.Index(None, "gallery_id", "folded_checksum"),
     sa.Index(None, "gallery_id", "number"),
     sa.Index(None, "gallery_id", "version", "id"),
@@ -115,14 +131,13 @@ samples = sa.Table(
     sa.Column("moved_version", sa.BigInteger),
     sa.Column("name", sa.Text),
     sa.Column("vector", sa.LargeBinary, nullable=False),
+    # Together these are shorter than the spacer, so the vector stays in overflow pages.
+    sa.Column("visit", sa.Text),
+    flag("unconfirmed"),
     sa.Index(None, "subject_id", "id"),
     sa.Index(None, "public_id"),
-    sa.Index(
-        None,
-        "moved_from",
-        sqlite_where=sa.text("moved_from IS NOT NULL"),
-        postgresql_where=sa.text("moved_from IS NOT NULL"),
-    ),
+    partial_index(None, "moved_from", where="moved_from IS NOT NULL"),
+    partial_index(None, "visit", where="visit IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 

@@ -6,7 +6,7 @@ from facespan import errors
 from facespan.schemas.galleries import GallerySettings
 from facespan.schemas.matching import IdentifyOptions
 from facespan.service import galleries
-from facespan.service.enrollment import enroll, erase, samples, subjects
+from facespan.service.enrollment import conflicts, erase, samples, subjects
 from facespan.service.intake.inputs import Inputs
 from facespan.service.matching.identify import identify
 from facespan.service.transfer import exporting, importing
@@ -69,10 +69,10 @@ def test_samples_are_found_paged_and_erased_by_id(service):
 
 
 def test_an_enrollment_that_is_stored_does_not_fail_with_its_search(service, monkeypatch):
-    def unavailable(*_):
+    def unavailable(*_, **__):
         raise errors.IndexUnavailable("A shard is lost.")
 
-    monkeypatch.setattr(enroll, "look_alikes", unavailable)
+    monkeypatch.setattr(conflicts, "Search", unavailable)
     dimension = galleries.put(opened(service, "faces"), GallerySettings())[0].dimension
     enrollment = add(service, "ada", person(1, dimension=dimension), "faces")
     assert (enrollment.samples, enrollment.also_matches_failed) == (4, True)

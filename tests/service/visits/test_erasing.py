@@ -2,11 +2,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from facespan.errors import NotFound
+from facespan.errors import Conflict, NotFound
 from testkit.cameras.scenes import jpegs, live, printed
 from testkit.drills.residue import on_disk
 from testkit.live import Server, new_gallery, wait_for
-from testkit.vectors import DIMENSION
+from testkit.vectors import DIMENSION, lines, person
 from tests.service.visits.conftest import frames
 
 
@@ -45,13 +45,37 @@ def test_on_sqlite_no_byte_of_an_erased_face_is_left(sqlite_server, data, models
     assert on_the_disk() == set()
 
 
-def test_visits_expire(tmp_path, database_url):
+@pytest.fixture
+def sweeping(tmp_path, database_url):
     with Server(tmp_path, database_url=database_url, retention_sweep_seconds=0.1) as server:
-        gallery = new_gallery(server.client, space="vectors", dimension=DIMENSION)
-        _, recent, future = (
-            gallery.visits.post("door", frames(1), ended_at=datetime.now(UTC) + timedelta(days)).id
-            for days in (-7.1, -6.9, 365)
-        )
-        wait_for(lambda: [visit.id for visit in gallery.visits.find()] == [future, recent])
-        gallery.create(visit_retention_days=1e-6)
-        wait_for(lambda: not list(gallery.visits.find()))
+        yield new_gallery(server.client, space="vectors", dimension=DIMENSION)
+
+
+def test_visits_expire_by_when_they_were_stored(sweeping):
+    for days in (-30, 365):
+        sweeping.visits.post("door", frames(1), ended_at=datetime.now(UTC) + timedelta(days))
+    stored = datetime.now(UTC)
+    assert sweeping.visits.kept_since() < stored - timedelta(6)
+    sweeping.create(visit_retention_days=1e-6)
+    wait_for(lambda: not list(sweeping.visits.find()))
+    sweeping.create(visit_retention_days=7)
+    assert sweeping.visits.kept_since() > stored - timedelta(1)
+
+
+def test_faces_and_strangers_can_expire_before_the_record_of_who_came(sweeping):
+    sweeping.import_(lines({f"s{number}": person(number) for number in range(30)}))
+    taught, _ = (sweeping.visits.post("door", frames(number)) for number in (100, 101))
+    sweeping.visits.enroll(taught.id, "Dann")
+    sweeping.visits.post("door", frames(100, 2))
+    sweeping.create(visit_face_retention_days=1e-6)
+
+    def has_expired(visit):
+        try:
+            return not sweeping.visits.enroll(visit.id, "Dann").visit
+        except Conflict as error:
+            return error.cause == "no_face"
+
+    wait_for(lambda: len(list(sweeping.visits.find())) == 2)
+    wait_for(lambda: has_expired(taught))
+    assert [visit.subject for visit in sweeping.visits.find()] == ["Dann", "Dann"]
+    assert sweeping.subject("Dann").samples == 4

@@ -1,6 +1,6 @@
 import pytest
 
-from facespan.errors import Invalid, NotFound
+from facespan.errors import Invalid
 from tests.service.visits.conftest import frames
 
 
@@ -55,8 +55,7 @@ def test_a_subject_made_by_mistake_leaves_its_visits_to_the_right_one(gallery):
     assert later.subject == "Adda"
     gallery.visits.enroll(visit.id, "Ada")
     assert subjects(gallery, visit, later) == ["Ada", "Ada"]
-    with pytest.raises(NotFound):
-        gallery.subject("Adda")
+    assert gallery.subject("Adda").samples == 0
 
 
 def test_a_users_name_outlasts_later_sets(gallery):

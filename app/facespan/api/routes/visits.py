@@ -157,12 +157,13 @@ def enroll_from_visit(
 def name_visit(gallery: GalleryDep, visit_id: InPath, change: VisitChange) -> VisitNaming:
     """Set, correct or remove a visit's name. The key also needs the scope `enroll`.
 
-    Samples that were enrolled from the visit under its old name are erased.
+    What the visit taught its old subject is withdrawn, and the visits that rested on that are
+    decided again. No subject or visit is erased.
     """
     return naming.change_name(gallery, visit_id, change)
 
 
 @router.delete(VISIT, status_code=204, openapi_extra=needs("visits"))
 def erase_visit(gallery: GalleryDep, visit_id: InPath) -> None:
-    """Erase a visit with its faces. The key also needs the scope `enroll`."""
+    """Erase a visit and the samples that it taught. The key also needs the scope `enroll`."""
     erasing.erase_visit(gallery, visit_id)

@@ -1,17 +1,19 @@
 """facespan visits"""
 
+import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from facespan.cli.options import AsJson, InGallery
 from facespan.cli.output import count, note, print_json, table
 from facespan.client import Client
+from facespan.client.visits import Filter
 from facespan.errors import Invalid
 from facespan.schemas.liveness import Verdict
 from facespan.schemas.matching import Decision
@@ -19,10 +21,21 @@ from facespan.schemas.visits import Visit
 from facespan.tabular import writer
 
 SHOWN = 100
-COLUMNS = ("started_at", "ended_at", "camera", "subject", "decision", "liveness", "visitor", "id")
+COLUMNS = (
+    "started_at",
+    "ended_at",
+    "camera",
+    "subject",
+    "decision",
+    "liveness",
+    "visitor",
+    "id",
+    "cause",
+)
 DAILY_COLUMNS = ("day", "subject", "first_seen", "last_seen", "visits")
 
-Row = Sequence[object]
+Row = tuple[Sequence[object], dict[str, Any]]
+"""The cells of a row, and its subject's metadata."""
 
 
 def visits(
@@ -50,7 +63,8 @@ def visits(
     """List who came, latest first. Times are in this machine's time zone."""
     start, end = parse_time(since, "--since"), parse_time(until, "--until", whole_day=True)
     with Client() as client:
-        found = client.gallery(gallery).visits.find(
+        stored = client.gallery(gallery).visits
+        wanted = Filter(
             camera=camera,
             subject=subject,
             decision=decision,
@@ -58,15 +72,18 @@ def visits(
             since=start,
             until=end,
         )
+        if (earliest := start or end) and earliest < (kept := stored.kept_since(**wanted)):
+            note(f"Retention may have erased visits from before {_local(kept)}.")
+        found = stored.find(**wanted)
         columns, rows = (DAILY_COLUMNS, _daily(found)) if daily else (COLUMNS, map(_row, found))
         if csv:
             _write_csv(csv, columns, list(islice(rows, limit)))
         elif as_json:
-            records = (dict(zip(columns, row, strict=True)) for row in rows) if daily else found
+            records = (dict(zip(columns, row, strict=True)) for row, _ in rows) if daily else found
             print_json(list(islice(records, limit)))
         else:
             header = [column.replace("_", " ").capitalize() for column in columns]
-            table(header, islice(rows, limit or SHOWN))
+            table(header, (row for row, _ in islice(rows, limit or SHOWN)))
             if not limit and next(rows, None):
                 note(f"These are the latest {SHOWN}. Use --limit, --since or --csv for more.")
 
@@ -104,26 +121,37 @@ def _row(visit: Visit) -> Row:
         visit.liveness.verdict,
         visit.visitor,
         visit.id,
-    )
+        visit.cause,
+    ), visit.metadata
 
 
 def _daily(found: Iterable[Visit]) -> Iterator[Row]:
     """A visit counts for the day on which it starts."""
     days: dict[tuple[date, str], tuple[datetime, datetime, int]] = {}
+    metadata: dict[str, dict[str, Any]] = {}
     for visit in found:
         if visit.subject is not None:
+            metadata[visit.subject] = visit.metadata
             key = visit.started_at.astimezone().date(), visit.subject
             first, last, number = days.get(key, (visit.started_at, visit.ended_at, 0))
             days[key] = min(first, visit.started_at), max(last, visit.ended_at), number + 1
     for day, subject in sorted(days, key=lambda key: (-key[0].toordinal(), key[1])):
         first, last, number = days[day, subject]
-        yield str(day), subject, _local(first), _local(last), number
+        yield (str(day), subject, _local(first), _local(last), number), metadata[subject]
 
 
 def _write_csv(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    """Each key of the subjects' metadata gets a column, after those that are always there."""
+    keys = sorted({key for _, metadata in rows for key in metadata})
+    header = [*columns, *(f"metadata.{key}" for key in keys)]
+    cells = ([*row, *(_cell(metadata.get(key)) for key in keys)] for row, metadata in rows)
     to_output = str(path) == "-"
     target = sys.stdout.fileno() if to_output else path
     with open(target, "w", encoding=writer.ENCODING, newline="", closefd=not to_output) as file:
-        writer.write_table(file, columns, rows)
+        writer.write_table(file, header, cells)
     if not to_output:
         note(f"Wrote {count(len(rows), 'row')} to {path}.")
+
+
+def _cell(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list | bool) else value

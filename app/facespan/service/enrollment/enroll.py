@@ -1,6 +1,5 @@
 """Enroll a set as a new subject, or add it to one."""
 
-import logging
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,22 +8,28 @@ from typing import Any
 
 import orjson
 
-from facespan.errors import FacespanError
+from facespan.errors import Conflict
 from facespan.models.chip import to_png
 from facespan.schemas.subjects import Enrollment, EnrollOptions
+from facespan.service.enrollment.conflicts import check_conflicts, with_look_alikes
 from facespan.service.enrollment.samples import subspace_of, with_samples
 from facespan.service.enrollment.subjects import check_metadata
-from facespan.service.intake.inputs import InputFaces, Inputs, Sample, as_set, too_many_samples
+from facespan.service.intake.inputs import (
+    InputFaces,
+    Inputs,
+    Sample,
+    as_set,
+    in_use,
+    too_many_samples,
+)
 from facespan.service.intake.places import with_chosen_faces
 from facespan.service.intake.screening import screen_inputs
-from facespan.service.matching.candidates import look_alikes
+from facespan.service.matching.liveness import check_liveness
 from facespan.service.metrics import stage
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import faces, samples, subjects
 from facespan.store.samples import SampleDetail, Samples
 from facespan.store.subjects import Subject, SubjectDraft
-
-log = logging.getLogger(__name__)
 
 
 def enroll(
@@ -41,17 +46,25 @@ def enroll(
     if any(item.found > 1 for item in found):
         with gallery.snapshot() as reading:
             known = reading.samples(reading.find_subject(name))
-    chosen = intake.choose(found, known.as_set() if known else None)
+    chosen = intake.choose(found, known.trusted() if known else None)
+    if (liveness := check_liveness(gallery, False, in_use(chosen))) and liveness.verdict == "spoof":
+        require_force_for_print(gallery, options.force, "not_live")
 
     memory = gallery.reserving_memory(name, more_samples=sum(len(item.samples) for item in chosen))
     with memory, stage("store"), gallery.write() as change:
         before = change.find_subject(name)
         enrollment, after = add_faces(gallery, change, name, before, chosen, options, metadata)
-        if after is before:
+        if after is before and not enrollment.suspensions_overridden:
             change.connection.rollback()
     if before and metadata is not None:
         gallery.service.database.scrub()  # Also if it is unchanged: a failed scrub may be retried.
     return with_look_alikes(gallery, enrollment, after), before is None
+
+
+def require_force_for_print(gallery: OpenGallery, force: bool, cause: str) -> None:
+    if not force:
+        raise Conflict("The set seems to show a printed photo, not a live face.", cause=cause)
+    gallery.caller.require("enroll")
 
 
 def add_faces(
@@ -62,27 +75,29 @@ def add_faces(
     inputs: Sequence[InputFaces],
     options: EnrollOptions,
     metadata: dict[str, Any] | None = None,
+    visit_id: str | None = None,
 ) -> tuple[Enrollment, Subject]:
     """Screen and store encoded faces. The subject is `before` itself if nothing has changed."""
     known, space = change.samples(before), gallery.space
     overwrites = before is not None and _differs(metadata, before.metadata)
-    if overwrites or (options.force and known):
+    # An empty subject has no face to check against, so whoever fills it gets its standing.
+    takes_over = before and not known and (before.metadata or not before.awaits_samples)
+    if overwrites or takes_over or (options.force and known):
         gallery.caller.require("enroll")
+    is_trusted = gallery.caller.may("enroll")
     screened = screen_inputs(
-        space,
-        inputs,
-        known.as_set() if known else None,
-        to_store=True,
-        force=options.force,
-        crops=options.crops,
+        space, inputs, known, to_store=True, force=options.force, crops=options.crops
     )
     fresh, limit = screened.samples, gallery.service.settings.max_samples
     if fresh and len(known) + len(fresh) > limit:
         raise too_many_samples(len(known) + len(fresh), limit)
-    added = _to_store(fresh, known.next_source())
+    added = _to_store(
+        fresh, known.next_source(), visit_id, unconfirmed=bool(known) and not is_trusted
+    )
     new = {detail.id: sample for detail, sample in zip(added.details, fresh, strict=True)}
     repeats = {known.details[position]: sample for sample, position in screened.repeats.items()}
     faceless = {detail.id: sample for detail, sample in repeats.items() if not detail.has_face}
+    confirmed = [detail for detail in repeats if detail.unconfirmed and is_trusted]
     pngs = _as_pngs(new | faceless) if change.gallery.settings.keep_faces else {}
 
     if before is None:
@@ -90,17 +105,23 @@ def add_faces(
             name, metadata or {}, time.time(), added, subspace_of(added, space.rule)
         )
         after = draft.as_subject(*subjects.insert(change.connection, change.gallery, [draft]))
-    elif added or pngs or overwrites:
+    elif added or pngs or confirmed or overwrites:
         after = replace(before, metadata=before.metadata if metadata is None else metadata)
-        if added:
-            after = replace(with_samples(after, known + added, space.rule), enrolled_at=time.time())
+        if added or confirmed:
+            samples.confirm(change.connection, [detail.row_id for detail in confirmed])
             samples.insert(change.connection, {before.id: added})
+            after = with_samples(after, change.samples(before), space.rule)
+        if added:
+            after = replace(after, enrolled_at=time.time())
         change.update(before, after)
     else:
         after = before
     if after is not before:
         faces.attach(change.connection, after.id, pngs)
         change.audit("enroll", after.id)
+    overridden = []
+    if added or options.force:
+        overridden = check_conflicts(gallery, change, after, is_new=not known, force=options.force)
 
     sample_ids = defaultdict(list)
     for sample_id, sample in new.items():
@@ -118,31 +139,27 @@ def add_faces(
         },
         faces_attached=len(faceless.keys() & pngs.keys()),
         similar_names=similar,
+        suspensions_overridden=overridden,
         also_matches=[],
     )
     return enrollment, after
 
 
-def with_look_alikes(gallery: OpenGallery, enrollment: Enrollment, subject: Subject) -> Enrollment:
-    """The set is stored by now, so a search that fails must not fail the request.
-
-    It comes after the write so that, of two simultaneous enrollments, one sees the other.
-    """
-    # Naming look-alikes is matching, which a key that only enrolls must not do this way.
-    if not (gallery.space.card and gallery.caller.may("match")):
-        return enrollment
-    try:
-        found = look_alikes(gallery, subject.name, subject.subspace)
-    except FacespanError as error:
-        log.warning("look-alike search failed", extra={"fields": {"code": error.code}})
-        return enrollment.model_copy(update={"also_matches_failed": True})
-    return enrollment.model_copy(update={"also_matches": found})
-
-
-def _to_store(fresh: Sequence[Sample], first_source: int) -> Samples:
+def _to_store(
+    fresh: Sequence[Sample], first_source: int, visit_id: str | None, *, unconfirmed: bool
+) -> Samples:
     now = time.time()
     details = [
-        SampleDetail(id_, first_source + each.source, each.name, now, each.quality, each.time)
+        SampleDetail(
+            id_,
+            first_source + each.source,
+            each.name,
+            now,
+            each.quality,
+            each.time,
+            visit_id,
+            unconfirmed,
+        )
         for id_, each in zip(samples.new_ids(len(fresh)), fresh, strict=True)
     ]
     return Samples(as_set(fresh).vectors, details) if fresh else Samples.none()

@@ -9,6 +9,7 @@ from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import samples, subjects
 from facespan.store.samples import SampleRef
 from facespan.store.subjects import NO_SUBSPACE, Subject
+from facespan.store.visits import removing
 from facespan.subspace.basis import BasisRule
 
 BATCH = 500  # In one transaction, so that other writers do not wait long.
@@ -25,7 +26,8 @@ def erase_all_subjects(gallery: OpenGallery) -> int:
 
 
 def erase_subjects(change: Transaction, ids: Sequence[int]) -> int:
-    """Their samples, faces and visits go with them. Returns how many they were."""
+    """Their samples go with them, and every visit that was recognised as them."""
+    removing.erase_of_subjects(change.connection, change.gallery, ids)
     subjects.erase(change.connection, change.gallery, ids)
     change.audit("erase", *ids)
     return len(ids)
@@ -81,7 +83,9 @@ def _empty(change: Transaction, ids: Sequence[int]) -> int:
     filled = [each for each in subjects.by_id(change.connection, ids).values() if each.samples]
     for subject in filled:
         samples.delete_all_of(change.connection, subject.id)
-        change.update(subject, replace(subject, samples=0, subspace=NO_SUBSPACE))
+        change.update(
+            subject, replace(subject, samples=0, subspace=NO_SUBSPACE, has_unconfirmed=False)
+        )
         change.audit("erase_sample", subject.id)
     return sum(subject.samples for subject in filled)
 

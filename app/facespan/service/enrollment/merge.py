@@ -7,6 +7,7 @@ import numpy as np
 from facespan.decisions.screening import screen
 from facespan.errors import Conflict, Invalid
 from facespan.schemas.subjects import Merge, SampleMove, SubjectInfo
+from facespan.service.enrollment.conflicts import check_conflicts
 from facespan.service.enrollment.samples import last_sample, position_of, with_samples
 from facespan.service.enrollment.subjects import check_metadata, insert_empty, read_info
 from facespan.service.intake.inputs import too_many_samples
@@ -31,6 +32,7 @@ def merge(gallery: OpenGallery, name: str, request: Merge) -> SubjectInfo:
             metadata=source.metadata | target.metadata,
             enrolled_at=max(source.enrolled_at, target.enrolled_at),
             suspended=source.suspended or target.suspended,
+            exempt=[] if source.suspended else target.exempt,
         )
         check_metadata(merged.metadata, gallery.service.settings)
         change.update(target, merged)
@@ -53,8 +55,12 @@ def move_sample(
         if len(stored) == 1:
             raise last_sample(name)
         target = change.find_subject(request.to) or insert_empty(change, request.to)
-        change.update(target, _move(gallery, change, moving, target, request.force))
+        # A user who says whose sample it is has confirmed it.
+        moving = replace(moving, details=[moving.details[0]._replace(unconfirmed=False)])
+        filled = _move(gallery, change, moving, target, request.force)
+        change.update(target, filled)
         change.update(source, with_samples(source, stored.without({sample_id}), space.rule))
+        check_conflicts(gallery, change, filled, is_new=False, force=request.force)
         change.audit("move_sample", source.id, target.id)
         return read_info(change, space, target.id)
 
@@ -73,7 +79,13 @@ def _move(
     space, known = gallery.stored_space, change.samples(target)
     if known:
         statistics = None if force else space.statistics
-        result = screen(statistics, moving.as_set(), space.same_image_angle, known=known.as_set())
+        result = screen(
+            statistics,
+            moving.as_set(),
+            space.same_image_angle,
+            known=known.as_set(),
+            trusted=known.trusted(),
+        )
         if not (result.is_kept.any() or result.repeated):
             raise Conflict(
                 f"This seems to be another person than '{target.name}'.", cause="different_people"

@@ -1,23 +1,44 @@
-"""Erase subjects, visits and audit events when their retention periods are over."""
+"""Erase subjects, visits, faces and old records when their retention periods are over."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
+
+import sqlalchemy as sa
 
 from facespan.errors import FacespanError
+from facespan.schemas.galleries import GallerySettings
 from facespan.service.access import SECONDS_PER_DAY, Caller, trim_audit
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import BATCH, erase_subjects
 from facespan.service.open_gallery import OpenGallery, Transaction
-from facespan.store import galleries, subjects
-from facespan.store.visits import reading, writing
+from facespan.store import changes, galleries, subjects
+from facespan.store.visits import removing
 
 RETENTION = Caller("retention", "retention", None, frozenset({"admin"}), None)
 
+# An erased visit's id is refused for the visits' retention period, and at least this long.
+ERASED_VISIT_DAYS = 7
+
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Rule:
+    days: Callable[[GallerySettings], float | None]
+    find: Callable[[Transaction, float], Sequence[int]]
+    """A batch of what is older than a time."""
+    erase: Callable[[Transaction, Sequence[int]], object]
+    changes_subjects: bool = False
+
+    def due(self, state: Transaction) -> Sequence[int]:
+        days = self.days(state.gallery.settings)
+        return [] if days is None else self.find(state, _ago(days))
 
 
 @contextmanager
@@ -25,8 +46,8 @@ def enforcing_retention(service: Service) -> Iterator[None]:
     """Erase what has expired, in the background while the block runs."""
     stopped = threading.Event()
     sweeps = [
-        partial(_sweep, service, stopped, _expired_subjects, erase_subjects, of_subjects=True),
-        partial(_sweep, service, stopped, _expired_visits, _erase_visits),
+        *(partial(_sweep, service, stopped, rule) for rule in RULES),
+        partial(_trim_histories, service),
         partial(trim_audit, service),
     ]
 
@@ -50,40 +71,59 @@ def enforcing_retention(service: Service) -> Iterator[None]:
         thread.join()
 
 
-def _sweep(
-    service: Service,
-    stopped: threading.Event,
-    expired: Callable[[Transaction], Sequence[int]],
-    erase: Callable[[Transaction, Sequence[int]], object],
-    *,
-    of_subjects: bool = False,
-) -> None:
+def _sweep(service: Service, stopped: threading.Event, rule: _Rule) -> None:
     with service.database.read() as connection:
         every = galleries.list_all(connection)
-        due = [each for each in every if expired(Transaction(connection, each, RETENTION))]
+        due = [each for each in every if rule.due(Transaction(connection, each, RETENTION))]
     for gallery in (OpenGallery(service, RETENTION, each.name) for each in due):
         while not stopped.is_set():
-            with gallery.write(scrub=True, subjects=of_subjects) as change:
+            with gallery.write(scrub=True, subjects=rule.changes_subjects) as change:
                 # The period is read anew for each batch, so that correcting it stops the sweep.
-                if not (batch := expired(change)):
+                if not (batch := rule.due(change)):
                     break
-                erase(change, batch)
+                rule.erase(change, batch)
 
 
-def _expired_subjects(state: Transaction) -> Sequence[int]:
-    if (days := state.gallery.settings.retention_days) is None:
-        return []
-    return subjects.enrolled_before(state.connection, state.gallery, _ago(days), BATCH)
+def _trim_histories(service: Service) -> None:
+    with service.database.write() as connection:
+        for gallery in galleries.list_all(connection):
+            changes.trim(connection, gallery)
+            days = max(gallery.settings.visit_retention_days, ERASED_VISIT_DAYS)
+            removing.forget_erased(connection, gallery, _microseconds(_ago(days)))
 
 
-def _expired_visits(state: Transaction) -> Sequence[int]:
-    moment = int(_ago(state.gallery.settings.visit_retention_days) * 10**6)
-    return reading.seen_before(state.connection, state.gallery, moment, BATCH)
+def _old_subjects(state: Transaction, before: float) -> Sequence[int]:
+    return subjects.enrolled_before(state.connection, state.gallery, before, BATCH)
 
 
-def _erase_visits(change: Transaction, numbers: Sequence[int]) -> None:
-    writing.erase(change.connection, numbers)
+def _old_visits(*only: sa.ColumnElement[bool]) -> Callable[[Transaction, float], Sequence[int]]:
+    return lambda state, before: removing.stored_before(
+        state.connection, state.gallery, _microseconds(before), BATCH, *only
+    )
+
+
+def _expire_visits(change: Transaction, numbers: Sequence[int]) -> None:
+    removing.expire(change.connection, change.gallery, numbers)
+    before = _ago(change.gallery.settings.visit_retention_days)
+    removing.note_expiry(change.connection, change.gallery, _microseconds(before))
+
+
+def _expire_faces(change: Transaction, numbers: Sequence[int]) -> None:
+    removing.expire_faces(change.connection, numbers)
 
 
 def _ago(days: float) -> float:
     return time.time() - days * SECONDS_PER_DAY
+
+
+def _microseconds(seconds: float) -> int:
+    return int(seconds * 10**6)
+
+
+_FACE_DAYS = attrgetter("visit_face_retention_days")
+RULES = [
+    _Rule(attrgetter("retention_days"), _old_subjects, erase_subjects, changes_subjects=True),
+    _Rule(attrgetter("visit_retention_days"), _old_visits(), _expire_visits),
+    _Rule(_FACE_DAYS, _old_visits(removing.STRANGERS), _expire_visits),
+    _Rule(_FACE_DAYS, _old_visits(removing.WITH_VECTORS), _expire_faces),
+]

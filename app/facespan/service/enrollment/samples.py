@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from facespan.decisions.trust import bounded_by_trust
 from facespan.errors import Conflict, NotFound
 from facespan.service.open_gallery import OpenGallery
 from facespan.store import faces, samples
@@ -43,12 +44,19 @@ def face(gallery: OpenGallery, name: str, sample_id: str) -> bytes:
 
 
 def subspace_of(stored: Samples, rule: BasisRule) -> Subspace:
+    if stored.has_unconfirmed:
+        return estimate(bounded_by_trust(stored.as_set(), stored.is_trusted()), rule)
     return estimate(stored.as_set(), rule) if stored else NO_SUBSPACE
 
 
 def with_samples(subject: Subject, stored: Samples, rule: BasisRule) -> Subject:
     """The subject as it is once `stored` are all its samples."""
-    return replace(subject, samples=len(stored), subspace=subspace_of(stored, rule))
+    return replace(
+        subject,
+        samples=len(stored),
+        subspace=subspace_of(stored, rule),
+        has_unconfirmed=stored.has_unconfirmed,
+    )
 
 
 def position_of(sample_id: str, stored: Samples) -> int:

@@ -91,7 +91,7 @@ def too_much_metadata(size: int, limits: Limits) -> TooLarge:
 
 
 def insert_empty(change: Transaction, name: str) -> Subject:
-    draft = SubjectDraft(name, {}, time.time(), Samples.none(), NO_SUBSPACE)
+    draft = SubjectDraft(name, {}, time.time(), Samples.none(), NO_SUBSPACE, awaits_samples=True)
     (subject_id,) = subjects.insert(change.connection, change.gallery, [draft])
     return draft.as_subject(subject_id)
 
@@ -125,7 +125,9 @@ def _summaries(reading: Transaction, rows: Sequence[sa.Row[Any]]) -> list[Subjec
 
 
 def _etag(subject: Subject | sa.Row[Any]) -> str:
-    state = orjson.dumps([subject.id, subject.version, subject.name, subject.metadata])
+    state = orjson.dumps(
+        [subject.id, subject.version, subject.name, subject.metadata, subject.suspended]
+    )
     return f'"{hashlib.blake2b(state, digest_size=8).hexdigest()}"'
 
 
@@ -144,6 +146,8 @@ def _sample_infos(space: Space, stored: Samples) -> list[SampleInfo]:
             agreement=None if math.isnan(cosine) else cosine,
             doubtful=is_doubtful,
             has_face=detail.has_face,
+            visit=detail.visit,
+            unconfirmed=detail.unconfirmed,
         )
         for detail, cosine, is_doubtful in zip(
             stored.details, cosines.tolist(), doubtful.tolist(), strict=True

@@ -19,7 +19,7 @@ from facespan.service.intake.inputs import (
     nothing_usable,
 )
 from facespan.spaces.space import Space
-from facespan.subspace.basis import SampleSet
+from facespan.store.samples import Samples
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class ScreenedSet:
 def screen_inputs(
     space: Space,
     inputs: Sequence[InputFaces],
-    known: SampleSet | None = None,
+    known: Samples | None = None,
     *,
     to_store: bool = False,
     force: bool = False,
@@ -51,7 +51,8 @@ def screen_inputs(
         None if force else space.statistics,
         as_set(samples),
         space.same_image_angle,
-        known=known,
+        known=known.as_set() if known else None,
+        trusted=known.trusted() if known else None,
         tracks=_tracks(samples),
         to_store=to_store,
     )

@@ -1,18 +1,28 @@
 """One against many: rank a gallery's subjects for a probe."""
 
+from dataclasses import dataclass
+
 from facespan.decisions.scores import CONSIDERED
 from facespan.schemas.matching import Cause, Identification, IdentifyOptions, Ranking
 from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.path import Probe
 from facespan.service.matching.candidates import Search
 from facespan.service.matching.liveness import apply_liveness, check_liveness, faces_shown
-from facespan.service.matching.outcomes import outcome, why_too_far
+from facespan.service.matching.outcomes import outcome, why_no_match
 from facespan.service.matching.thresholds import criterion_of
-from facespan.service.open_gallery import OpenGallery
+from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.subspace.basis import Subspace
 
 # The most subjects that are listed as tied.
 MAX_TIED = 100
+
+
+@dataclass(frozen=True)
+class Recognition:
+    ranking: Ranking
+    subject_ids: list[int]
+    """Whom the probe was taken for, named or not. A suspended subject comes first."""
+    candidate_ids: list[int]
 
 
 def identify(gallery: OpenGallery, inputs: Inputs, options: IdentifyOptions) -> Identification:
@@ -20,32 +30,46 @@ def identify(gallery: OpenGallery, inputs: Inputs, options: IdentifyOptions) -> 
 
 
 def identify_probe(gallery: OpenGallery, probe: Probe, options: IdentifyOptions) -> Identification:
-    ranking = rank(gallery, probe.subspace, options)
+    ranking = rank(gallery, probe.subspace, options).ranking
     liveness = check_liveness(gallery, options.liveness, faces_shown(probe))
     return apply_liveness(Identification(**dict(ranking), inputs=probe.reports), liveness)
 
 
-def rank(gallery: OpenGallery, probe: Subspace, options: IdentifyOptions) -> Ranking:
+def rank(
+    gallery: OpenGallery,
+    probe: Subspace,
+    options: IdentifyOptions,
+    change: Transaction | None = None,
+) -> Recognition:
     """Rank the gallery's subjects for a probe, and decide."""
     criterion = criterion_of(options, gallery.settings)
     for considered in (CONSIDERED, MAX_TIED):
-        nearest = Search(gallery, probe, max(options.top_k, considered)).decide(criterion)
+        search = Search(gallery, probe, max(options.top_k, considered), change=change)
+        nearest = search.decide(criterion)
         if len(nearest.decision.contenders) < considered:
             break
     candidates, matches = nearest.candidates, nearest.decision.matches[:MAX_TIED]
+    matched = [nearest.subjects[place].id for place in matches]
+    barring = [each.id for each in nearest.barring(matched[0] if matched else None)]
     cause: Cause | None
-    if matches:
+    if barring:
+        cause = "suspended"
+    elif matches:
         cause = "tie" if len(matches) > 1 else None
     elif not candidates:
         cause = "empty_gallery"
     else:
-        other, threshold = nearest.subjects[0].subspace, candidates[0].threshold
-        cause = why_too_far(gallery.space, probe, other, threshold, criterion)
+        other, threshold = nearest.subjects[0].subspace, nearest.decision.thresholds[0]
+        cause = why_no_match(gallery.space, probe, other, candidates[0].angle, threshold, criterion)
     best = matches[0] if matches else 0
-    chance = candidates[best].false_match_chance if candidates else None
-    return Ranking(
+    chance, shown = (
+        candidates[best].false_match_chance if candidates else None,
+        max(options.top_k, best + 1),
+    )
+    ranking = Ranking(
         **dict(outcome(cause, chance, criterion)),
         subject=None if cause else candidates[best].subject,
-        tied=[candidates[place].subject for place in matches if cause],
-        candidates=candidates[: max(options.top_k, best + 1)],
+        tied=[candidates[place].subject for place in matches if cause == "tie"],
+        candidates=candidates[:shown],
     )
+    return Recognition(ranking, barring + matched, [each.id for each in nearest.subjects[:shown]])

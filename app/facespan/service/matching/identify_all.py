@@ -83,7 +83,7 @@ class _Sorter:
 
     def _rank(self, samples: list[Sample]) -> _Group:
         probe = estimate(as_set(samples), self.gallery.space.rule)
-        return _Group(samples, rank(self.gallery, probe, self.options))
+        return _Group(samples, rank(self.gallery, probe, self.options).ranking)
 
     def _confirm(self, named: _Group, confusion: float) -> list[_Group]:
         """Split a named group into the parts that surely are one person, and decide on each.

@@ -23,7 +23,11 @@ REASONS: dict[Cause, str] = {
         "expects. Send crops that are aligned to the ArcFace template, or whole photos with the "
         "crop setting `detect`."
     ),
-    "suspended": "The subject is suspended.",
+    "suspended": "The face is that of a suspended subject.",
+    "unconfirmed": (
+        "The face matches only samples that were added by a key without the scope `enroll`. If "
+        "those are right, enroll them again with that scope."
+    ),
 }
 
 
@@ -39,12 +43,19 @@ def outcome(cause: Cause | None, chance: float | None, criterion: Criterion) -> 
     )
 
 
-def why_too_far(
-    space: Space, probe: Subspace, subject: Subspace, threshold: float | None, criterion: Criterion
+def why_no_match(
+    space: Space,
+    probe: Subspace,
+    subject: Subspace,
+    angle: float,
+    threshold: float | None,
+    criterion: Criterion,
 ) -> Cause:
     """Blame the images where a typical genuine pair of their quality would have failed too."""
     if threshold is None:
         return "too_few_subjects"
+    if angle <= threshold:
+        return "unconfirmed"
     if space.card is None or criterion.max_angle is not None:
         return "too_far"
     is_known = UNKNOWN_QUALITY not in (probe.quality, subject.quality)

@@ -12,6 +12,7 @@ from facespan.decisions.matching import ONE_AGAINST_ONE, Comparisons, Criterion
 from facespan.decisions.shifted import against_shifted_copies
 from facespan.errors import Conflict, FacespanError, Invalid
 from facespan.schemas.matching import (
+    Cause,
     CompareOptions,
     Comparison,
     Outcome,
@@ -23,12 +24,14 @@ from facespan.schemas.matching import (
 from facespan.service.context import Service
 from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.path import Intake, Probe
+from facespan.service.matching.candidates import Search, matches_trusted
 from facespan.service.matching.liveness import apply_liveness, check_liveness, faces_shown
-from facespan.service.matching.outcomes import REASONS, outcome, why_too_far
+from facespan.service.matching.outcomes import outcome, why_no_match
 from facespan.service.matching.thresholds import criterion_of
 from facespan.service.open_gallery import OpenGallery
 from facespan.spaces import pixels
 from facespan.spaces.space import Space
+from facespan.store import subjects
 from facespan.subspace.angles import Angles, Vectors, principal_vectors
 from facespan.subspace.basis import Subspace
 
@@ -53,11 +56,18 @@ def verify_probe(
     model = gallery.service.thresholds.model(gallery.space, gallery.stored)
     pair = matching.compare(model, probe.subspace, [subject.subspace])
     criterion = criterion_of(options, gallery.settings, ONE_AGAINST_ONE)
-    decided, threshold = _decide(gallery.space, pair, criterion, probe.subspace, subject.subspace)
-    if subject.suspended:
-        decided = decided.model_copy(
-            update={"decision": "unknown", "cause": "suspended", "reason": REASONS["suspended"]}
-        )
+    withheld: Cause | None = "suspended" if subject.suspended else None
+    if not withheld and pair.decide(criterion).passing:
+        with gallery.read() as reading:
+            has_suspended = subjects.any_suspended(reading.connection, reading.gallery)
+            if subject.has_unconfirmed and not matches_trusted(
+                gallery, reading, model, probe.subspace, subject, criterion
+            ):
+                withheld = "unconfirmed"
+        if has_suspended and Search(gallery, probe.subspace).decide().barring(subject.id):
+            withheld = "suspended"
+    sets = probe.subspace, subject.subspace
+    decided, threshold = _decide(gallery.space, pair, criterion, *sets, withheld)
     answer = Verification(
         **dict(decided), angle=pair.angles[0], threshold=threshold, inputs=probe.reports
     )
@@ -125,10 +135,17 @@ def _build_side(intake: Intake, inputs: Inputs, side: str) -> Probe:
 
 
 def _decide(
-    space: Space, pair: Comparisons, criterion: Criterion, probe: Subspace, other: Subspace
+    space: Space,
+    pair: Comparisons,
+    criterion: Criterion,
+    probe: Subspace,
+    other: Subspace,
+    withheld: Cause | None = None,
 ) -> tuple[Outcome, float | None]:
     """The decision on one pair of sets, and its threshold."""
     decision = pair.decide(criterion)
     (threshold,), (chance,) = decision.thresholds, pair.chances()
-    cause = None if decision.passing else why_too_far(space, probe, other, threshold, criterion)
+    cause = withheld
+    if not (withheld or decision.passing):
+        cause = why_no_match(space, probe, other, pair.angles[0], threshold, criterion)
     return outcome(cause, chance, criterion), threshold

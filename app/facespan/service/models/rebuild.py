@@ -17,6 +17,7 @@ from facespan.models.chip import from_file
 from facespan.models.embedder import Embedder
 from facespan.schemas.rebuilds import RebuildInfo
 from facespan.service.context import Service
+from facespan.service.enrollment.samples import subspace_of
 from facespan.service.jobs import Lease
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.workers import Workers
@@ -24,7 +25,6 @@ from facespan.spaces.space import Space, Vector
 from facespan.store import faces, galleries, jobs, rebuilds, samples, subjects
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
-from facespan.subspace.basis import estimate
 
 Result = TypeVar("Result")
 
@@ -161,7 +161,7 @@ class _Rebuild:
         samples.set_vectors(connection, vectors)
         for subject_id, own in stored.items():
             new = Samples(np.stack([vectors[each.row_id] for each in own.details]), own.details)
-            subspace = estimate(new.as_set(), self._space.rule)
+            subspace = subspace_of(new, self._space.rule)
             subjects.set_subspace(connection, gallery, subject_id, subspace)
 
     def _encode(self, pngs: dict[int, bytes]) -> dict[int, Vector]:

@@ -6,7 +6,8 @@ from itertools import takewhile
 
 from facespan.errors import Conflict
 from facespan.schemas.transfer import FaceLine, OnConflict
-from facespan.service.open_gallery import OpenGallery
+from facespan.service.enrollment.conflicts import check_conflicts
+from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.settings import MIB
 from facespan.store import faces, subjects
 from facespan.store.subjects import SubjectDraft
@@ -21,6 +22,7 @@ class Counts:
     imported: int = 0
     replaced: int = 0
     skipped: int = 0
+    kept_suspended: int = 0
     faces_dropped: int = 0
 
 
@@ -69,8 +71,12 @@ class BatchWriter:
             replaced = [
                 name for name in accepted if name in taken and self._on_conflict == "replace"
             ]
-            for name in replaced:
-                subjects.overwrite(connection, gallery, taken[name], batch.drafts[name])
+            kept_suspended = 0
+            for draft in (batch.drafts[name] for name in replaced):
+                stored = subjects.overwrite(connection, gallery, taken[draft.name], draft)
+                kept_suspended += stored.suspended and not draft.suspended
+            if not self._gallery.caller.may("enroll"):
+                self._check_new(change, [batch.drafts[name] for name in new])
             new_ids = subjects.insert(connection, gallery, [batch.drafts[name] for name in new])
             if written := new_ids + [taken[name] for name in replaced]:
                 change.audit("import", *written)
@@ -83,6 +89,7 @@ class BatchWriter:
         before = self._counts.imported
         self._counts.imported += len(written)
         self._counts.replaced += len(replaced)
+        self._counts.kept_suspended += kept_suspended
         self._counts.skipped += len(accepted) - len(written)
         if replaced:
             self._database.scrub()
@@ -94,3 +101,14 @@ class BatchWriter:
                 cause="import_conflict",
                 subject=refused[0],
             )
+
+    def _check_new(self, change: Transaction, drafts: list[SubjectDraft]) -> None:
+        """A key that may only add gets no further with an import than with an enrollment."""
+        for draft in drafts:
+            if draft.suspended:
+                self._gallery.caller.require("enroll")
+            try:
+                check_conflicts(self._gallery, change, draft.as_subject(), is_new=True)
+            except Conflict as error:
+                detail = f"'{draft.name}': {error.detail}"
+                raise Conflict(detail, subject=draft.name, **error.extra) from error

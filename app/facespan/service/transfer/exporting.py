@@ -25,6 +25,8 @@ from facespan.store.samples import Samples
 PAGE_SUBJECTS = 200
 PAGE_VALUES = 150_000  # About 2 MB of text.
 PAGE_FACES = 50  # Likewise.
+# A subject is read whole: its vectors as rows and as a matrix, and its details in three forms.
+BYTES_PER_VALUE, DETAIL_BYTES = 8, 1500
 JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z
 LINE = JSON | orjson.OPT_APPEND_NEWLINE
 
@@ -37,6 +39,8 @@ class _Start:
     pages: list[bytes]
     """Each is a list of [id, name], held as JSON since a gallery can have millions."""
     last_id: int
+    most_samples: int
+    """Of any one subject."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ def export(source: OpenGallery) -> Iterator[bytes]:
     with source.snapshot() as reading:
         start = _list_subjects(reading.connection, reading.gallery)
     gallery, service = start.gallery, source.service
+    service.memory.hold(start.most_samples * (gallery.dimension * BYTES_PER_VALUE + DETAIL_BYTES))
     mapper = None if gallery.mapper_id is None else mappers.file_of(service, gallery.mapper_id)
     header = Header(
         facespan_export=EXPORT_FORMAT,
@@ -64,15 +69,16 @@ def export(source: OpenGallery) -> Iterator[bytes]:
 
 
 def _list_subjects(connection: sa.Connection, gallery: Gallery) -> _Start:
-    pages, values, last_id = [], 0, 0
+    pages, values, last_id, most = [], 0, 0, 0
     page: list[tuple[int, str]] = []
     for subject_id, name, count in subjects.listing(connection, gallery):
         page.append((subject_id, name))
         values, last_id = values + count * gallery.dimension, max(last_id, subject_id)
+        most = max(most, count)
         if len(page) == PAGE_SUBJECTS or values > PAGE_VALUES:
             pages.append(orjson.dumps(page))
             page, values = [], 0
-    return _Start(gallery, [*pages, orjson.dumps(page)], last_id)
+    return _Start(gallery, [*pages, orjson.dumps(page)], last_id, most)
 
 
 def _chunks(gallery: OpenGallery, start: _Start, header: Header) -> Iterator[bytes]:
@@ -139,6 +145,8 @@ def _without_vectors(subject: _Exported) -> dict[str, Any]:
             "added_at": datetime.fromtimestamp(each.added_at, UTC),
             "quality": each.quality,
             "time": each.time,
+            "visit": each.visit,
+            "unconfirmed": each.unconfirmed,
         }
         for each in subject.samples.details
     ]

@@ -116,6 +116,8 @@ def _details(
             _past_time(record.added_at, enrolled_at),
             quality if record.quality is None else record.quality,
             record.time,
+            record.visit,
+            record.unconfirmed,
         )
         for record, quality in zip(records, qualities.tolist(), strict=True)
     ]

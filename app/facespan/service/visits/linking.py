@@ -5,8 +5,10 @@ import numpy as np
 from facespan.decisions.matching import Criterion, compare
 from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.metrics import stage
-from facespan.service.open_gallery import OpenGallery
+from facespan.service.open_gallery import OpenGallery, Transaction
+from facespan.service.visits.samples import subspace_of_visit
 from facespan.store.visits import reading
+from facespan.store.visits.rows import StoredVisit
 from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
 
 # The latest unknown visits that are searched. It bounds the work for each visit.
@@ -37,15 +39,12 @@ def find_visitor(gallery: OpenGallery, probe: Subspace, rate: float | None) -> s
     )
 
 
-def find_visitor_early(gallery: OpenGallery, visit_id: str) -> str | None:
+def find_visitor_early(gallery: OpenGallery, state: Transaction, visit: StoredVisit) -> str | None:
     """For an unknown visit that a user names before it has ended, and so before it is linked."""
-    with gallery.snapshot() as state:
-        visit = reading.get(state.connection, state.gallery, visit_id)
-        subspace = reading.subspace(state.connection, visit)
-    is_unknown = visit.subject_id is None and visit.verdict != "spoof"
-    if not (visit.ongoing and is_unknown and visit.fingerprint == gallery.stored.fingerprint):
+    if not visit.ongoing or visit.named_by_user or visit.subject_id or visit.verdict == "spoof":
         return None
-    return find_visitor(gallery, subspace, None)
+    subspace = subspace_of_visit(gallery, state, visit)
+    return find_visitor(gallery, subspace, None) if subspace else None
 
 
 def _is_poor(subspace: Subspace) -> bool:

@@ -1,6 +1,7 @@
 """Read visits: one, a page, or the changes since a revision."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -15,11 +16,14 @@ from facespan.schemas.visits import (
     VisitPageOptions,
 )
 from facespan.service.open_gallery import OpenGallery, Transaction
+from facespan.store import subjects
+from facespan.store.galleries import Gallery
 from facespan.store.visits import reading
 from facespan.store.visits.reading import Selection
 from facespan.store.visits.rows import StoredVisit, now, to_datetime
 
 CHANGES_AT_A_TIME = 200
+WITHHELD = ("suspended", "not_live")  # The causes with which a visit's face is known.
 # An ongoing visit that has had no news for this long has lost its camera, and counts as ended.
 ABANDONED_MICROSECONDS = 120 * 10**6
 
@@ -37,6 +41,7 @@ def page(gallery: OpenGallery, options: VisitPageOptions) -> VisitPage:
             visits=describe(state.connection, shown),
             next=f"{shown[-1].started_at}_{shown[-1].number}" if len(found) > len(shown) else None,
             revision=reading.latest_revision(state.connection, selection.gallery),
+            kept_since=_kept_since(state.gallery, options),
         )
 
 
@@ -64,9 +69,9 @@ def face(gallery: OpenGallery, visit_id: str) -> bytes:
     """The visit's best face, as a JPEG."""
     with gallery.snapshot() as state:
         visit = reading.get(state.connection, state.gallery, visit_id)
-        jpeg = reading.samples(state.connection, visit)[0].jpeg
+        jpeg = next((each.jpeg for each in reading.samples(state.connection, visit)), None)
     if jpeg is None:
-        raise NotFound("The visit was posted as vectors, so it has no face.", cause="no_face")
+        raise NotFound("The visit was posted as vectors, or its face has expired.", cause="no_face")
     return jpeg
 
 
@@ -78,7 +83,8 @@ def cameras(gallery: OpenGallery) -> CameraList:
 def describe(connection: sa.Connection, visits: Sequence[StoredVisit]) -> list[Visit]:
     """Subjects are stored by id, so they have today's names, and erased ones are left out."""
     ids = {candidate[0] for visit in visits for candidate in visit.candidates}
-    names = reading.subject_names(connection, ids | {visit.named_id or 0 for visit in visits})
+    rows = subjects.summaries(connection, [*ids | {visit.subject_id or 0 for visit in visits}])
+    names = {subject_id: row.name for subject_id, row in rows.items()}
     abandoned = now() - ABANDONED_MICROSECONDS
     return [
         Visit(
@@ -87,6 +93,11 @@ def describe(connection: sa.Connection, visits: Sequence[StoredVisit]) -> list[V
             subject=names.get(visit.named_id or 0),
             decision=visit.decision,
             reason=visit.reason,
+            cause=visit.cause,
+            resembles=names.get(visit.subject_id or 0) if visit.cause in WITHHELD else None,
+            metadata=rows[visit.subject_id].metadata
+            if visit.subject_id in rows and (visit.named_id or visit.cause == "suspended")
+            else {},
             named_by_user=visit.named_by_user,
             visitor=visit.visitor,
             liveness=Liveness(verdict=visit.verdict, score=visit.liveness),
@@ -104,6 +115,13 @@ def describe(connection: sa.Connection, visits: Sequence[StoredVisit]) -> list[V
         )
         for visit in visits
     ]
+
+
+def _kept_since(gallery: Gallery, wanted: VisitFilter) -> datetime:
+    days = gallery.settings.visit_retention_days
+    if not (wanted.subject or wanted.decision == "match"):
+        days = min(days, gallery.settings.visit_face_retention_days or days)
+    return max(to_datetime(now()) - timedelta(days), to_datetime(gallery.visits_kept_since))
 
 
 def _select(state: Transaction, wanted: VisitFilter) -> Selection:

@@ -1,121 +1,176 @@
-"""Name a visit, correct its name, and teach the gallery from it."""
+"""Name a visit, correct its name, and teach the gallery from it.
+
+All of a change is one transaction, and it never erases a subject or a visit.
+"""
 
 from dataclasses import replace
-
-import sqlalchemy as sa
 
 from facespan.errors import Conflict, Invalid
 from facespan.schemas.subjects import EnrollOptions
 from facespan.schemas.visits import (
+    NamingOptions,
     VisitChange,
     VisitEnrollment,
     VisitEnrollOptions,
     VisitFilter,
     VisitNaming,
 )
-from facespan.service.enrollment.enroll import add_faces, with_look_alikes
-from facespan.service.enrollment.erase import erase_samples, erase_subject
+from facespan.service.enrollment.conflicts import suspended_person, with_look_alikes
+from facespan.service.enrollment.enroll import add_faces, require_force_for_print
 from facespan.service.intake.inputs import InputFaces
-from facespan.service.open_gallery import OpenGallery
-from facespan.service.visits import samples
+from facespan.service.matching.outcomes import REASONS
+from facespan.service.open_gallery import OpenGallery, Transaction
+from facespan.service.visits import samples, teaching
 from facespan.service.visits.linking import find_visitor_early
 from facespan.service.visits.listing import describe
 from facespan.service.visits.recording import new_id
-from facespan.store import samples as enrolled
-from facespan.store import subjects
 from facespan.store.subjects import Subject
 from facespan.store.visits import reading, writing
 from facespan.store.visits.reading import Selection
 from facespan.store.visits.rows import StoredVisit
+from facespan.subspace.basis import Subspace
 
 
-def change_name(gallery: OpenGallery, visit_id: str, change: VisitChange) -> VisitNaming:
+def change_name(gallery: OpenGallery, visit_id: str, asked: VisitChange) -> VisitNaming:
     gallery.caller.require("enroll")
-    return _name(gallery, visit_id, change, [])
+    with gallery.write(scrub=True) as change:
+        visit = reading.get(change.connection, change.gallery, visit_id)
+        subject = change.subject(asked.subject) if asked.subject else None
+        face = samples.subspace_of_visit(gallery, change, visit)
+        if (
+            subject
+            and face
+            and subject.id != visit.named_id
+            and not (subject.suspended or asked.force)
+        ):
+            for other in teaching.other_matches(gallery, change, face, subject.id):
+                if other.suspended:
+                    raise suspended_person(gallery, other)
+        return _name(gallery, change, visit, subject, asked)
 
 
-def enroll_from(
-    gallery: OpenGallery, visit_id: str, options: VisitEnrollOptions
-) -> VisitEnrollment:
+def enroll_from(gallery: OpenGallery, visit_id: str, asked: VisitEnrollOptions) -> VisitEnrollment:
     """Add the visit's faces to a new or an enrolled subject, and give the visit that name."""
     gallery.caller.require("add")
-    with gallery.snapshot() as state:
-        visit = reading.get(state.connection, state.gallery, visit_id)
-        stored = reading.samples(state.connection, visit)
-        current = describe(state.connection, [visit])[0].subject
-    if (name := options.subject or current) is None:
-        raise Invalid("The visit has no name. Say which subject it shows.", cause="visit_unnamed")
-    if current not in (None, name):
-        gallery.caller.require("enroll")
-    if visit.verdict == "spoof" and not options.force:
-        raise Conflict("The visit seems to show a printed photo.", cause="visit_is_spoof")
-    if not (faces := samples.to_enroll(gallery.space, visit, stored)):
-        raise Conflict("The gallery has another model now, and the visit has no face to encode.")
-
-    clip = InputFaces(0, faces[0].name, faces, len(faces))
-    with gallery.reserving_memory(name), gallery.write() as writer:
-        before, how = writer.find_subject(name), EnrollOptions(force=options.force)
-        enrollment, subject = add_faces(gallery, writer, name, before, [clip], how)
-    enrollment = with_look_alikes(gallery, enrollment, subject)
-    change = VisitChange(subject=name, linked=options.linked)
-    naming = _name(gallery, visit_id, change, enrollment.inputs[0].samples)
-    return VisitEnrollment(**dict(naming), enrollment=enrollment)
+    with gallery.reserving_memory(asked.subject or ""), gallery.write(scrub=True) as change:
+        visit = reading.get(change.connection, change.gallery, visit_id)
+        current = describe(change.connection, [visit])[0].subject
+        if (name := asked.subject or current) is None:
+            raise Invalid(
+                "The visit has no name. Say which subject it shows.", cause="visit_unnamed"
+            )
+        if asked.withdraw or (current != name and (current or visit.named_by_user)):
+            gallery.caller.require("enroll")
+        if visit.verdict == "spoof":
+            require_force_for_print(gallery, asked.force, "visit_is_spoof")
+        if not (faces := samples.of_visit(gallery, change, visit)):
+            raise Conflict("The visit has no face that this gallery can learn.", cause="no_face")
+        clip = InputFaces(0, faces[0].name, faces, len(faces))
+        before, options = change.find_subject(name), EnrollOptions(force=asked.force)
+        enrollment, subject = add_faces(
+            gallery, change, name, before, [clip], options, None, visit.id
+        )
+        naming = _name(gallery, change, visit, subject, asked)
+    return VisitEnrollment(
+        **dict(naming), enrollment=with_look_alikes(gallery, enrollment, subject)
+    )
 
 
 def _name(
-    opened: OpenGallery,
-    visit_id: str,
-    change: VisitChange,
-    new_sample_ids: list[str],
+    gallery: OpenGallery,
+    change: Transaction,
+    visit: StoredVisit,
+    subject: Subject | None,
+    options: NamingOptions,
 ) -> VisitNaming:
-    """Samples that were enrolled from these visits under another name are erased."""
-    visitor = find_visitor_early(opened, visit_id) if change.linked else new_id()
-    with opened.write(subjects=False) as writer:
-        connection, gallery = writer.connection, writer.gallery
-        visit = reading.get(connection, gallery, visit_id)
-        visit = replace(visit, visitor=visitor or visit.visitor)
-        new = subjects.get(connection, gallery, change.subject).id if change.subject else None
-        found = reading.page(connection, Selection(gallery, VisitFilter(visitor=visit.visitor)))
-        chosen = {each.number: each for each in [*found, visit] if each.named_id == visit.named_id}
-
-        taught = [sample for each in chosen.values() for sample in each.sample_ids]
-        misfiled = taught if visit.named_id != new else []
-        if mistaken := _made_of(connection, visit.named_id, misfiled):
-            # Its other visits matched these same faces, and would be erased with it.
-            found = reading.page(connection, Selection(gallery, VisitFilter(), mistaken.id))
-            chosen = {each.number: each for each in found if each.named_id} | chosen
-
-        named = {number: _named(each, new) for number, each in chosen.items()}
-        own = named[visit.number]
-        named[visit.number] = replace(own, sample_ids=[*own.sample_ids, *new_sample_ids])
-        writing.update(connection, gallery, list(named.values()))
-        writer.audit("name_visit", new)
-        described = describe(connection, [reading.get(connection, gallery, visit_id)])[0]
-
-    if mistaken:
-        erase_subject(opened, mistaken.name)
-    elif misfiled:
-        erase_samples(opened, misfiled)
-    return VisitNaming(visit=described, visits_changed=len(named))
-
-
-def _made_of(
-    connection: sa.Connection, subject_id: int | None, sample_ids: list[str]
-) -> Subject | None:
-    """The subject, if it has no samples but these and no metadata."""
-    if subject_id is None or not sample_ids:
-        return None
-    subject = subjects.by_id(connection, [subject_id])[subject_id]
-    own = {detail.id for detail in enrolled.of_subject(connection, subject_id).details}
-    return subject if own and own <= set(sample_ids) and not subject.metadata else None
-
-
-def _named(visit: StoredVisit, subject_id: int | None) -> StoredVisit:
-    return replace(
-        visit,
-        subject_id=subject_id,
-        decision="match" if subject_id else "unknown",
-        reason=None if subject_id else "A user removed the name.",
-        named_by_user=True,
-        sample_ids=visit.sample_ids if subject_id == visit.named_id else [],
+    new_subject_id = subject.id if subject else None
+    own, followers = _with_followers(gallery, change, visit, subject, linked=options.linked)
+    # What other subjects match this face is told only to a key that may correct them.
+    face = (
+        samples.subspace_of_visit(gallery, change, visit) if gallery.caller.may("enroll") else None
     )
+    corrected = {each.number: (each, True) for each in followers}
+    if options.withdraw:
+        for teacher in _other_teachers(gallery, change, face, new_subject_id)[1]:
+            linked = _linked(change, teacher)
+            corrected |= {
+                each.number: (each, True) for each in linked if not _is_named_itself(each)
+            }
+            corrected[teacher.number] = teacher, False
+    corrected[own.number] = own, False
+
+    named = [_named(each, subject, by_link=by_link) for each, by_link in corrected.values()]
+    before = {number: each for number, (each, _) in corrected.items()} | {visit.number: visit}
+    changed = [each for each in named if each != before[each.number]]
+    writing.update(change.connection, change.gallery, changed)
+    for each in changed:
+        writing.set_further_subjects(change.connection, each, [])
+    if changed:
+        change.audit("name_visit", new_subject_id)
+
+    wrong = {each.subject_id for each in before.values()} - {new_subject_id}
+    withdrawal = teaching.withdraw(gallery, change, [each.id for each in named], wrong)
+    result = reading.get(change.connection, change.gallery, visit.id)
+    decided_again = teaching.decide_again(gallery, change, withdrawal, result)
+    matches, teachers = _other_teachers(gallery, change, face, new_subject_id)
+    return VisitNaming(
+        visit=describe(change.connection, [result])[0],
+        visits_changed=len(changed) + decided_again,
+        samples_withdrawn=withdrawal.samples,
+        still_recognised_as=[each.name for each in matches],
+        taught_by=[each.id for each in teachers if each.id != visit.id],
+    )
+
+
+def _with_followers(
+    gallery: OpenGallery,
+    change: Transaction,
+    visit: StoredVisit,
+    subject: Subject | None,
+    *,
+    linked: bool,
+) -> tuple[StoredVisit, list[StoredVisit]]:
+    """The visit with its visitor from now on, and the visits that take its name with it."""
+    if linked:
+        visit = replace(visit, visitor=find_visitor_early(gallery, change, visit) or visit.visitor)
+    others = _linked(change, visit)
+    # A user who has named two visits differently has said that the link between them is wrong.
+    is_renamed = visit.named_id not in (None, subject and subject.id)
+    if linked and not (is_renamed and any(map(_is_named_itself, others))):
+        return visit, [each for each in others if not _is_named_itself(each)]
+    return replace(visit, visitor=new_id()) if others else visit, []
+
+
+def _linked(change: Transaction, visit: StoredVisit) -> list[StoredVisit]:
+    """The same visitor's other visits that have the same name, or also have none."""
+    selection = Selection(change.gallery, VisitFilter(visitor=visit.visitor))
+    found = reading.page(change.connection, selection)
+    return [each for each in found if each.named_id == visit.named_id and each.id != visit.id]
+
+
+def _is_named_itself(visit: StoredVisit) -> bool:
+    return visit.named_by_user and not visit.named_by_link
+
+
+def _other_teachers(
+    gallery: OpenGallery, change: Transaction, face: Subspace | None, subject_id: int | None
+) -> tuple[list[Subject], list[StoredVisit]]:
+    """The other subjects that the face matches, and the visits that taught it to them."""
+    if face is None:
+        return [], []
+    matches = teaching.other_matches(gallery, change, face, subject_id)
+    return matches, [
+        each for subject in matches for each in teaching.teachers(gallery, change, face, subject)
+    ]
+
+
+def _named(visit: StoredVisit, subject: Subject | None, *, by_link: bool) -> StoredVisit:
+    by_user = replace(visit, named_by_user=True, named_by_link=by_link, cause=None, reason=None)
+    if subject is None:
+        return replace(
+            by_user, subject_id=None, decision="unknown", reason="A user removed the name."
+        )
+    if subject.suspended and visit.named_id != subject.id:
+        marked = replace(by_user, cause="suspended", reason=REASONS["suspended"])
+        return replace(marked, subject_id=subject.id, decision="unknown")
+    return replace(by_user, subject_id=subject.id, decision="match")

@@ -1,50 +1,40 @@
 """Decide on a set from a camera, and record it as a new or an improved visit."""
 
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-import sqlalchemy as sa
 
 from facespan.errors import Conflict
 from facespan.schemas.liveness import Liveness
-from facespan.schemas.matching import IdentifyOptions, Ranking
+from facespan.schemas.matching import IdentifyOptions
 from facespan.schemas.visits import PostedVisit, VisitOptions
 from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.path import Probe
 from facespan.service.intake.places import with_chosen_faces, with_located_faces
 from facespan.service.matching.identify import rank
 from facespan.service.matching.liveness import faces_shown, measure_liveness, why_not_live
+from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.metrics import stage
 from facespan.service.open_gallery import OpenGallery, Transaction
-from facespan.service.visits import looks, samples
+from facespan.service.visits import samples
+from facespan.service.visits.deciding import CANDIDATES, decided
 from facespan.service.visits.linking import find_visitor
 from facespan.service.visits.listing import describe
-from facespan.store import subjects
 from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
-from facespan.store.visits import reading, writing
+from facespan.store.visits import reading, removing, writing
 from facespan.store.visits.rows import StoredVisit, now, to_microseconds
 
-CANDIDATES = 3
 # The first frames of a print can score as `unsure`, so an ongoing visit then waits for this many.
 FRAMES_TO_SHOW_A_PRINT = 4
-NOT_SURE_YET = "The nearest subject is not near enough for a visit that is judged more than once."
-
-
-@dataclass(frozen=True)
-class _Look:
-    """One set of a visit, judged at the whole false match rate."""
-
-    probe: Probe
-    ranking: Ranking
-    liveness: Liveness
-    may_be_named: bool
 
 
 def record(gallery: OpenGallery, inputs: Inputs, options: VisitOptions) -> tuple[PostedVisit, bool]:
     """The visit, and whether it is new."""
     service = gallery.service
+    if (options.false_match_rate or 0) > rate_in_force(None, gallery.settings):
+        gallery.caller.require("enroll")  # At a looser rate, a key could give strangers any name.
     with gallery.read() as state:
         earlier = _earlier(state, options)
         if earlier and not earlier.ongoing:
@@ -57,26 +47,36 @@ def record(gallery: OpenGallery, inputs: Inputs, options: VisitOptions) -> tuple
     probe = gallery.intake(options).probe(one_appearance)
     liveness = measure_liveness(service, faces_shown(probe))
     search = IdentifyOptions(false_match_rate=options.false_match_rate, top_k=CANDIDATES)
-    ranking = rank(gallery, probe.subspace, search)
     may_be_named = _may_be_named(gallery.stored, options, probe, liveness)
-    look = _Look(probe, ranking, liveness, may_be_named)
-    visitor = None
-    if ranking.decision == "unknown" and may_be_named and not options.ongoing:
-        visitor = find_visitor(gallery, probe.subspace, ranking.false_match_rate)
+    found, visitor = rank(gallery, probe.subspace, search), None
+    if may_be_named and not (found.subject_ids or options.ongoing):
+        visitor = find_visitor(gallery, probe.subspace, found.ranking.false_match_rate)
     best = samples.to_store(probe.samples)
 
     with stage("store"), gallery.write(subjects=False) as change:
-        connection, stored = change.connection, change.gallery
-        visit = earlier = _earlier(change, options)
-        if visit is None or visit.ongoing:
-            visit = _decided(
-                connection, stored, visit or _new(gallery.caller, options), look, options
+        earlier = _earlier(change, options)
+        visit = earlier or _new(gallery.caller, options)
+        if visit.ongoing and visit.named_by_user:  # The name was given to the faces that it has.
+            writing.update(change.connection, change.gallery, [_timed(visit, options)])
+        elif visit.ongoing:
+            if change.gallery.version != gallery.stored.version:  # Someone may have been erased.
+                found = rank(replace(gallery), probe.subspace, search)
+            looked = replace(
+                _timed(visit, options),
+                looks=visit.looks + (options.ongoing and not _is_repeat(change, visit, probe)),
+                verdict=liveness.verdict,
+                liveness=liveness.score,
+                fingerprint=change.gallery.fingerprint,
+                has_face=best[0].jpeg is not None,
+                visitor=visitor or visit.visitor,
             )
-            if visitor and not visit.named_by_user:
-                visit = replace(visit, visitor=visitor)
-            visit = replace(_timed(visit, options), has_face=best[0].jpeg is not None)
-            visit = writing.save(connection, stored, visit, probe.subspace, best)
-        described = describe(connection, [visit])[0]
+            visit = decided(looked, found, None if may_be_named else why_not_live(liveness))
+            visit = writing.save(change.connection, change.gallery, visit, probe.subspace, best)
+            if found.subject_ids[1:] or (earlier and found.subject_ids):
+                writing.set_further_subjects(change.connection, visit, found.subject_ids[1:])
+        (described,) = describe(
+            change.connection, [reading.get(change.connection, change.gallery, visit.id)]
+        )
     return PostedVisit(**dict(described), inputs=probe.reports), earlier is None
 
 
@@ -96,6 +96,12 @@ def _earlier(state: Transaction, options: VisitOptions) -> StoredVisit | None:
             "Another camera or key has recorded a visit with this id. Use another id.",
             cause="visit_id_taken",
         )
+    if (
+        options.id
+        and not visit
+        and removing.was_erased(state.connection, state.gallery, options.id)
+    ):
+        raise Conflict("This visit was erased, and is not recorded again.", cause="visit_erased")
     return visit
 
 
@@ -113,55 +119,13 @@ def _timed(visit: StoredVisit, options: VisitOptions) -> StoredVisit:
     start = to_microseconds(options.started_at) if options.started_at else end
     if visit.number:
         start, end = min(start, visit.started_at), max(end, visit.ended_at)
-    return replace(visit, started_at=start, ended_at=max(start, end), seen_at=min(end, now()))
-
-
-def _decided(
-    connection: sa.Connection,
-    gallery: Gallery,
-    visit: StoredVisit,
-    look: _Look,
-    options: VisitOptions,
-) -> StoredVisit:
-    """The visit as it is after this look."""
-    ranking = look.ranking
-    names = {each.subject for each in ranking.candidates} | {ranking.subject or ""}
-    ids = subjects.ids_by_name(connection, gallery, names)
-    if options.ongoing:
-        is_repeat = visit.looks and np.array_equal(
-            reading.subspace(connection, visit).basis, look.probe.subspace.basis
-        )
-        count = visit.looks if is_repeat else visit.looks + 1
-        share = looks.ongoing_share(count)
-    else:
-        count, share = visit.looks, looks.final_share(visit.looks)
-    judged = replace(
-        visit,
-        ongoing=options.ongoing,
-        looks=count,
-        verdict=look.liveness.verdict,
-        liveness=look.liveness.score,
-        fingerprint=gallery.fingerprint,
-        candidates=[
-            (ids[each.subject], each.angle, each.false_match_chance)
-            for each in ranking.candidates
-            if each.subject in ids
-        ],
+    return replace(
+        visit, started_at=start, ended_at=max(start, end), seen_at=now(), ongoing=options.ongoing
     )
-    if visit.named_by_user:
-        return judged
 
-    subject_id = ids.get(ranking.subject or "")
-    # A visit that has once matched a subject is erased with them, whatever later sets show.
-    judged = replace(judged, subject_id=subject_id or visit.subject_id, decision="unknown")
-    if not look.may_be_named:
-        return replace(judged, reason=why_not_live(look.liveness))
-    if ranking.decision != "match":
-        return replace(judged, decision=ranking.decision, reason=ranking.reason)
-    if subject_id is None:
-        return replace(judged, reason="The nearest subject was erased or renamed just now.")
-    # Confirming a name is no further chance of a false match, so it needs no share of the rate.
-    chance = ranking.false_match_chance or 0
-    if subject_id == visit.named_id or chance <= share * (ranking.false_match_rate or 0):
-        return replace(judged, decision="match", reason=None)
-    return replace(judged, reason=NOT_SURE_YET)
+
+def _is_repeat(state: Transaction, visit: StoredVisit, probe: Probe) -> bool:
+    """The same set again is no further look."""
+    return visit.looks > 0 and np.array_equal(
+        reading.subspace(state.connection, visit).basis, probe.subspace.basis
+    )

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from facespan.errors import SpaceChanged
 from facespan.media.picture import Picture
 from facespan.models.chip import from_file, to_jpeg
-from facespan.service.intake.inputs import Sample
-from facespan.spaces.space import Space
+from facespan.service.intake.inputs import Sample, as_set
+from facespan.service.open_gallery import OpenGallery, Transaction
+from facespan.store.visits import reading
 from facespan.store.visits.rows import StoredVisit, VisitSample
+from facespan.subspace.basis import Subspace, estimate
 
 KEPT = 4  # More frames of one appearance would teach the gallery little.
 JPEG_QUALITY = 92  # About 5 kB for a crop.
@@ -26,10 +29,10 @@ def to_store(samples: Sequence[Sample]) -> list[VisitSample]:
     ]
 
 
-def to_enroll(space: Space, visit: StoredVisit, stored: Sequence[VisitSample]) -> list[Sample]:
+def of_visit(gallery: OpenGallery, state: Transaction, visit: StoredVisit) -> list[Sample]:
     """If the gallery has been rebuilt since the visit, its crops are encoded again."""
-    samples = []
-    for quality, vector, jpeg in stored:
+    samples, space = [], gallery.space
+    for quality, vector, jpeg in reading.samples(state.connection, visit):
         chip = None if jpeg is None else from_file(jpeg)
         if visit.fingerprint != space.fingerprint:
             if space.encoder is None or chip is None:
@@ -40,3 +43,18 @@ def to_enroll(space: Space, visit: StoredVisit, stored: Sequence[VisitSample]) -
         name = f"visit {visit.id}"
         samples.append(Sample(0, 0, name, chip=chip, vector=vector, quality=quality))
     return samples
+
+
+def subspace_of_visit(
+    gallery: OpenGallery, state: Transaction, visit: StoredVisit
+) -> Subspace | None:
+    """None if its faces have expired, or if this server cannot judge them."""
+    try:
+        space = gallery.space
+    except SpaceChanged:
+        return None
+    if visit.fingerprint == space.fingerprint:
+        stored = reading.subspace(state.connection, visit)
+        return stored if stored.rank else None
+    samples = of_visit(gallery, state, visit)
+    return estimate(as_set(samples), space.rule) if samples else None

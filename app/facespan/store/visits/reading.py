@@ -10,9 +10,8 @@ from facespan.errors import NotFound
 from facespan.schemas.visits import VisitFilter
 from facespan.store.arrays import unpack
 from facespan.store.galleries import Gallery
-from facespan.store.tables import subjects
 from facespan.store.visits.rows import SELECT, StoredVisit, VisitSample, to_microseconds
-from facespan.store.visits.tables import visit_samples, visits
+from facespan.store.visits.tables import visit_samples, visit_subjects, visits
 from facespan.subspace.basis import Subspace
 
 _BY_ID = SELECT.where(
@@ -121,13 +120,21 @@ def cameras(connection: sa.Connection, gallery: Gallery) -> list[str]:
     return names
 
 
-def subject_names(connection: sa.Connection, ids: Collection[int]) -> dict[int, str]:
-    query = sa.select(subjects.c.id, subjects.c.name).where(subjects.c.id.in_(ids))
-    return {row.id: row.name for row in connection.execute(query)}
+def recognised_as(subject_ids: Collection[int]) -> sa.ColumnElement[bool]:
+    """The condition on visits that showed any of these subjects, whether or not they were named."""
+    first = sa.select(visits.c.number).where(visits.c.subject_id.in_(subject_ids))
+    further = sa.select(visit_subjects.c.visit).where(visit_subjects.c.subject_id.in_(subject_ids))
+    return visits.c.number.in_(sa.union(first, further))
+
+
+def decided_as(connection: sa.Connection, subject_ids: Collection[int]) -> list[StoredVisit]:
+    """The visits that the server itself took for any of these subjects."""
+    query = SELECT.where(recognised_as(subject_ids), ~visits.c.named_by_user)
+    return [StoredVisit.of(row) for row in connection.execute(query.order_by(visits.c.number))]
 
 
 def samples(connection: sa.Connection, visit: StoredVisit) -> list[VisitSample]:
-    """Best first."""
+    """Best first. There are none once the visit's faces have expired."""
     query = sa.select(visit_samples).where(visit_samples.c.visit == visit.number)
     rows = connection.execute(query.order_by(visit_samples.c.position))
     return [VisitSample(row.quality, unpack(row.vector, 1)[0], row.jpeg) for row in rows]
@@ -146,21 +153,12 @@ def latest_unknown(
     connection: sa.Connection, gallery: Gallery, limit: int
 ) -> list[tuple[str, Subspace]]:
     """The visitor and subspace of the latest unknown visits that a new one may be linked to."""
-    unknown = Selection(gallery, VisitFilter(decision="unknown")).conditions(connection)
-    columns = "visitor", "subject_id", "verdict", "ongoing", "fingerprint"
-    query = sa.select(*visits.c[columns], *_SUBSPACE).where(*unknown)
-    return [
-        (row.visitor, _subspace(row))
-        for row in connection.execute(query.order_by(*_LATEST_FIRST).limit(limit))
-        if row.subject_id is None
-        and row.verdict != "spoof"
-        and not row.ongoing
-        and row.fingerprint == gallery.fingerprint
-    ]
-
-
-def seen_before(connection: sa.Connection, gallery: Gallery, moment: int, limit: int) -> list[int]:
-    query = sa.select(visits.c.number).where(
-        visits.c.gallery_id == gallery.id, visits.c.seen_at < moment
+    query = sa.select(visits.c.visitor, *_SUBSPACE).where(
+        visits.c.gallery_id == gallery.id,
+        visits.c.subject_id.is_(None),
+        _unindexed(connection, visits.c.verdict) != "spoof",
+        ~visits.c.ongoing,
+        visits.c.fingerprint == gallery.fingerprint,
     )
-    return list(connection.scalars(query.limit(limit)))
+    rows = connection.execute(query.order_by(visits.c.seen_at.desc()).limit(limit))
+    return [(row.visitor, _subspace(row)) for row in rows if row.rank]

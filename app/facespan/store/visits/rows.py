@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from facespan.schemas.liveness import Verdict
-from facespan.schemas.matching import Decision
+from facespan.schemas.matching import Cause, Decision
 from facespan.store.visits.tables import visits
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -45,6 +45,7 @@ class StoredVisit:
     looks: int = 0
     decision: Decision = "unknown"
     subject_id: int | None = None
+    cause: Cause | None = None
     reason: str | None = None
     candidates: Sequence[tuple[int, float, float | None]] = ()
     verdict: Verdict = "unsure"
@@ -52,7 +53,7 @@ class StoredVisit:
     has_face: bool = False
     fingerprint: str = ""
     named_by_user: bool = False
-    sample_ids: Sequence[str] = ()
+    named_by_link: bool = False
     number: int = 0
     revision: int = 0
 

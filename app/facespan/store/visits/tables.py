@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from facespan.store.tables import Id, Name, schema
+from facespan.store.tables import Id, Name, flag, partial_index, schema
 
 Microseconds = sa.BigInteger  # Since 1970, UTC. Whole numbers make exact page cursors.
 
@@ -11,8 +11,8 @@ visits = sa.Table(
     schema,
     sa.Column("number", Id, primary_key=True),
     sa.Column("gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), nullable=False),
-    # Whom the faces show, so that erasing the subject erases the visit. It is set for a print of
-    # the subject too, and is given out only if the decision is `match`.
+    # Whom the faces show, so that erasing the subject erases the visit. It is set for a print, a
+    # tie and a suspended person too, but is the visit's name only if the decision is `match`.
     sa.Column("subject_id", Id, sa.ForeignKey("subjects.id", ondelete="CASCADE")),
     sa.Column("id", sa.Text, nullable=False),
     sa.Column("camera", Name, nullable=False),
@@ -22,8 +22,7 @@ visits = sa.Table(
     sa.Column("revision", sa.BigInteger, nullable=False),
     sa.Column("started_at", Microseconds, nullable=False),
     sa.Column("ended_at", Microseconds, nullable=False),
-    # `ended_at`, or the time of posting if that is earlier, so that a wrong clock delays no expiry.
-    sa.Column("seen_at", Microseconds, nullable=False),
+    sa.Column("seen_at", Microseconds, nullable=False),  # When it was last posted, for retention.
     sa.Column("ongoing", sa.Boolean, nullable=False),
     sa.Column("named_by_user", sa.Boolean, nullable=False),
     sa.Column("looks", sa.Integer, nullable=False),  # Different sets posted while it was ongoing.
@@ -32,12 +31,15 @@ visits = sa.Table(
     sa.Column("reason", sa.Text),
     sa.Column("liveness", sa.Double),
     sa.Column("candidates", sa.JSON, nullable=False),  # [[subject id, angle, chance], ...]
-    sa.Column("sample_ids", sa.JSON, nullable=False),  # The subject's samples that came from it.
     sa.Column("fingerprint", sa.Text, nullable=False),  # Of the space that its vectors are in.
     sa.Column("size", sa.Integer, nullable=False),
     sa.Column("quality", sa.Double, nullable=False),
     sa.Column("rank", sa.Integer, nullable=False),
     sa.Column("basis", sa.LargeBinary, nullable=False),  # (rank, dimension)
+    sa.Column("cause", sa.Text),
+    flag("named_by_link"),  # The user named another visit of the same visitor.
+    partial_index("ix_visits_of_strangers", "gallery_id", "seen_at", where="subject_id IS NULL"),
+    partial_index("ix_visits_with_vectors", "gallery_id", "seen_at", where="rank > 0"),
     sa.Index(None, "gallery_id", "id", unique=True),
     sa.Index(None, "gallery_id", "revision"),
     sa.Index(None, "gallery_id", "seen_at"),
@@ -60,4 +62,25 @@ visit_samples = sa.Table(
     sa.Column("quality", sa.Double, nullable=False),
     sa.Column("vector", sa.LargeBinary, nullable=False),
     sa.Column("jpeg", sa.LargeBinary),  # The aligned crop. Null for a given vector.
+)
+
+# Further subjects that a visit was recognised as, in a tie or beside a suspended one.
+visit_subjects = sa.Table(
+    "visit_subjects",
+    schema,
+    sa.Column("visit", Id, sa.ForeignKey("visits.number", ondelete="CASCADE"), primary_key=True),
+    sa.Column("subject_id", Id, sa.ForeignKey("subjects.id", ondelete="CASCADE"), primary_key=True),
+    sa.Index(None, "subject_id"),
+)
+
+# The ids of erased visits, which a camera that still sees the person would post again.
+erased_visits = sa.Table(
+    "erased_visits",
+    schema,
+    sa.Column(
+        "gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), primary_key=True
+    ),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("erased_at", Microseconds, nullable=False),
+    sa.Index(None, "gallery_id", "erased_at"),
 )

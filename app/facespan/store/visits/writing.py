@@ -10,7 +10,7 @@ from facespan.store.arrays import pack
 from facespan.store.galleries import Gallery
 from facespan.store.visits.reading import latest_revision
 from facespan.store.visits.rows import StoredVisit, VisitSample, now
-from facespan.store.visits.tables import visit_samples, visits
+from facespan.store.visits.tables import visit_samples, visit_subjects, visits
 from facespan.subspace.basis import Subspace
 
 _UPDATE = sa.update(visits).where(visits.c.number == sa.bindparam("visit"))
@@ -57,17 +57,28 @@ def update(connection: sa.Connection, gallery: Gallery, changed: Sequence[Stored
         _columns(visit) | {"visit": visit.number, "revision": revision}
         for revision, visit in enumerate(changed, _next_revision(connection, gallery))
     ]
-    connection.execute(_UPDATE, rows)
+    if rows:
+        connection.execute(_UPDATE, rows)
+
+
+def set_further_subjects(connection: sa.Connection, visit: StoredVisit, ids: Sequence[int]) -> None:
+    """Record whom the visit was recognised as, besides its `subject_id`."""
+    connection.execute(sa.delete(visit_subjects).where(visit_subjects.c.visit == visit.number))
+    if rows := [{"visit": visit.number, "subject_id": each} for each in ids]:
+        connection.execute(sa.insert(visit_subjects), rows)
 
 
 def reassign(connection: sa.Connection, from_subject_id: int, to_subject_id: int) -> None:
     """Give one subject's visits to another, as a merge does."""
     theirs = sa.update(visits).where(visits.c.subject_id == from_subject_id)
     connection.execute(theirs.values(subject_id=to_subject_id))
-
-
-def erase(connection: sa.Connection, numbers: Sequence[int]) -> None:
-    connection.execute(sa.delete(visits).where(visits.c.number.in_(numbers)))
+    has_already = sa.select(visit_subjects.c.visit).where(
+        visit_subjects.c.subject_id == to_subject_id
+    )
+    theirs = sa.update(visit_subjects).where(
+        visit_subjects.c.subject_id == from_subject_id, visit_subjects.c.visit.not_in(has_already)
+    )
+    connection.execute(theirs.values(subject_id=to_subject_id))
 
 
 def _columns(visit: StoredVisit) -> dict[str, Any]:
