@@ -14,4 +14,5 @@ _ANY_METADATA: dict[str, Any] = (
 
 def open_container(source: str | BinaryIO, **arguments: Any) -> InputContainer:
     """`arguments` are those of `av.open`."""
-    return av.open(source, "r", **_ANY_METADATA, **arguments)
+    container: InputContainer = av.open(source, "r", **_ANY_METADATA, **arguments)
+    return container

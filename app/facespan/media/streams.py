@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
+from typing import cast
 
 import av
 from av.container import InputContainer
@@ -22,7 +23,7 @@ SOUND_SECONDS = 1.0
 # FFmpeg takes the boundary that closes a multipart stream for damage.
 TRAILER_BYTES = 100
 # Formats with these flags state no duration, and FFmpeg estimates one.
-ESTIMATED_DURATION = (Flags.no_timestamps | Flags.ts_discont).value
+ESTIMATED_DURATION = Flags.no_timestamps | Flags.ts_discont
 
 OnLoss = Callable[[str], object]
 """Is given a sentence for the user whenever a part of a video is not read."""
@@ -118,7 +119,7 @@ def timed_packets(
                 on_loss(_damaged_at(time))
             yield time, packet
     except av.InvalidDataError:  # What comes before a cut is still of use.
-        if not 0 <= container.size - position <= TRAILER_BYTES:
+        if not 0 <= (container.size or 0) - position <= TRAILER_BYTES:
             on_loss(f"The video cannot be read beyond {end:.1f} s.")
     if (stated := _stated_duration(container, stream)) > end + step + SOUND_SECONDS:
         on_loss(f"The video's pictures end at {end:.1f} s of the {stated:.1f} s that it states.")
@@ -131,7 +132,7 @@ def _count_tracks(container: InputContainer) -> int:
 
 def _stated_duration(container: InputContainer, stream: av.VideoStream) -> float:
     """Zero if the header has none."""
-    if container.format.flags & ESTIMATED_DURATION:
+    if container.format.flags & cast(int, ESTIMATED_DURATION.value):
         return 0
     tick = float(stream.time_base or 1)
     if stream.duration:
