@@ -126,3 +126,5 @@ def test_subjects_are_sorted_as_the_server_sorts_them(client, vectors):
         page = client.http.get(f"{vectors.path}/subjects", params={"sort": sort}).json()
         expected = [each["subject"] for each in page["subjects"]]
         assert [each.subject for each in vectors.subjects(sort=sort)] == expected
+    uncounted = client.http.get(f"{vectors.path}/subjects?search=zoe&total=false").json()
+    assert (len(uncounted["subjects"]), uncounted["total"]) == (2, None)

@@ -201,9 +201,10 @@ class Gallery:
         )
 
     def _oldest_first(self, search: str | None, suspended: bool | None) -> Iterator[SubjectSummary]:
+        asked = {"search": search, "suspended": suspended, "limit": 1000, "total": False}
         after: int | None = 0
         while after is not None:
-            params = {"search": search, "suspended": suspended, "after": after, "limit": 1000}
+            params = asked | {"after": after}
             page = self._api.ask(SubjectPage, "GET", f"{self.path}/subjects", params=params)
             yield from page.subjects
             after = page.next

@@ -116,13 +116,15 @@ class PageOptions(Strict):
     """A minus sign reverses the order. `created` is the order of first enrollment."""
     suspended: bool | None = None
     """List only suspended subjects, or only the others."""
+    total: bool = True
+    """With `false`, the subjects are not counted. With a filter, counting reads the gallery."""
 
 
 class SubjectPage(Model):
     subjects: list[SubjectSummary]
     next: int | None
-    total: int
-    """How many subjects there are on all pages."""
+    total: int | None
+    """How many subjects there are on all pages. Null with `total=false`."""
 
 
 class SubjectChange(Strict):

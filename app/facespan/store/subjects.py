@@ -196,7 +196,7 @@ def summaries(connection: sa.Connection, ids: Sequence[int]) -> dict[int, sa.Row
 
 def page(
     connection: sa.Connection, gallery: Gallery, options: PageOptions
-) -> tuple[list[sa.Row[Any]], int | None, int]:
+) -> tuple[list[sa.Row[Any]], int | None, int | None]:
     """A page of subjects without their bases, where the next one starts, and the total found.
 
     In the default order a page starts after a subject's number, so that erasures meanwhile shift
@@ -218,7 +218,9 @@ def page(
     rows = [by_ids[each] for each in ids[: options.limit]]
     end = rows[-1].number if by_number and rows else options.after + len(rows)
     has_more = len(ids) > options.limit
-    if not filters:
+    if not options.total:
+        total = None
+    elif not filters:
         total = gallery.subjects
     elif options.after or has_more:
         total = connection.execute(found.with_only_columns(sa.func.count())).scalar_one()
