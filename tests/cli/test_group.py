@@ -1,10 +1,15 @@
 import csv
 import shutil
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from facespan.cli.grouping.heap import Heap, HeapFace
+from facespan.cli.grouping.people import find_people
 from testkit.files import clip, opened, people, scene
 from testkit.live import new_gallery
+from tests.decisions.test_screening import STATISTICS, faces, together
 
 
 @pytest.fixture
@@ -46,11 +51,38 @@ def test_a_heap_is_sorted_and_can_be_enrolled_as_it_is(facespan, sqlite_client, 
     assert "not empty" in facespan("group", folder, "--out", out, code=2).stderr
 
 
-def test_people_whom_the_gallery_knows_get_their_names(facespan, sqlite_client, heap, tmp_path):
-    (folder, (first, second, _)), out = heap, tmp_path / "out"
+@pytest.mark.parametrize("liveness", [False])
+def test_people_whom_the_gallery_knows_get_their_names_unless_they_are_suspended(
+    facespan, sqlite_client, heap, tmp_path, liveness
+):
+    (folder, (first, second, third)), out = heap, tmp_path / "out"
     gallery = new_gallery(sqlite_client)
     gallery.enroll(".hidden", first[4:7])
     gallery.enroll("person-001", second[4:7])
+    gallery.enroll("Banned", third[4:7])
+    gallery.suspend("Banned")
+    gallery.create(liveness=liveness)
     answer = facespan.json("group", folder, "--out", out, "--gallery", gallery.name)
     found = {each["subject"]: each["folder"] for each in reversed(answer["people"])}
     assert found == {".hidden": "person-002", "person-001": "person-001", None: "person-003"}
+
+
+@pytest.mark.parametrize(
+    ("counts", "folders"), [((4, 2), [[0, 1, 2, 3]]), ((3, 2, 1), [[0, 1, 2], [3, 4]])]
+)
+def test_a_track_that_changes_person_gives_only_folders_that_enroll_keeps_whole(counts, folders):
+    samples = together(*(faces(person, count) for person, count in enumerate(counts)))
+    frames = [HeapFace("clip.mp4", None, time, "") for time in range(6)]
+    one_track = Heap(frames, replace(samples, sources=np.zeros(6, int)), [])
+    assert [each.faces for each in find_people(one_track, STATISTICS, 0.01)] == folders
+
+
+def test_a_clip_that_ends_early_is_reported(facespan, sqlite_client, heap, tmp_path):
+    whole = clip([opened(heap[1][0][0])] * 60, "matroska", g="5")
+    (tmp_path / "cut" / "Ada").mkdir(parents=True)
+    (tmp_path / "cut" / "Ada" / "a.mkv").write_bytes(whole[: len(whole) // 2])
+    gallery = new_gallery(sqlite_client).name
+    grouped = facespan("group", "cut", "--out", "out", "-g", gallery).stderr
+    enrolled = facespan("enroll", "cut", "-g", gallery).stdout
+    assert "cut/Ada/a.mkv: The video's pictures end at" in grouped
+    assert "cut/Ada/a.mkv  The video's pictures end at" in enrolled

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from facespan import synthetic
+from testkit.files import people
 from testkit.live import new_gallery
 from testkit.shell import Shell
 from tests.tabular.workbooks import workbook
@@ -133,3 +134,27 @@ def test_badge_photos_are_enrolled_and_one_face_under_two_names_is_reported(
         "Person 20 and Person 21 seem to be the same person.",
     ]
     assert gallery.identify(photos[4]).candidates[0].metadata == {"department": "Floor 1"}
+
+
+def test_a_banned_or_known_face_is_refused_and_the_new_hire_is_enrolled(
+    sqlite_server, data, models, tmp_path
+):
+    gallery = new_gallery(sqlite_server.client)
+    banned, known, hire = people(data, 3)
+    gallery.enroll("Banned", banned[:3])
+    gallery.suspend("Banned")
+    gallery.enroll("Known", known[:3])
+    rows = {"Alias": banned[3], "Double": known[3], "Hire": hire[0]}
+    for photo in rows.values():
+        shutil.copy(photo, tmp_path)
+    lines = [f"{photo.name},{name}" for name, photo in rows.items()]
+    (tmp_path / "staff.csv").write_text("\n".join(["file,subject", *lines]))
+    key = sqlite_server.client.create_key("hr", ["add"]).key
+    words = "enroll", ".", "--roster", "staff.csv", "-g", gallery.name, "--jobs=1"
+    for added in (1, 0):
+        answer = Shell(tmp_path, url=sqlite_server.url, key=key).json(*words, code=1)
+        alias, double, hired = answer["subjects"]
+        assert "subject list --suspended" in alias["error"]
+        assert "the name that they are enrolled under" in double["error"]
+        assert (hired["error"], hired["added"]) == (None, added)
+        assert sorted(stored(gallery)) == ["Banned", "Hire", "Known"]

@@ -29,7 +29,7 @@ ADVICE = {
     "already_enrolled": (
         "Use the name that they are enrolled under, or a key that has the scope `enroll`."
     ),
-    "not_live": "Take a new photo or clip of the person, not of a print or a screen.",
+    "not_live": "Take a new photo or clip of the person. To enroll it anyway, add --force.",
 }
 
 

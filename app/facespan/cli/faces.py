@@ -9,12 +9,13 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from facespan.cli.enrolling.folders import Skipped, skip
-from facespan.cli.output import progress
+from facespan.cli.output import note, progress
 from facespan.client import Client
+from facespan.client.files import upload_name
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.errors import Invalid, MixedPeople, NothingUsable
 from facespan.schemas.base import Crop
-from facespan.schemas.models import FoundFace
+from facespan.schemas.models import FoundFace, ModelInfo
 from facespan.schemas.sets import InputReport
 from facespan.subspace.basis import SampleSet
 
@@ -31,11 +32,14 @@ class FaceReader:
     crop: Crop | None = None
 
     def statistics(self) -> ScoreStatistics:
+        scores = TypeAdapter(ScoreStatistics).validate_python(self.model_info().scores)
+        return scores.for_aligned_crops() if self.crop == "aligned" else scores
+
+    def model_info(self) -> ModelInfo:
         models = self.client.models()
         for each in models:
             if each.name == self.model or (each.default and self.model is None):
-                scores = TypeAdapter(ScoreStatistics).validate_python(each.scores)
-                return scores.for_aligned_crops() if self.crop == "aligned" else scores
+                return each
         names = ", ".join(each.name for each in models)
         raise Invalid(f"There is no model {self.model!r}. The server has {names}.")
 
@@ -55,6 +59,8 @@ class FaceReader:
                     found[face.index].append(face)
                 for file, faces, report in zip(sent, found, answer.inputs, strict=True):
                     results[file] = faces or skip(file, report.status, report.detail or "")
+                    if faces and report.detail:  # Such as a clip that ends early.
+                        note(f"{upload_name(file)}: {report.detail}")
             return results
 
         batches = (files[at : at + BATCH_FILES] for at in range(0, len(files), BATCH_FILES))

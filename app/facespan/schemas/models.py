@@ -18,6 +18,8 @@ class ModelInfo(Model):
     """Two models with the same fingerprint give the same vectors."""
     scores: dict[str, Any]
     """What impostors and genuine pairs score, from the model's card. Its form may change."""
+    same_image_angle: float
+    """Vectors closer than this, in radians, count as the same image."""
 
 
 class ModelList(Model):

@@ -53,9 +53,9 @@ def group(
         known = client.gallery(gallery or "default")
         info = _usable(known, required=gallery is not None)
         reader = FaceReader(client, info.model if info else None)
-        statistics = reader.statistics()
+        statistics, model = reader.statistics(), reader.model_info()
         heap = read_heap(reader, files, out)
-        people = find_people(heap, statistics)
+        people = find_people(heap, statistics, model.same_image_angle)
         taken: set[str] = set()
         if info and info.subjects:
             people = name_people(heap, people, known, false_match_rate)

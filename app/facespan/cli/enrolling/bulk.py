@@ -45,6 +45,8 @@ class Outcome:
     added: int = 0
     already_enrolled: int = 0
     skipped: list[Skipped] = field(default_factory=list)
+    partly_read: list[Skipped] = field(default_factory=list)
+    """Clips that were used, but not to their end."""
     also_matches: list[str] = field(default_factory=list)
     similar_names: list[str] = field(default_factory=list)
     metadata_updated: bool = False
@@ -214,6 +216,8 @@ class _Person:
 
     def _record(self, files: list[Path], reports: list[InputReport]) -> None:
         for report in reports:
+            if report.status == "used" and report.detail:
+                self._outcome.partly_read.append(skip(files[report.index], "used", report.detail))
             if report.status in ("used", "duplicate"):
                 self._outcome.added += report.status == "used"
                 self._outcome.already_enrolled += report.status == "duplicate"

@@ -42,6 +42,8 @@ def report(people: People, outcomes: Sequence[Outcome], write: Callable[..., Non
         )
     if skipped:
         table(["Skipped", "Why"], ((each.file, each.reason) for each in skipped), write)
+    if partly_read := [(e.file, e.reason) for outcome in outcomes for e in outcome.partly_read]:
+        table(["Used in part", "Why"], partly_read, write)
     if failed:
         rows = ((each.subject, each.error) for each in failed)
         table(["Not enrolled", "Why"], rows, write)

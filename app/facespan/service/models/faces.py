@@ -46,6 +46,7 @@ def find_faces(service: Service, inputs: Inputs, options: FacesOptions) -> Faces
 def _describe(card: ModelCard) -> ModelInfo:
     return ModelInfo(
         **card.model_dump(include={"name", "dimension", "licence", "fingerprint", "scores"}),
+        same_image_angle=card.same_image_angle,
         default=card.name == DEFAULT_MODEL,
         file=card.file.name,
         sha256=card.file.sha256,
