@@ -1,10 +1,12 @@
 """What `watch` talks to, on loopback: a camera behind an RTSP server, a broker and a webhook."""
 
+import getpass
 import json
 import os
 import queue
 import shutil
 import socket
+import ssl
 import subprocess
 import threading
 import time
@@ -59,7 +61,17 @@ class Daemon:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
-def rtsp_server(folder):
+def self_signed(folder, name="IPCamera"):
+    """A certificate and its key, as a camera makes them: with no host in it, and no authority."""
+    certificate, key = folder / f"{name}.pem", folder / f"{name}.key"
+    command = f"openssl req -x509 -nodes -newkey ec -pkeyopt group:P-256 -subj /CN={name}".split()
+    command += ["-addext", "basicConstraints=CA:FALSE", "-out", certificate, "-keyout", key]
+    subprocess.run(command, check=True, capture_output=True)
+    return certificate, key
+
+
+def rtsp_server(folder, tls=None):
+    """`tls` is a certificate and its key."""
     port = free_port()
     actions = [{"action": "publish"}, {"action": "read"}]
     config = {
@@ -69,6 +81,9 @@ def rtsp_server(folder):
         "authInternalUsers": [{"user": "admin", "pass": PASSWORD, "permissions": actions}],
         "paths": {"door": {}},
     }
+    if tls:
+        config |= {"rtspEncryption": "strict", "rtspsAddress": config["rtspAddress"]}
+        config |= {"rtspServerCert": str(tls[0]), "rtspServerKey": str(tls[1])}
     (folder / "mediamtx.yml").write_text(json.dumps(config))
     return Daemon(port, mediamtx_program(), folder / "mediamtx.yml")
 
@@ -78,9 +93,11 @@ def rtsp_url(server, *, with_password=False):
     return f"rtsp://{user}@127.0.0.1:{server.port}/door"
 
 
-def broker(folder):
+def broker(folder, tls=None):
     port = free_port()
-    (folder / "mosquitto.conf").write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\n")
+    lines = [f"user {getpass.getuser()}", f"listener {port} 127.0.0.1", "allow_anonymous true"]
+    lines += [f"certfile {tls[0]}", f"keyfile {tls[1]}"] if tls else []
+    (folder / "mosquitto.conf").write_text("\n".join([*lines, ""]))
     return Daemon(port, mosquitto_program(), "-c", folder / "mosquitto.conf")
 
 
@@ -132,6 +149,10 @@ class Receiver:
     def add(self, event):
         self.events.append(event | {"arrived": time.monotonic()})
 
+    def statuses(self, camera):
+        states = [event["data"] for event in self.events if event["type"].startswith("camera.")]
+        return [state["status"] for state in states if state["camera"] == camera]
+
     def subjects(self, kind):
         return [event["data"]["subject"] for event in self.events if event["type"] == kind]
 
@@ -140,6 +161,8 @@ class Subscriber(Receiver):
     def __init__(self, server):
         super().__init__()
         self.others = {}
+        self.announces_itself = True
+        """As Home Assistant does once it has subscribed."""
         self.connected = threading.Event()
         self._client = Client(CallbackAPIVersion.VERSION2)
         self._client.on_connect = lambda client, *_: client.subscribe("#", qos=1)
@@ -158,18 +181,24 @@ class Subscriber(Receiver):
         self._client.disconnect()
         self._client.loop_stop()
 
-    def _received(self, _client, _data, message):
-        if message.topic.endswith("/visit"):
+    def _received(self, client, _data, message):
+        if message.topic.endswith(("/visit", "/camera")):
             self.add(json.loads(message.payload))
         else:
             self.others[message.topic] = message.payload.decode()
+        if message.topic.endswith("/config") and self.announces_itself:
+            client.publish("homeassistant/status", "online")
 
 
 class WebServer:
-    def __init__(self, handler):
+    def __init__(self, handler, tls=None):
         quiet = type("Quiet", (handler,), {"log_message": lambda *_: None})
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), quiet)
-        self.url = f"http://127.0.0.1:{self._server.server_port}/path-token"
+        if tls:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(*tls)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}/path-token"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.05]).start()

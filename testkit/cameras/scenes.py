@@ -58,7 +58,7 @@ def h264_stream(container, size=(WIDTH, HEIGHT), rate=RATE):
     """Encoded as cameras do: no reordering, and a key frame every second."""
     options = {"preset": "ultrafast", "tune": "zerolatency", "g": str(rate), "threads": "1"}
     stream = container.add_stream("libx264", rate, options=options)
-    stream.width, stream.height = size
+    stream.codec_context.width, stream.codec_context.height = size
     return stream
 
 

@@ -8,7 +8,9 @@ import av
 
 from facespan.watch import live
 from facespan.watch.backlog import Backlog, Frame, Report
+from facespan.watch.feed import Feed
 from facespan.watch.losses import Losses
+from facespan.watch.timeline import Timeline
 from testkit.cameras import scenes
 
 
@@ -56,7 +58,7 @@ def test_a_recording_waits_for_room_and_loses_nothing():
 def test_frames_that_have_waited_too_long_are_not_given_out(tmp_path, monkeypatch):
     monkeypatch.setattr(live, "STALE_SECONDS", 1)
     with av.open(scenes.write(tmp_path / "burst.ts", scenes.shot(3))) as container:
-        frames = live.LiveReader(container, container.streams.video[0]).frames(lambda: 0)
-        next(frames)
+        frames = live.LiveReader(Feed.of(container, "stream"), Timeline()).frames(lambda: 0)
+        next(filter(None, frames))
         time.sleep(1.5)
-        assert list(frames) == []
+        assert not any(frames)

@@ -1,24 +1,27 @@
-"""What `watch` tells other programs about a visit."""
+"""What `watch` tells other programs about visits and cameras."""
 
 import secrets
 from datetime import UTC, datetime
-from typing import Literal, Protocol
+from typing import Literal, Protocol, get_args
 
 from pydantic import Field
 
 from facespan.schemas.base import Model
+from facespan.schemas.cameras import CameraState
 from facespan.schemas.visits import Visit
 
-EventType = Literal["visit.started", "visit.named", "visit.ended"]
+VisitEventType = Literal["visit.started", "visit.named", "visit.ended"]
+CameraEventType = Literal["camera.offline", "camera.online"]
+EVENT_TYPES: tuple[str, ...] = get_args(VisitEventType) + get_args(CameraEventType)
 
 
 class Event(Model):
     """The payload that Standard Webhooks recommends, with an id for receivers to drop repeats."""
 
-    type: EventType
+    type: VisitEventType | CameraEventType
     timestamp: datetime = Field(default_factory=lambda: datetime.now(UTC))
     id: str = Field(default_factory=lambda: f"msg_{secrets.token_hex(12)}")
-    data: Visit
+    data: Visit | CameraState
 
 
 class Notifier(Protocol):
@@ -31,9 +34,16 @@ class Notifier(Protocol):
 
 def events_between(before: Visit | None, after: Visit) -> list[Event]:
     """The events for a new answer of the server. `before` is None for a visit's first answer."""
-    happened: dict[EventType, bool] = {
+    happened: dict[VisitEventType, bool] = {
         "visit.started": before is None,
         "visit.named": after.subject not in (None, before and before.subject),
         "visit.ended": not after.ongoing,
     }
     return [Event(type=kind, data=after) for kind, did in happened.items() if did]
+
+
+def who(visit: Visit) -> str | None:
+    """The visit's name as it is shown to people."""
+    if visit.subject and visit.liveness.verdict == "unsure":
+        return f"{visit.subject} (liveness unsure)"
+    return visit.subject

@@ -10,14 +10,14 @@ class Outage:
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._cause: str | None = None
+        self.cause: str | None = None
 
     def failed(self, cause: str) -> None:
-        if cause != self._cause:
+        if cause != self.cause:
             log.warning("%s: %s Trying again.", self._name, cause)
-        self._cause = cause
+        self.cause = cause
 
     def ended(self, *, quietly: bool = False) -> None:
-        if self._cause is not None and not quietly:
+        if self.cause is not None and not quietly:
             log.info("%s is working again.", self._name)
-        self._cause = None
+        self.cause = None

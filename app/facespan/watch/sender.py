@@ -107,11 +107,13 @@ class Sender:
         """Returns the error if the server refuses this report and would take another."""
         for _ in range(ATTEMPTS):
             try:
-                return self._take_answer(progress, self._post(report))
+                self._take_answer(progress, self._post(report))
+                return None
             except errors.FacespanError as error:
                 refusal = error
             if refusal.cause in ("visit_id_taken", "visit_erased"):
-                return self._settle(progress)
+                self._settle(progress)
+                return None
             if refusal.status < 500:
                 self.check()
                 break

@@ -4,33 +4,30 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from urllib.parse import quote
 
 import av
-from av.container import InputContainer
+import httpx
 
 from facespan.errors import Invalid, Unreadable
 from facespan.media.containers import open_container
+from facespan.watch.feed import Feed, Kind
+from facespan.watch.rtsp import TIMEOUT_SECONDS, RtspCamera
+from facespan.watch.tls import Trust
+from facespan.watch.web import WebCamera
 
 PASSWORD_VARIABLE = "FACESPAN_CAMERA_PASSWORD"
 URL = re.compile(r"(rtsps?|https?)://(.*)", re.IGNORECASE | re.DOTALL)
 USER_WITHOUT_PASSWORD = re.compile(r"([^:/@]+)@(.*)", re.DOTALL)
 DEVICE = re.compile(r"(?:/dev/video)?([0-9]+)")
-
-# To connect, and to wait for the next packet.
-TIMEOUT_SECONDS = (10, 5)
-# UDP loses packets, and so smears faces. FFmpeg would study a stream for 5 s before giving a frame.
-NETWORK_OPTIONS = {
-    "rtsp_transport": "tcp",
-    "allowed_media_types": "video",
-    "analyzeduration": "500000",
-    "fpsprobesize": "0",
-}
+# FFmpeg asks for 29.97 frames a second by default, and a Mac's camera offers exactly 30.
+MAC_CAMERA = {"format": "avfoundation", "container_options": {"framerate": "30"}}
 
 Region = tuple[int, int, int, int]
 """x, y, width and height, in the pixels of the picture as it is shown."""
@@ -46,49 +43,59 @@ def slug(name: str) -> str:
 class Source:
     camera: str
     address: str = field(repr=False)
+    connect: Callable[[], AbstractContextManager[Feed]] = field(repr=False)
     is_live: bool = False
     """A camera, which is reconnected to, as against a file or a pipe, which has an end."""
     is_file: bool = False
-    format: str | None = None
     ignore: Sequence[Region] = ()
 
     @classmethod
-    def parse(cls, camera: str, text: str) -> Self:
+    def parse(cls, camera: str, text: str, certificate: Path | None = None) -> Self:
+        if certificate and not text.strip().lower().startswith(("rtsps:", "https:")):
+            raise Invalid(f"--certificate needs an rtsps:// or https:// URL for '{camera}'.")
         if text == "-":
-            return cls(camera, "pipe:0")
+            return cls(camera, "pipe:0", partial(_open_local, "pipe:0", "recording"))
         if url := URL.fullmatch(text.strip()):
-            return cls(camera, f"{url[1].lower()}://{_with_password(camera, url[2])}", is_live=True)
+            address = f"{url[1].lower()}://{_with_password(camera, url[2])}"
+            kind = RtspCamera if address.startswith("rtsp") else WebCamera
+            try:
+                remote = kind(address, Trust("--certificate", certificate))
+            except (ValueError, httpx.InvalidURL):
+                raise Invalid(
+                    f"The URL of the camera '{camera}' is not valid. "
+                    f"If it holds a password, move that to {PASSWORD_VARIABLE}."
+                ) from None
+            return cls(camera, address, remote.open, is_live=True)
         if device := DEVICE.fullmatch(text):
-            if sys.platform == "darwin":
-                return cls(camera, device[1], is_live=True, format="avfoundation")
-            return cls(camera, f"/dev/video{device[1]}", is_live=True, format="v4l2")
+            is_mac = sys.platform == "darwin"
+            address = device[1] if is_mac else f"/dev/video{device[1]}"
+            driver = MAC_CAMERA if is_mac else {"format": "v4l2"}
+            connect = partial(_open_local, address, "stream", timeout=TIMEOUT_SECONDS, **driver)
+            return cls(camera, address, connect, is_live=True)
         if not os.access(text, os.R_OK) or Path(text).is_dir():
             raise Invalid(
                 f"The source of the camera '{camera}' is not a readable file, an rtsp:// or "
                 "http:// URL, the number of a local camera, or - for standard input."
             )
-        return cls(camera, f"file:{text}", is_file=Path(text).is_file())
+        connect = partial(_open_local, f"file:{text}", "recording")
+        return cls(camera, text, connect, is_file=Path(text).is_file())
 
     @contextmanager
-    def open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+    def open(self) -> Iterator[Feed]:
         """Raises Unreadable, also for a failure while the video is read."""
         try:
-            with open_container(
-                self.address,
-                format=self.format,
-                container_options=NETWORK_OPTIONS if URL.match(self.address) else None,
-                timeout=TIMEOUT_SECONDS if self.is_live else None,
-            ) as container:
-                stream = container.streams.best("video")
-                if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
-                    raise Unreadable("It has no video in a known codec.")
-                yield container, stream
-        except av.HTTPUnauthorizedError:
-            raise Unreadable("It refused the user or password.", cause="wrong_password") from None
+            with self.connect() as feed:
+                yield feed
         except av.ExitError:
             raise Unreadable("It does not answer.") from None
         except av.FFmpegError as error:
             raise Unreadable(f"{error.strerror}.") from None
+
+
+@contextmanager
+def _open_local(address: str, kind: Kind, **arguments: Any) -> Iterator[Feed]:
+    with open_container(address, **arguments) as container:
+        yield Feed.of(container, kind)
 
 
 def _with_password(camera: str, location: str) -> str:

@@ -1,17 +1,16 @@
 """Runs the cameras and the sender, each on a thread."""
 
 import logging
-import queue
 import threading
-import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from concurrent import futures
 from datetime import datetime
 from functools import partial
 
 from threadpoolctl import threadpool_limits
 
-from facespan.client.visits import Posting, Visits
+from facespan.client import Gallery
+from facespan.client.visits import Posting
 from facespan.decisions.screening import tracking_cosine
 from facespan.detection.faces import FaceFinder
 from facespan.detection.tracking import IdentityCheck, Tracker
@@ -34,13 +33,15 @@ CROP_SIDE = 400
 STOP_SECONDS = 6
 WAKE_SECONDS = 0.5
 
+Task = futures.Future[None]
+
 log = logging.getLogger(__name__)
 
 
 def watch(
     sources: Sequence[Source],
     models: ModelFiles,
-    visits: Visits,
+    gallery: Gallery,
     options: Posting,
     notify: Callable[[Event], None],
     losses: Losses,
@@ -50,58 +51,63 @@ def watch(
     threadpool_limits(1)  # Each camera has a thread, and the libraries' own would only compete.
     is_live = any(source.is_live for source in sources)
     backlog, stopped = Backlog(losses), threading.Event()
-    sender = Sender(visits, options, backlog, losses, notify, wait_for_models=is_live)
+    sender = Sender(gallery.visits, options, backlog, losses, notify, wait_for_models=is_live)
     try:
         sender.check()
     except Unavailable:
         if not is_live:  # Cameras are watched meanwhile, and the sender checks again.
             raise
     new_tracker = tracker_factory(models)
-    outcomes: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
-
-    def launch(task: Callable[[], None]) -> threading.Thread:
-        def run() -> None:
-            try:
-                task()
-                outcomes.put(None)
-            except BaseException as error:
-                outcomes.put(error)
-
-        thread = threading.Thread(target=run, daemon=True)
-        thread.start()
-        return thread
-
-    def wait_for_next() -> None:
-        while True:
-            # Python acts on a signal that another thread has received only once this one wakes.
-            with suppress(queue.Empty):
-                if failure := outcomes.get(timeout=WAKE_SECONDS):
-                    raise failure
-                return
-
-    sending = launch(sender.run)
-    cameras = [
-        launch(
-            partial(Camera(source, new_tracker(ignore=source.ignore), backlog, stopped).run, start)
-        )
-        for source in sources
-    ]
+    cameras = [Camera(source, new_tracker, backlog, losses, stopped) for source in sources]
+    sending = _launch(sender.run)
+    following = [_launch(partial(camera.run, start)) for camera in cameras]
+    monitoring = [_launch(partial(camera.health.monitor, notify)) for camera in cameras]
     log.info("Watching %s.", ", ".join(source.camera for source in sources))
     try:
-        for _ in cameras:
-            wait_for_next()
+        _wait_for(following, vital=[sending, *monitoring])
         backlog.close()
-        wait_for_next()
+        _wait_for([sending], vital=[sending])
+        for task in following:
+            task.result()
     finally:
         stopped.set()
-        deadline = time.monotonic() + STOP_SECONDS
-        for camera in cameras:
-            camera.join(deadline - time.monotonic())
+        futures.wait(following, STOP_SECONDS)
         backlog.close()
-        sending.join(STOP_SECONDS)
+        futures.wait([sending], STOP_SECONDS)
+        for camera in cameras:
+            camera.health.end()
+        futures.wait(monitoring, STOP_SECONDS)
         losses.add("visit", "The server was not reached before the end.", len(backlog))
         if sender.repeats:
             log.info("Visits that were recorded before, and not again: %d.", sender.repeats)
+
+
+def _launch(task: Callable[[], None]) -> Task:
+    """An executor's threads would keep the process alive while a camera hangs."""
+    outcome = Task()
+
+    def run() -> None:
+        try:
+            task()
+            outcome.set_result(None)
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
+
+
+def _wait_for(tasks: Sequence[Task], vital: Sequence[Task]) -> None:
+    """Only the failure of a `vital` task is raised, so that one source does not stop the others."""
+    running = set(tasks)
+    while running:
+        # Python acts on a signal that another thread has received only once this one wakes.
+        done, running = futures.wait(running, WAKE_SECONDS)
+        for task in filter(Task.done, vital):
+            task.result()
+        for task in done:
+            if running and (error := task.exception()):
+                log.warning("%s The other sources go on.", error)
 
 
 def tracker_factory(models: ModelFiles) -> Callable[..., Tracker]:

@@ -1,28 +1,38 @@
-"""Publishes one camera's events to an MQTT broker, and announces it to Home Assistant."""
+"""Publishes one camera's events and status to an MQTT broker."""
 
+import sys
 import threading
+import time
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any, Self, get_args
+from typing import Any, Self
 from urllib.parse import unquote, urlsplit
 
 import orjson
-from paho.mqtt.client import Client, MQTTMessageInfo
-from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
+from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from facespan.errors import Invalid
-from facespan.watch.events import Event, EventType
+from facespan.schemas.cameras import CameraState
+from facespan.schemas.visits import Visit
+from facespan.watch.events import Event
 from facespan.watch.losses import Losses
+from facespan.watch.notifiers import home_assistant
+from facespan.watch.notifiers.outbox import Outbox
 from facespan.watch.outage import Outage
 from facespan.watch.sources import slug
+from facespan.watch.tls import Trust
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 DEFAULT_PREFIX = "facespan"
-DISCOVERY_PREFIX = "homeassistant"
 AT_LEAST_ONCE = 1
-MAX_WAITING = 10_000  # About 15 MB.
 MAX_PAUSE_SECONDS = 4
-CLOSE_SECONDS = 10
+# A broker publishes the last will of a client that is silent for 1.5 times this long.
+KEEPALIVE_SECONDS = 15
+# After an outage, events wait for the subscribers to return. Home Assistant tries every 10 s.
+SUBSCRIBERS_SECONDS = 15
+POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -57,92 +67,96 @@ class Mqtt:
     Events are not retained, so that the broker keeps no name after its subject is erased.
     """
 
-    def __init__(self, broker: Broker, camera: str, losses: Losses) -> None:
-        self._camera, self._losses = camera, losses
+    def __init__(
+        self, broker: Broker, trust: Trust, camera: str, types: Collection[str], losses: Losses
+    ) -> None:
+        self._broker, self._trust, self._camera, self._types = broker, trust, camera, types
         self._topic = f"{broker.prefix}/{slug(camera)}"
-        self._status_topic = f"{self._topic}/status"
         self._outage = Outage(f"The MQTT broker at {broker.host}")
-        self._unacknowledged = 0
-        self._changed = threading.Condition()
+        self._last_visitor = home_assistant.LastVisitor()
+        self._status: str | None = None
+        self._status_lock = threading.Lock()
+        self._connection: object | None = None
+        """Another object for each connection, and None between them."""
+        self._held_until = 0.0
         self._client = client = Client(CallbackAPIVersion.VERSION2)
         client.username_pw_set(broker.user, broker.password)
         if broker.tls:
-            client.tls_set()
-        client.will_set(self._status_topic, "offline", AT_LEAST_ONCE, retain=True)
-        client.max_queued_messages_set(MAX_WAITING)
+            client.tls_set_context(trust.context)
+            client.on_pre_connect = self._check_certificate
+        client.will_set(f"{self._topic}/status", "offline", AT_LEAST_ONCE, retain=True)
         client.reconnect_delay_set(1, MAX_PAUSE_SECONDS)
-        client.on_connect, client.on_publish = self._connected, self._acknowledged
-        client.on_connect_fail = lambda *_: self._outage.failed("No connection.")
-        client.connect_async(broker.host, broker.port)
+        client.on_connect, client.on_connect_fail = self._connected, self._not_connected
+        client.on_disconnect, client.on_message = self._disconnected, self._home_assistant_spoke
+        client.connect_async(broker.host, broker.port, KEEPALIVE_SECONDS)
         client.loop_start()
+        self._outbox = Outbox("broker", self._deliver, losses)
 
     def send(self, event: Event) -> None:
-        if event.data.camera == self._camera:
-            self._publish(f"{self._topic}/visit", event.model_dump_json())
+        if event.data.camera != self._camera:
+            return
+        if isinstance(event.data, CameraState):
+            self._status = event.data.status
+            self._publish_status()
+        self._outbox.put(event)
 
     def close(self) -> None:
-        if self._client.is_connected():  # Otherwise the broker has published the last will.
-            self._publish(self._status_topic, "offline", retain=True)
-        with self._changed:
-            if not self._changed.wait_for(lambda: not self._unacknowledged, CLOSE_SECONDS):
-                why = "The broker was not reached before the end."
-                self._losses.add("event", why, self._unacknowledged)
+        self._held_until = 0
+        self._outbox.close()
+        self._client.on_disconnect = None
         self._client.disconnect()
 
-    def _publish(self, topic: str, payload: str | bytes, *, retain: bool = False) -> None:
-        """While the broker is away, the library keeps the message and sends it on reconnecting."""
-        self._count(+1)
-        sent: MQTTMessageInfo = self._client.publish(topic, payload, AT_LEAST_ONCE, retain)
-        if sent.rc == MQTTErrorCode.MQTT_ERR_QUEUE_SIZE:
-            self._count(-1)
-            self._losses.add("event", f"{MAX_WAITING} are waiting for the broker.")
+    def _deliver(self, event: Event) -> None:
+        if event.type in self._types:
+            self._publish(event.type.partition(".")[0], event.model_dump_json())
+        if isinstance(event.data, Visit) and (state := self._last_visitor.update(event.data)):
+            self._publish("visitor", orjson.dumps(state))
 
-    def _acknowledged(self, *_: object) -> None:
-        self._count(-1)
+    def _publish(self, topic: str, payload: str | bytes) -> None:
+        """Until the broker has taken it on a connection that the subscribers have had time for."""
+        while True:
+            while not (connection := self._connection) or time.monotonic() < self._held_until:
+                time.sleep(POLL_SECONDS)
+            sent = self._client.publish(f"{self._topic}/{topic}", payload, AT_LEAST_ONCE)
+            while not sent.rc and self._connection is connection and not sent.is_published():
+                sent.wait_for_publish(POLL_SECONDS)
+            if not sent.rc and self._connection is connection:
+                return
 
-    def _count(self, change: int) -> None:
-        with self._changed:
-            self._unacknowledged += change
-            self._changed.notify_all()
+    def _publish_status(self) -> None:
+        """With QoS 0, so that the library does not send an outdated one on reconnecting."""
+        with self._status_lock:
+            if self._status:
+                self._client.publish(f"{self._topic}/status", self._status, retain=True)
 
-    def _connected(
-        self, _client: Client, _data: Any, _flags: Any, code: ReasonCode, _: Any
-    ) -> None:
+    def _check_certificate(self, client: Client, _data: Any) -> None:
+        self._trust.verify(self._broker.host, self._broker.port)
+        # This waives only the host's name, and only if the very certificate is trusted.
+        client.tls_insecure_set(not self._trust.context.check_hostname)
+
+    def _connected(self, client: Client, _data: Any, _flags: Any, code: ReasonCode, _: Any) -> None:
         if code.is_failure:
             self._outage.failed(f"It refused the connection ({code}).")
             return
+        if self._outage.cause:
+            self._held_until = time.monotonic() + SUBSCRIBERS_SECONDS
+            client.subscribe(home_assistant.BIRTH_TOPIC)
         self._outage.ended()
         # A broker that has restarted may have lost its retained messages.
-        for topic, config in self._discovery().items():
-            self._publish(topic, orjson.dumps(config), retain=True)
-        self._publish(self._status_topic, "online", retain=True)
+        for topic, config in home_assistant.discovery(self._camera, self._topic).items():
+            client.publish(topic, orjson.dumps(config), retain=True)
+        self._publish_status()
+        self._connection = object()
 
-    def _discovery(self) -> dict[str, dict[str, object]]:
-        """Home Assistant's description of the camera's two entities, by topic."""
-        device = slug(self._topic.replace("/", "_"))
-        shared = {
-            "state_topic": f"{self._topic}/visit",
-            "availability_topic": self._status_topic,
-            "qos": AT_LEAST_ONCE,
-            "device": {"identifiers": [device], "name": self._camera, "manufacturer": "Facespan"},
-        }
-        return {
-            f"{DISCOVERY_PREFIX}/sensor/{device}/visitor/config": {
-                "name": "Last visitor",
-                "unique_id": f"{device}_visitor",
-                # Home Assistant would show the state "unknown" as no reading at all.
-                "value_template": "{{ value_json.data.subject or 'Not recognised' }}",
-                **shared,
-            },
-            f"{DISCOVERY_PREFIX}/event/{device}/visit/config": {
-                "name": "Visit",
-                "unique_id": f"{device}_visit",
-                "event_types": get_args(EventType),
-                "value_template": (
-                    "{{ {'event_type': value_json.type, 'subject': value_json.data.subject, "
-                    "'liveness': value_json.data.liveness.verdict, 'visit': value_json.data.id} "
-                    "| to_json }}"
-                ),
-                **shared,
-            },
-        }
+    def _not_connected(self, *_: object) -> None:
+        """The library calls this while it handles the error."""
+        self._outage.failed(self._trust.describe(sys.exception() or OSError()))
+
+    def _disconnected(self, *_: object) -> None:
+        if self._connection or not self._outage.cause:
+            self._outage.failed("The connection was lost.")
+        self._connection = None
+
+    def _home_assistant_spoke(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
+        if message.payload == b"online" and not message.retain:
+            self._held_until = 0
