@@ -1,10 +1,10 @@
 """Store the subjects and faces of an import, many to a transaction."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import takewhile
 
-from facespan.errors import Conflict
+from facespan.errors import Conflict, FacespanError, Forbidden
 from facespan.schemas.transfer import FaceLine, OnConflict
 from facespan.service.enrollment.conflicts import check_conflicts
 from facespan.service.open_gallery import OpenGallery, Transaction
@@ -56,16 +56,14 @@ class BatchWriter:
             self._batch.nbytes += len(item.face)
 
     def flush(self) -> None:
-        """Store what is waiting. With `fail`, that is all before the first name that is taken."""
+        """Store what is waiting. That is all before the first subject that is refused."""
         batch, self._batch = self._batch, _Batch()
         if not (batch.drafts or batch.pngs):
             return
         with self._gallery.write() as change:
             connection, gallery = change.connection, change.gallery
             taken = subjects.ids_by_name(connection, gallery, {*batch.drafts, *batch.pngs})
-            accepted = list(batch.drafts)
-            if self._on_conflict == "fail":
-                accepted = list(takewhile(lambda name: name not in taken, accepted))
+            accepted, refusal = self._accept(change, batch.drafts, taken)
             refused = list(batch.drafts)[len(accepted) :]
             new = [name for name in accepted if name not in taken]
             replaced = [
@@ -75,8 +73,6 @@ class BatchWriter:
             for draft in (batch.drafts[name] for name in replaced):
                 stored = subjects.overwrite(connection, gallery, taken[draft.name], draft)
                 kept_suspended += stored.suspended and not draft.suspended
-            if not self._gallery.caller.may("enroll"):
-                self._check_new(change, [batch.drafts[name] for name in new])
             new_ids = subjects.insert(connection, gallery, [batch.drafts[name] for name in new])
             if written := new_ids + [taken[name] for name in replaced]:
                 change.audit("import", *written)
@@ -95,20 +91,24 @@ class BatchWriter:
             self._database.scrub()
         if before >= BATCH_SUBJECTS and before.bit_length() < self._counts.imported.bit_length():
             self._database.note_growth()  # At each doubling.
-        if refused:
-            raise Conflict(
-                f"The gallery has a subject '{refused[0]}' already.",
-                cause="import_conflict",
-                subject=refused[0],
-            )
+        if refusal:
+            raise refusal
 
-    def _check_new(self, change: Transaction, drafts: list[SubjectDraft]) -> None:
-        """A key that may only add gets no further with an import than with an enrollment."""
-        for draft in drafts:
-            if draft.suspended:
-                self._gallery.caller.require("enroll")
+    def _accept(
+        self, change: Transaction, drafts: dict[str, SubjectDraft], taken: Collection[str]
+    ) -> tuple[list[str], FacespanError | None]:
+        """The names up to the first subject that is refused, and the reason if one is."""
+        caller, accepted = self._gallery.caller, list[str]()
+        for name, draft in drafts.items():
+            if name in taken and self._on_conflict == "fail":
+                detail = f"The gallery has a subject '{name}' already."
+                return accepted, Conflict(detail, cause="import_conflict", subject=name)
             try:
-                check_conflicts(self._gallery, change, draft.as_subject(), is_new=True)
-            except Conflict as error:
-                detail = f"'{draft.name}': {error.detail}"
-                raise Conflict(detail, subject=draft.name, **error.extra) from error
+                # A key that may only add gets no further with an import than with an enrollment.
+                if name not in taken and not caller.may("enroll"):
+                    caller.require("enroll" if draft.suspended else "add")
+                    check_conflicts(self._gallery, change, draft.as_subject(), is_new=True)
+            except (Conflict, Forbidden) as error:
+                return accepted, type(error)(f"'{name}': {error}", subject=name, **error.extra)
+            accepted.append(name)
+        return accepted, None
