@@ -86,5 +86,5 @@ def test_the_image_enrolls_and_identifies(buildah, hub, models, data, tmp_path):
             gallery.enroll(person.name, sorted(person.iterdir())[:4])
         assert gallery.identify(sorted(people[1].iterdir())[4:]).subject == people[1].name
         assert gallery.identify(sorted(people[2].iterdir())[4:]).decision == "unknown"
-        clip = min((data / "video").glob("grid_*"))
+        clip = data / "video" / "grid_brbk7n.mpg"
         assert gallery.identify(clip, liveness=True).liveness.verdict == "live"

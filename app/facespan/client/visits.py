@@ -27,6 +27,7 @@ class Posting(TypedDict, total=False):
     ended_at: datetime | None
     face: Sequence[str] | None
     located: Sequence[str] | None
+    origins: Sequence[str] | None
     false_match_rate: float | None
     liveness: bool | None
 

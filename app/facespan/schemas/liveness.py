@@ -1,4 +1,4 @@
-"""Whether a set shows a live face or a print of one."""
+"""Whether a set shows a live face or a picture of one."""
 
 from typing import Literal
 
@@ -10,4 +10,5 @@ Verdict = Literal["live", "spoof", "unsure"]
 class Liveness(Model):
     verdict: Verdict
     score: float | None
-    """The log-odds that the set is live. Null if it has no picture to judge, as with vectors."""
+    """The network's median log-odds that a frame is live. The verdict also rests on what the frames
+    show and how the face moves. Null if the set has no picture to judge, as with vectors."""

@@ -14,6 +14,7 @@ from facespan.schemas.subjects import Enrollment
 VisitId = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{8,64}$", examples=["5d41402abc4b2a76"])]
 Revision = Annotated[int, Field(ge=0, le=2**53)]
 _NUMBER = r"-?[0-9]{1,5}(\.[0-9]{1,17})?"
+PhotoOrigin = Annotated[str, Field(pattern=f"^({_NUMBER},){{2}}{_NUMBER}$")]
 LocatedFace = Annotated[str, Field(pattern=f"^({_NUMBER},){{13}}{_NUMBER}$")]
 Moment = Annotated[
     AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
@@ -33,6 +34,10 @@ class VisitOptions(FaceOptions):
     located: list[LocatedFace] = Field(default_factory=list, max_length=64)
     """For each photo, the face that a tracker has found: the x, y, width and height of its box,
     then x and y of the eyes, the nose and the corners of the mouth. No search is then made."""
+    origins: list[PhotoOrigin] = Field(default_factory=list, max_length=64)
+    """For each photo that was cut from a camera's frame: the x and y of its corner in the frame,
+    and how many of the frame's pixels one of its own spans. They show how far the face has moved,
+    and can only lower the liveness verdict."""
     false_match_rate: Rate | None = None
     """The chance that a stranger's visit is ever named, however often it is improved. A rate above
     the gallery's needs the scope `enroll`."""

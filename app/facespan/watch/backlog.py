@@ -17,6 +17,8 @@ class Frame:
     jpeg: bytes
     located: str
     """The face's box and landmarks in the picture, as the server takes them."""
+    origin: str = "0,0,1"
+    """Where the picture lies in the camera's frame, likewise."""
 
 
 @dataclass(frozen=True, eq=False)

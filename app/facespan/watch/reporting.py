@@ -8,15 +8,17 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from facespan.detection import geometry
 from facespan.detection.faces import Face
 from facespan.detection.tracking import MAX_GAP, Track
+from facespan.liveness.verdict import MIN_FRAMES
 from facespan.media.picture import Picture
 from facespan.models.chip import CHIP_SIDE, TEMPLATE, to_jpeg
 from facespan.watch.backlog import Frame, Report
 
 JPEG_QUALITY = 90
-# One frame says too little about liveness, so the first report waits briefly for a second.
-FIRST_FRAMES, FIRST_WAIT_SECONDS = 2, 0.5
+# The first report waits this long at most for the frames that it takes to show a print.
+FIRST_WAIT_SECONDS = 0.5
 # Each look uses a share of the false match rate, so the pause between them doubles.
 FIRST_PAUSE_SECONDS = 0.3
 # A visit is reported at least this often, so that the server knows that it goes on.
@@ -37,7 +39,7 @@ class _OpenVisit:
     def is_due(self, time: float) -> bool:
         if self.reported_at is None:
             waited = time - self.track.start
-            return len(self.track.faces) >= FIRST_FRAMES or waited >= FIRST_WAIT_SECONDS
+            return len(self.track.faces) >= MIN_FRAMES or waited >= FIRST_WAIT_SECONDS
         return time - self.reported_at >= (self.pause if self.is_improved else MAX_PAUSE_SECONDS)
 
 
@@ -105,8 +107,10 @@ def _frame(face: Face) -> Frame:
     box = face.crop_box
     sides = np.array((box.height, box.width) if box.quarter_turns % 2 else (box.width, box.height))
     numbers = [*(box.centre - sides / 2), *sides, *box.landmarks.flat]
-    return Frame(to_jpeg(face.crop, JPEG_QUALITY), _text(numbers))
+    to_frame = geometry.fit(box.landmarks, face.landmarks)
+    origin = [*to_frame[:, 2], geometry.magnification(to_frame)]
+    return Frame(to_jpeg(face.crop, JPEG_QUALITY), _text(numbers), _text(origin, decimals=5))
 
 
-def _text(numbers: Iterable[float]) -> str:
-    return ",".join(f"{number:.2f}" for number in numbers)
+def _text(numbers: Iterable[float], decimals: int = 2) -> str:
+    return ",".join(f"{number:.{decimals}f}" for number in numbers)

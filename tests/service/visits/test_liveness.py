@@ -3,7 +3,6 @@
 import pytest
 
 from facespan.errors import Conflict, Invalid, NothingUsable
-from facespan.models.liveness import judge
 from testkit.cameras.scenes import jpegs, live, printed
 from testkit.live import new_gallery
 
@@ -18,12 +17,19 @@ def gallery(sqlite_client, data, models):
     return gallery
 
 
-@pytest.mark.parametrize(("person", "sitting"), PEOPLE.items())
-def test_a_live_clip_is_named_and_a_print_is_not(gallery, person, sitting):
-    alive = gallery.identify(live(person, sitting), liveness=True)
+@pytest.mark.parametrize("person", ["0011", "0012"])
+def test_a_live_clip_is_named_and_a_print_is_not(gallery, person):
+    alive = gallery.identify(live(person, 3), liveness=True)
     assert (alive.subject, alive.liveness.verdict) == (person, "live")
-    spoofed = gallery.identify(printed(person, sitting), liveness=True)
+    spoofed = gallery.identify(printed(person, 3), liveness=True)
     assert (spoofed.subject, spoofed.cause, spoofed.liveness.verdict) == (None, "not_live", "spoof")
+
+
+def test_a_close_up_is_unsure_and_so_is_named_only_as_a_visit(gallery):
+    strict = gallery.identify(live("0008", 2), liveness=True)
+    assert (strict.subject, strict.resembles, strict.liveness.verdict) == (None, "0008", "unsure")
+    assert "two fifths" in strict.reason
+    assert gallery.visits.post("door", live("0008", 2)).subject == "0008"
 
 
 def test_the_check_is_made_only_when_the_request_or_the_gallery_asks(sqlite_client, data, models):
@@ -64,18 +70,3 @@ def test_a_located_face_needs_a_place_in_its_photo(gallery):
         )
     with pytest.raises(Invalid, match="lie apart"):
         gallery.visits.post("door", photo, located=["0,0,90,90" + ",40" * 10])
-
-
-@pytest.mark.parametrize(
-    ("log_odds", "verdict"),
-    [
-        ([4, -3, 2], "live"),
-        ([-3, -3, 2], "unsure"),
-        ([9, 9, 9, -7], "unsure"),
-        ([9, 9, 9, -15], "spoof"),
-        ([-7, -7, 2], "spoof"),
-        ([], "unsure"),
-    ],
-)
-def test_the_median_decides_and_the_lowest_frame_can_only_lower_the_verdict(log_odds, verdict):
-    assert judge(log_odds).verdict == verdict

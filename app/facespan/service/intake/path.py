@@ -21,6 +21,7 @@ from facespan.service.intake.inputs import (
     Sample,
     Upload,
     as_set,
+    in_use,
     nothing_usable,
 )
 from facespan.service.intake.screening import screen_inputs
@@ -37,6 +38,8 @@ class Probe:
     subspace: Subspace
     samples: list[Sample]
     """Exactly the samples that the subspace was estimated from."""
+    shown: list[Sample]
+    """Also those that screening left out, as repeats or as another person's."""
     inputs: Sequence[InputFaces]
     reports: list[InputReport]
 
@@ -84,7 +87,7 @@ class Intake:
         with stage("basis"):
             subspace = estimate(as_set(screened.samples), self.space.rule)
         reports = [item.report(self.crops) for item in screened.inputs]
-        return Probe(subspace, screened.samples, screened.inputs, reports)
+        return Probe(subspace, screened.samples, in_use(chosen), screened.inputs, reports)
 
 
 def _area(sample: Sample) -> int:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from facespan.detection.boxes import FaceBox
+from facespan.detection.geometry import Transform
 from facespan.errors import Invalid
 from facespan.models.chip import CHIP_SIDE, TEMPLATE
 from facespan.schemas.base import Box
@@ -40,6 +41,16 @@ def with_located_faces(inputs: Inputs, located: Sequence[str]) -> Inputs:
         raise Invalid(f"The set has {photos} photos, but {len(located)} located faces.")
     pairs = zip(inputs.uploads, located, strict=True)
     return replace(inputs, uploads=[replace(each, located=_parse(text)) for each, text in pairs])
+
+
+def photo_origins(inputs: Inputs, origins: Sequence[str]) -> list[Transform]:
+    """The maps from each photo into the camera's frame, which are given as X,Y,SCALE."""
+    if origins and len(origins) != len(inputs.uploads):
+        raise Invalid(f"The set has {len(inputs.uploads)} photos, but {len(origins)} origins.")
+    parsed = [[float(number) for number in text.split(",")] for text in origins]
+    if any(scale <= 0 for _, _, scale in parsed):
+        raise Invalid("The scale of an origin must be above 0.")
+    return [np.array([[scale, 0, x], [0, scale, y]]) for x, y, scale in parsed]
 
 
 def face_in(box: Box, samples: Sequence[Sample]) -> list[Sample]:

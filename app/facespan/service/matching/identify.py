@@ -7,7 +7,7 @@ from facespan.schemas.matching import Cause, Identification, IdentifyOptions, Ra
 from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.path import Probe
 from facespan.service.matching.candidates import Search
-from facespan.service.matching.liveness import apply_liveness, check_liveness, faces_shown
+from facespan.service.matching.liveness import apply_liveness, check_liveness
 from facespan.service.matching.outcomes import outcome, why_no_match
 from facespan.service.matching.thresholds import criterion_of
 from facespan.service.open_gallery import OpenGallery, Transaction
@@ -31,7 +31,7 @@ def identify(gallery: OpenGallery, inputs: Inputs, options: IdentifyOptions) -> 
 
 def identify_probe(gallery: OpenGallery, probe: Probe, options: IdentifyOptions) -> Identification:
     ranking = rank(gallery, probe.subspace, options).ranking
-    liveness = check_liveness(gallery, options.liveness, faces_shown(probe))
+    liveness = check_liveness(gallery, options.liveness, probe.shown)
     return apply_liveness(Identification(**dict(ranking), inputs=probe.reports), liveness)
 
 

@@ -3,28 +3,43 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from facespan.models.liveness import judge
+from facespan.detection.geometry import Transform
+from facespan.liveness.verdict import judge
 from facespan.schemas.base import Model
 from facespan.schemas.liveness import Liveness
 from facespan.service.context import Service
 from facespan.service.intake.inputs import Sample
-from facespan.service.intake.path import Probe
 from facespan.service.metrics import stage
 from facespan.service.open_gallery import OpenGallery
 
 Answer = TypeVar("Answer", bound=Model)
 
 
-def faces_shown(probe: Probe) -> list[Sample]:
-    """The probe's faces, and those left out as another person's: one of them may be a print."""
-    left_out = [item for item in probe.inputs if item.status == "other_person"]
-    return probe.samples + [sample for item in left_out for sample in item.samples]
-
-
-def measure_liveness(service: Service, samples: Sequence[Sample]) -> Liveness:
-    contexts = [sample.face.context for sample in samples if sample.face]
+def measure_liveness(
+    service: Service, samples: Sequence[Sample], origins: Sequence[Transform] = ()
+) -> Liveness:
+    """`origins` has one map into the camera's frame for each input, or none."""
+    faces = {each.face: each.index for each in _without_copies(samples) if each.face}
     with stage("liveness"):
-        return judge(service.workers.map(service.spaces.liveness.log_odds, contexts))
+        contexts = [face.context for face in faces]
+        log_odds = service.workers.map(service.spaces.liveness.log_odds, contexts)
+        placed = {face: origins[index] for face, index in faces.items()} if origins else {}
+        liveness = judge(list(faces), log_odds, placed)
+    if liveness.verdict != "spoof" and any(each.is_chip for each in samples):
+        return Liveness(verdict="unsure", score=None)  # A live frame must not cover for a chip.
+    return liveness
+
+
+def _without_copies(samples: Sequence[Sample]) -> list[Sample]:
+    """A photo that was sent twice counts once, whereas a camera's equal frames are evidence."""
+    first_source: dict[bytes, int] = {}
+    return [
+        each
+        for each in samples
+        if each.face
+        and not each.is_chip
+        and first_source.setdefault(each.face.chip.tobytes(), each.source) == each.source
+    ]
 
 
 def check_liveness(gallery: OpenGallery, asked: bool, samples: Sequence[Sample]) -> Liveness | None:
@@ -40,7 +55,7 @@ def apply_liveness(answer: Answer, liveness: Liveness | None) -> Answer:
     changes: dict[str, object] = {"liveness": liveness}
     if liveness.verdict != "live":
         changes |= {"decision": "unknown", "cause": "not_live", "reason": why_not_live(liveness)}
-        changes |= {"subject": None, "tied": []}
+        changes |= {"subject": None, "tied": [], "resembles": getattr(answer, "subject", None)}
     fields = type(answer).model_fields
     return answer.model_copy(update={name: changes[name] for name in changes if name in fields})
 
@@ -50,4 +65,7 @@ def why_not_live(liveness: Liveness) -> str:
         return "The set seems to show a printed photo, not a live face."
     if liveness.score is None:
         return "Liveness cannot be judged from vectors or aligned crops. Send whole frames."
-    return "It is not clear that the face is live."
+    return (
+        "It is not clear that the face is live. The check needs colour frames in which the face "
+        "takes at most two fifths of the height and of the width."
+    )

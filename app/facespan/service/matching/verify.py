@@ -25,7 +25,7 @@ from facespan.service.context import Service
 from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.path import Intake, Probe
 from facespan.service.matching.candidates import Search, matches_trusted
-from facespan.service.matching.liveness import apply_liveness, check_liveness, faces_shown
+from facespan.service.matching.liveness import apply_liveness, check_liveness
 from facespan.service.matching.outcomes import outcome, why_no_match
 from facespan.service.matching.thresholds import criterion_of
 from facespan.service.open_gallery import OpenGallery
@@ -71,7 +71,7 @@ def verify_probe(
     answer = Verification(
         **dict(decided), angle=pair.angles[0], threshold=threshold, inputs=probe.reports
     )
-    liveness = check_liveness(gallery, options.liveness, faces_shown(probe))
+    liveness = check_liveness(gallery, options.liveness, probe.shown)
     return apply_liveness(answer, liveness)
 
 

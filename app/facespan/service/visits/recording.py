@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from facespan.errors import Conflict
+from facespan.liveness.verdict import MIN_FRAMES
 from facespan.schemas.liveness import Liveness
 from facespan.schemas.matching import IdentifyOptions
 from facespan.schemas.visits import PostedVisit, VisitOptions
 from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.path import Probe
-from facespan.service.intake.places import with_chosen_faces, with_located_faces
+from facespan.service.intake.places import photo_origins, with_chosen_faces, with_located_faces
 from facespan.service.matching.identify import rank
-from facespan.service.matching.liveness import faces_shown, measure_liveness, why_not_live
+from facespan.service.matching.liveness import measure_liveness, why_not_live
 from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.metrics import stage
 from facespan.service.open_gallery import OpenGallery, Transaction
@@ -25,9 +26,6 @@ from facespan.store.audit import Actor
 from facespan.store.galleries import Gallery
 from facespan.store.visits import reading, removing, writing
 from facespan.store.visits.rows import StoredVisit, now, to_microseconds
-
-# The first frames of a print can score as `unsure`, so an ongoing visit then waits for this many.
-FRAMES_TO_SHOW_A_PRINT = 4
 
 
 def record(gallery: OpenGallery, inputs: Inputs, options: VisitOptions) -> tuple[PostedVisit, bool]:
@@ -43,9 +41,10 @@ def record(gallery: OpenGallery, inputs: Inputs, options: VisitOptions) -> tuple
         service.spaces.liveness.load()  # A camera learns of a missing model before anyone comes.
 
     inputs = with_located_faces(with_chosen_faces(inputs, options.face), options.located)
+    origins = photo_origins(inputs, options.origins)
     one_appearance = replace(inputs, sources=[0] * len(inputs.uploads or inputs.vectors))
     probe = gallery.intake(options).probe(one_appearance)
-    liveness = measure_liveness(service, faces_shown(probe))
+    liveness = measure_liveness(service, probe.shown, origins)
     search = IdentifyOptions(false_match_rate=options.false_match_rate, top_k=CANDIDATES)
     may_be_named = _may_be_named(gallery.stored, options, probe, liveness)
     found, visitor = rank(gallery, probe.subspace, search), None
@@ -85,8 +84,8 @@ def _may_be_named(
 ) -> bool:
     if liveness.verdict != "unsure" or options.liveness or gallery.settings.liveness:
         return liveness.verdict == "live"
-    frames = sum(len(item.samples) for item in probe.inputs)
-    return not options.ongoing or liveness.score is None or frames >= FRAMES_TO_SHOW_A_PRINT
+    # With more frames to come, an `unsure` visit waits until there are enough to show a print.
+    return not options.ongoing or liveness.score is None or len(probe.shown) >= MIN_FRAMES
 
 
 def _earlier(state: Transaction, options: VisitOptions) -> StoredVisit | None:

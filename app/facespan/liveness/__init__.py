@@ -1,0 +1,1 @@
+"""Tells a live face from a picture of one."""
