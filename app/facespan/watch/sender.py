@@ -130,6 +130,7 @@ class Sender:
             started_at=report.started_at,
             ended_at=report.ended_at,
             located=[frame.located for frame in report.frames],
+            origins=[frame.origin for frame in report.frames],
         )
         try:
             jpegs = [frame.jpeg for frame in report.frames]
