@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 
-from testkit import shell
 from testkit.files import people
 from testkit.live import new_gallery
 from testkit.shell import write_person
@@ -13,12 +12,12 @@ from tests.conftest import require
 
 
 @pytest.fixture
-def lock(monkeypatch):
+def lock(facespan):
     """Makes a folder that commands cannot read. Root first gives up its power to read anything."""
     if os.geteuid() == 0:
         require(shutil.which("setpriv"), "setpriv")
         without = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"]
-        monkeypatch.setattr(shell, "COMMAND", [*without, *shell.COMMAND])
+        facespan.command = [*without, *facespan.command]
     locked = []
 
     def make(folder, mode=0o000):

@@ -51,7 +51,7 @@ def test_a_heap_is_sorted_and_can_be_enrolled_as_it_is(facespan, sqlite_client, 
     assert "not empty" in facespan("group", folder, "--out", out, code=2).stderr
 
 
-@pytest.mark.parametrize("liveness", [False])
+@pytest.mark.parametrize("liveness", [False, True])
 def test_people_whom_the_gallery_knows_get_their_names_unless_they_are_suspended(
     facespan, sqlite_client, heap, tmp_path, liveness
 ):

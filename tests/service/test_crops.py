@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from testkit.cameras.scenes import live
 from testkit.files import saved
+from testkit.live import new_gallery
 
 
 @pytest.fixture(scope="module")
@@ -28,3 +30,12 @@ def test_one_that_was_edited_is_searched_like_any_photo(sqlite_client, found):
     ramp = Image.linear_gradient("L").resize(crop.size)
     edited = saved(ramp, "JPEG", comment=crop.info["comment"])
     assert sqlite_client.faces([edited]).inputs[0].status == "no_face"
+
+
+def test_it_can_be_enrolled_but_is_never_live_even_beside_live_frames(sqlite_client, data, models):
+    clip = live("0004", 1)
+    crop = base64.b64decode(sqlite_client.faces(clip, crops=True).faces[0].crop)
+    gallery = new_gallery(sqlite_client, liveness=True)
+    gallery.enroll("Ada", crop)
+    assert gallery.identify(clip).subject == "Ada"
+    assert [gallery.identify(each).cause for each in (crop, [crop, clip])] == ["not_live"] * 2
