@@ -13,7 +13,7 @@ from testkit.live import Server, new_gallery, wait_for
 from testkit.vectors import person
 
 G, S = "/v1/galleries/{gallery}", "/v1/galleries/{gallery}/subjects/{subject}"
-SAMPLE, VISIT = S + "/samples/{id}", G + "/visits/{id}"
+SAMPLE, VISIT, CAMERA = S + "/samples/{id}", G + "/visits/{id}", G + "/cameras/{camera}"
 # Written out, not read from the routes, so that a route's wrong declaration fails here.
 NEEDS = {
     "any": [
@@ -23,7 +23,7 @@ NEEDS = {
     "match": [
         *(f"POST {G}/identify", f"POST {G}/identify-all", f"POST {S}/verify", f"POST {G}/visits"),
         *("POST /v1/compare", "POST /v1/features", "POST /v1/mappers/{mapper}/render"),
-        "POST /v1/faces",
+        *("POST /v1/faces", f"PUT {CAMERA}"),
     ],
     "add": [f"POST {S}/samples", f"POST {G}/import"],
     "enroll": [
@@ -32,10 +32,10 @@ NEEDS = {
     ],
     "visits": [
         *(f"GET {G}/visits", f"GET {G}/visits/events", f"GET {G}/visits/cameras"),
-        *(f"GET {VISIT}", f"GET {VISIT}/face"),
+        *(f"GET {VISIT}", f"GET {VISIT}/face", f"GET {G}/cameras"),
     ],
     "visits add": [f"POST {VISIT}/enroll"],
-    "visits enroll": [f"PATCH {VISIT}", f"DELETE {VISIT}"],
+    "visits enroll": [f"PATCH {VISIT}", f"DELETE {VISIT}", f"DELETE {CAMERA}"],
     "export": [f"GET {G}/export", f"POST {G}/evaluate"],
     "admin": [
         *(f"PUT {G}", f"DELETE {G}"),
@@ -53,7 +53,9 @@ def call(client, route, key, gallery="absent"):
     method, path = route.split()
     request = client.http.build_request(
         method,
-        path.format(gallery=gallery, subject="absent", id="absent-id", mapper="absent"),
+        path.format(
+            gallery=gallery, subject="absent", id="absent-id", mapper="absent", camera="absent"
+        ),
         json={"subject": "absent"} if method == "PATCH" else None,
     )
     del request.headers["authorization"]

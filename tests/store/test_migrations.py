@@ -2,6 +2,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+import facespan.store.cameras
 import facespan.store.visits.tables  # noqa: F401
 from facespan.errors import Conflict
 from facespan.store.migrate import migrate

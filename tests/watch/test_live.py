@@ -56,8 +56,12 @@ def test_each_appearance_is_one_visit_with_the_right_name_or_none(site, gallery,
     assert site.webhook.refused[0]["id"] == site.webhook.events[0]["id"]
 
     wait_for(lambda: site.mqtt.others["facespan/front_door/status"] == "offline")
+    assert site.webhook.statuses("front door") == ["online", "offline"]
+    assert [(each.camera, each.status) for each in gallery.cameras.list()] == [
+        ("front door", "offline")
+    ]
     sensor = json.loads(site.mqtt.others["homeassistant/sensor/facespan_front_door/visitor/config"])
-    assert sensor["state_topic"] == "facespan/front_door/visit"
+    assert sensor["state_topic"] == "facespan/front_door/visitor"
     assert sensor["device"]["name"] == "front door"
 
 
@@ -98,8 +102,10 @@ def test_no_visit_is_lost_or_doubled_when_camera_broker_and_server_die(site, tmp
     assert "path-token" not in log.read_text()
 
 
-def test_a_wrong_password_is_reported_and_not_shown(site, facespan):
+def test_a_wrong_password_is_reported_and_not_shown(site, gallery, facespan):
     url = site.camera.url.replace("admin", "admin:hunter2")
-    with watching(facespan, url, "--camera", "door") as (_, log):
-        wait_for(lambda: "refused the user or password" in log.read_text())
-    assert "hunter2" not in log.read_text()
+    with watching(facespan, url, "--camera", "door", "-g", gallery.name) as (_, log):
+        wait_for(gallery.cameras.list)
+        listed = facespan("cameras", "-g", gallery.name, code=1).stdout
+    assert "refused the user or password" in listed
+    assert "hunter2" not in log.read_text() + listed

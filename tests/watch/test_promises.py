@@ -1,6 +1,7 @@
 """No visit is recorded twice, comes back after its erasure, or is lost without a word."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ from facespan import errors
 from facespan.client import Client
 from facespan.client.transport import Unreachable
 from facespan.watch.backlog import Backlog, Frame
+from facespan.watch.events import who
 from facespan.watch.losses import Losses
 from facespan.watch.reporting import blank_report
 from facespan.watch.sender import Sender
@@ -88,6 +90,38 @@ def test_a_refused_visit_counts_as_lost(gallery):
     run = Run(gallery.visits)
     run.send(blank_report())
     assert run.losses.counts == {"visit": 1}
+
+
+def test_a_visit_that_is_erased_meanwhile_ends_without_a_name(gallery, report_of_ada, monkeypatch):
+    monkeypatch.setattr("facespan.watch.sender.NAMED_INTERVAL_SECONDS", 0)
+    gallery.set_metadata("ada", {"department": "Ada's own"})
+    run = Run(gallery.visits)
+    run.send(report_of_ada, ongoing=True)
+    assert run.events[-1].data.metadata == {"department": "Ada's own"}
+    gallery.erase_subject("ada")
+    run.send(report_of_ada, ongoing=True)
+    run.send(report_of_ada)
+    assert run.told == [("visit.started", "ada"), ("visit.named", "ada"), ("visit.ended", None)]
+    assert not re.search(r"\bada\b", run.events[-1].model_dump_json(), re.IGNORECASE)
+    assert not list(gallery.visits.find())
+    assert not run.losses.counts
+
+
+def test_a_suspended_person_is_an_event_of_its_own(gallery, report_of_ada):
+    gallery.suspend("ada")
+    run = Run(gallery.visits)
+    run.send(report_of_ada, ongoing=True)
+    run.send(report_of_ada)
+    assert run.told == [("visit.started", None), ("visit.suspended", None), ("visit.ended", None)]
+    assert who(run.events[1].data).startswith("ada (suspended")
+
+
+def test_a_rate_that_the_key_may_not_use_stops_it_at_the_start(
+    gallery, recording, sqlite_server, tmp_path
+):
+    key = sqlite_server.client.create_key("camera", ["match"]).key
+    words = "watch", recording, "-g", gallery.name, "--false-match-rate", "0.5"
+    assert "Watching" not in shell(tmp_path, sqlite_server, key=key)(*words, code=4).stderr
 
 
 def test_a_key_that_is_revoked_meanwhile_stops_it(gallery, report_of_ada, sqlite_server):

@@ -51,6 +51,12 @@ def test_an_ignored_part_of_one_camera_gives_no_visit(gallery, facespan, recordi
     assert seen == [("hall", "bob"), ("yard", "ada"), ("yard", "bob")]
 
 
+def test_a_source_that_fails_does_not_stop_the_others(gallery, facespan, recording):
+    words = __file__, recording, "--camera", "broken", "--camera", "hall", "-g", gallery.name
+    assert "Cannot read 'broken'" in facespan("watch", *words, code=2).stderr
+    assert sorted(visit.subject for visit in gallery.visits.find()) == ["ada", "bob"]
+
+
 def test_an_mjpeg_camera_is_watched(gallery, facespan):
     jpegs = [cv2.imencode(".jpg", each[..., ::-1])[1] for each in scenes.frames_of(live("0005", 2))]
 
@@ -83,7 +89,7 @@ def test_an_mjpeg_camera_is_watched(gallery, facespan):
         (["-", "--gallery", "missing"], 5, "missing"),
         (["-", "--ignore", "0,0,0,10"], 2, "pixels with a size"),
         (["-", "--ignore", "yard=0,0,10,10"], 2, "'camera=0,0,10,10'"),
-        ([__file__], 2, "Cannot read"),
+        (["-", "--webhook", "http://127.0.0.1", "--webhook-events", "named"], 2, "visit.named"),
     ],
 )
 def test_a_mistake_is_explained_and_shows_no_secret(facespan, models, words, code, message):

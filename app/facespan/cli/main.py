@@ -24,6 +24,7 @@ COMMANDS = {
     "verify": ("commands.matching:verify", "Check whether a set shows one subject."),
     "compare": ("commands.matching:compare", "Check whether two sets show the same person."),
     "watch": ("commands.watch:watch", "Watch cameras, and record who comes."),
+    "cameras": ("commands.cameras:cameras", "List the cameras, and whether they give pictures."),
     "visits": ("commands.visits:visits", "List who came, or write it as CSV."),
     "group": ("commands.group:group", "Sort photos and clips into a folder for each person."),
     "evaluate": ("commands.evaluate:evaluate", "Measure accuracy on a gallery or a folder."),

@@ -9,6 +9,7 @@ from typing import Any, Self, Unpack, get_args
 
 import orjson
 
+from facespan.client.cameras import Cameras
 from facespan.client.options import Evaluating, GalleryOptions, Search, Verifying
 from facespan.client.sets import AnyPath, Set, body
 from facespan.client.transport import Transport, Unreachable, checked, segment
@@ -45,6 +46,7 @@ class Gallery:
         self.name = name
         self.path = f"/v1/galleries/{segment(name)}"
         self.visits = Visits(transport, self.path)
+        self.cameras = Cameras(transport, self.path)
         self._api = transport
 
     def create(self, **settings: Unpack[GalleryOptions]) -> Self:

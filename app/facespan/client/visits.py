@@ -6,6 +6,7 @@ from typing import Any, TypedDict, Unpack
 
 from facespan.client.sets import Set, body
 from facespan.client.transport import Transport, checked, segment
+from facespan.schemas.cameras import CameraState
 from facespan.schemas.liveness import Verdict
 from facespan.schemas.matching import Decision
 from facespan.schemas.visits import (
@@ -18,6 +19,11 @@ from facespan.schemas.visits import (
 )
 
 PAGE_SIZE = 1000
+EVENTS: dict[bytes, type[Visit | CameraState]] = {
+    b"visit": Visit,
+    b"camera.offline": CameraState,
+    b"camera.online": CameraState,
+}
 
 
 class Posting(TypedDict, total=False):
@@ -80,15 +86,24 @@ class Visits:
 
         To continue with no gap, pass the last visit's `revision` as `after`.
         """
+        return (each for each in self.events(after, **wanted) if isinstance(each, Visit))
+
+    def events(
+        self, after: int | None = None, **wanted: Unpack[Filter]
+    ) -> Iterator[Visit | CameraState]:
+        """As `follow`, and also a camera's state whenever it goes offline or online."""
         params = _params(wanted) | {"after": after}
         with self._api.stream("GET", f"{self._path}/events", params=params) as response:
             # Not `iter_lines`, which also splits at separators that a name may hold.
-            pending = b""
+            pending, kind = b"", None
             for chunk in response.iter_bytes():
                 *lines, pending = (pending + chunk).split(b"\n")
                 for line in lines:
-                    if line.startswith(b"data:"):
-                        yield Visit.model_validate_json(line.removeprefix(b"data:"))
+                    field, _, value = line.partition(b": ")
+                    if field == b"event":
+                        kind = EVENTS.get(value)
+                    elif field == b"data" and kind:
+                        yield kind.model_validate_json(value)
 
     def get(self, visit_id: str) -> Visit:
         return self._api.ask(Visit, "GET", self._visit(visit_id))

@@ -10,7 +10,7 @@ from facespan.schemas.base import Model
 from facespan.schemas.cameras import CameraState
 from facespan.schemas.visits import Visit
 
-VisitEventType = Literal["visit.started", "visit.named", "visit.ended"]
+VisitEventType = Literal["visit.started", "visit.named", "visit.suspended", "visit.ended"]
 CameraEventType = Literal["camera.offline", "camera.online"]
 EVENT_TYPES: tuple[str, ...] = get_args(VisitEventType) + get_args(CameraEventType)
 
@@ -37,13 +37,19 @@ def events_between(before: Visit | None, after: Visit) -> list[Event]:
     happened: dict[VisitEventType, bool] = {
         "visit.started": before is None,
         "visit.named": after.subject not in (None, before and before.subject),
+        "visit.suspended": _suspended(after) not in (None, before and _suspended(before)),
         "visit.ended": not after.ongoing,
     }
     return [Event(type=kind, data=after) for kind, did in happened.items() if did]
 
 
 def who(visit: Visit) -> str | None:
-    """The visit's name as it is shown to people."""
-    if visit.subject and visit.liveness.verdict == "unsure":
-        return f"{visit.subject} (liveness unsure)"
-    return visit.subject
+    """The visit's name as it is shown to people, with any reason for caution."""
+    name = visit.subject or _suspended(visit)
+    cautions = ["suspended"] * (visit.cause == "suspended")
+    cautions += ["liveness unsure"] * (visit.liveness.verdict == "unsure")
+    return f"{name} ({', '.join(cautions)})" if name and cautions else name
+
+
+def _suspended(visit: Visit) -> str | None:
+    return visit.resembles if visit.cause == "suspended" else None

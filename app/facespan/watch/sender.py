@@ -164,6 +164,9 @@ def _without_name(visit: Visit) -> Visit:
         "subject": None,
         "decision": "unknown",
         "reason": "The visit was erased.",
+        "cause": None,
+        "resembles": None,
+        "metadata": {},
         "candidates": [],
         "has_face": False,
     }

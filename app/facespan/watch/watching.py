@@ -62,6 +62,7 @@ def watch(
     sending = _launch(sender.run)
     following = [_launch(partial(camera.run, start)) for camera in cameras]
     monitoring = [_launch(partial(camera.health.monitor, notify)) for camera in cameras]
+    monitoring += [_launch(partial(camera.health.report, gallery.cameras)) for camera in cameras]
     log.info("Watching %s.", ", ".join(source.camera for source in sources))
     try:
         _wait_for(following, vital=[sending, *monitoring])

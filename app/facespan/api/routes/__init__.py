@@ -2,6 +2,7 @@
 
 from facespan.api import compreface
 from facespan.api.routes import (
+    cameras,
     console,
     evaluation,
     galleries,
@@ -23,6 +24,7 @@ ROUTERS = (
     mappers.router,
     models.router,
     visits.router,
+    cameras.router,
     keys.router,
     health.router,
     health.public,

@@ -10,6 +10,7 @@ from facespan.api import routing
 from facespan.api.routing import ServiceDep, needs
 from facespan.errors import DatabaseUnavailable, Overloaded
 from facespan.schemas.base import Health
+from facespan.service import cameras
 
 public = APIRouter(tags=["operations"])
 router = routing.router("operations")
@@ -32,7 +33,8 @@ async def check_ready(service: ServiceDep, request: Request) -> Health:
 @router.get(
     "/metrics", response_class=PlainTextResponse, openapi_extra=needs("admin", whole_server=True)
 )
-async def read_metrics() -> Response:
-    """Request and stage times, in Prometheus's text format."""
+async def read_metrics(service: ServiceDep) -> Response:
+    """Request and stage times and the cameras' statuses, in Prometheus's text format."""
     text = prometheus_client.generate_latest()
+    text += await asyncio.to_thread(prometheus_client.generate_latest, cameras.Metrics(service))
     return Response(text, media_type=prometheus_client.CONTENT_TYPE_LATEST)

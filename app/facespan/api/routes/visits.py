@@ -14,6 +14,7 @@ from facespan.api import routing
 from facespan.api.bodies.uploads import OneSet, needs_set
 from facespan.api.routing import GALLERY, GalleryDep, needs
 from facespan.errors import Conflict, FacespanError, NothingUsable
+from facespan.schemas.cameras import CameraState
 from facespan.schemas.visits import (
     CameraList,
     PostedVisit,
@@ -29,6 +30,7 @@ from facespan.schemas.visits import (
     VisitPage,
     VisitPageOptions,
 )
+from facespan.service import cameras
 from facespan.service.visits import erasing, listing, naming, recording
 
 VISITS = GALLERY + "/visits"
@@ -85,21 +87,27 @@ async def follow_visits(
     """Server-sent events named `visit`: each visit as it is recorded, and whenever it changes.
 
     An event's id is the visit's `revision`. To resume, send it as `Last-Event-ID` or `after`.
+
+    Events named `camera.offline` and `camera.online` have a camera's state and no id. Of the
+    filters, only `camera` applies to them.
     """
-
-    def changes(after: int | None) -> tuple[list[Visit], int]:
-        return replace(gallery).run_across_rebuild(lambda now: listing.changes(now, options, after))
-
     after = options.after if last_event_id is None else last_event_id
+    camera_changes = cameras.Changes(options.camera, after)
+
+    def changes(after: int | None) -> tuple[list[Visit], int, list[CameraState]]:
+        return replace(gallery).run_across_rebuild(
+            lambda now: (*listing.changes(now, options, after), camera_changes.take(now))
+        )
+
     # The first read comes before the answer, so that a missing gallery is a 404.
     first = await run_in_threadpool(changes, after)
 
     async def events() -> AsyncIterator[bytes]:
-        visits, revision = first
+        visits, revision, states = first
         ping_at = 0.0
         while True:
-            if visits:
-                yield b"".join(map(_event, visits))
+            if visits or states:
+                yield b"".join([*map(_event, visits), *map(_camera_event, states)])
             elif anyio.current_time() >= ping_at:
                 # An id with no data lets a client resume from here, even before its first visit.
                 yield format_sse_event(comment="ping", id=str(revision))
@@ -107,7 +115,7 @@ async def follow_visits(
             if len(visits) < listing.CHANGES_AT_A_TIME:
                 await anyio.sleep(POLL_SECONDS)
             try:
-                visits, revision = await run_in_threadpool(changes, revision)
+                visits, revision, states = await run_in_threadpool(changes, revision)
             except FacespanError:
                 return  # The client reconnects, and is then told what is wrong.
 
@@ -117,6 +125,10 @@ async def follow_visits(
 
 def _event(visit: Visit) -> bytes:
     return format_sse_event(event="visit", id=str(visit.revision), data_str=visit.model_dump_json())
+
+
+def _camera_event(state: CameraState) -> bytes:
+    return format_sse_event(event=f"camera.{state.status}", data_str=state.model_dump_json())
 
 
 @router.get(VISITS + "/cameras", openapi_extra=needs("visits"))

@@ -27,7 +27,8 @@ export async function repeat(step, status, signal = viewSignal()) {
 }
 
 /**
- * Open a stream of server-sent events, each with one line of JSON, to be iterated over.
+ * Open a stream of server-sent events, to be iterated over as `{ type, data }`. Each has one line
+ * of JSON.
  * The browser's EventSource cannot send a key in a header.
  */
 export async function openEvents(path, options) {
@@ -45,8 +46,9 @@ async function* eventsIn(reader) {
     const blocks = (unfinished + value).split("\n\n");
     unfinished = blocks.pop();
     for (const block of blocks) {
-      const line = block.split("\n").find((each) => each.startsWith("data:"));
-      if (line) yield parseJson(line.slice("data:".length));
+      const lines = block.split("\n");
+      const field = (name) => lines.find((each) => each.startsWith(name))?.slice(name.length);
+      if (field("data: ")) yield { type: field("event: "), data: parseJson(field("data: ")) };
     }
   }
 }

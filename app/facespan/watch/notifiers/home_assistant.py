@@ -26,6 +26,7 @@ def discovery(camera: str, topic: str) -> dict[str, dict[str, object]]:
             "event_types": get_args(VisitEventType),
             "value_template": (
                 "{{ {'event_type': value_json.type, 'subject': value_json.data.subject, "
+                "'resembles': value_json.data.resembles, 'metadata': value_json.data.metadata, "
                 "'liveness': value_json.data.liveness.verdict, 'visit': value_json.data.id} "
                 "| to_json }}"
             ),
@@ -68,5 +69,6 @@ class LastVisitor:
             "name": who(visit) or "Not recognised",
             "subject": visit.subject,
             "liveness": visit.liveness.verdict,
+            "metadata": visit.metadata,
             "visit": visit.id,
         }

@@ -34,7 +34,8 @@ export class Feed {
     const query = { camera, since, until, after: this.#revision };
     const events = await openEvents([...this.path, "events"], { query, signal: this.signal });
     fill(this.#status);
-    for await (const visit of events) {
+    for await (const { type, data: visit } of events) {
+      if (type !== "visit") continue;
       this.#revision = visit.revision;
       this.#receive(visit);
       if (this.#arrivals > MAX_ARRIVALS) await this.#loadLatest();
