@@ -36,8 +36,9 @@ CONTRAST_BLUR, CONTRAST_FLOOR = 6.5, 0.3
 DARK_LEVEL = 10
 # The radius of the patches whose shifts are measured, and the damping of those without texture.
 PATCH_BLUR, PATCH_DAMPING = 4.0, 0.05
-# The landmarks align two chips to within a few pixels, from where the warp converges in this many.
-WARP_STEPS = 8
+# The warp is refined until a step moves it by less than this. Near a picture's edge the landmarks
+# are a poor start, and it may take many steps.
+WARP_TOLERANCE, MAX_WARP_STEPS = 0.01, 20
 # Two faces are not compared if the pictures' edges leave less than this share of the ellipse.
 MIN_OVERLAP = 0.5
 # A pixel is at the picture's edge if this share of its neighbours is black.
@@ -113,11 +114,14 @@ def _fit_warp(
     jacobian = (terms[region][:, :, None] * first.slopes[region][:, None]).reshape(-1, 12)
     solver = np.linalg.pinv(jacobian.T @ jacobian, hermitian=True) @ jacobian.T
     weights = np.zeros((6, 2), np.float32)
-    for _ in range(WARP_STEPS):
+    for _ in range(MAX_WARP_STEPS):
         shifts = terms @ weights
         places = points - points[0, 0] + shifts
         error = first.detail - cv2.remap(second.detail, places, None, cv2.INTER_LINEAR)
-        weights += (solver @ error[region]).reshape(6, 2)
+        step = (solver @ error[region]).reshape(6, 2)
+        if abs(step).max() < WARP_TOLERANCE:
+            break
+        weights += step
     return shifts, error
 
 

@@ -17,7 +17,7 @@ MAX_FRAMES = 8
 STILL_MOVEMENT = 0.12
 # A head that has moved by FULL_MOVEMENT or more deforms by more than FLAT_DEFORMATION. One that has
 # moved less deforms less, in proportion.
-FULL_MOVEMENT, FLAT_DEFORMATION = 10, 0.16
+FULL_MOVEMENT, FLAT_DEFORMATION = 10, 0.18
 
 
 def judge(

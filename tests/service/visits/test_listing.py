@@ -86,9 +86,9 @@ def test_the_command_writes_visits_and_days_for_a_spreadsheet(sqlite_server, tmp
 
     daily = facespan("visits", "-g", gallery.name, "--daily", "--csv", "-").stdout
     assert list(csv.reader(io.StringIO(daily)))[1:] == [
-        [next_day, "'=1+1", f"{next_day} 14:00:00", f"{next_day} 15:00:00", "1"],
-        [day, "'=1+1", f"{day} 14:00:00", f"{day} 19:00:00", "2"],
-        [day, "'=2+1", f"{day} 15:00:00", f"{day} 16:00:00", "1"],
+        [next_day, "'=1+1", f"{next_day} 14:00:00", f"{next_day} 15:00:00", "1", "1"],
+        [day, "'=1+1", f"{day} 14:00:00", f"{day} 19:00:00", "2", "2"],
+        [day, "'=2+1", f"{day} 15:00:00", f"{day} 16:00:00", "1", "1"],
     ]
     assert facespan("visits", "-g", gallery.name, "--subject", "=2+1").stdout.count("@door") == 1
     assert "--since takes a time" in facespan("visits", "--since", "5/6/2030", code=2).stderr

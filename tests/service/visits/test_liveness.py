@@ -3,7 +3,9 @@
 import pytest
 
 from facespan.errors import Conflict, Invalid, NothingUsable
+from testkit import liveness
 from testkit.cameras.scenes import jpegs, live, printed
+from testkit.cameras.watcher import shell
 from testkit.live import new_gallery
 
 PEOPLE = {"0008": 2, "0010": 3, "0011": 3, "0012": 3}
@@ -70,3 +72,41 @@ def test_a_located_face_needs_a_place_in_its_photo(gallery):
         )
     with pytest.raises(Invalid, match="lie apart"):
         gallery.visits.post("door", photo, located=["0,0,90,90" + ",40" * 10])
+
+
+def test_origins_must_fit_the_photos(gallery):
+    photos = jpegs(live("0010", 3), 2)
+    with pytest.raises(Invalid, match="2 photos, but 1 origins"):
+        gallery.visits.post("door", photos, origins=["0,0,1"])
+    with pytest.raises(Invalid, match="above 0"):
+        gallery.visits.post("door", photos, origins=["0,0,1", "0,0,0"])
+
+
+def test_a_photo_sent_again_counts_once_but_a_cameras_equal_frames_show_a_picture(gallery):
+    photos = jpegs(live("0012", 3), 1) * 5
+    assert gallery.identify(photos, liveness=True).subject == "0012"
+    assert gallery.visits.post("door", photos).liveness.verdict == "spoof"
+
+
+@pytest.mark.parametrize("condition", [liveness.sideways, liveness.infrared, liveness.near])
+def test_a_posted_clip_is_judged_under_hard_conditions(gallery, tmp_path, condition):
+    def posted(clip):
+        return gallery.visits.post("door", liveness.write(tmp_path / "clip.mp4", condition(clip)))
+
+    assert posted(live("0008", 2)).subject == "0008"
+    spoofed = posted(printed("0008", 2))
+    assert (spoofed.subject, spoofed.liveness.verdict) == (None, "spoof")
+
+
+def test_watch_names_a_live_face_at_night_and_no_picture(sqlite_server, tmp_path, data, models):
+    gallery = new_gallery(sqlite_server.client)
+    for person in (data / "camera" / "enroll").iterdir():
+        gallery.enroll(person.name, person)
+    names = ["live_night", "print_night", "print_near", "print_sideways", "wall_photo"]
+    files = [data / "camera" / f"{name}.mp4" for name in names]
+    cameras = [f"--camera={name}" for name in names]
+    shell(tmp_path, sqlite_server)("watch", *files, *cameras, "-g", gallery.name)
+    visits = list(gallery.visits.find())
+    named = [(each.camera, each.subject, each.liveness.verdict) for each in visits if each.subject]
+    assert named == [("live_night", "glbax", "unsure")]
+    assert {each.camera for each in visits if each.liveness.verdict == "spoof"} == set(names[1:])

@@ -32,7 +32,7 @@ COLUMNS = (
     "id",
     "cause",
 )
-DAILY_COLUMNS = ("day", "subject", "first_seen", "last_seen", "visits")
+DAILY_COLUMNS = ("day", "subject", "first_seen", "last_seen", "visits", "liveness_unsure")
 
 Row = tuple[Sequence[object], dict[str, Any]]
 """The cells of a row, and its subject's metadata."""
@@ -127,17 +127,18 @@ def _row(visit: Visit) -> Row:
 
 def _daily(found: Iterable[Visit]) -> Iterator[Row]:
     """A visit counts for the day on which it starts."""
-    days: dict[tuple[date, str], tuple[datetime, datetime, int]] = {}
+    days: dict[tuple[date, str], tuple[datetime, datetime, int, int]] = {}
     metadata: dict[str, dict[str, Any]] = {}
     for visit in found:
         if visit.subject is not None:
             metadata[visit.subject] = visit.metadata
             key = visit.started_at.astimezone().date(), visit.subject
-            first, last, number = days.get(key, (visit.started_at, visit.ended_at, 0))
-            days[key] = min(first, visit.started_at), max(last, visit.ended_at), number + 1
+            first, last, number, unsure = days.get(key, (visit.started_at, visit.ended_at, 0, 0))
+            first, last = min(first, visit.started_at), max(last, visit.ended_at)
+            days[key] = first, last, number + 1, unsure + (visit.liveness.verdict == "unsure")
     for day, subject in sorted(days, key=lambda key: (-key[0].toordinal(), key[1])):
-        first, last, number = days[day, subject]
-        yield (str(day), subject, _local(first), _local(last), number), metadata[subject]
+        first, last, number, unsure = days[day, subject]
+        yield (str(day), subject, _local(first), _local(last), number, unsure), metadata[subject]
 
 
 def _write_csv(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> None:
