@@ -57,6 +57,8 @@ def test_what_lies_beyond_the_pictures_edge_is_not_compared():
     [
         (12, 3, 3, 5, "live"),
         (0.5, 0.5, 3, 5, "live"),  # A calm face gives no evidence against itself.
+        (0.5, 0.5, 8, 5, "live"),
+        (0.15, 0.15, 8, 5, "spoof"),  # But none stays this rigid for long.
         (12, 0, 3, 5, "spoof"),
         (12, 0, 3, 9, "unsure"),
         (0, 0, 3, 9, "spoof"),
@@ -66,7 +68,7 @@ def test_what_lies_beyond_the_pictures_edge_is_not_compared():
 )
 def test_motion_can_only_lower_the_verdict(step, nose, frames, score, verdict):
     faces = [view(step * index, nose=nose * index) for index in range(frames)]
-    assert judge(faces, [score] * frames).verdict == verdict
+    assert judge(faces, [score] * frames).liveness.verdict == verdict
 
 
 def test_origins_reveal_the_movement_of_crops_and_cannot_hide_any():
@@ -74,7 +76,15 @@ def test_origins_reveal_the_movement_of_crops_and_cannot_hide_any():
         return {face: np.array([[1, 0, step * i], [0, 1, 0]]) for i, face in enumerate(faces)}
 
     following = [view(0.5 * index, nose=0.5 * index) for index in range(3)]
-    assert judge(following, [5] * 3).verdict == "live"
-    assert judge(following, [5] * 3, moved(following, 20)).verdict == "spoof"
+    assert judge(following, [5] * 3).liveness.verdict == "live"
+    assert judge(following, [5] * 3, moved(following, 20)).liveness.verdict == "spoof"
     sliding = [view(12 * index) for index in range(3)]
-    assert judge(sliding, [5] * 3, moved(sliding, -11.8)).verdict == "spoof"
+    assert judge(sliding, [5] * 3, moved(sliding, -11.8)).liveness.verdict == "spoof"
+
+
+def test_an_unsure_set_wants_more_frames_while_they_may_show_a_picture():
+    turning = [view(12 * index, nose=3 * index) for index in range(3)]
+    assert not judge(turning, [-2] * 3).needs_more_frames
+    assert judge(turning[:2], [-2] * 2).needs_more_frames
+    doubtful = judge([*turning[:2], view(24)], [-2] * 3)
+    assert (doubtful.liveness.verdict, doubtful.needs_more_frames) == ("unsure", True)

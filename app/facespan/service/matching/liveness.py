@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from facespan.detection.geometry import Transform
-from facespan.liveness.verdict import judge
+from facespan.liveness.verdict import Judgement, judge
 from facespan.schemas.base import Model
 from facespan.schemas.liveness import Liveness
 from facespan.service.context import Service
@@ -17,17 +17,17 @@ Answer = TypeVar("Answer", bound=Model)
 
 def measure_liveness(
     service: Service, samples: Sequence[Sample], origins: Sequence[Transform] = ()
-) -> Liveness:
+) -> Judgement:
     """`origins` has one map into the camera's frame for each input, or none."""
     faces = {each.face: each.index for each in _without_copies(samples) if each.face}
     with stage("liveness"):
         contexts = [face.context for face in faces]
         log_odds = service.workers.map(service.spaces.liveness.log_odds, contexts)
         placed = {face: origins[index] for face, index in faces.items()} if origins else {}
-        liveness = judge(list(faces), log_odds, placed)
-    if liveness.verdict != "spoof" and any(each.is_chip for each in samples):
-        return Liveness(verdict="unsure", score=None)  # A live frame must not cover for a chip.
-    return liveness
+        judgement = judge(list(faces), log_odds, placed)
+    if judgement.liveness.verdict != "spoof" and any(each.is_chip for each in samples):
+        return judge([], [])  # A chip cannot be judged, and a live frame must not cover for it.
+    return judgement
 
 
 def _without_copies(samples: Sequence[Sample]) -> list[Sample]:
@@ -45,7 +45,7 @@ def _without_copies(samples: Sequence[Sample]) -> list[Sample]:
 def check_liveness(gallery: OpenGallery, asked: bool, samples: Sequence[Sample]) -> Liveness | None:
     """None unless the request or the gallery asks for the check."""
     is_wanted = asked or gallery.settings.liveness
-    return measure_liveness(gallery.service, samples) if is_wanted else None
+    return measure_liveness(gallery.service, samples).liveness if is_wanted else None
 
 
 def apply_liveness(answer: Answer, liveness: Liveness | None) -> Answer:

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from facespan.errors import Conflict
-from facespan.liveness.verdict import MIN_FRAMES
-from facespan.schemas.liveness import Liveness
+from facespan.liveness.verdict import Judgement
 from facespan.schemas.matching import IdentifyOptions
 from facespan.schemas.visits import PostedVisit, VisitOptions
 from facespan.service.intake.inputs import Inputs
@@ -44,9 +43,10 @@ def record(gallery: OpenGallery, inputs: Inputs, options: VisitOptions) -> tuple
     origins = photo_origins(inputs, options.origins)
     one_appearance = replace(inputs, sources=[0] * len(inputs.uploads or inputs.vectors))
     probe = gallery.intake(options).probe(one_appearance)
-    liveness = measure_liveness(service, probe.shown, origins)
+    judgement = measure_liveness(service, probe.shown, origins)
+    liveness = judgement.liveness
     search = IdentifyOptions(false_match_rate=options.false_match_rate, top_k=CANDIDATES)
-    may_be_named = _may_be_named(gallery.stored, options, probe, liveness)
+    may_be_named = _may_be_named(gallery.stored, options, judgement)
     found, visitor = rank(gallery, probe.subspace, search), None
     if may_be_named and not (found.subject_ids or options.ongoing):
         visitor = find_visitor(gallery, probe.subspace, found.ranking.false_match_rate)
@@ -79,13 +79,11 @@ def record(gallery: OpenGallery, inputs: Inputs, options: VisitOptions) -> tuple
     return PostedVisit(**dict(described), inputs=probe.reports), earlier is None
 
 
-def _may_be_named(
-    gallery: Gallery, options: VisitOptions, probe: Probe, liveness: Liveness
-) -> bool:
-    if liveness.verdict != "unsure" or options.liveness or gallery.settings.liveness:
-        return liveness.verdict == "live"
-    # With more frames to come, an `unsure` visit waits until there are enough to show a print.
-    return not options.ongoing or liveness.score is None or len(probe.shown) >= MIN_FRAMES
+def _may_be_named(gallery: Gallery, options: VisitOptions, judgement: Judgement) -> bool:
+    verdict = judgement.liveness.verdict
+    if verdict != "unsure" or options.liveness or gallery.settings.liveness:
+        return verdict == "live"
+    return not (options.ongoing and judgement.needs_more_frames)
 
 
 def _earlier(state: Transaction, options: VisitOptions) -> StoredVisit | None:
