@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import replace
+from itertools import islice, permutations
 
 import av
 import cv2
@@ -16,7 +17,9 @@ from facespan.media.picture import Picture
 from facespan.models.cards import default_card
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
+from testkit.datasets import webcam_clips
 from testkit.files import BACKDROP, frames_of, opened
+from testkit.tracking import in_place_of, tracks_of
 
 RATE = 10
 EMPTY = np.full((360, 640, 3), BACKDROP, np.uint8)
@@ -36,11 +39,7 @@ def identity(models):
 @pytest.fixture(scope="module")
 def track(finder, identity):
     def run(frames, **options):
-        tracker = Tracker(finder, identity, **options)
-        reports = [
-            r for i, frame in enumerate(frames) for r in tracker.update(i / RATE, Picture.of(frame))
-        ]
-        return sorted((r for r in reports + tracker.finish() if r.ended), key=lambda r: r.start)
+        return tracks_of(Tracker(finder, identity, **options), frames, RATE)
 
     return run
 
@@ -88,6 +87,27 @@ def test_people_before_one_webcam_are_told_apart(track, data):
     near = [each for each in tracks if each.faces[0].box[3] > 100]  # Others sit in the background.
     expected = [time for start in range(len(clips)) for time in (start, start + 0.9)]
     assert spans(near) == pytest.approx(expected, abs=0.21)
+
+
+def test_a_head_that_takes_another_s_place_and_holds_still_is_seen(track, finder, data):
+    clips = [own[0] for own in webcam_clips(data).values()][:3]
+    sitters = [[np.asarray(frame) for frame in frames_of(clip)[:20]] for clip in clips]
+    for first, second in permutations(sitters, 2):
+        there, own = (finder.find(Picture.of(frame))[0] for frame in (first[-1], second[0]))
+        tracks = track(first + in_place_of(first[-1], there, second[:1], own) * 20, everyone=False)
+        near = [each for each in tracks if each.faces[0].box[3] > 100]
+        assert [{face.time < 2 for face in each.faces} for each in near] == [{True}, {False}]
+
+
+def test_the_track_of_someone_who_left_a_crowd_passes_to_no_one_else(track, data):
+    """Everyone in the clip walks towards the camera, so a face that shrinks is another person's."""
+    with av.open(data / "video/portal.mp4") as container:
+        frames = islice(container.decode(video=0), 240, 480, 3)
+        tracks = track(frame.to_ndarray(format="rgb24") for frame in frames)
+    assert len(tracks) >= 10
+    for each in tracks:
+        heights = [face.box[3] for face in each.faces if face.cut_off == 0]
+        assert (heights >= 0.65 * np.maximum.accumulate(heights)).all()
 
 
 def test_a_head_is_followed_from_one_profile_to_the_other(track, data):

@@ -113,10 +113,15 @@ class Tracker:
                 free.remove(unmoved)
             elif not (seen := self._observe(time, picture, box)).signature.is_flat:
                 unassigned.append(seen)
-        # Confirmed tracks choose first, and among them the nearest pairs.
+        # Confirmed tracks choose first, those in view before those that were missed, and among
+        # them the nearest pairs.
         pairs = sorted(
             product(self._tracks, unassigned),
-            key=lambda pair: (not pair[0].is_confirmed, pair[0].distance(pair[1].box)),
+            key=lambda pair: (
+                not pair[0].is_confirmed,
+                -pair[0].end,
+                pair[0].distance(pair[1].box),
+            ),
         )
         for by_identity, (track, seen) in product((True, False), pairs):
             if track not in free or seen not in unassigned:

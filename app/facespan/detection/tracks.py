@@ -18,21 +18,24 @@ Vector = NDArray[np.float32]
 MIN_CLEAR_OBSERVATIONS, MIN_OBSERVATIONS = 2, 4
 # How far a face may have moved, in its own sizes: at once, and further for each second unseen.
 REACH, SPEED = 1.0, 6.0
+# A change of size counts as a move of this many sizes for each factor of e.
+GROWTH_WEIGHT = 2.0
 # Signatures that correlate this well are of one person. Those of strangers reach about 0.85.
 SAME_SIGNATURE = 0.9
 # A face that correlates less than this with the one before may be another person.
 SIMILAR_SIGNATURE = 0.5
-# For this many seconds after one was embedded, a face needs no embedding if it looks the same as
-# the one before, or is similar and not worth keeping.
+# For this many seconds after one was embedded, a face needs no embedding if it is similar to the
+# one before and not worth keeping.
 EMBEDDING_PERIOD = 1.0
 # Two clear faces of one appearance are far more alike than two photos of one person, so their
 # cosine has to exceed `min_cosine` by this share of the rest of the way to 1.
 CLEAR_MARGIN = 0.25
+# An unclear face needs less only as far as its place speaks for it. At this distance from where the
+# track was last seen, it needs the whole margin: in a crowd, some face there would pass by chance.
+UNRELATED_DISTANCE = 2.5
 # An unclear face that fails the identity check is most likely the same person, turned away or
 # blurred. It continues the track, without being kept, for this many seconds after the last pass.
 TURNING_SECONDS = 1.0
-# One that is smaller than this share of the last is someone in the background.
-MIN_TURNED_SIZE = 0.6
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,7 @@ class OpenTrack:
         self.id, self.start = number, first.time
         self._anchor = first
         """The last face that was embedded, or else the first."""
+        self._clear_anchor: Observation | None = None
         self._vector_sum: Vector | None = None
         self._best = BestFaces()
         self._observations = 0
@@ -97,48 +101,55 @@ class OpenTrack:
 
     @property
     def wants_repeats(self) -> bool:
-        """Whether a face that has not moved would still be kept."""
-        return not self._best.is_full and (self._last.is_clear or not self._best.has_clear)
+        """Whether a face that has not moved has yet to be checked, or would still be kept."""
+        if not self._last.is_clear and self._best.has_clear:
+            return False
+        is_checked = self._anchor.signature.correlation(self._last) >= SAME_SIGNATURE
+        return not (is_checked and self._best.is_full)
 
     def distance(self, box: FaceBox) -> float:
-        """In sizes of the larger of the two faces."""
-        return math.dist(self.box.centre, box.centre) / max(self.box.size, box.size)
+        """In sizes of the larger of the two faces. It includes the change of size."""
+        moved = math.dist(self.box.centre, box.centre) / max(self.box.size, box.size)
+        return math.hypot(moved, GROWTH_WEIGHT * math.log(box.size / self.box.size))
 
     def reaches(self, seen: Observation) -> bool:
         return self.distance(seen.box) <= REACH + SPEED * (seen.time - self.end)
 
     def matches(self, seen: Observation, identity: IdentityCheck | None, *, gap: bool) -> bool:
         """Whether the face is this person's. `gap` says that the track missed the last search."""
-        near, correlation = self.reaches(seen), self._last.correlation(seen.signature)
-        similar = near and correlation >= SIMILAR_SIGNATURE
+        near = self.reaches(seen)
+        similar = near and self._last.correlation(seen.signature) >= SIMILAR_SIGNATURE
         if identity is None:
             return similar
         if near and not gap:
+            # A face that is kept is vouched for by the anchor, never by another unchecked face.
             if self._anchor.signature.correlation(seen.signature) >= SAME_SIGNATURE:
                 return True
             recent = seen.time - self._anchor.time < EMBEDDING_PERIOD
-            harmless = similar and not self._best.wants(seen.signature)
-            if recent and (correlation >= SAME_SIGNATURE or harmless):
+            if recent and similar and not self._best.wants(seen.signature):
                 return True
-        needed = identity.min_cosine
         if seen.signature.is_clear and self._anchor.signature.is_clear:
-            needed += CLEAR_MARGIN * (1 - needed)
-        elif not near:  # Only a clear match is trusted across a jump, as after a cut.
+            margin = CLEAR_MARGIN
+        elif near:
+            margin = CLEAR_MARGIN * min(self.distance(seen.box) / UNRELATED_DISTANCE, 1)
+        else:  # Only a clear match is trusted across a jump, as after a cut.
             return False
-        anchor = self._anchor.embedded(identity)
+        anchor, vector = self._anchor.embedded(identity), seen.embedded(identity)
+        # An unclear anchor passed a lower bar, so it cannot vouch for a clear face by itself.
+        witness = self._clear_anchor if seen.signature.is_clear else None
+        if witness and witness.embedded(identity) @ vector < identity.min_cosine:
+            return False
         if self._vector_sum is None:
             self._vector_sum = anchor
         # The anchor follows a turning head, and the mean outlasts one poor frame.
-        known = np.array([anchor, _unit(self._vector_sum)])
-        return bool((known @ seen.embedded(identity)).max() >= needed)
+        cosine = max(anchor @ vector, _unit(self._vector_sum) @ vector)
+        return bool(cosine >= identity.min_cosine + margin * (1 - identity.min_cosine))
 
     def may_be_turned_away(self, seen: Observation, *, gap: bool) -> bool:
         recent = seen.time - self._matched_at <= TURNING_SECONDS
-        if seen.signature.is_clear or not recent or not self.reaches(seen):
+        if seen.signature.is_clear or not recent or self.distance(seen.box) > REACH:
             return False
-        # A face that was never clear is often missed, and its box varies in size.
-        steady = not gap and seen.box.size >= MIN_TURNED_SIZE * self.box.size
-        return steady or not self._best.has_clear
+        return not gap or not self._best.has_clear  # A face that was never clear is often missed.
 
     def extend(self, seen: Observation) -> None:
         """Continue with a face that is this person's."""
@@ -147,6 +158,8 @@ class OpenTrack:
         if (vector := seen.vector) is not None:
             self._anchor = seen
             self._vector_sum = vector if self._vector_sum is None else self._vector_sum + vector
+        if self._anchor.signature.is_clear:
+            self._clear_anchor = self._anchor
         if self._best.wants(seen.signature):
             self._best.add(seen.signature, seen.aligned())
             self.has_new_faces = True
