@@ -52,11 +52,38 @@ def test_a_face_is_picked_from_a_group_photo_and_another_person_is_doubted(
     tab.field("Name").fill("Alan")
     tab.choose(photos["Grace"][:1])
     tab.press("Enroll")
-    expect(tab.alert).to_contain_text("do not look like Alan")
+    expect(tab.alert).to_contain_text("does not look like Alan")
     expect(tab.alert).not_to_contain_text("force")
-    tab.press("It is the same person: add them")
+    tab.press("I am sure that it is the same person")
     expect(tab.verdict).to_contain_text("Pictures added")
     expect(tab.page.locator("[name=force]")).not_to_be_checked()
+
+
+def test_a_suspended_person_is_enrolled_again_only_knowingly(tab, sqlite_client, photos):
+    def enroll_as_eve():
+        tab.field("Name").fill("Eve")
+        tab.choose(photos["Ada"][3:6])
+        tab.press("Enroll")
+
+    tab.expects_refusals = True
+    gallery = new_gallery(sqlite_client)
+    gallery.enroll("Ada", photos["Ada"][:3])
+    tab.open(key=sqlite_client.create_key("desk", ["add"], [gallery.name]).key)
+    enroll_as_eve()
+    expect(tab.alert).to_contain_text("enrolled under another name")
+    gallery.suspend("Ada")
+    enroll_as_eve()
+    expect(tab.alert).to_contain_text("someone who is suspended")
+    expect(tab.alert.get_by_role("button")).to_have_count(0)
+
+    tab.open("galleries", gallery.name, "identify")
+    tab.choose(photos["Ada"][3:6])
+    tab.press("Identify")
+    expect(tab.named).to_have_text("Suspended")
+    tab.link("Enroll").click()
+    enroll_as_eve()
+    tab.press("I am sure that this is someone else")
+    expect(tab.page.get_by_text("matches the suspended Ada")).to_be_visible()
 
 
 def test_a_face_that_was_picked_for_one_name_is_not_enrolled_under_another(

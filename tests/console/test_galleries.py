@@ -55,11 +55,14 @@ def test_the_rate_and_retention_are_changed_listed_and_reset(tab, gallery):
     tab.open("galleries", gallery.name, "settings")
     tab.field("False match rate").select_option(label="1 in 100,000")
     tab.field("Erase people after").fill("30")
+    tab.field("Erase the faces of visits after").fill("2")
     tab.press("Save")
     expect(tab.dialog).to_contain_text("over 30 days ago is erased")
+    expect(tab.dialog).to_contain_text("After 2 days, visits lose their faces")
     assert gallery.info().retention_days is None
     tab.confirm("Save and erase")
     expect(tab.toast).to_contain_text("saved")
+    assert gallery.info().visit_face_retention_days == 2
     tab.link("Galleries").click()
     card = tab.page.locator("a.card", has_text=gallery.name)
     expect(card).to_contain_text("1 in 100,000")

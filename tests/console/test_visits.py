@@ -48,10 +48,13 @@ def test_visits_arrive_with_their_faces_and_a_print_is_marked(tab, lobby, visit,
     tab.field("Show").select_option("named")
     tab.field("Day").fill(tab.page.evaluate("new Date().toLocaleDateString('sv')"))
     expect(names).to_have_text(["Grace"])
+    expect(tab.page.get_by_text("may have been erased")).to_have_count(0)
     tab.link("Grace").click()
     expect(tab.button("Rename")).to_be_visible()
     tab.page.go_back()
     expect(names).to_have_text(["Grace"])
+    tab.field("Day").fill("2020-01-01")
+    expect(tab.page.get_by_text("may have been erased")).to_be_visible()
 
 
 def test_one_naming_covers_a_visitor_and_a_wrong_name_is_corrected(tab, lobby, visit, photos):
@@ -70,15 +73,75 @@ def test_one_naming_covers_a_visitor_and_a_wrong_name_is_corrected(tab, lobby, v
     expect(names).to_have_text(["Ada"] * 2)
 
     tab.button("Correct name").first.click()
+    expect(tab.field("Who is it?")).to_have_value("Ada")
     tab.field("Who is it?").fill("Alan")
     tab.confirm("Save")
+    expect(tab.toast.last).to_contain_text("2 visits changed. 3 pictures withdrawn.")
     expect(names).to_have_text(["Alan"] * 2)
     assert lobby.identify(photos["Alan"][5:]).subject == "Alan"
     assert lobby.subject("Ada").samples == 3
 
     tab.button("Erase").first.click()
+    expect(tab.dialog).to_contain_text("pictures that the gallery learned from it")
     tab.confirm("Erase")
     expect(names).to_have_count(1)
+    assert lobby.subject("Alan").samples == 0
+
+
+def test_the_visit_that_taught_a_face_is_shown_and_withdrawn(tab, lobby, visit, photos):
+    lobby.visits.enroll(visit(photos["Alan"][:3], "gate")["id"], "Dann")
+    visit(photos["Alan"][3:6])
+    tab.open("galleries", lobby.name, "subjects", "Dann")
+    expect(tab.page.get_by_text("From a visit")).to_have_count(3)
+    tab.link("Visits").click()
+    tab.button("Correct name").first.click()
+    tab.field("Who is it?").fill("")
+    tab.confirm("Save")
+    expect(tab.heading("This face is still recognised as Dann")).to_be_visible()
+    expect(tab.dialog).to_contain_text("gate")
+    expect_drawn(tab.dialog.locator("img"), 1)
+    tab.confirm("Withdraw")
+    expect(tab.toast.last).to_contain_text("3 pictures withdrawn")
+    expect(tab.page.locator(".visit h3")).to_have_text(["Unknown visitor"] * 2)
+    assert lobby.identify(photos["Alan"][5:]).subject is None
+
+
+def test_a_suspended_visitor_is_marked_and_renamed_only_knowingly(tab, lobby, visit, photos):
+    lobby.suspend("Ada")
+    visit(photos["Ada"][3:6])
+    tab.open("galleries", lobby.name, "visits")
+    expect(tab.page.locator(".visit.suspended h3")).to_have_text("Ada")
+    tab.press("Correct name")
+    tab.field("Who is it?").fill("Eve")
+    tab.confirm("Save")
+    expect(tab.alert).to_have_text("This seems to be Ada, who is suspended.")
+    assert lobby.info().subjects == 2
+    tab.field("I am sure that this is someone else").check()
+    tab.confirm("Save")
+    expect(tab.toast).to_contain_text("matches the suspended Ada")
+    expect(tab.page.locator(".visit:not(.suspended) h3")).to_have_text("Eve")
+
+
+def test_a_dead_camera_is_not_taken_for_an_empty_room(tab, sqlite_client, lobby, visit, photos):
+    def report(**state):
+        path = f"/v1/galleries/{lobby.name}/cameras/door"
+        sqlite_client.http.put(path, json=state).raise_for_status()
+
+    visit(photos["Ada"][3:6], id="still-here", ongoing=True)
+    tab.open("galleries", lobby.name, "visits")
+    expect(tab.page.get_by_text("No camera says if it is working")).to_be_visible()
+    expect(tab.page.get_by_text("In view now")).to_be_visible()
+    report(status="offline", reason="Connection refused")
+    expect(tab.alert).to_contain_text("“door” is offline")
+    expect(tab.alert).to_contain_text("Connection refused")
+    expect(tab.page.get_by_text("In view now")).to_have_count(0)
+    report(status="online")
+    expect(tab.page.get_by_text("door: working")).to_be_visible()
+    expect(tab.alert).to_have_count(0)
+    report(status="offline")
+    tab.press("Forget this camera")
+    tab.confirm("Forget")
+    expect(tab.page.get_by_text("No camera says if it is working")).to_be_visible()
 
 
 def test_the_feed_catches_up_after_a_lost_connection(tab, sqlite_client, lobby, visit, photos):

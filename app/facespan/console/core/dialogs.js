@@ -23,17 +23,17 @@ export function closeButton(label = "Cancel") {
  * A form in a dialog. When `send(values)` succeeds, it closes and calls `done(answer)`.
  * It cannot be cancelled in between, since the server would make the change all the same.
  */
-export function formDialog({ title, action, kind, send, done, explain }, ...content) {
+export function formDialog({ title, action, kind, cancel, send, done, explain }, ...content) {
   const outcome = outcomeArea();
-  const cancel = closeButton();
+  const closer = closeButton(cancel);
 
   async function sendLocked(values) {
-    cancel.disabled = true;
+    closer.disabled = true;
     dialog.setAttribute("closedby", "none");
     try {
       return await send(values);
     } finally {
-      cancel.disabled = false;
+      closer.disabled = false;
       dialog.removeAttribute("closedby");
     }
   }
@@ -44,7 +44,7 @@ export function formDialog({ title, action, kind, send, done, explain }, ...cont
   }
 
   const options = { send: sendLocked, show, explain, outcome, task: () => title };
-  const buttons = h("div.row.end", cancel, submitButton(action, kind));
+  const buttons = h("div.row.end", closer, submitButton(action, kind));
   const dialog = openDialog(title, changeForm(options, content, outcome, buttons));
   return dialog;
 }

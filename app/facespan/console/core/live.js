@@ -33,7 +33,16 @@ export async function repeat(step, status, signal = viewSignal()) {
  */
 export async function openEvents(path, options) {
   const response = await request("GET", path, options);
-  return eventsIn(response.body.pipeThrough(new TextDecoderStream()).getReader());
+  return closing(response.body.pipeThrough(new TextDecoderStream()).getReader());
+}
+
+/** A key may hold only so many streams, so one that is no longer read has to be closed. */
+async function* closing(reader) {
+  try {
+    yield* eventsIn(reader);
+  } finally {
+    reader.cancel().catch(() => {}); // It fails if the connection is lost already.
+  }
 }
 
 async function* eventsIn(reader) {

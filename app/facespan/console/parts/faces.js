@@ -23,6 +23,11 @@ export function placeholderFace() {
   return h("div.face", icon("person"));
 }
 
+/** Turn a placeholder into one that says why it stays empty. */
+export function missingFace(face = placeholderFace()) {
+  return fill(face, h("small", "No face kept"));
+}
+
 /** A few of these sightings or inputs, evenly spread. */
 export function faceRow(faces) {
   const cropped = faces.filter(({ crop }) => crop);

@@ -1,15 +1,10 @@
 // The field of a dialog that puts faces under a name, which the server may doubt.
 
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 import { checkbox } from "../core/fields.js";
 import { failure } from "../core/problems.js";
+import { doubtOf } from "./doubts.js";
 import { subjectField } from "./subjects.js";
-
-const DOUBTS = {
-  different_people: (name) => `This does not look like ${name}.`,
-  other_person: (name) => `This does not look like ${name}.`,
-  visit_is_spoof: () => "This seems to be a printed photo, and not a live face.",
-};
 
 /**
  * Gives the `fields` "subject" and "force", and an `explain` for their form. "force" appears only
@@ -17,16 +12,15 @@ const DOUBTS = {
  */
 export function subjectChoice(gallery, label, attributes) {
   const name = subjectField(gallery, label, attributes);
-  const override = h("div", { hidden: true }, checkbox("force", "I am sure that this is right"));
-  name.addEventListener("input", () => {
-    override.hidden = true;
-    override.querySelector("input").checked = false;
-  });
+  const override = h("div");
+  name.addEventListener("input", () => fill(override));
 
-  function explain({ cause }, { subject }) {
-    if (!DOUBTS[cause]) return null;
-    override.hidden = false;
-    return failure({ message: DOUBTS[cause](subject) }, "Check the name, or tick “I am sure”.");
+  function explain(problem, { subject }) {
+    const doubt = doubtOf(problem, subject);
+    if (!doubt) return null;
+    // The advice stands beside the box, since ticking it clears the outcome.
+    fill(override, doubt.claim && checkbox("force", doubt.claim, { hint: doubt.advice }));
+    return doubt.claim ? failure({ message: doubt.message }) : failure(doubt);
   }
 
   return { fields: [name, override], explain };

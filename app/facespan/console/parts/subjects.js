@@ -4,6 +4,7 @@ import { read } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { facts } from "../core/elements.js";
 import { field, nameInput } from "../core/fields.js";
+import { listed } from "../core/format.js";
 import { linkTo, subjectPlace } from "../core/navigation.js";
 import { may } from "../core/session.js";
 
@@ -14,6 +15,11 @@ let fieldsMade = 0;
 
 export function subjectLink(gallery, subject) {
   return may("enroll") ? linkTo(subjectPlace(gallery, subject), subject) : subject;
+}
+
+export function subjectLinks(gallery, subjects, word) {
+  const links = subjects.map((subject) => subjectLink(gallery, subject));
+  return listed(links, word);
 }
 
 /** A metadata value as the user reads and edits it: text as it is, and anything else as JSON. */

@@ -23,7 +23,18 @@ const CAUSES = {
   },
   not_live: {
     title: "May be a photo",
-    text: "It is not clear that this is a live face. Try again, nearer to the camera.",
+    text: "It is not clear that this is a live face. Try a short clip, with room around the face.",
+  },
+  suspended: {
+    title: "Suspended",
+    label: ["Not named", "bad"],
+    text: "This is the face of someone who is suspended. They are not named until reinstated.",
+  },
+  unconfirmed: {
+    title: "Not confirmed",
+    text:
+      "The face matches only unconfirmed pictures, which were added with a key that may only " +
+      "add. Someone who manages people can confirm them by enrolling them again.",
   },
   too_few_subjects: {
     title: "Cannot decide",

@@ -4,19 +4,21 @@ import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { button, empty, notice } from "../core/elements.js";
 import { checkbox, moreOptions } from "../core/fields.js";
-import { count, listed } from "../core/format.js";
+import { count } from "../core/format.js";
 import { changeForm, outcomeArea, submitButton } from "../core/forms.js";
 import { linkTo, subjectPlace } from "../core/navigation.js";
 import { failure } from "../core/problems.js";
 import { may } from "../core/session.js";
+import { doubtOf, overriddenSuspensions } from "../parts/doubts.js";
 import { croppedFace, faceRow } from "../parts/faces.js";
-import { subjectField, subjectLink } from "../parts/subjects.js";
+import { subjectField, subjectLinks } from "../parts/subjects.js";
 import { otherPeople, verdict } from "../parts/verdict.js";
 import { Picker } from "../sets/picker.js";
 import { faceChoice, severalPeople } from "../sets/refusals.js";
 import { statusBadge, unreadableNote } from "../sets/tile.js";
 
 const NAME_HINT = "If this name is enrolled already, the pictures are added to that person.";
+const FORCE_HINT = "This also lets through a printed photo, and the face of a suspended person.";
 
 export function enrollView({ gallery, space, crop }, knownName) {
   const picker = new Picker("Pictures of this person");
@@ -28,8 +30,9 @@ export function enrollView({ gallery, space, crop }, knownName) {
     ),
   );
   let sentTiles, sentSubject;
+  let insists = false;
 
-  function send({ subject = "", force }) {
+  function send({ subject = "", force = insists || null }) {
     // A face in a group photo was chosen for one name, so another name needs a new choice.
     if (subject !== sentSubject) for (const tile of picker.tiles) tile.chosenBox = null;
     sentSubject = subject;
@@ -51,8 +54,9 @@ export function enrollView({ gallery, space, crop }, knownName) {
   }
 
   function enrollAnyway() {
-    form.elements.force.click();
+    insists = true;
     form.requestSubmit();
+    insists = false;
   }
 
   function explain(problem, { subject }) {
@@ -62,10 +66,10 @@ export function enrollView({ gallery, space, crop }, knownName) {
     }
     if (problem.code === "mixed_people") return severalPeople(problem, picker);
     if (problem.cause === "ambiguous_face") return faceChoice(problem, picker, subject);
-    if (problem.cause !== "other_person") return null;
-    const advice = "Check the name. If two people share it, add an initial to one.";
-    const shown = failure({ message: `These pictures do not look like ${subject}.` }, advice);
-    if (form.elements.force) shown.append(button("It is the same person: add them", enrollAnyway));
+    const doubt = doubtOf(problem, subject);
+    if (!doubt) return null;
+    const shown = failure(doubt);
+    if (doubt.claim) shown.append(button(doubt.claim, enrollAnyway));
     return shown;
   }
 
@@ -76,7 +80,9 @@ export function enrollView({ gallery, space, crop }, knownName) {
     picker.element,
     space === "embedding" &&
       may("enroll") &&
-      moreOptions(checkbox("force", "Also keep faces that look like someone else")),
+      moreOptions(
+        checkbox("force", "Also keep faces that look like someone else", { hint: FORCE_HINT }),
+      ),
     submitButton("Enroll"),
   );
   return h("div.columns", h("section.card", form), outcome);
@@ -89,7 +95,8 @@ function result(gallery, enrollment) {
   const added = used.flatMap((input) => input.samples).length;
   const label = added === samples ? "Enrolled" : added ? "Pictures added" : "Nothing new";
   const face = croppedFace((used[0] ?? inputs[0]).crop);
-  const links = (names) => listed(names.map((name) => subjectLink(gallery, name)));
+  const links = (names) => subjectLinks(gallery, names);
+  const overridden = overriddenSuspensions(gallery, enrollment);
   const mergeAdvice = may("enroll") && " If it is one person, open either and choose Merge.";
   const warning = (title, names, advice) =>
     names.length > 0 && notice("warning", title, h("p", links(names), advice, mergeAdvice));
@@ -101,6 +108,7 @@ function result(gallery, enrollment) {
     ),
     faceRow(used.slice(1)),
     suspended && notice("warning", "They are suspended, and so will not be named."),
+    overridden && notice("warning", "A suspension was overridden.", overridden),
     enrollment.also_matches_failed &&
       notice("warning", "Whether this face is enrolled under another name could not be checked."),
     leftOut.length > 0 && leftOutList(leftOut),

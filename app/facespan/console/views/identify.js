@@ -9,7 +9,7 @@ import { outcomeArea, queryForm, submitButton } from "../core/forms.js";
 import { may } from "../core/session.js";
 import { numbers, thresholdFields } from "../parts/angles.js";
 import { captioned, croppedFace, faceRow, subjectFace, taggedFace } from "../parts/faces.js";
-import { metadataFacts, subjectLink } from "../parts/subjects.js";
+import { metadataFacts, subjectLink, subjectLinks } from "../parts/subjects.js";
 import { matchVerdict, noMatchVerdict, otherPeople, usedInput } from "../parts/verdict.js";
 import { Picker } from "../sets/picker.js";
 import { severalPeople, showsSeveralPeople } from "../sets/refusals.js";
@@ -64,7 +64,8 @@ export function identifyView(info) {
 function everyone(info, found, tiles) {
   for (const tile of tiles) tile.unmark();
   const cards = found.map((person, position) => {
-    const tone = person.subject === null ? "warning" : "good";
+    const nameless = person.cause === "suspended" ? "bad" : "warning";
+    const tone = person.subject === null ? nameless : "good";
     for (const [index, sightings] of Map.groupBy(person.sightings, (each) => each.index)) {
       tiles[index].mark(sightings[0], tone, position + 1);
     }
@@ -82,7 +83,7 @@ function appearances({ appearances }) {
 }
 
 function personCard(info, ranking, face, ...more) {
-  const { subject, candidates, false_match_rate: rate } = ranking;
+  const { subject, tied, resembles, candidates, false_match_rate: rate } = ranking;
   const match = candidates.find((candidate) => candidate.subject === subject);
   const link = (name) => subjectLink(info.gallery, name);
   const row = (candidate) => ({ ...candidate, label: link(candidate.subject) });
@@ -93,7 +94,8 @@ function personCard(info, ranking, face, ...more) {
   return h(
     "section.card.stack",
     shown,
-    ranking.tied.length > 0 && h("p", "It could be ", listed(ranking.tied.map(link), "or"), "."),
+    tied.length > 0 && h("p", "It could be ", subjectLinks(info.gallery, tied, "or"), "."),
+    resembles !== null && h("p", "It seems to show ", link(resembles), "."),
     match && metadataFacts(match.metadata),
     more,
     candidates.length > 0 && numbers("Nearest", candidates.map(row), rate),

@@ -37,8 +37,14 @@ export function settingsForm(info) {
     value: info.visit_retention_days,
     required: true,
   });
+  const faceDays = numberInput("visit_face_retention_days", {
+    value: info.visit_face_retention_days,
+    placeholder: "With the visit",
+  });
+  const faceHint = "Strangers' visits go with them. The record of who else came stays.";
   const livenessHint =
-    "Identify then refuses printed photos too. It may also refuse some old photos.";
+    "Identify then names a face only if it is clearly live, which many photos are not. " +
+    "Enroll refuses printed photos.";
   return changeForm(
     {
       send,
@@ -49,7 +55,8 @@ export function settingsForm(info) {
     },
     rateField(standardRate(info), info.false_match_rate),
     retentionField(info.retention_days),
-    field("Erase visits after (days)", visitDays),
+    field("Erase visits after (days)", visitDays, "Counted from when they were stored."),
+    field("Erase the faces of visits after (days)", faceDays, faceHint),
     info.space !== "vectors" && [
       keepFacesField(info.keep_faces),
       checkbox("liveness", "Name only live faces", { hint: livenessHint, checked: info.liveness }),
@@ -70,6 +77,7 @@ function changesTo(info, values) {
     false_match_rate: number("false_match_rate"),
     retention_days: number("retention_days"),
     visit_retention_days: number("visit_retention_days"),
+    visit_face_retention_days: number("visit_face_retention_days"),
     keep_faces: "keep_faces" in values,
     liveness: "liveness" in values,
   };
@@ -83,7 +91,10 @@ function losses(info, changes) {
     isShorter("retention_days") &&
       `Everyone last enrolled over ${days("retention_days")} ago is erased.`,
     isShorter("visit_retention_days") &&
-      `Visits from over ${days("visit_retention_days")} ago are erased.`,
+      `Visits that were stored over ${days("visit_retention_days")} ago are erased.`,
+    isShorter("visit_face_retention_days") &&
+      `After ${days("visit_face_retention_days")}, visits lose their faces and strangers' visits ` +
+        "are erased.",
     changes.keep_faces === false &&
       "All kept faces are erased, although people are still recognised.",
   ].filter(Boolean);

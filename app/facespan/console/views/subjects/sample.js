@@ -14,10 +14,10 @@ const GOOD_QUALITY = 0.9;
 const FAIR_QUALITY = 0.7;
 
 /** File names repeat, so the date and the id come with them. */
-export function sampleDescription({ id, name, time, added_at, quality }) {
+export function sampleDescription({ id, name, time, added_at, quality, visit }) {
   const file = [name ?? "No file name", typeof time === "number" && ` at ${clipTime(time)}`];
   return [
-    h("span.file-name", { title: name }, file),
+    h("span.file-name", { title: name }, visit ? "From a visit" : file),
     added_at && h("small", moment(added_at)),
     quality > 0 && h("small", qualityText(quality)),
     h("small", h("code", id)),

@@ -8,6 +8,9 @@ import { sampleFace } from "../../parts/faces.js";
 import { sampleButtons, sampleDescription } from "./sample.js";
 
 const BATCH = 60; // A subject may have thousands.
+const UNCONFIRMED =
+  "Unconfirmed pictures were added with a key that may only add. Nobody is named by them alone. " +
+  "To confirm one, enroll it again.";
 
 /** The sample that the address points at comes first, then the doubtful ones, then the newest. */
 export function samplesCard({ gallery, keep_faces }, { subject, sample_details }) {
@@ -23,6 +26,7 @@ export function samplesCard({ gallery, keep_faces }, { subject, sample_details }
       { class: isDoubtful(sample) && "warning" },
       sample.has_face && sampleFace(gallery, subject, sample.id),
       isDoubtful(sample) && badge("Someone else?", "warning"),
+      sample.unconfirmed && badge("Unconfirmed", "warning"),
       sampleDescription(sample),
       samples.length > 1 && h("div.row", sampleButtons(gallery, subject, sample, refresh, "quiet")),
     );
@@ -34,7 +38,11 @@ export function samplesCard({ gallery, keep_faces }, { subject, sample_details }
   }
 
   showMore();
-  const note =
-    !keep_faces && h("p.muted", "This gallery does not keep faces, so it cannot show them.");
-  return card(count(samples.length, "picture"), note, list, footer);
+  const notes = [
+    !samples.length && "They cannot be recognised until pictures are added.",
+    !keep_faces && "This gallery does not keep faces, so it cannot show them.",
+    samples.some(({ unconfirmed }) => unconfirmed) && UNCONFIRMED,
+  ];
+  const paragraphs = notes.filter(Boolean).map((note) => h("p.muted", note));
+  return card(count(samples.length, "picture"), paragraphs, list, footer);
 }

@@ -68,7 +68,8 @@ function askToSuspend(gallery, { subject, suspended }) {
     call("PATCH", subjectPlace(gallery, subject), { json: { suspended: !suspended } });
   const effect = suspended
     ? "They will be recognised again."
-    : "They will not be named until you reinstate them. Nothing is erased.";
+    : "Until you reinstate them they are not named, not even under another name, and their " +
+      "visits are marked as suspended. Nothing is erased.";
   formDialog({ title: `${action} “${subject}”`, action, send, done: refresh }, h("p", effect));
 }
 
@@ -78,7 +79,9 @@ function askToErase(gallery, { subject, samples, portrait }) {
     redirect(["galleries", gallery, "subjects"]);
   }
 
-  const consequence = `Their ${count(samples, "picture")} and any visits are erased with them.`;
+  const consequence =
+    `Their ${count(samples, "picture")} and every visit in which they were recognised are ` +
+    "erased with them.";
   const send = () => call("DELETE", subjectPlace(gallery, subject));
   const face = portrait && h("div.portrait", sampleFace(gallery, subject, portrait));
   confirmErasing({ title: `Erase “${subject}”`, consequence, send, done }, face);

@@ -1,23 +1,24 @@
-// One visit: its face, who it was, and when and where.
+// One visit in the feed, with the buttons that name and erase it.
 
-import { call, read } from "../../core/api.js";
+import { call } from "../../core/api.js";
 import { confirmErasing } from "../../core/dialogs.js";
 import { fill, h } from "../../core/dom.js";
-import { badge, button, moment } from "../../core/elements.js";
-import { dateAndTime, timeOfDay } from "../../core/format.js";
+import { badge, button } from "../../core/elements.js";
+import { timeOfDay } from "../../core/format.js";
 import { linkTo } from "../../core/navigation.js";
 import { may } from "../../core/session.js";
 import { strengthOf } from "../../parts/certainty.js";
-import { loadFace, placeholderFace } from "../../parts/faces.js";
-import { subjectLink } from "../../parts/subjects.js";
-import { askForName } from "./naming.js";
+import { placeholderFace } from "../../parts/faces.js";
+import { askForName, mayName } from "./naming.js";
+import { isPrint, ownerOf, visitFace, visitPath, visitProfile, visitSummary } from "./summary.js";
 
 export class VisitCard {
   visit = null;
   #face = placeholderFace();
   #summary = h("div.words");
+  #inView = badge("In view now", "accent");
   #actions = h("div.row.actions");
-  #nameButton = button(null, () => this.#askForName());
+  #nameButton = button(null, () => askForName(this.info, this.visit, (visit) => this.show(visit)));
   element = h("li.visit", { tabindex: -1 }, this.#face, this.#summary, this.#actions);
 
   constructor(info, onErased) {
@@ -26,70 +27,51 @@ export class VisitCard {
     fill(this.#actions, this.#nameButton, may("enroll") && erase);
   }
 
-  get path() {
-    return ["galleries", this.info.gallery, "visits", this.visit.id];
-  }
-
   show(visit) {
-    const before = this.visit;
+    const [before, { gallery }] = [this.visit, this.info];
     if (before?.revision >= visit.revision) return;
     this.visit = visit;
-    if (!before || before.ongoing) this.#loadInto(this.#face); // A better face may have come.
-    this.element.classList.toggle("print", visit.liveness.verdict === "spoof");
-    fill(this.#summary, summary(this.info, visit));
-    this.#nameButton.hidden = !may(visit.subject === null ? "add" : "enroll");
-    fill(this.#nameButton, visit.subject === null ? "Name" : "Correct name");
+    // A better face may have come, or the face may have expired.
+    if (!before || before.ongoing || !visit.has_face) visitFace(gallery, visit, this.#face);
+    this.element.classList.toggle("print", isPrint(visit));
+    this.element.classList.toggle("suspended", visit.cause === "suspended");
+    fill(
+      this.#summary,
+      visitSummary(gallery, visit, timeOfDay, basisOfName(visit), visit.ongoing && this.#inView),
+      otherVisitsLink(gallery, visit),
+    );
+    this.#nameButton.hidden = !mayName(this.info, visit);
+    fill(this.#nameButton, ownerOf(visit) === null ? "Name" : "Correct name");
   }
 
-  #askForName() {
-    askForName(this.info.gallery, this.visit, this.#portrait(), (visit) => this.show(visit));
+  /** A camera that has died cannot report that the visit has ended. */
+  loseSight() {
+    this.#inView.remove();
   }
 
   #askToErase() {
-    const { camera, started_at } = this.visit;
-    const consequence = `The visit to ${camera} on ${dateAndTime(started_at)} goes, with its face.`;
-    const send = () => call("DELETE", this.path);
+    const { gallery } = this.info;
+    const consequence =
+      "The visit goes, with its face and any pictures that the gallery learned from it. " +
+      "Someone who was enrolled only from this visit is then no longer recognised.";
+    const send = () => call("DELETE", visitPath(gallery, this.visit.id));
     const options = { title: "Erase this visit", consequence, send, done: this.onErased };
-    confirmErasing(options, this.#portrait());
-  }
-
-  #portrait() {
-    return h("div.portrait", this.#loadInto(placeholderFace()));
-  }
-
-  #loadInto(face) {
-    return this.visit.has_face ? loadFace(face, () => read([...this.path, "face"])) : face;
+    confirmErasing(options, visitProfile(gallery, this.visit));
   }
 }
 
-function summary(info, visit) {
-  const { gallery } = info;
-  const { subject, visitor, camera, started_at, liveness } = visit;
-  const nobody = liveness.verdict === "spoof" ? "Printed photo" : "Unknown visitor";
-  const query = subject === null ? { visitor } : { subject };
-  return [
-    h("h3", subject === null ? nobody : subjectLink(gallery, subject)),
-    h("p.muted", moment(started_at, timeOfDay), " · ", camera),
-    liveness.verdict === "spoof" && pictured(info, visit),
-    h("div.row", badges(visit)),
-    h("small", linkTo(["galleries", gallery, "visits"], "All their visits", { query })),
-  ];
-}
-
-/** Whose picture a print seems to show. */
-function pictured({ effective_false_match_rate: rate }, { candidates: [nearest] }) {
-  const isAlike = (nearest?.false_match_chance ?? 1) <= rate;
-  return isAlike && h("p.muted", `Seems to show ${nearest.subject}`);
-}
-
-function badges({ subject, named_by_user, liveness, candidates, ongoing }) {
-  const isRecognised = subject !== null && !named_by_user;
+function basisOfName(visit) {
+  const { subject, named_by_user, candidates } = visit;
+  if (named_by_user) {
+    return badge(ownerOf(visit) === null ? "Name removed by staff" : "Named by staff");
+  }
   const best = candidates.find((candidate) => candidate.subject === subject);
-  return [
-    liveness.verdict === "spoof" && badge("Not a live face", "bad"),
-    liveness.verdict === "unsure" && badge("May be a photo", "warning"),
-    isRecognised && badge(...strengthOf(best?.false_match_chance)),
-    named_by_user && badge(subject === null ? "Name removed by staff" : "Named by staff"),
-    ongoing && badge("In view now", "accent"),
-  ];
+  return subject !== null && badge(...strengthOf(best?.false_match_chance));
+}
+
+function otherVisitsLink(gallery, { subject, resembles, visitor }) {
+  const query = subject === null ? { visitor } : { subject };
+  // Visits whose name was withheld are neither linked nor listed under that name.
+  if (resembles !== null) return null;
+  return h("small", linkTo(["galleries", gallery, "visits"], "All their visits", { query }));
 }

@@ -2,10 +2,11 @@
 
 import { call } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
-import { button, empty, withCode } from "../../core/elements.js";
+import { button, empty, moment, notice, withCode } from "../../core/elements.js";
 import { date } from "../../core/format.js";
 import { openEvents, repeat } from "../../core/live.js";
 import { failure } from "../../core/problems.js";
+import { CameraHealth } from "./cameras.js";
 import { VisitCard } from "./card.js";
 
 const PAGE_SIZE = 48;
@@ -16,25 +17,32 @@ export class Feed {
   #list = h("ul.visits", { "aria-label": "Visits" });
   #footer = h("div.stack");
   #status = h("div");
+  #retention = h("div");
+  #cameras;
   #next = null;
   #revision = null;
   #arrivals = 0;
-  element = h("div.stack", this.#status, this.#list, this.#footer);
+  element = h("div.stack");
 
   /** `filter` has the parameters of the API. The feed runs until `signal` is aborted. */
   constructor(info, filter, signal) {
     Object.assign(this, { info, filter, signal, path: ["galleries", info.gallery, "visits"] });
-    repeat(() => this.#follow(), this.#status, signal);
+    this.#cameras = new CameraHealth(info.gallery, filter.camera, signal);
+    const above = [this.#status, this.#cameras.element, this.#retention];
+    fill(this.element, above, this.#list, this.#footer);
+    repeat(() => this.#follow().finally(() => this.#cameras.disconnect()), this.#status, signal);
   }
 
   async #follow() {
     if (this.#revision === null) await this.#loadLatest();
+    await this.#updateCameras();
     // The other filters are applied here, so that a visit leaves when it stops passing them.
     const { camera, since, until } = this.filter;
     const query = { camera, since, until, after: this.#revision };
     const events = await openEvents([...this.path, "events"], { query, signal: this.signal });
     fill(this.#status);
     for await (const { type, data: visit } of events) {
+      if (type.startsWith("camera.")) await this.#updateCameras();
       if (type !== "visit") continue;
       this.#revision = visit.revision;
       this.#receive(visit);
@@ -43,11 +51,17 @@ export class Feed {
     return true;
   }
 
+  async #updateCameras() {
+    await this.#cameras.update();
+    this.#draw();
+  }
+
   async #loadLatest() {
     const page = await this.#readPage();
     this.#cards.clear();
     this.#arrivals = 0;
     this.#revision = page.revision;
+    fill(this.#retention, retentionNotice(this.filter, page));
     this.#addPage(page);
   }
 
@@ -96,6 +110,7 @@ export class Feed {
 
   #draw() {
     const cards = [...this.#cards.values()].sort((a, b) => startOf(b.visit) - startOf(a.visit));
+    for (const card of cards) if (this.#cameras.isOffline(card.visit.camera)) card.loseSight();
     const days = Map.groupBy(cards, ({ visit }) => date(visit.started_at));
     const rows = [...days].map(([day, ofDay]) => [
       h("li.day", h("h2", day === date(Date.now()) ? "Today" : day)),
@@ -120,6 +135,12 @@ function passes(visit, filter) {
   const values = { ...visit, liveness: visit.liveness.verdict };
   const names = ["subject", "decision", "liveness", "visitor"];
   return names.every((name) => !filter[name] || filter[name] === values[name]);
+}
+
+function retentionNotice({ since }, { kept_since }) {
+  const text = h("p", "Visits from before ", moment(kept_since), " may have been erased.");
+  const isCut = Date.parse(since) < Date.parse(kept_since);
+  return isCut && notice("warning", "This day goes back further than visits are kept.", text);
 }
 
 function nothing(filter) {

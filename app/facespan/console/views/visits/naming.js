@@ -4,53 +4,77 @@ import { call } from "../../core/api.js";
 import { formDialog } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import { checkbox } from "../../core/fields.js";
-import { count } from "../../core/format.js";
-import { failure } from "../../core/problems.js";
+import { failure, Problem } from "../../core/problems.js";
 import { may } from "../../core/session.js";
-import { toast } from "../../core/toasts.js";
 import { subjectChoice } from "../../parts/subject-choice.js";
+import { reportNaming } from "./corrections.js";
+import { isPrint, ownerOf, visitPath, visitProfile } from "./summary.js";
 
-export function askForName(gallery, visit, portrait, onNamed) {
-  const path = ["galleries", gallery, "visits", visit.id];
-  const isCorrection = visit.subject !== null;
+/** A key that only adds can name a visit only by enrolling it, and cannot overrule anyone. */
+export function mayName(info, visit) {
+  const isOpen = ownerOf(visit) === null && !visit.named_by_user && !isPrint(visit);
+  return may("enroll") || (may("add") && isOpen && canBeLearned(info, visit));
+}
+
+export function askForName(info, visit, onNamed) {
+  const { gallery } = info;
+  const path = visitPath(gallery, visit.id);
+  const owner = ownerOf(visit);
+  const isCorrection = owner !== null;
   const choice = subjectChoice(gallery, "Who is it?", {
+    value: owner,
     required: !isCorrection,
-    hint: isCorrection && "Leave it empty to remove the name.",
+    hint: isCorrection && "Clear it to remove the name.",
   });
 
-  function send({ subject, learn, linked = false, force }) {
-    const isEnrollment = subject && (learn || !may("enroll"));
-    if (isEnrollment)
+  async function send({ subject, learn, linked = false, force }) {
+    if (subject && subject !== owner && !force) raiseKnownDoubt(visit);
+    if (subject && (learn || !may("enroll"))) {
       return call("POST", [...path, "enroll"], { query: { subject, linked, force } });
-    return call("PATCH", path, { json: { subject: subject ?? null, linked } });
+    }
+    return call("PATCH", path, { json: { subject: subject ?? null, linked, force } });
   }
 
   function explain(problem, values) {
     if (problem.cause !== "subject_not_found") return choice.explain(problem, values);
-    return failure(problem, "To enroll them as a new person, tick “Learn this face”.");
+    const advice = canBeLearned(info, visit)
+      ? "To enroll them as a new person, tick “Learn this face”."
+      : "This visit has no face to learn, so enroll them first.";
+    return failure({ message: `Nobody called ${values.subject} is enrolled.` }, advice);
   }
 
-  function done({ visit, visits_changed }) {
-    const visits = count(visits_changed, "visit");
-    toast(
-      "good",
-      visit.subject === null
-        ? `The name was removed from ${visits}.`
-        : `${visit.subject} is now named in ${visits}.`,
-    );
-    onNamed(visit);
+  function done(naming) {
+    onNamed(naming.visit);
+    reportNaming(gallery, naming);
   }
 
   const title = isCorrection ? "Correct the name" : "Name this visitor";
   const hint = "The gallery will then recognise them on their next visit.";
-  const isPrint = visit.liveness.verdict === "spoof";
-  formDialog(
+  const effect =
+    `${owner} stays enrolled, but loses any pictures that were learned from the visits that ` +
+    "change. Visits that were recognised by those pictures are decided again.";
+  const dialog = formDialog(
     { title, action: "Save", send, explain, done },
-    h("div.profile", portrait, isCorrection && h("p", "Listed as ", h("strong", visit.subject))),
+    visitProfile(gallery, visit),
     choice.fields,
-    visit.has_face &&
+    canBeLearned(info, visit) &&
       may("enroll") &&
-      checkbox("learn", "Learn this face", { hint, checked: !isPrint }),
+      checkbox("learn", "Learn this face", { hint, checked: !isPrint(visit) }),
     checkbox("linked", "Also change the visits that are linked to this one", { checked: true }),
+    isCorrection && h("p.muted", effect),
   );
+  const input = dialog.querySelector("[name=subject]");
+  input.focus();
+  input.select();
+}
+
+function canBeLearned({ space }, { has_face }) {
+  return has_face || space === "vectors";
+}
+
+/** `force` overrides every doubt at once, so the gravest must be the one that the user is asked. */
+function raiseKnownDoubt(visit) {
+  const { cause, resembles } = visit;
+  if (cause === "suspended") throw new Problem({ cause, resembles });
+  if (isPrint(visit)) throw new Problem({ cause: "visit_is_spoof" });
 }

@@ -11,13 +11,17 @@ import { Feed } from "./feed.js";
 const KINDS = [
   { value: "", label: "Everyone" },
   { value: "named", label: "Named people", filter: { decision: "match" } },
-  { value: "unknown", label: "Unknown visitors", filter: { decision: "unknown" } },
+  { value: "unknown", label: "Not named", filter: { decision: "unknown" } },
   { value: "prints", label: "Printed photos", filter: { liveness: "spoof" } },
 ];
 
 export async function visitsView(info) {
   const place = ["galleries", info.gallery, "visits"];
-  const { cameras } = await read([...place, "cameras"]);
+  const [visited, reported] = await Promise.all([
+    read([...place, "cameras"]),
+    read(["galleries", info.gallery, "cameras"]),
+  ]);
+  const cameras = [...visited.cameras, ...reported.cameras.map(({ camera }) => camera)].sort();
   const query = currentQuery();
   const results = h("div");
   let feed = new AbortController();
