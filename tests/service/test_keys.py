@@ -25,10 +25,12 @@ NEEDS = {
         *("POST /v1/compare", "POST /v1/features", "POST /v1/mappers/{mapper}/render"),
         *("POST /v1/faces", f"PUT {CAMERA}"),
     ],
+    "match enroll": [f"POST {G}/search"],
+    "match visits": [f"POST {G}/visits/search"],
     "add": [f"POST {S}/samples", f"POST {G}/import"],
     "enroll": [
         *(f"GET {G}/subjects", f"GET {S}", f"PATCH {S}", f"DELETE {S}", f"POST {S}/merge"),
-        *(f"DELETE {SAMPLE}", f"POST {SAMPLE}/move", f"GET {SAMPLE}/face"),
+        *(f"DELETE {SAMPLE}", f"POST {SAMPLE}/move", f"GET {SAMPLE}/face", f"POST {G}/erase"),
     ],
     "visits": [
         *(f"GET {G}/visits", f"GET {G}/visits/events", f"GET {G}/visits/cameras"),
@@ -84,7 +86,18 @@ def test_no_route_takes_a_missing_wrong_or_revoked_key(client):
 
 
 @pytest.mark.parametrize(
-    "scopes", ["match", "add", "enroll", "visits", "visits add", "visits enroll", "export"]
+    "scopes",
+    [
+        "match",
+        "add",
+        "enroll",
+        "visits",
+        "visits add",
+        "visits enroll",
+        "export",
+        "match enroll",
+        "match visits",
+    ],
 )
 def test_a_scope_opens_its_routes_and_no_others(sqlite_client, scopes):
     held = {*scopes.split(), *["add"] * ("enroll" in scopes)}

@@ -37,6 +37,7 @@ ADVICE = {
     "suspended": "Resume that subject or, if this is someone else, repeat the call with `force`.",
     "not_live": "To enroll it anyway, send force=true.",
     "visit_is_spoof": "To enroll it anyway, send force=true.",
+    "archive": "POST /v1/galleries/{gallery}/search searches it.",
     "visit_unnamed": "Send subject=NAME.",
 }
 

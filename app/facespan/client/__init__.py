@@ -4,10 +4,12 @@ from facespan.client.access import NoServer
 from facespan.client.api import Client
 from facespan.client.gallery import Gallery
 from facespan.client.mapper import Mapper, TrainingFailed
+from facespan.client.search import Appearance
 from facespan.client.sets import Vectors
 from facespan.client.transport import Unreachable
 
 __all__ = [
+    "Appearance",
     "Client",
     "Gallery",
     "Mapper",

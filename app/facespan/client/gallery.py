@@ -11,6 +11,7 @@ import orjson
 
 from facespan.client.cameras import Cameras
 from facespan.client.options import Evaluating, GalleryOptions, Search, Verifying
+from facespan.client.search import Appearance, Searching, import_lines, search_request
 from facespan.client.sets import AnyPath, Set, body
 from facespan.client.transport import Transport, Unreachable, checked, segment
 from facespan.client.visits import Visits
@@ -19,8 +20,10 @@ from facespan.schemas.crowds import Crowd
 from facespan.schemas.evaluation import Evaluation
 from facespan.schemas.galleries import GalleryInfo
 from facespan.schemas.matching import Identification, Verification
+from facespan.schemas.search import SearchResult
 from facespan.schemas.subjects import (
     Enrollment,
+    ErasureSummary,
     SubjectInfo,
     SubjectOrder,
     SubjectPage,
@@ -31,6 +34,7 @@ from facespan.store.names import fold
 
 TRAILER = re.compile(rb'\n\{"count":(\d+)\}\n\Z')
 TRAILER_BYTES = 64  # More than the longest trailer.
+ERASED_AT_A_TIME = 1000  # So many of the longest names fit a request.
 REMOVABLE_SETTINGS = ("false_match_rate", "retention_days")  # For these, None is a value.
 # The server's orders. As there, subjects that tie stay in the order of their creation.
 SORT_KEYS: dict[str, Callable[[SubjectSummary], Any]] = {
@@ -70,6 +74,7 @@ class Gallery:
         metadata: dict[str, Any] | None = None,
         face: str | Sequence[str] | None = None,
         crops: bool = False,
+        name_visits: bool = False,
     ) -> Enrollment:
         """`metadata` replaces the subject's. `face` picks faces by `INDEX:X,Y,WIDTH,HEIGHT`."""
         request = body(files=faces)
@@ -79,6 +84,7 @@ class Gallery:
             document = orjson.loads(request["content"]) | {"metadata": metadata}
             request["content"] = orjson.dumps(document)
         params = {"force": force or None, "face": face or None, "crops": crops or None}
+        params["name_visits"] = name_visits or None
         path = f"{self._subject(subject)}/samples"
         return self._api.ask(Enrollment, "POST", path, params=params, **request)
 
@@ -93,6 +99,15 @@ class Gallery:
     def verify(self, subject: str, faces: Set, **options: Unpack[Verifying]) -> Verification:
         path = f"{self._subject(subject)}/verify"
         return self._api.ask(Verification, "POST", path, params=options, **body(files=faces))
+
+    def search(self, faces: "Set | None" = None, **options: Unpack[Searching]) -> SearchResult:
+        """Every subject that matches these faces, or else the `subject`."""
+        path = f"{self.path}/search"
+        return self._api.ask(SearchResult, "POST", path, **search_request(faces, options))
+
+    def add_appearances(self, appearances: Iterable[Appearance]) -> ImportSummary:
+        """Those that the archive has already, or has erased, are passed over."""
+        return self.import_(import_lines(appearances), "skip")
 
     def evaluate(self, **options: Unpack[Evaluating]) -> Evaluation:
         return self._api.ask(Evaluation, "POST", f"{self.path}/evaluate", params=options)
@@ -153,6 +168,16 @@ class Gallery:
 
     def erase_subject(self, subject: str) -> None:
         self._api.send("DELETE", self._subject(subject))
+
+    def erase_subjects(self, subjects: Iterable[str], *, may_return: bool = False) -> int:
+        """Returns how many there were. An archive keeps them out, unless they `may_return`."""
+        if isinstance(subjects, str):
+            raise Invalid("`subjects` is a list of names, not one name.")
+        names, erased = [checked(name) for name in subjects], 0
+        for start in range(0, len(names), ERASED_AT_A_TIME):
+            batch = {"subjects": names[start : start + ERASED_AT_A_TIME], "may_return": may_return}
+            erased += self._api.ask(ErasureSummary, "POST", f"{self.path}/erase", json=batch).erased
+        return erased
 
     def erase_sample(self, subject: str, sample_id: str, *, keep_subject: bool = False) -> None:
         """Erasing the last sample erases the subject, or with `keep_subject` is refused."""

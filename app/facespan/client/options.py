@@ -24,6 +24,7 @@ class GalleryOptions(SpaceOptions, total=False):
     false_match_rate: float | None
     retention_days: float | None
     keep_faces: bool | None
+    archive: bool | None
     liveness: bool | None
     visit_retention_days: float | None
 

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, TypedDict, Unpack
 
+from facespan.client.search import Searching, search_request
 from facespan.client.sets import Set, body
 from facespan.client.transport import Transport, checked, segment
 from facespan.schemas.cameras import CameraState
 from facespan.schemas.liveness import Verdict
 from facespan.schemas.matching import Decision
+from facespan.schemas.search import VisitSearchResult
 from facespan.schemas.visits import (
     CameraList,
     PostedVisit,
@@ -54,6 +56,10 @@ class Naming(TypedDict, total=False):
     force: bool
 
 
+class Enrolling(Naming, total=False):
+    name_visits: bool
+
+
 class Visits:
     """A time with no zone is taken as this machine's local time."""
 
@@ -75,6 +81,11 @@ class Visits:
             if page.next is None:
                 return
             params["after"] = page.next
+
+    def search(self, faces: "Set | None" = None, **options: Unpack[Searching]) -> VisitSearchResult:
+        """Every stored visit that matches these faces, or else the `subject`."""
+        path = f"{self._path}/search"
+        return self._api.ask(VisitSearchResult, "POST", path, **search_request(faces, options))
 
     def kept_since(self, **wanted: Unpack[Filter]) -> datetime:
         """Retention may have erased such visits if they started before this time."""
@@ -116,7 +127,7 @@ class Visits:
         return self._api.ask(CameraList, "GET", f"{self._path}/cameras").cameras
 
     def enroll(
-        self, visit_id: str, subject: str | None = None, **options: Unpack[Naming]
+        self, visit_id: str, subject: str | None = None, **options: Unpack[Enrolling]
     ) -> VisitEnrollment:
         """Teach the gallery the visit's faces, and name the visit and those linked to it."""
         params = {"subject": subject and checked(subject), **options}

@@ -21,6 +21,7 @@ PNG_OPTIONS = (
 )
 # A JPEG comment of 24 bytes. Its last 8 are a checksum, so an edited picture loses the mark.
 MARK = b"\xff\xfe\x00\x18Facespan chip %08x"
+JPEG_START = b"\xff\xd8"
 JFIF_HEADER_BYTES = 20  # The format lets nothing come before these.
 
 
@@ -51,3 +52,12 @@ def is_marked(data: bytes) -> bool:
 def from_file(data: bytes) -> Pixels:
     """A picture that `to_png` or `to_jpeg` has written."""
     return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB))
+
+
+def as_png(file: bytes) -> bytes:
+    """A kept face, which is a PNG or a JPEG."""
+    return to_png(from_file(file)) if file.startswith(JPEG_START) else file
+
+
+def as_jpeg(file: bytes, quality: int) -> bytes:
+    return file if file.startswith(JPEG_START) else marked(to_jpeg(from_file(file), quality))

@@ -43,6 +43,9 @@ class GallerySettings(SpaceSettings):
     keep_faces: bool = False
     """Keep each new sample's aligned face, to look at and to rebuild the gallery with another
     model. Can change later; turning it off erases the faces."""
+    archive: bool = False
+    """Its subjects are appearances of people who never enrolled. It can be searched, but names
+    nobody, and what is erased from it is not imported again. Can change later."""
     liveness: bool = False
     """Name someone only if the probe passes the liveness check, and enroll no print. Can change
     later."""

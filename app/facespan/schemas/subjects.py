@@ -12,6 +12,7 @@ from facespan.schemas.sets import FaceOptions, InputReport
 
 # JSON parsers limit nesting, and one subject must not break every answer that lists it.
 MAX_METADATA_DEPTH = 32
+MAX_ERASED = 20_000  # In one call. It is more than a search lists.
 
 
 def _depth(value: Any) -> int:
@@ -40,6 +41,11 @@ class EnrollOptions(FaceOptions):
     """Enroll faces that seem to be another person's, a suspended subject's, or a print."""
 
 
+class SetEnrollOptions(EnrollOptions):
+    name_visits: bool = False
+    """Also name the person's earlier unknown visits. It needs the scopes `match` and `visits`."""
+
+
 class Enrollment(Model):
     subject: str
     samples: int
@@ -61,6 +67,8 @@ class Enrollment(Model):
     """Other subjects that seem to be this person. In `embedding`, for keys that may match."""
     also_matches_failed: bool = False
     """The set is enrolled, but the search for `also_matches` could not be made."""
+    visits_named: int = 0
+    """With `name_visits`, how many unknown visits have the subject's name now."""
 
 
 class SampleInfo(Model):
@@ -153,3 +161,14 @@ class SampleMove(Strict):
 class EraseSampleOptions(Strict):
     keep_subject: bool = False
     """Refuse to erase the last sample, which would erase the subject."""
+
+
+class Erasure(Strict):
+    subjects: list[Name] = Field(max_length=MAX_ERASED, examples=[["Grace"]])
+    """Those that do not exist are passed over."""
+    may_return: bool = False
+    """In an archive, let these names be added again, as for a file that is only gone."""
+
+
+class ErasureSummary(Model):
+    erased: int

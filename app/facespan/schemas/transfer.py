@@ -11,6 +11,7 @@ from facespan.schemas.visits import VisitId
 
 EXPORT_FORMAT: Final = 3
 READABLE_FORMATS: Final = (1, 2, 3)
+ERASED_PER_LINE = 1000
 OnConflict = Literal["fail", "skip", "replace"]
 SampleId = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 
@@ -54,7 +55,15 @@ class FaceLine(Strict):
     subject: Name
     sample: SampleId
     face: Base64Bytes
-    """A PNG, in base64."""
+    """A PNG or a JPEG, in base64."""
+
+
+class ErasedLine(Strict):
+    """Hashes of the names that an archive keeps out."""
+
+    erased: list[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]] = Field(
+        max_length=ERASED_PER_LINE
+    )
 
 
 class Trailer(Strict):
@@ -80,6 +89,8 @@ class ImportSummary(Model):
     skipped: int
     kept_suspended: int = 0
     """Replaced subjects that stay suspended, although the import does not say so."""
+    kept_erased: int = 0
+    """Subjects that were left out because they had been erased from this archive."""
     faces_dropped: int = 0
     """Faces that were left out because the gallery does not have `keep_faces`. To add them, turn it
     on and import again with `skip`."""

@@ -149,6 +149,9 @@ class VisitChange(NamingOptions):
 class VisitEnrollOptions(NamingOptions):
     subject: Name | None = Field(None, examples=["Ada"])
     """A new or an enrolled subject. The visit's own by default."""
+    name_visits: bool = False
+    """Also name the person's unknown visits that are not linked to this one. It needs the scope
+    `match`."""
 
 
 class VisitNaming(Model):

@@ -12,6 +12,7 @@ from facespan.errors import StorageFull
 from facespan.memory import MemoryBudget
 from facespan.models.files import ModelFiles
 from facespan.search.indexes import Indexes
+from facespan.search.visits import VisitIndexes
 from facespan.service.jobs import Jobs
 from facespan.service.matching.thresholds import Thresholds
 from facespan.service.workers import Workers
@@ -31,6 +32,7 @@ class Service:
     database: Database
     spaces: Spaces
     indexes: Indexes
+    visit_indexes: VisitIndexes
     thresholds: Thresholds
     workers: Workers
     jobs: Jobs
@@ -65,6 +67,7 @@ def open_service(settings: Settings) -> Iterator[Service]:
             database,
             Spaces(ModelFiles(settings.models), database, settings),
             stack.enter_context(closing(Indexes(database, settings))),
+            stack.enter_context(closing(VisitIndexes(database, settings))),
             Thresholds(database),
             stack.enter_context(closing(Workers(settings.workers))),
             stack.enter_context(closing(Jobs(database))),

@@ -76,6 +76,7 @@ def erase(service: Service, actor: Actor, name: str) -> None:
         galleries.delete(connection, gallery)
         audit.record(connection, actor, "erase_gallery", name)
     service.indexes.drop(gallery.id)
+    service.visit_indexes.drop(gallery.id)
 
 
 def check_fixed(gallery: Gallery, given: dict[str, Any]) -> None:

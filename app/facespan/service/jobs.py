@@ -41,6 +41,10 @@ class Lease:
             raise Unavailable(jobs.INTERRUPTED)
         self._progress = max(self._progress, progress)
 
+    @property
+    def is_closing(self) -> bool:
+        return self._closing.is_set()
+
     def retrying(self, step: Callable[[], Result]) -> Result:
         """Run a step that can safely be repeated, until the database is there for it."""
         deadline = time.monotonic() + OUTAGE_SECONDS

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
-from facespan.errors import Conflict
+from facespan.errors import Conflict, Forbidden
 from facespan.schemas.galleries import GallerySettings
 from facespan.schemas.sets import SetOptions
 from facespan.service.access import Caller
@@ -73,13 +73,27 @@ class OpenGallery:
 
     @cached_property
     def space(self) -> Space:
-        """Raises if this server no longer makes the vectors that the gallery holds."""
+        """Raises if this server no longer makes the vectors that the gallery holds.
+
+        Whatever compares or adds a face needs this, so an archive is guarded here.
+        """
+        if not self.caller.may("enroll"):
+            self.refuse_archive()
         return self.service.spaces.of(self.stored)
 
     @cached_property
     def stored_space(self) -> Space:
         """For work on stored vectors alone, which must go on whatever this server makes."""
         return self.service.spaces.open(self.settings)
+
+    def refuse_archive(self) -> None:
+        """For what would find a person in an archive without the audit of a search."""
+        if self.settings.archive:
+            raise Forbidden(
+                f"The gallery '{self.name}' is an archive. It names nobody, and it takes a key "
+                "with the scope `enroll` to search it or to add to it.",
+                cause="archive",
+            )
 
     def intake(self, options: SetOptions | None = None) -> Intake:
         return Intake(self.service, self.space, crops=options is not None and options.crops)

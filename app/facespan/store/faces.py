@@ -1,11 +1,17 @@
-"""Queries on the faces that a gallery with `keep_faces` keeps, one PNG for each sample."""
+"""Queries on the faces that a gallery with `keep_faces` keeps, one for each sample.
+
+Each is a PNG, or the JPEG that it was imported as.
+"""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
 from facespan.store.galleries import Gallery
 from facespan.store.tables import sample_faces, samples, subjects
+
+PORTRAIT_BYTES = 48_000  # A face as it is stored, as a JPEG and in an answer.
 
 _HAS_FACE = sa.exists().where(sample_faces.c.sample_id == samples.c.id)
 _THIS_SAMPLE = (
@@ -42,8 +48,20 @@ def portraits(connection: sa.Connection, subject_ids: Sequence[int]) -> dict[int
 
     A stranger's photo that is added later must not become the face that stands for the subject.
     """
+    return _of_portraits(connection, samples.c.public_id, subject_ids)
+
+
+def portrait_files(connection: sa.Connection, subject_ids: Sequence[int]) -> dict[int, bytes]:
+    row_ids = _of_portraits(connection, samples.c.id, subject_ids)
+    files = by_sample(connection, list(row_ids.values()))
+    return {subject: files[row_id] for subject, row_id in row_ids.items() if row_id in files}
+
+
+def _of_portraits(
+    connection: sa.Connection, column: sa.ColumnElement[Any], subject_ids: Sequence[int]
+) -> dict[int, Any]:
     best = (
-        sa.select(samples.c.public_id)
+        sa.select(column)
         .where(samples.c.subject_id == subjects.c.id, _HAS_FACE)
         .order_by(samples.c.added_at, samples.c.quality.desc(), samples.c.id)
         .limit(1)

@@ -6,9 +6,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from facespan.errors import NotFound
+from facespan.errors import Conflict, NotFound
 from facespan.schemas.subjects import PageOptions
-from facespan.store import galleries, names, samples
+from facespan.store import erased_names, galleries, names, samples
 from facespan.store.arrays import pack, unpack
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
@@ -268,6 +268,10 @@ def insert(
     """Store new subjects with their samples, and return their ids."""
     if not drafts:
         return []
+    if erased_names.among(connection, gallery, (draft.name for draft in drafts)):
+        raise Conflict(
+            "This name was erased from the archive, and stays out.", cause="subject_erased"
+        )
     new = [draft.as_subject() for draft in drafts]
     searchable = sum(subject.is_searchable for subject in new)
     numbers = galleries.recount(connection, gallery, added=len(new), more_searchable=searchable)
@@ -310,8 +314,14 @@ def set_subspace(
     connection.execute(_UPDATE, columns | {"subject": subject_id})
 
 
-def erase(connection: sa.Connection, gallery: Gallery, ids: Sequence[int]) -> None:
+def erase(
+    connection: sa.Connection, gallery: Gallery, ids: Sequence[int], *, may_return: bool = False
+) -> None:
+    """An archive refuses their names from now on, unless they `may_return`."""
     chosen = subjects.c.id.in_(ids)
+    if not may_return:
+        erased = connection.scalars(sa.select(subjects.c.name).where(chosen)).all()
+        erased_names.keep_out(connection, gallery, erased)
     searchable = connection.execute(sa.select(sa.func.count()).where(chosen, IS_SEARCHABLE))
     galleries.recount(
         connection, gallery, erased=len(ids), more_searchable=-searchable.scalar_one()

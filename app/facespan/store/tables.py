@@ -159,6 +159,15 @@ erasures = sa.Table(
     sa.Column("subject_id", Id, primary_key=True),
 )
 
+erased_names = sa.Table(
+    "erased_names",
+    schema,
+    sa.Column(
+        "gallery_id", Id, sa.ForeignKey("galleries.id", ondelete="CASCADE"), primary_key=True
+    ),
+    sa.Column("digest", sa.Text, primary_key=True),
+)
+
 keys = sa.Table(
     "keys",
     schema,

@@ -10,7 +10,7 @@ from facespan import errors
 from facespan.client.rebuild import RebuildFailed
 from testkit import datasets
 from testkit.embeddings import SECOND_MODEL
-from testkit.live import KEY, Server, new_gallery
+from testkit.live import KEY, Server, new_gallery, wait_for
 from testkit.shell import Shell
 
 ENROLLED = 100
@@ -59,6 +59,20 @@ def test_a_rebuilt_gallery_names_its_people_and_can_be_rebuilt_back(
 
     facespan("gallery", "rebuild", "staff", "--model", "sface")
     assert angles(gallery, probe) == pytest.approx(first, abs=1e-5)
+
+
+def test_visits_are_searched_and_linked_with_the_new_model(two_model_server, people):
+    gallery = new_gallery(two_model_server.client, keep_faces=True)
+    hers, his = list(people.values())[:2]
+    first, _ = (gallery.visits.post("door", photos[:3]) for photos in (hers, his))
+    gallery.visits.post("door", np.ones((1, 128)))
+    assert gallery.visits.search(hers[3:5]).searched == 3
+
+    two_model_server.client.rebuild(gallery.name).start(SECOND_MODEL).wait()
+    wait_for(lambda: gallery.visits.search(hers[3]).not_searched == 1)
+    (found,) = gallery.visits.search(hers[3:5]).matches
+    assert (found.id, found.revision) == (first.id, first.revision)
+    assert gallery.visits.post("door", hers[3:6]).visitor == first.visitor
 
 
 def test_writes_and_matching_go_on_across_the_switch(

@@ -83,6 +83,12 @@ async def _one_set(request: Request) -> Inputs:
     return await read_json(request, JsonSet, lambda given: as_inputs(given, limits))
 
 
+async def _optional_set(request: Request) -> Inputs | None:
+    headers = request.headers
+    has_body = "transfer-encoding" in headers or int(headers.get("content-length", 0))
+    return await _one_set(request) if has_body else None
+
+
 async def _two_sets(request: Request) -> Sequence[Inputs]:
     limits = _settings(request)
     if is_form(request):
@@ -107,6 +113,7 @@ async def _set_with_metadata(request: Request) -> tuple[Inputs, dict[str, Any] |
 
 
 OneSet = Annotated[Inputs, Depends(_one_set)]
+OptionalSet = Annotated[Inputs | None, Depends(_optional_set)]
 TwoSets = Annotated[Sequence[Inputs], Depends(_two_sets)]
 SetWithMetadata = Annotated[tuple[Inputs, dict[str, Any] | None], Depends(_set_with_metadata)]
 

@@ -12,6 +12,7 @@ from facespan.api.routes import (
     matching,
     models,
     reference,
+    search,
     subjects,
     visits,
 )
@@ -20,6 +21,7 @@ ROUTERS = (
     galleries.router,
     subjects.router,
     matching.router,
+    search.router,
     evaluation.router,
     mappers.router,
     models.router,

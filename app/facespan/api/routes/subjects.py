@@ -16,17 +16,20 @@ from facespan.api.routing import (
 from facespan.errors import Conflict, PreconditionFailed, RankTooHigh
 from facespan.schemas.subjects import (
     Enrollment,
-    EnrollOptions,
     EraseSampleOptions,
+    Erasure,
+    ErasureSummary,
     Merge,
     PageOptions,
     SampleMove,
+    SetEnrollOptions,
     SubjectChange,
     SubjectInfo,
     SubjectPage,
 )
 from facespan.service.enrollment import erase, merge, samples, subjects
 from facespan.service.enrollment.enroll import enroll
+from facespan.service.visits import earlier
 
 SAMPLE = SUBJECT + "/samples/{id}"
 PNG = "image/png"
@@ -44,7 +47,7 @@ router = routing.router("subjects")
 def enroll_set(
     gallery: GalleryDep,
     subject: SubjectName,
-    options: Annotated[EnrollOptions, Query()],
+    options: Annotated[SetEnrollOptions, Query()],
     body: SetWithMetadata,
     response: Response,
 ) -> Enrollment:
@@ -54,9 +57,10 @@ def enroll_set(
     scope `enroll`.
     """
     inputs, metadata = body
+    name_visits = earlier.naming(gallery, options.name_visits)
     enrollment, created = enroll(gallery, subject, inputs, options, metadata)
     response.status_code = 201 if created else 200
-    return enrollment
+    return name_visits(enrollment)
 
 
 @router.get(GALLERY + "/subjects", openapi_extra=needs("enroll"))
@@ -96,6 +100,12 @@ def merge_subject(gallery: GalleryDep, subject: SubjectName, body: Merge) -> Sub
 def erase_subject(gallery: GalleryDep, subject: SubjectName) -> None:
     """Erase a subject. Once this has answered, no replica matches it."""
     erase.erase_subject(gallery, subject)
+
+
+@router.post(GALLERY + "/erase", openapi_extra=needs("enroll"))
+def erase_subjects(gallery: GalleryDep, body: Erasure) -> ErasureSummary:
+    """Erase many subjects, such as the appearances that a search has found."""
+    return ErasureSummary(erased=erase.erase_named(gallery, body))
 
 
 @router.delete(SAMPLE, status_code=204, openapi_extra=needs("enroll", Conflict))

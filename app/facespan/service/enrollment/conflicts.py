@@ -29,7 +29,7 @@ def check_conflicts(
     can_be_barred = not subject.suspended and subjects.any_suspended(
         change.connection, change.gallery
     )
-    if not (subject.samples and (must_be_new or can_be_barred)):
+    if gallery.settings.archive or not (subject.samples and (must_be_new or can_be_barred)):
         return []
     search = Search(gallery, subject.subspace, LOOK_ALIKES + 1, change=change)
     nearest = search.decide_unless_cleared(subject.id)
@@ -51,12 +51,13 @@ def check_conflicts(
 
 def suspended_person(gallery: OpenGallery, subject: Subject) -> Conflict:
     """Only a key that may list subjects is told which one it is."""
-    who = (
-        f"the suspended subject '{subject.name}'"
-        if gallery.caller.may("enroll")
-        else "a suspended subject"
+    if not gallery.caller.may("enroll"):
+        return Conflict("This seems to be the face of a suspended subject.", cause="suspended")
+    return Conflict(
+        f"This seems to be the face of the suspended subject '{subject.name}'.",
+        cause="suspended",
+        resembles=subject.name,
     )
-    return Conflict(f"This seems to be the face of {who}.", cause="suspended")
 
 
 def with_look_alikes(gallery: OpenGallery, enrollment: Enrollment, subject: Subject) -> Enrollment:
@@ -65,7 +66,7 @@ def with_look_alikes(gallery: OpenGallery, enrollment: Enrollment, subject: Subj
     It comes after the write so that, of two simultaneous enrollments, one sees the other.
     """
     # Naming look-alikes is matching, which a key that only enrolls must not do this way.
-    if not (gallery.space.card and gallery.caller.may("match")):
+    if gallery.settings.archive or not (gallery.space.card and gallery.caller.may("match")):
         return enrollment
     try:
         search = Search(gallery, subject.subspace, LOOK_ALIKES + 1, state=gallery.latest())

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from facespan.schemas.subjects import PageOptions
+from facespan.schemas.subjects import Erasure, PageOptions
 from facespan.service.enrollment.samples import last_sample, position_of, with_samples
 from facespan.service.open_gallery import OpenGallery, Transaction
-from facespan.store import samples, subjects
+from facespan.store import erased_names, samples, subjects
 from facespan.store.samples import SampleRef
 from facespan.store.subjects import NO_SUBSPACE, Subject
 from facespan.store.visits import removing
@@ -20,15 +20,28 @@ def erase_subject(gallery: OpenGallery, name: str) -> None:
         erase_subjects(change, [change.subject(name).id])
 
 
+def erase_named(gallery: OpenGallery, request: Erasure) -> int:
+    """Returns how many of them there were. An archive keeps out the others too."""
+    erased = 0
+    for start in range(0, len(request.subjects), BATCH):
+        names = set(request.subjects[start : start + BATCH])
+        with gallery.write(scrub=True) as change:
+            if not request.may_return:
+                erased_names.keep_out(change.connection, change.gallery, names)
+            if ids := subjects.ids_by_name(change.connection, change.gallery, names):
+                erased += erase_subjects(change, list(ids.values()), may_return=request.may_return)
+    return erased
+
+
 def erase_all_subjects(gallery: OpenGallery) -> int:
     """Empty the gallery, and return how many subjects it had."""
     return _in_batches(gallery, erase_subjects)
 
 
-def erase_subjects(change: Transaction, ids: Sequence[int]) -> int:
+def erase_subjects(change: Transaction, ids: Sequence[int], *, may_return: bool = False) -> int:
     """Their samples go with them, and every visit that was recognised as them."""
     removing.erase_of_subjects(change.connection, change.gallery, ids)
-    subjects.erase(change.connection, change.gallery, ids)
+    subjects.erase(change.connection, change.gallery, ids, may_return=may_return)
     change.audit("erase", *ids)
     return len(ids)
 

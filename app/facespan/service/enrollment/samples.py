@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from facespan.decisions.trust import bounded_by_trust
 from facespan.errors import Conflict, NotFound
+from facespan.models.chip import as_png
 from facespan.service.open_gallery import OpenGallery
 from facespan.store import faces, samples
 from facespan.store.samples import SampleRef, Samples
@@ -33,8 +34,8 @@ def face(gallery: OpenGallery, name: str, sample_id: str) -> bytes:
     """The sample's kept face as a PNG."""
     with gallery.read() as reading:
         subject = reading.subject(name)
-        if png := faces.find(reading.connection, subject.id, sample_id):
-            return png
+        if file := faces.find(reading.connection, subject.id, sample_id):
+            return as_png(file)
         position_of(sample_id, reading.samples(subject))
     raise NotFound(
         "This sample's face was not kept. With the gallery's setting keep_faces on, enrolling the "

@@ -42,6 +42,7 @@ def rank(
     change: Transaction | None = None,
 ) -> Recognition:
     """Rank the gallery's subjects for a probe, and decide."""
+    gallery.refuse_archive()
     criterion = criterion_of(options, gallery.settings)
     for considered in (CONSIDERED, MAX_TIED):
         search = Search(gallery, probe, max(options.top_k, considered), change=change)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from facespan.decisions.cohort import COHORT
 from facespan.decisions.impostors import ImpostorModel
 from facespan.decisions.matching import ONE_AGAINST_MANY, Criterion
+from facespan.decisions.searching import model_of_mixed
 from facespan.schemas.galleries import GallerySettings
 from facespan.schemas.matching import DecisionOptions
 from facespan.service.metrics import stage
@@ -39,20 +40,27 @@ class Thresholds:
     """Keeps the impostor model of each gallery in recent use. Any thread may call it."""
 
     def __init__(self, database: Database) -> None:
-        self._cached = lru_cache(CACHED_GALLERIES)(lambda *_key: _CachedModel(database))
+        self._cached = lru_cache(CACHED_GALLERIES)(
+            lambda mixed, *_key: _CachedModel(database, mixed)
+        )
 
-    def model(self, space: Space, gallery: Gallery | None = None) -> ImpostorModel:
-        """Without a gallery, the model that the space's card gives by itself."""
+    def model(
+        self, space: Space, gallery: Gallery | None = None, *, mixed: bool = False
+    ) -> ImpostorModel:
+        """Without a gallery, the model that the space's card gives by itself.
+
+        With `mixed`, that for a search in which many subjects may be one person.
+        """
         if gallery is None:
             return ImpostorModel(space.statistics)
-        return self._cached(gallery.id, gallery.fingerprint).current(gallery, space)
+        return self._cached(mixed, gallery.id, gallery.fingerprint).current(gallery, space)
 
 
 class _CachedModel:
     """One gallery's model. It is made again when a subject of its cohort changes."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, mixed: bool) -> None:
+        self._database, self._make = database, model_of_mixed if mixed else ImpostorModel
         self._lock = threading.Lock()
         self._version: int | None = None
         self._cohort: list[tuple[int, int]] | None = None
@@ -66,7 +74,7 @@ class _CachedModel:
                 if cohort != self._cohort:
                     with stage("calibrate"):
                         members = self._read(gallery, [subject_id for subject_id, _ in cohort])
-                        self._model = ImpostorModel(space.statistics, members)
+                        self._model = self._make(space.statistics, members)
                 self._version, self._cohort = gallery.version, cohort
             return self._model
 

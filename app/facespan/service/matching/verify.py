@@ -45,6 +45,7 @@ def verify(gallery: OpenGallery, name: str, inputs: Inputs, options: VerifyOptio
 def verify_probe(
     gallery: OpenGallery, name: str, probe: Probe, options: VerifyOptions
 ) -> Verification:
+    gallery.refuse_archive()
     with gallery.read() as reading:
         subject = reading.subject(name)
     if not subject.samples:

@@ -6,6 +6,7 @@ then replaces all vectors and bases, so every replica sees either the old galler
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -20,6 +21,7 @@ from facespan.service.context import Service
 from facespan.service.enrollment.samples import subspace_of
 from facespan.service.jobs import Lease
 from facespan.service.open_gallery import OpenGallery
+from facespan.service.visits.samples import encode_visits_again
 from facespan.service.workers import Workers
 from facespan.spaces.space import Space, Vector
 from facespan.store import faces, galleries, jobs, rebuilds, samples, subjects
@@ -61,7 +63,12 @@ def start(gallery: OpenGallery, model: str) -> RebuildInfo:
         change.audit("rebuild_gallery")
         info = rebuilds.get(change.connection, change.gallery)
     stored = change.gallery
-    service.jobs.submit(job, lambda lease: _Rebuild(service, stored, space, embedder, lease).run())
+
+    def run(lease: Lease) -> None:
+        _Rebuild(service, stored, space, embedder, lease).run()
+        encode_visits_again(replace(gallery), lambda: lease.is_closing)
+
+    service.jobs.submit(job, run)
     return info
 
 

@@ -9,7 +9,7 @@ from facespan.schemas.transfer import FaceLine, OnConflict
 from facespan.service.enrollment.conflicts import check_conflicts
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.settings import MIB
-from facespan.store import faces, subjects
+from facespan.store import erased_names, faces, subjects
 from facespan.store.subjects import SubjectDraft
 
 # Enough to spread the cost of a commit, and few enough that other writers do not wait long.
@@ -23,6 +23,7 @@ class Counts:
     replaced: int = 0
     skipped: int = 0
     kept_suspended: int = 0
+    kept_erased: int = 0
     faces_dropped: int = 0
 
 
@@ -63,8 +64,10 @@ class BatchWriter:
         with self._gallery.write() as change:
             connection, gallery = change.connection, change.gallery
             taken = subjects.ids_by_name(connection, gallery, {*batch.drafts, *batch.pngs})
-            accepted, refusal = self._accept(change, batch.drafts, taken)
-            refused = list(batch.drafts)[len(accepted) :]
+            erased = erased_names.among(connection, gallery, batch.drafts.keys() - taken.keys())
+            wanted = {name: each for name, each in batch.drafts.items() if name not in erased}
+            accepted, refusal = self._accept(change, wanted, taken)
+            refused = list(wanted)[len(accepted) :]
             new = [name for name in accepted if name not in taken]
             replaced = [
                 name for name in accepted if name in taken and self._on_conflict == "replace"
@@ -86,6 +89,7 @@ class BatchWriter:
         self._counts.imported += len(written)
         self._counts.replaced += len(replaced)
         self._counts.kept_suspended += kept_suspended
+        self._counts.kept_erased += len(erased)
         self._counts.skipped += len(accepted) - len(written)
         if replaced:
             self._database.scrub()

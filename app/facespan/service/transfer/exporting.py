@@ -15,10 +15,10 @@ from typing import Any
 import orjson
 import sqlalchemy as sa
 
-from facespan.schemas.transfer import EXPORT_FORMAT, Header, Trailer
+from facespan.schemas.transfer import ERASED_PER_LINE, EXPORT_FORMAT, Header, Trailer
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.training import mappers
-from facespan.store import faces, samples, subjects
+from facespan.store import erased_names, faces, samples, subjects
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
 
@@ -91,7 +91,19 @@ def _chunks(gallery: OpenGallery, start: _Start, header: Header) -> Iterator[byt
         count += len(exported)
         yield from _subject_lines(exported)
         yield from _face_lines(gallery, exported)
+    yield from _erased_lines(gallery)
     yield orjson.dumps(Trailer(count=count).model_dump(), option=LINE)
+
+
+def _erased_lines(gallery: OpenGallery) -> Iterator[bytes]:
+    after = ""
+    while True:
+        with gallery.read() as reading:
+            page = erased_names.page(reading.connection, reading.gallery, after, ERASED_PER_LINE)
+        if not page:
+            return
+        yield orjson.dumps({"erased": page}, option=LINE)
+        after = page[-1]
 
 
 def _read_page(connection: sa.Connection, start: _Start, names: dict[int, str]) -> list[_Exported]:

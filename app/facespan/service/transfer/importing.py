@@ -14,6 +14,7 @@ from facespan.memory import JsonSize
 from facespan.schemas.base import invalid
 from facespan.schemas.transfer import (
     DifferingSetting,
+    ErasedLine,
     FaceLine,
     ImportSummary,
     OnConflict,
@@ -29,6 +30,7 @@ from facespan.service.transfer.restoring import (
     restore_gallery,
 )
 from facespan.settings import KIB
+from facespan.store import erased_names
 from facespan.store.subjects import SubjectDraft
 
 # Commas and brackets that a sample needs besides those between its values.
@@ -125,6 +127,9 @@ class _Import:
             if keys == {"count"}:
                 self._end_export(Trailer.model_validate(value))
                 return None
+            if keys == {"erased"}:
+                self._keep_out(ErasedLine.model_validate(value))
+                return None
             if "face" in keys:
                 return self._face(FaceLine.model_validate(value))
             line = SubjectLine.model_validate(value)
@@ -145,6 +150,11 @@ class _Import:
                 f"The export had {trailer.count} subjects, but {self._since_header} came."
             )
         self._expects_trailer = False
+
+    def _keep_out(self, line: ErasedLine) -> None:
+        self._gallery.caller.require("enroll")
+        with self._gallery.write(subjects=False) as change:
+            erased_names.add(change.connection, change.gallery, line.erased)
 
     def _face(self, line: FaceLine) -> FaceLine | None:
         if not self._gallery.settings.keep_faces:

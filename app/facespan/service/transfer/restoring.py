@@ -128,14 +128,14 @@ def _past_time(moment: datetime | None, default: float) -> float:
     return default if moment is None else max(0, min(moment.timestamp(), time.time()))
 
 
-def check_face(png: bytes) -> None:
+def check_face(file: bytes) -> None:
     """A kept face is served and rebuilt from as it is, so it must be what the server would keep."""
     try:
-        with Image.open(io.BytesIO(png), formats=["PNG"]) as image:
+        with Image.open(io.BytesIO(file), formats=["PNG", "JPEG"]) as image:
             is_chip = (image.mode, image.size) == ("RGB", (CHIP_SIDE, CHIP_SIDE))
-            if is_chip and len(png) <= MAX_FACE_BYTES:
+            if is_chip and len(file) <= MAX_FACE_BYTES:
                 image.load()
                 return
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         pass
-    raise Invalid(f"`face` must be a whole RGB PNG of {CHIP_SIDE} by {CHIP_SIDE} pixels.")
+    raise Invalid(f"`face` must be a whole RGB PNG or JPEG of {CHIP_SIDE} by {CHIP_SIDE} pixels.")

@@ -1,42 +1,33 @@
 """Link an unknown visit to the earlier unknown visits of the same person."""
 
-import numpy as np
-
-from facespan.decisions.matching import Criterion, compare
 from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.metrics import stage
 from facespan.service.open_gallery import OpenGallery, Transaction
+from facespan.service.search.visits import Visits
 from facespan.service.visits.samples import subspace_of_visit
 from facespan.store.visits import reading
 from facespan.store.visits.rows import StoredVisit
 from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
 
-# The latest unknown visits that are searched. It bounds the work for each visit.
-SEARCHED = 1000
+NEAREST = 40  # The visits that are looked at. A regular visitor may match thousands.
 # Poor faces from one camera, such as the backs of heads, look alike whoever they belong to.
 MIN_QUALITY = 0.7
 
 
 def find_visitor(gallery: OpenGallery, probe: Subspace, rate: float | None) -> str | None:
-    """The visitor of the nearest unknown visit, if that matches.
+    """The visitor of the nearest unknown visit that matches, among all that are stored.
 
     Naming one visit names all that are linked to it, so a link needs the false match rate too.
     """
     if _is_poor(probe):
         return None
     with stage("link"):
+        rate = rate_in_force(rate, gallery.settings)
+        matches = Visits(gallery).searched.one_pass(probe, rate, NEAREST).matches
+        numbers = [each.number for each in matches if not _is_poor(each.subspace)]
         with gallery.read() as state:
-            unknown = reading.latest_unknown(state.connection, state.gallery, SEARCHED)
-        if not (earlier := [(visitor, each) for visitor, each in unknown if not _is_poor(each)]):
-            return None
-        # Visits nearly always have rank 1, where the largest overlap is the smallest angle.
-        overlaps = [np.square(subspace.basis @ probe.basis.T).sum() for _, subspace in earlier]
-        visitor, nearest = earlier[np.argmax(overlaps)]
-        model = gallery.service.thresholds.model(gallery.space, gallery.stored)
-        search = compare(model, probe, [nearest]).as_search(len(earlier))
-    return (
-        visitor if search.decide(Criterion(rate_in_force(rate, gallery.settings))).matches else None
-    )
+            visits = reading.by_number(state.connection, numbers)
+    return next((each.visitor for each in visits if _may_be_linked(each)), None)
 
 
 def find_visitor_early(gallery: OpenGallery, state: Transaction, visit: StoredVisit) -> str | None:
@@ -49,3 +40,7 @@ def find_visitor_early(gallery: OpenGallery, state: Transaction, visit: StoredVi
 
 def _is_poor(subspace: Subspace) -> bool:
     return UNKNOWN_QUALITY < subspace.quality < MIN_QUALITY
+
+
+def _may_be_linked(visit: StoredVisit) -> bool:
+    return not (visit.subject_id or visit.ongoing or visit.verdict == "spoof")

@@ -20,7 +20,7 @@ from facespan.service.enrollment.enroll import add_faces, require_force_for_prin
 from facespan.service.intake.inputs import InputFaces
 from facespan.service.matching.outcomes import REASONS
 from facespan.service.open_gallery import OpenGallery, Transaction
-from facespan.service.visits import samples, teaching
+from facespan.service.visits import earlier, samples, teaching
 from facespan.service.visits.linking import find_visitor_early
 from facespan.service.visits.listing import describe
 from facespan.service.visits.recording import new_id
@@ -52,6 +52,7 @@ def change_name(gallery: OpenGallery, visit_id: str, asked: VisitChange) -> Visi
 def enroll_from(gallery: OpenGallery, visit_id: str, asked: VisitEnrollOptions) -> VisitEnrollment:
     """Add the visit's faces to a new or an enrolled subject, and give the visit that name."""
     gallery.caller.require("add")
+    name_visits = earlier.naming(gallery, asked.name_visits)
     with gallery.reserving_memory(asked.subject or ""), gallery.write(scrub=True) as change:
         visit = reading.get(change.connection, change.gallery, visit_id)
         current = describe(change.connection, [visit])[0].subject
@@ -72,7 +73,7 @@ def enroll_from(gallery: OpenGallery, visit_id: str, asked: VisitEnrollOptions) 
         )
         naming = _name(gallery, change, visit, subject, asked)
     return VisitEnrollment(
-        **dict(naming), enrollment=with_look_alikes(gallery, enrollment, subject)
+        **dict(naming), enrollment=name_visits(with_look_alikes(gallery, enrollment, subject))
     )
 
 

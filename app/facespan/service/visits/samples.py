@@ -1,17 +1,18 @@
 """The samples that a visit keeps, and their way back into the gallery."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from facespan.errors import SpaceChanged
 from facespan.media.picture import Picture
 from facespan.models.chip import from_file, to_jpeg
 from facespan.service.intake.inputs import Sample, as_set
 from facespan.service.open_gallery import OpenGallery, Transaction
-from facespan.store.visits import reading
+from facespan.store.visits import bases, reading, writing
 from facespan.store.visits.rows import StoredVisit, VisitSample
 from facespan.subspace.basis import Subspace, estimate
 
 KEPT = 4  # More frames of one appearance would teach the gallery little.
+ENCODED_AT_A_TIME = 50
 JPEG_QUALITY = 92  # About 5 kB for a crop.
 
 
@@ -58,3 +59,22 @@ def subspace_of_visit(
         return stored if stored.rank else None
     samples = of_visit(gallery, state, visit)
     return estimate(as_set(samples), space.rule) if samples else None
+
+
+def encode_visits_again(gallery: OpenGallery, must_stop: Callable[[], bool]) -> None:
+    """After a rebuild, give the visits vectors of the new model, so that searches find them."""
+    with gallery.read() as state:
+        numbers = sorted(bases.numbers(state.connection, state.gallery), reverse=True)
+    for start in range(0, len(numbers), ENCODED_AT_A_TIME):
+        if must_stop():
+            return
+        with gallery.read() as state:
+            visits = reading.by_number(state.connection, numbers[start : start + ENCODED_AT_A_TIME])
+            old = (each for each in visits if each.fingerprint != state.gallery.fingerprint)
+            encoded = [(visit, of_visit(gallery, state, visit)) for visit in old]
+        with gallery.write(scrub=True) as change:
+            for visit, samples in encoded:
+                if samples:
+                    subspace = estimate(as_set(samples), gallery.space.rule)
+                    kept = to_store(samples)
+                    writing.set_vectors(change.connection, change.gallery, visit, subspace, kept)

@@ -1,6 +1,6 @@
 """Queries that read visits."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,7 @@ _BY_ID = SELECT.where(
 _LATEST_REVISION = sa.select(sa.func.max(visits.c.revision)).where(
     visits.c.gallery_id == sa.bindparam("gallery")
 )
-_SUBSPACE = visits.c["basis", "rank", "size", "quality"]
+SUBSPACE = visits.c["basis", "rank", "size", "quality"]
 _LATEST_FIRST = (visits.c.started_at.desc(), visits.c.number.desc())
 
 Cursor = tuple[int, int]
@@ -141,24 +141,23 @@ def samples(connection: sa.Connection, visit: StoredVisit) -> list[VisitSample]:
 
 
 def subspace(connection: sa.Connection, visit: StoredVisit) -> Subspace:
-    query = sa.select(*_SUBSPACE).where(visits.c.number == visit.number)
-    return _subspace(connection.execute(query).one())
+    query = sa.select(*SUBSPACE).where(visits.c.number == visit.number)
+    return as_subspace(connection.execute(query).one())
 
 
-def _subspace(row: sa.Row[Any]) -> Subspace:
+def as_subspace(row: sa.Row[Any]) -> Subspace:
     return Subspace(unpack(row.basis, row.rank), row.size, row.quality)
 
 
-def latest_unknown(
-    connection: sa.Connection, gallery: Gallery, limit: int
-) -> list[tuple[str, Subspace]]:
-    """The visitor and subspace of the latest unknown visits that a new one may be linked to."""
-    query = sa.select(visits.c.visitor, *_SUBSPACE).where(
-        visits.c.gallery_id == gallery.id,
-        visits.c.subject_id.is_(None),
-        _unindexed(connection, visits.c.verdict) != "spoof",
-        ~visits.c.ongoing,
-        visits.c.fingerprint == gallery.fingerprint,
+def by_number(connection: sa.Connection, numbers: Sequence[int]) -> list[StoredVisit]:
+    """Those that exist, in the order given."""
+    rows = connection.execute(SELECT.where(visits.c.number.in_(numbers)))
+    found = {row.number: StoredVisit.of(row) for row in rows}
+    return [found[number] for number in numbers if number in found]
+
+
+def best_faces(connection: sa.Connection, numbers: Sequence[int]) -> dict[int, bytes | None]:
+    query = sa.select(*visit_samples.c["visit", "jpeg"]).where(
+        visit_samples.c.visit.in_(numbers), visit_samples.c.position == 0
     )
-    rows = connection.execute(query.order_by(visits.c.seen_at.desc()).limit(limit))
-    return [(row.visitor, _subspace(row)) for row in rows if row.rank]
+    return dict(connection.execute(query).tuples().all())

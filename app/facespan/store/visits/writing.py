@@ -30,25 +30,32 @@ def save(
 ) -> StoredVisit:
     """Insert a visit or, if it has a number, replace it."""
     visit = replace(visit, revision=_next_revision(connection, gallery))
-    columns = _columns(visit) | {
-        "size": subspace.size,
-        "quality": subspace.quality,
-        "rank": subspace.rank,
-        "basis": pack(subspace.basis),
-    }
+    columns = _columns(visit) | _subspace_columns(subspace)
     if visit.number:
         connection.execute(_UPDATE, columns | {"visit": visit.number})
-        connection.execute(sa.delete(visit_samples).where(visit_samples.c.visit == visit.number))
     else:
         insert = sa.insert(visits).returning(visits.c.number)
         number = connection.execute(insert, columns | {"gallery_id": gallery.id}).scalar_one()
         visit = replace(visit, number=number)
-    rows = [
-        sample._asdict() | {"vector": pack(sample.vector), "visit": visit.number, "position": place}
-        for place, sample in enumerate(samples)
-    ]
-    connection.execute(sa.insert(visit_samples), rows)
+    _set_samples(connection, visit, samples)
     return visit
+
+
+def set_vectors(
+    connection: sa.Connection,
+    gallery: Gallery,
+    visit: StoredVisit,
+    subspace: Subspace,
+    samples: Sequence[VisitSample],
+) -> None:
+    """Replace the vectors of an earlier model, unless the visit has lost or replaced them since.
+
+    It keeps its revision: nothing has changed that a follower of the events would see.
+    """
+    unchanged = _UPDATE.where(visits.c.fingerprint == visit.fingerprint, visits.c.rank > 0)
+    columns = _subspace_columns(subspace) | {"fingerprint": gallery.fingerprint}
+    if connection.execute(unchanged.values(columns), {"visit": visit.number}).rowcount:
+        _set_samples(connection, visit, samples)
 
 
 def update(connection: sa.Connection, gallery: Gallery, changed: Sequence[StoredVisit]) -> None:
@@ -83,3 +90,23 @@ def reassign(connection: sa.Connection, from_subject_id: int, to_subject_id: int
 
 def _columns(visit: StoredVisit) -> dict[str, Any]:
     return {name: value for name, value in vars(visit).items() if name != "number"}
+
+
+def _subspace_columns(subspace: Subspace) -> dict[str, Any]:
+    return {
+        "size": subspace.size,
+        "quality": subspace.quality,
+        "rank": subspace.rank,
+        "basis": pack(subspace.basis),
+    }
+
+
+def _set_samples(
+    connection: sa.Connection, visit: StoredVisit, samples: Sequence[VisitSample]
+) -> None:
+    connection.execute(sa.delete(visit_samples).where(visit_samples.c.visit == visit.number))
+    rows = [
+        sample._asdict() | {"vector": pack(sample.vector), "visit": visit.number, "position": place}
+        for place, sample in enumerate(samples)
+    ]
+    connection.execute(sa.insert(visit_samples), rows)

@@ -1,0 +1,174 @@
+"""Every set that matches a probe, among sets of which many may show one person.
+
+Each set is judged by itself, at its share of the false match rate. So ties, runners-up and
+duplicates count for nothing, unlike in the decision to name one subject.
+"""
+
+import math
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from facespan.decisions.cohort import draw_cohort
+from facespan.decisions.impostors import ImpostorModel
+from facespan.decisions.matching import Comparisons, Criterion, compare
+from facespan.decisions.statistics import ScoreStatistics
+from facespan.subspace.angles import Angles, Panel, principal_vectors
+from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate
+
+Sets = Mapping[int, Subspace]
+Nearest = Callable[[Subspace, int], Sets]
+"""So many of the searched sets that are nearest to a probe, by their numbers, nearest first."""
+
+MAX_POSSIBLE = 20
+# A set is possible if at most so many strangers in the whole search are expected to be as near.
+POSSIBLE_STRANGERS = 2.0
+# Two sets that fail as a pair even at this rate are taken for different people.
+LOOSE = Criterion(0.05)
+# So many matches join the probe. More would hardly move their mean.
+MAX_ADDED = 100
+FIRST_SCAN, WIDENING = 64, 8
+
+
+@dataclass(frozen=True)
+class Found:
+    number: int
+    subspace: Subspace
+    angle: float
+    chance: float
+    """That a stranger would come as near to any of the searched sets."""
+    is_confirmed: bool = False
+
+
+class Findings(NamedTuple):
+    matches: list[Found]
+    possible: list[Found]
+    truncated: bool
+    """More sets may match than these."""
+
+
+@dataclass(frozen=True)
+class SearchedSets:
+    """The sets that a search is among, and what strangers would score against them."""
+
+    nearest: Nearest
+    count: int
+    model: ImpostorModel
+
+    def can_judge(self, probe: Subspace) -> bool:
+        return compare(self.model, probe, [probe]).impostors is not None
+
+    def search(
+        self, probe: Subspace, rate: float, limit: int, confirmed: Sets | None = None
+    ) -> Findings:
+        """Sets that a user has `confirmed` join the probe, and are matches whatever they score."""
+        confirmed = confirmed or {}
+        probe = grown(probe, list(confirmed.values()))
+        matches, possible, truncated = self._two_passes(probe, rate, limit + len(confirmed))
+        given = zip(confirmed.items(), _angles(probe, confirmed.values()).tolist(), strict=True)
+        sure = [Found(number, each, angle, 0, is_confirmed=True) for (number, each), angle in given]
+        others = _surest(matches, besides=confirmed)
+        return Findings(
+            sure + others[:limit],
+            _surest(possible, besides={each.number for each in sure + others})[:MAX_POSSIBLE],
+            truncated or len(others) > limit,
+        )
+
+    def one_pass(self, probe: Subspace, rate: float, limit: int, passes: int = 1) -> Findings:
+        """What this very probe matches among the nearest sets, which are at least `limit`.
+
+        The rate is shared among so many `passes`.
+        """
+        wanted, most = FIRST_SCAN, limit + 1 + MAX_POSSIBLE
+        while True:
+            if not (sets := self.nearest(probe, wanted)):
+                return Findings([], [], False)
+            pairs = replace(self._compare(probe, sets.values()), searched=self.count)
+            decision = pairs.decide(Criterion(rate / passes))
+            # Thresholds differ by set, so the scan has to reach past the widest of them.
+            widest = max(each or 0 for each in decision.thresholds)
+            is_complete = pairs.angles[-1] > widest or (len(sets) < wanted and self.count < wanted)
+            if is_complete or wanted >= most:
+                break
+            wanted = min(wanted * WIDENING, most)
+        found = [
+            Found(number, subspace, angle, min(passes * (chance or 0), 1))
+            for (number, subspace), angle, chance in zip(
+                sets.items(), pairs.angles.tolist(), pairs.chances(), strict=True
+            )
+        ]
+        possible = set(pairs.decide(Criterion(POSSIBLE_STRANGERS)).passing) - set(decision.passing)
+        return Findings(
+            [found[place] for place in decision.passing],
+            [found[place] for place in sorted(possible)],
+            not is_complete,
+        )
+
+    def _two_passes(self, probe: Subspace, rate: float, limit: int) -> Findings:
+        """With the probe, and then with its matches added, each at half the rate.
+
+        This cannot drift to another person. What the second pass finds is never added, and must
+        match the probe itself too, if loosely. No chain of faces in between helps with that.
+        """
+        first = self.one_pass(probe, rate, limit, passes=2)
+        if first.truncated or not first.matches:
+            return first
+        added = first.matches[:: math.ceil(len(first.matches) / MAX_ADDED)]
+        second = self.one_pass(grown(probe, [each.subspace for each in added]), rate, limit, 2)
+        near = self._compare(probe, (each.subspace for each in second.matches)).decide(LOOSE)
+        return Findings(
+            first.matches + [second.matches[place] for place in near.passing],
+            first.possible + second.possible + second.matches,
+            second.truncated,
+        )
+
+    def _compare(self, probe: Subspace, others: Iterable[Subspace]) -> Comparisons:
+        sets = list(others)
+        return compare(self.model, probe, sets, _angles(probe, sets))
+
+
+def grown(probe: Subspace, others: Sequence[Subspace]) -> Subspace:
+    """The probe with other sets of the same person added, at the rank that it had.
+
+    Each adds only its direction nearest to the probe, so a track that passes from this person to
+    another adds nothing of the other.
+    """
+    if not others:
+        return probe
+    own = np.repeat(probe.basis, min(max(probe.size // probe.rank, 1), MAX_ADDED), axis=0)
+    nearest = [principal_vectors(probe.basis, each.basis)[2][0] for each in others]
+    qualities = [probe.quality] * len(own) + [each.quality for each in others]
+    samples = SampleSet.of(np.vstack([own, *nearest]), qualities)
+    return estimate(samples, BasisRule(probe.rank, by_quality=True))
+
+
+def model_of_mixed(statistics: ScoreStatistics | None, sets: Iterable[Subspace]) -> ImpostorModel:
+    """The impostor model of sets, in random order, of which many may show one person.
+
+    A cohort leaves out clear duplicates by itself. A person's poor faces would remain, and be taken
+    for strangers who look much alike. So no set is kept that loosely matches an earlier one.
+    """
+    card, drawn = ImpostorModel(statistics), draw_cohort(sets)
+    bases = [each.basis for each in drawn]
+    angles = Panel(bases).minimal_angles(bases)
+    kept = [
+        each
+        for place, each in enumerate(drawn)
+        if not compare(card, each, drawn[:place], angles[place, :place]).decide(LOOSE).passing
+    ]
+    return ImpostorModel(statistics, kept)
+
+
+def _angles(probe: Subspace, others: Iterable[Subspace]) -> Angles:
+    return np.asarray(Panel([each.basis for each in others]).minimal_angles([probe.basis])[0])
+
+
+def _surest(found: Iterable[Found], besides: Container[int]) -> list[Found]:
+    """Each set once, as it was found most surely."""
+    by_number: dict[int, Found] = {}
+    for each in sorted(found, key=lambda each: (each.chance, each.angle, each.number)):
+        if each.number not in besides:
+            by_number.setdefault(each.number, each)
+    return list(by_number.values())

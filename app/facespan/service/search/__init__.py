@@ -1,0 +1,1 @@
+"""Find every appearance of one person, among subjects or among visits."""
