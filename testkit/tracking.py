@@ -1,6 +1,6 @@
 """Frames for the tracker, and the tracks that it makes of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from facespan.detection import geometry
 from facespan.detection.faces import Face
 from facespan.detection.tracking import Track, Tracker
-from facespan.media.picture import Picture, Pixels
+from facespan.media.picture import Picture, Pixels, resize
 
 
 def tracks_of(tracker: Tracker, frames: Iterable[Pixels], rate: float) -> list[Track]:
@@ -40,3 +40,18 @@ def small_and_dim(frames: Sequence[Pixels], scale: float) -> list[Pixels]:
     random = np.random.default_rng(0)
     small = (cv2.resize(f, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) for f in frames)
     return [random.normal(0.4 * f, 3).clip(0, 255).astype(np.uint8) for f in small]
+
+
+def on_a_wall(photo: Pixels, side: int, passes: int) -> Iterator[Pixels]:
+    """A picture that a figure crosses, hiding it for 25 frames. The light fades, and has noise."""
+    random = np.random.default_rng(0)
+    noise = random.normal(0, 4, (8, 360, 640, 3)).astype(np.int8)
+    room = np.full((360, 640, 3), 170, np.uint8)
+    room[60 : 60 + side, 320 - side // 2 :][:, :side] = resize(photo, (side, side))
+    for number in range(passes):
+        walk = [*range(20, 320, 25), *[320] * 25, *range(320, 640, 25)]
+        for x in walk[:: -1 if number % 2 else 1]:
+            frame = cv2.ellipse(room.copy(), ((x, 200), (140, 400), 0), (40, 50, 60), -1)
+            yield cv2.addWeighted(
+                frame, 1 - number / 10, noise[random.integers(8)], 1, 0, dtype=cv2.CV_8U
+            )

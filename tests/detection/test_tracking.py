@@ -19,7 +19,7 @@ from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
 from testkit.datasets import webcam_clips
 from testkit.files import BACKDROP, frames_of, opened
-from testkit.tracking import in_place_of, tracks_of
+from testkit.tracking import in_place_of, on_a_wall, tracks_of
 
 RATE = 10
 EMPTY = np.full((360, 640, 3), BACKDROP, np.uint8)
@@ -134,6 +134,26 @@ def test_someone_who_stands_still_stays_in_view(track, speakers):
     assert face.context.shape == (80, 80, 3)
     assert max(face.crop.shape) == 200
     assert face.cut_off == 0
+
+
+def test_a_picture_that_people_walk_in_front_of_is_one_track(track, speakers, data):
+    frames = list(on_a_wall(speakers[0][0][:240], 130, passes=3))
+    assert len(track(frames)) == 4
+    assert len(track(frames, fixed_camera=True)) == 1
+    recorded = map(np.asarray, frames_of(data / "camera/wall_photo.mp4"))
+    assert len(track(recorded, fixed_camera=True)) == 1
+
+
+def test_someone_who_holds_still_is_seen_again_in_the_same_pose(track, speakers):
+    for heads in speakers:
+        tracks = track(alone(heads) + [EMPTY] * 30 + alone(heads), fixed_camera=True)
+        assert spans(tracks) == pytest.approx([0, 0.9, 4, 4.9], abs=0.11)
+
+
+def test_someone_who_was_taken_for_a_picture_is_seen_once_they_move(track, speakers):
+    frozen = alone(speakers[0][:1]) * 10
+    tracks = track(frozen + [EMPTY] * 30 + frozen + alone(speakers[0][5:]), fixed_camera=True)
+    assert spans(tracks) == pytest.approx([0, 0.9, 5, 5.4], abs=0.21)
 
 
 def test_a_face_at_the_edge_tells_how_much_is_cut_off(finder, speakers):

@@ -9,6 +9,7 @@ from facespan.detection.boxes import Box, FaceBox
 from facespan.detection.faces import DETAILED_SIZE, Face, FaceFinder
 from facespan.detection.scene import SceneDetector
 from facespan.detection.selection import Signature
+from facespan.detection.stills import Stills
 from facespan.detection.tracks import IdentityCheck, Observation, OpenTrack, Track
 from facespan.media.picture import ROUNDING_SECONDS, Picture
 
@@ -30,6 +31,7 @@ class Tracker:
     Without an `identity` check, any abrupt change in a face starts a new track. Unless `everyone`
     is wanted, small faces behind a large one are not searched for. With `crop_side`, each face has
     a `crop`. The boxes to `ignore` are not searched, and a face whose centre is in one is not seen.
+    With a `fixed_camera`, a face that never moves is one track, however often it is hidden.
     """
 
     def __init__(
@@ -41,9 +43,11 @@ class Tracker:
         step: float = STEP,
         crop_side: int | None = None,
         ignore: Sequence[Box] = (),
+        fixed_camera: bool = False,
     ) -> None:
         self._finder, self._identity, self._everyone = finder, identity, everyone
         self._step, self._crop_side, self._ignore = step, crop_side, ignore
+        self._stills = Stills() if fixed_camera else None
         self._ids = count(1)
         self._scene: SceneDetector | None = None
         self._tracks: list[OpenTrack] = []
@@ -72,6 +76,8 @@ class Tracker:
         visible = self._visible()
         for track in visible:
             track.note_companions(visible)
+            if self._stills:
+                self._stills.observe(picture, track)
             if track.is_confirmed and track.has_new_faces:
                 reports.append(track.report(ended=False))
         # While something may be a face but is not yet known to be, the rate is doubled.
@@ -101,6 +107,9 @@ class Tracker:
 
     def _close(self, tracks: list[OpenTrack]) -> list[Track]:
         self._tracks = [track for track in self._tracks if track not in tracks]
+        if self._stills:
+            for track in tracks:
+                self._stills.close(track)
         return [track.report(ended=True) for track in tracks if track.is_confirmed]
 
     def _assign(self, time: float, picture: Picture, boxes: list[FaceBox]) -> None:
@@ -111,6 +120,8 @@ class Tracker:
             if (unmoved := by_box.get(box)) and not unmoved.wants_repeats:
                 unmoved.stay(time)
                 free.remove(unmoved)
+            elif self._stills and self._stills.remembers(picture, box):
+                continue
             elif not (seen := self._observe(time, picture, box)).signature.is_flat:
                 unassigned.append(seen)
         # Confirmed tracks choose first, those in view before those that were missed, and among
