@@ -71,3 +71,11 @@ def test_erasing_a_visit_withdraws_what_it_taught(gallery):
     gallery.visits.erase(teacher)
     assert gallery.identify(faces("P1", 3)).subject is None
     assert (gallery.subject("Ada").samples, *names_of(gallery, later)) == (0, None)
+
+
+def test_repeating_a_correction_leaves_the_visits_that_it_decided_again(gallery):
+    (teacher,) = visit_ids(gallery, "P1", 1)
+    gallery.visits.enroll(teacher, "Ada")
+    later = gallery.visits.post("door", faces("P1", 2), ongoing=True).id
+    assert [gallery.visits.name(teacher, None).visits_changed for _ in range(2)] == [2, 0]
+    assert not gallery.visits.get(later).named_by_user

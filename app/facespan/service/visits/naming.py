@@ -132,6 +132,8 @@ def _with_followers(
     linked: bool,
 ) -> tuple[StoredVisit, list[StoredVisit]]:
     """The visit with its visitor from now on, and the visits that take its name with it."""
+    if linked and _is_named_itself(visit) and visit.subject_id == (subject and subject.id):
+        return visit, []  # A repeat, which must not take along the visits linked since.
     if linked:
         visit = replace(visit, visitor=find_visitor_early(gallery, change, visit) or visit.visitor)
     others = _linked(change, visit)
