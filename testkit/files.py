@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import av
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 BACKDROP = (120, 130, 125)
 QUICK = {
@@ -72,6 +72,17 @@ def clip(
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return file.getvalue()
+
+
+def long_video(path, seconds, shots, rate=2, size=(256, 192)):
+    """An empty scene, with each shot put in at its second: frames, or one image for 3 seconds."""
+    frames = [Image.new("RGB", size, BACKDROP)] * (seconds * rate)
+    for second, shot in shots.items():
+        images = shot if isinstance(shot, list) else [shot] * (3 * rate)
+        fitted = [ImageOps.pad(image, size, color=BACKDROP) for image in images]
+        frames[round(second * rate) : round(second * rate) + len(fitted)] = fitted
+    path.write_bytes(clip(frames, rate=rate, preset="ultrafast"))
+    return path
 
 
 def centre(box):

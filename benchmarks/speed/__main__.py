@@ -11,6 +11,7 @@ from benchmarks import scan
 from benchmarks.speed import (
     cameras,
     galleries,
+    indexing,
     interfaces,
     models,
     photos,
@@ -30,6 +31,7 @@ PARTS = {
     "cameras": cameras.print_table,
     "subjects": lambda folder, seed: report.print_races(subjects.races(folder, seed)),
     "sorting": lambda folder, seed: report.print_races(sorting.races(folder, seed)),
+    "indexing": lambda folder, seed: report.print_races(indexing.races(folder, seed)),
     "models": models.print_tables,
     "interfaces": interfaces.print_table,
 }

@@ -7,7 +7,7 @@ import pytest
 
 from facespan.cli.grouping.heap import Heap, HeapFace
 from facespan.cli.grouping.people import find_people
-from testkit.files import clip, opened, people, scene
+from testkit.files import clip, long_video, opened, people, scene
 from testkit.live import new_gallery
 from tests.decisions.test_screening import STATISTICS, faces, together
 
@@ -86,3 +86,16 @@ def test_a_clip_that_ends_early_is_reported(facespan, sqlite_client, heap, tmp_p
     enrolled = facespan("enroll", "cut", "-g", gallery).stdout
     assert "cut/Ada/a.mkv: The video's pictures end at" in grouped
     assert "cut/Ada/a.mkv  The video's pictures end at" in enrolled
+
+
+def test_a_video_that_is_too_long_for_the_server_is_grouped_too(facespan, heap, models, tmp_path):
+    folder, (first, second, _) = heap
+    shutil.rmtree(folder / "2019")
+    long_video(folder / "long.mp4", 660, {30: opened(first[4]), 640: opened(second[4])})
+    facespan.env["FACESPAN_MODELS"] = str(models)
+    facespan("group", folder, "--out", "out")
+    rows = rows_of(tmp_path / "out")
+    seen = {(row["person"], float(row["time"]) // 10) for row in rows if row["file"] == "long.mp4"}
+    both = [row for row in rows if "both" in row["file"]]
+    left, right = (min(both, key=lambda row: abs(int(row["x"]) - x)) for x in (80, 330))
+    assert seen == {(right["person"], 3), (left["person"], 64)}

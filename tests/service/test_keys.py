@@ -31,6 +31,7 @@ NEEDS = {
     "enroll": [
         *(f"GET {G}/subjects", f"GET {S}", f"PATCH {S}", f"DELETE {S}", f"POST {S}/merge"),
         *(f"DELETE {SAMPLE}", f"POST {SAMPLE}/move", f"GET {SAMPLE}/face", f"POST {G}/erase"),
+        *(f"POST {G}/erased", f"PATCH {G}/subjects"),
     ],
     "visits": [
         *(f"GET {G}/visits", f"GET {G}/visits/events", f"GET {G}/visits/cameras"),

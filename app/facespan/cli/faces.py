@@ -9,18 +9,15 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from facespan.cli.enrolling.folders import Skipped, skip
-from facespan.cli.output import note, progress
+from facespan.cli.output import progress
 from facespan.client import Client
-from facespan.client.files import upload_name
+from facespan.client.reading import JOBS
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.errors import Invalid, MixedPeople, NothingUsable
 from facespan.schemas.base import Crop
 from facespan.schemas.models import FoundFace, ModelInfo
 from facespan.schemas.sets import InputReport
 from facespan.subspace.basis import SampleSet
-
-# Requests in flight, so that the server's workers never wait for an upload, and files in each.
-JOBS, BATCH_FILES = 3, 32
 
 
 @dataclass(frozen=True)
@@ -42,33 +39,6 @@ class FaceReader:
                 return each
         names = ", ".join(each.name for each in models)
         raise Invalid(f"There is no model {self.model!r}. The server has {names}.")
-
-    def read(
-        self, files: Sequence[Path], *, everyone: bool, crops: bool = False
-    ) -> Iterator[tuple[Path, list[FoundFace] | Skipped]]:
-        """Each file's faces, or why it has none, in the order of `files`."""
-
-        def read_batch(batch: Sequence[Path]) -> dict[Path, list[FoundFace] | Skipped]:
-            results = {file: _unreadable(file) or list[FoundFace]() for file in batch}
-            if sent := [file for file in batch if not results[file]]:
-                answer = self.client.faces(
-                    sent, model=self.model, crop=self.crop, everyone=everyone, crops=crops
-                )
-                found: list[list[FoundFace]] = [[] for _ in sent]
-                for face in answer.faces:
-                    found[face.index].append(face)
-                for file, faces, report in zip(sent, found, answer.inputs, strict=True):
-                    results[file] = faces or skip(file, report.status, report.detail or "")
-                    if faces and report.detail:  # Such as a clip that ends early.
-                        note(f"{upload_name(file)}: {report.detail}")
-            return results
-
-        batches = (files[at : at + BATCH_FILES] for at in range(0, len(files), BATCH_FILES))
-        # Its threads are daemons, so unlike an executor's they do not hold up Ctrl-C.
-        with progress("Finding faces", len(files)) as show, ThreadPool(JOBS) as pool:
-            for done, results in enumerate(pool.imap(read_batch, batches), 1):
-                yield from results.items()
-                show(done * BATCH_FILES)
 
     def read_sets(
         self, sets: Sequence[Sequence[Path]]
@@ -98,18 +68,10 @@ def as_samples(faces: Sequence[FoundFace]) -> SampleSet:
     )
 
 
-def concatenated(files: Sequence[SampleSet]) -> SampleSet:
-    """One set, in which each file is a source."""
+def concatenated(parts: Sequence[SampleSet]) -> SampleSet:
+    """One set, in which each part is a source."""
     return SampleSet(
-        np.vstack([each.vectors for each in files]),
-        np.repeat(np.arange(len(files)), [len(each.vectors) for each in files]),
-        np.concatenate([each.qualities for each in files]),
+        np.vstack([each.vectors for each in parts]),
+        np.repeat(np.arange(len(parts)), [len(each.vectors) for each in parts]),
+        np.concatenate([each.qualities for each in parts]),
     )
-
-
-def _unreadable(file: Path) -> Skipped | None:
-    try:
-        file.open("rb").close()
-    except OSError as error:
-        return skip(file, "unreadable", f"{error.strerror}.")
-    return None

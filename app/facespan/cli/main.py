@@ -27,6 +27,8 @@ COMMANDS = {
     "cameras": ("commands.cameras:cameras", "List the cameras, and whether they give pictures."),
     "visits": ("commands.visits:visits", "List who came, or write it as CSV."),
     "group": ("commands.group:group", "Sort photos and clips into a folder for each person."),
+    "index": ("commands.index:index", "Add a folder's photos and videos to an archive."),
+    "search": ("commands.search:search", "Find a person in an archive's files, or in visits."),
     "evaluate": ("commands.evaluate:evaluate", "Measure accuracy on a gallery or a folder."),
     "features": ("commands.features:features", "Give each face's pose and light invariant vector."),
     "render": ("commands.features:render", "Draw a face under each pose and light."),

@@ -5,9 +5,12 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from pathlib import Path
 from typing import TextIO
 
 import typer
+
+from facespan.tabular import writer
 
 # What a terminal would obey: controls, line breaks and changes of writing direction.
 OBEYED = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -57,6 +60,16 @@ def table(
     write(*lines[1:])
 
 
+def write_csv(path: Path, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """The path - is standard output."""
+    to_output = str(path) == "-"
+    target = sys.stdout.fileno() if to_output else path
+    with open(target, "w", encoding=writer.ENCODING, newline="", closefd=not to_output) as file:
+        writer.write_table(file, header, rows)
+    if not to_output:
+        note(f"Wrote {count(len(rows), 'row')} to {path}.")
+
+
 def facts(values: Mapping[str, object]) -> None:
     """A label and a value on each line. Those without a value are left out."""
     shown = {label: cell(value) for label, value in values.items() if value is not None}
@@ -81,6 +94,11 @@ def cell(value: object) -> str:
     return str(value)
 
 
+def local_time(moment: datetime) -> str:
+    """Spreadsheets take this form for a time, and one with a zone for text."""
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
+
+
 def angle(radians: float | None) -> str:
     return "-" if radians is None else f"{radians:.4f}"
 
@@ -90,14 +108,17 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 
 @contextmanager
-def progress(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """A bar on a terminal, and nothing elsewhere. It yields a function to tell how much is done."""
+def progress(label: str, total: float | None) -> Iterator[Callable[..., None]]:
+    """A bar on a terminal, and nothing elsewhere.
+
+    It yields a function to tell how much is done, and the total if that was not known at first.
+    """
     if not sys.stderr.isatty():
-        yield lambda _: None
+        yield lambda *_: None
         return
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)
+        yield lambda done, total=None: bar.update(task, completed=done, total=total)

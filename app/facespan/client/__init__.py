@@ -3,6 +3,7 @@
 from facespan.client.access import NoServer
 from facespan.client.api import Client
 from facespan.client.gallery import Gallery
+from facespan.client.indexing.schemas import IndexSummary
 from facespan.client.mapper import Mapper, TrainingFailed
 from facespan.client.search import Appearance
 from facespan.client.sets import Vectors
@@ -12,6 +13,7 @@ __all__ = [
     "Appearance",
     "Client",
     "Gallery",
+    "IndexSummary",
     "Mapper",
     "NoServer",
     "TrainingFailed",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from facespan.data_folder import ADMIN_KEY_FILE, URL_FILE, default_folder
+from facespan.data_folder import ADMIN_KEY_FILE, URL_FILE, client_folder
 from facespan.errors import Invalid, Unauthorized, Unavailable
 
 DEFAULT_URL = "http://127.0.0.1:8000"
@@ -35,7 +35,7 @@ def find_access(url: str | None = None, key: str | None = None) -> Access:
         address = _parse(url)
         return Access(address, clean_key(key), _is_loopback(address))
 
-    folder = Path(os.environ.get("FACESPAN_DATA") or default_folder())
+    folder = client_folder()
     admin_key = os.environ.get("FACESPAN_ADMIN_KEY")
     advertised = _read(folder / URL_FILE)
     # A server on Postgres may have no data folder to leave its URL in.

@@ -1,15 +1,16 @@
 """The connection, and the calls that belong to no gallery."""
 
-from collections.abc import Sequence
-from typing import Self, Unpack
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Self, Unpack
 
 from facespan.client.access import find_access
 from facespan.client.faces import find_faces
+from facespan.client.files import as_path
 from facespan.client.gallery import Gallery
 from facespan.client.mapper import Mapper
 from facespan.client.options import Comparing
 from facespan.client.rebuild import Rebuild
-from facespan.client.sets import Set, body
+from facespan.client.sets import AnyPath, Set, body
 from facespan.client.transport import Transport, checked, segment
 from facespan.schemas.base import Crop
 from facespan.schemas.galleries import GalleryInfo, GalleryList
@@ -17,6 +18,9 @@ from facespan.schemas.keys import AuditPage, Identity, KeyInfo, KeyList, NewKey,
 from facespan.schemas.mappers import BUILT_IN, MapperInfo, MapperList
 from facespan.schemas.matching import Comparison
 from facespan.schemas.models import Faces, ModelInfo, ModelList
+
+if TYPE_CHECKING:
+    from facespan.client.reading import Reading
 
 
 class Client:
@@ -78,6 +82,14 @@ class Client:
         """Each face's box, landmarks, quality and vector. A large input takes several requests."""
         options = {"model": model, "crop": crop, "everyone": everyone, "crops": crops}
         return find_faces(self._api, images, options | {"as_set": as_set})
+
+    def appearances(
+        self, files: Iterable[AnyPath], *, model: str | None = None
+    ) -> Iterator["Reading"]:
+        """The faces of each file by appearance, as they are read. A video may have any length."""
+        from facespan.client.reading import AppearanceReader  # It would slow every command.
+
+        return AppearanceReader(self._api, model).read(map(as_path, files))
 
     def create_key(
         self, name: str, scopes: Sequence[Scope], galleries: Sequence[str] | None = None

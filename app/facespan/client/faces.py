@@ -1,9 +1,10 @@
 """Find the faces of any number of photos and clips, in as many requests as that takes."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from facespan.client.batching import batches
 from facespan.client.sets import Set, body, named_items, part
 from facespan.client.transport import Transport
 from facespan.errors import Invalid, TooLarge
@@ -24,7 +25,8 @@ def find_faces(api: Transport, images: Set, options: Mapping[str, Any]) -> Faces
     model = None
     faces: list[FoundFace] = []
     inputs: list[InputReport] = []
-    for batch in _batches(part(*named) for named in named_items(images)):
+    parts = (part(*named) for named in named_items(images))
+    for batch in batches(parts, FILES_PER_REQUEST, BYTES_PER_REQUEST, _size):
         for answer in _answers(api, batch, options):
             model, first = answer.model, len(inputs)
             faces += [
@@ -38,19 +40,9 @@ def find_faces(api: Transport, images: Set, options: Mapping[str, Any]) -> Faces
     return Faces(model=model, faces=faces, inputs=inputs)
 
 
-def _batches(files: Iterator[Part]) -> Iterator[list[Part]]:
-    batch: list[Part] = []
-    size = 0
-    for file in files:
-        content = file[1]
-        length = len(content) if isinstance(content, bytes) else content.seek(0, os.SEEK_END)
-        if batch and (len(batch) == FILES_PER_REQUEST or size + length > BYTES_PER_REQUEST):
-            yield batch
-            batch, size = [], 0
-        batch.append(file)
-        size += length
-    if batch:
-        yield batch
+def _size(file: Part) -> int:
+    content = file[1]
+    return len(content) if isinstance(content, bytes) else int(content.seek(0, os.SEEK_END))
 
 
 def _answers(api: Transport, batch: list[Part], options: Mapping[str, Any]) -> list[Faces]:

@@ -4,12 +4,16 @@ import logging
 import os
 import stat
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
 from facespan.clutter import is_clutter
 from facespan.errors import Invalid
 
 CHUNK_BYTES = 2**20
+
+OnUnreadable = Callable[[Path, OSError], None]
 
 log = logging.getLogger(__name__)
 
@@ -30,28 +34,33 @@ def _warn(path: Path, error: OSError) -> None:
     log.warning("Skipped %r: %s.", upload_name(path), error.strerror)
 
 
-def files_in(
-    folder: Path,
-    on_unreadable: Callable[[Path, OSError], None] = _warn,
-    _parents: frozenset[Path] = frozenset(),
-) -> Iterator[Path]:
+def files_in(folder: Path, on_unreadable: OnUnreadable = _warn) -> Iterator[Path]:
     """The files at any depth, whatever their extension: the server goes by content.
 
     A subfolder that cannot be read is reported and left out. The folder itself must be readable.
     """
+    return (Path(path) for path, _ in walk(folder, on_unreadable))
+
+
+def walk(
+    folder: Path, on_unreadable: OnUnreadable, _parents: frozenset[Path] = frozenset()
+) -> Iterator[tuple[str, os.stat_result]]:
+    """As `files_in`, with the status of each file. A Path for each would be much slower."""
     if (real := folder.resolve()) in _parents:  # A link that leads back up.
         return
-    for path in entries(folder):
+    for name in sorted(filterfalse(is_clutter, os.listdir(folder))):  # noqa: PTH208
+        path = f"{str(folder).rstrip(os.sep)}{os.sep}{name}"
         try:
-            mode = path.stat().st_mode
-            if stat.S_ISDIR(mode):
-                yield from files_in(path, on_unreadable, _parents | {real})
-            elif stat.S_ISREG(mode):
-                yield path
+            status = os.stat(path)  # noqa: PTH116
+            if stat.S_ISDIR(status.st_mode):
+                yield from walk(Path(path), on_unreadable, _parents | {real})
+            elif stat.S_ISREG(status.st_mode):
+                yield path, status
         except FileNotFoundError:  # A broken link is worth an error.
-            yield path
+            with suppress(OSError):
+                yield path, os.lstat(path)
         except OSError as error:
-            on_unreadable(path, error)
+            on_unreadable(Path(path), error)
 
 
 def upload_name(path: Path | str) -> str:

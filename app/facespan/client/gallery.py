@@ -3,13 +3,16 @@
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from pathlib import Path
 from typing import Any, Self, Unpack, get_args
 
 import orjson
 
+from facespan.client.batching import batches
 from facespan.client.cameras import Cameras
+from facespan.client.files import as_path
+from facespan.client.indexing.schemas import Indexing, IndexSummary
 from facespan.client.options import Evaluating, GalleryOptions, Search, Verifying
 from facespan.client.search import Appearance, Searching, import_lines, search_request
 from facespan.client.sets import AnyPath, Set, body
@@ -22,8 +25,11 @@ from facespan.schemas.galleries import GalleryInfo
 from facespan.schemas.matching import Identification, Verification
 from facespan.schemas.search import SearchResult
 from facespan.schemas.subjects import (
+    MAX_RELABELLED,
+    ChangeSummary,
     Enrollment,
     ErasureSummary,
+    Names,
     SubjectInfo,
     SubjectOrder,
     SubjectPage,
@@ -35,6 +41,7 @@ from facespan.store.names import fold
 TRAILER = re.compile(rb'\n\{"count":(\d+)\}\n\Z')
 TRAILER_BYTES = 64  # More than the longest trailer.
 ERASED_AT_A_TIME = 1000  # So many of the longest names fit a request.
+RELABELLED_BYTES = 2**19  # Half of what such a request may have.
 REMOVABLE_SETTINGS = ("false_match_rate", "retention_days")  # For these, None is a value.
 # The server's orders. As there, subjects that tie stay in the order of their creation.
 SORT_KEYS: dict[str, Callable[[SubjectSummary], Any]] = {
@@ -107,7 +114,15 @@ class Gallery:
 
     def add_appearances(self, appearances: Iterable[Appearance]) -> ImportSummary:
         """Those that the archive has already, or has erased, are passed over."""
-        return self.import_(import_lines(appearances), "skip")
+        lines = import_lines(appearances)
+        # Unlike a stream, bytes can be sent again if the server is overloaded.
+        return self.import_(b"".join(lines) if isinstance(appearances, Sized) else lines, "skip")
+
+    def index(self, folder: AnyPath, **options: Unpack[Indexing]) -> IndexSummary:
+        """Bring this archive up to date with a folder's photos and videos, or create it."""
+        from facespan.client.indexing.run import index_folder  # It would slow every command.
+
+        return index_folder(self._api, self, as_path(folder), **options)
 
     def evaluate(self, **options: Unpack[Evaluating]) -> Evaluation:
         return self._api.ask(Evaluation, "POST", f"{self.path}/evaluate", params=options)
@@ -144,6 +159,15 @@ class Gallery:
         """With the subject's `etag` as `if_match`, this fails if it has changed since."""
         return self._change(subject, {"metadata": metadata}, if_match)
 
+    def set_each_metadata(self, by_subject: Mapping[str, dict[str, Any]]) -> int:
+        """Replace the metadata of any number of subjects, and count those that exist."""
+        changed, path = 0, f"{self.path}/subjects"
+        entries = ((checked(name), metadata) for name, metadata in by_subject.items())
+        for batch in batches(entries, MAX_RELABELLED, RELABELLED_BYTES, _json_size):
+            request = {"metadata": dict(batch)}
+            changed += self._api.ask(ChangeSummary, "PATCH", path, json=request).changed
+        return changed
+
     def suspend(self, subject: str) -> SubjectInfo:
         """Stop naming a subject, and keep its samples."""
         return self._change(subject, {"suspended": True})
@@ -178,6 +202,13 @@ class Gallery:
             batch = {"subjects": names[start : start + ERASED_AT_A_TIME], "may_return": may_return}
             erased += self._api.ask(ErasureSummary, "POST", f"{self.path}/erase", json=batch).erased
         return erased
+
+    def erased(self, subjects: Iterable[str]) -> set[str]:
+        """Those of these names that were erased from this archive, and are kept out."""
+        found, path = set[str](), f"{self.path}/erased"
+        for names in batches(map(checked, subjects), ERASED_AT_A_TIME):
+            found.update(self._api.ask(Names, "POST", path, json={"subjects": names}).subjects)
+        return found
 
     def erase_sample(self, subject: str, sample_id: str, *, keep_subject: bool = False) -> None:
         """Erasing the last sample erases the subject, or with `keep_subject` is refused."""
@@ -248,6 +279,10 @@ class Gallery:
         headers = {} if if_match is None else {"if-match": if_match}
         path = self._subject(subject)
         return self._api.ask(SubjectInfo, "PATCH", path, json=change, headers=headers)
+
+
+def _json_size(value: object) -> int:
+    return len(orjson.dumps(value))
 
 
 def _count_in(tail: bytes) -> int:

@@ -1,6 +1,6 @@
 """What the searches of subjects and of visits share, and the appearances that an archive holds."""
 
-import secrets
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
@@ -38,7 +38,9 @@ def search_request(faces: "Set | None", options: Searching) -> dict[str, Any]:
 
 def import_lines(appearances: Iterable[Appearance]) -> Iterator[bytes]:
     for appearance in appearances:
-        faces = {secrets.token_hex(6): face for face in appearance.faces}
+        # With the same ids, sending them again gives their faces to samples that came without.
+        ids = hashlib.shake_128(appearance.name.encode()).hexdigest(6 * len(appearance.faces))
+        faces = {ids[12 * n : 12 * (n + 1)]: face for n, face in enumerate(appearance.faces)}
         lines: list[dict[str, Any]] = [
             {
                 "metadata": appearance.metadata,

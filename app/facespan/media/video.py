@@ -3,8 +3,9 @@
 import io
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
+from typing import BinaryIO
 
 import av
 import numpy as np
@@ -94,7 +95,7 @@ class Video:
                 yield time, picture
         self._reader = None
         if not reader.decoded:
-            raise _damaged()
+            raise damaged()
 
     def _frame_times(self, container: InputContainer, stream: av.VideoStream) -> Iterator[float]:
         """Headers may lack the duration, as a browser's recordings do, or be wrong about it."""
@@ -137,34 +138,39 @@ class Video:
         """Holds the decoder to the limit too, since frames may be larger than the header says."""
         return {"max_pixels": str(int(min(pixels, self._max_pixels, 2**31 - 1)))}
 
-    @contextmanager
-    def _opened(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
-        container_options = {
-            "format_whitelist": _self_contained_formats(),
-            "protocol_whitelist": "none",
-            "formatprobesize": str(PROBE_BYTES),
-            "probesize": str(PROBE_BYTES),
-        }
-        try:
-            container = open_container(
-                io.BytesIO(self._data),
-                options=self._decoder_options(),
-                container_options=container_options,
-            )
-        except (av.FFmpegError, OSError, ValueError) as error:  # The last two are from a bad seek.
-            raise _unknown() from error
-        try:
-            with container:
-                if container.format.name == "mjpeg" and not jpeg.has_adjacent_pictures(self._data):
-                    raise _unknown()  # FFmpeg has found the photos in a document or an archive.
-                stream = container.streams.best("video")
-                if not isinstance(stream, av.VideoStream):
-                    raise Unreadable("The file has no video track.", cause="no_video_track")
-                if stream.codec_context is None:
-                    raise _damaged()
-                yield container, stream
-        except (av.FFmpegError, OSError, ValueError) as error:
-            raise _damaged() from error
+    def _opened(self) -> AbstractContextManager[tuple[InputContainer, av.VideoStream]]:
+        return open_video(io.BytesIO(self._data), self._data, self._decoder_options())
+
+
+@contextmanager
+def open_video(
+    file: BinaryIO, head: bytes, decoder_options: dict[str, str]
+) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+    """A file of unknown origin, which may lead to no other. `head` is its start, or all of it."""
+    container_options = {
+        "format_whitelist": _self_contained_formats(),
+        "protocol_whitelist": "none",
+        "formatprobesize": str(PROBE_BYTES),
+        "probesize": str(PROBE_BYTES),
+    }
+    try:
+        container = open_container(
+            file, options=decoder_options, container_options=container_options
+        )
+    except (av.FFmpegError, OSError, ValueError) as error:  # The last two are from a bad seek.
+        raise _unknown() from error
+    try:
+        with container:
+            if container.format.name == "mjpeg" and not jpeg.has_adjacent_pictures(head):
+                raise _unknown()  # FFmpeg has found the photos in a document or an archive.
+            stream = container.streams.best("video")
+            if not isinstance(stream, av.VideoStream):
+                raise Unreadable("The file has no video track.", cause="no_video_track")
+            if stream.codec_context is None:
+                raise damaged()
+            yield container, stream
+    except (av.FFmpegError, OSError, ValueError) as error:
+        raise damaged() from error
 
 
 @cache
@@ -198,7 +204,7 @@ def _grows(size: Size, time: float) -> Unreadable:
     )
 
 
-def _damaged() -> Unreadable:
+def damaged() -> Unreadable:
     return Unreadable(
         "The video is damaged, cut off or in an unknown codec. Send a complete copy.",
         cause="damaged",

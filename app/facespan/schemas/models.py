@@ -47,6 +47,9 @@ class FoundFace(Sighting):
     """Of unit length."""
     track: int | None = None
     """Within one clip, the faces of one continuous appearance have the same number."""
+    start: float | None = None
+    end: float | None = None
+    """The seconds into the clip at which that appearance begins and ends."""
 
 
 class Faces(Model):

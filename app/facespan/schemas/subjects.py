@@ -12,6 +12,7 @@ from facespan.schemas.sets import FaceOptions, InputReport
 
 # JSON parsers limit nesting, and one subject must not break every answer that lists it.
 MAX_METADATA_DEPTH = 32
+MAX_RELABELLED = 1000
 MAX_ERASED = 20_000  # In one call. It is more than a search lists.
 
 
@@ -161,6 +162,21 @@ class SampleMove(Strict):
 class EraseSampleOptions(Strict):
     keep_subject: bool = False
     """Refuse to erase the last sample, which would erase the subject."""
+
+
+class MetadataChanges(Strict):
+    metadata: dict[Name, Metadata] = Field(
+        max_length=MAX_RELABELLED, examples=[{"Grace": {"team": "compilers"}}]
+    )
+    """By subject, the metadata that replaces its own. Those that do not exist are passed over."""
+
+
+class ChangeSummary(Model):
+    changed: int
+
+
+class Names(Strict):
+    subjects: list[Name] = Field(max_length=MAX_ERASED, examples=[["Grace"]])
 
 
 class Erasure(Strict):

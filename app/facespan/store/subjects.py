@@ -1,6 +1,6 @@
 """Queries on subjects. Those that write take the gallery that `galleries.lock` returned."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -291,6 +291,11 @@ def update(connection: sa.Connection, gallery: Gallery, before: Subject, after: 
     connection.execute(_UPDATE, _columns(after, version) | {"subject": before.id})
     if more := after.is_searchable - before.is_searchable:
         galleries.recount(connection, gallery, more_searchable=more)
+
+
+def set_metadata(connection: sa.Connection, by_subject: Mapping[int, dict[str, Any]]) -> None:
+    if rows := [{"subject": id_, "metadata": each} for id_, each in by_subject.items()]:
+        connection.execute(_UPDATE, rows)
 
 
 def overwrite(

@@ -11,19 +11,14 @@ from threadpoolctl import threadpool_limits
 
 from facespan.client import Gallery
 from facespan.client.visits import Posting
-from facespan.decisions.screening import tracking_cosine
-from facespan.detection.faces import FaceFinder
-from facespan.detection.tracking import IdentityCheck, Tracker
+from facespan.detection import trackers
+from facespan.detection.tracking import Tracker
 from facespan.errors import Unavailable
-from facespan.media.picture import Picture
-from facespan.models.cards import default_card
-from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
 from facespan.watch.backlog import Backlog
 from facespan.watch.camera import Camera
 from facespan.watch.events import Event
 from facespan.watch.losses import Losses
-from facespan.watch.reporting import BLANK
 from facespan.watch.sender import Sender
 from facespan.watch.sources import Source
 
@@ -112,16 +107,5 @@ def _wait_for(tasks: Sequence[Task], vital: Sequence[Task]) -> None:
 
 
 def tracker_factory(models: ModelFiles) -> Callable[..., Tracker]:
-    """Trackers that share the networks, which are loaded now so that the first face is not late.
-
-    The default embedder only keeps people apart. The gallery's own model names them.
-    """
-    card = default_card()
-    finder, embedder = FaceFinder(models), Embedder(card, models)
-    finder.find(Picture.of(BLANK))
-    embedder.load()
-    identity = IdentityCheck(
-        lambda face: embedder.directions([face.chip])[0],
-        tracking_cosine(card.scores, card.dimension),
-    )
-    return partial(Tracker, finder, identity, crop_side=CROP_SIDE)
+    """Trackers as a camera needs them, whose faces have the crops that a visit is sent with."""
+    return partial(trackers.tracker_factory(models), crop_side=CROP_SIDE)

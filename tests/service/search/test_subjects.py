@@ -107,8 +107,17 @@ def test_an_erased_person_is_not_imported_again_even_after_a_restore(client, arc
         summary = gallery.add_appearances(again)
         assert (summary.kept_erased, summary.imported, summary.skipped) == (4, 1, 1)
         assert gallery.search(seen(1)).matches == []
+        assert gallery.erased(["1-0", "1-9", "101-0", "102-0", "new"]) == {"1-0", "1-9"}
         with pytest.raises(Conflict, match="erased"):
             gallery.enroll("1-0", seen(1))
+
+
+def test_the_metadata_of_many_subjects_is_replaced_in_as_many_requests_as_it_takes(archive):
+    moved = {f"{number}-0": {"file": f"{number}" * 5000} for number in range(100, 200)}
+    assert archive.set_each_metadata(moved) == 60
+    stored = {each.subject: each.metadata for each in archive.subjects()}
+    assert stored.pop("1-0") == {"file": "1/0.jpg"}
+    assert all(stored[f"{number}-0"] == moved[f"{number}-0"] for number in range(100, 160))
 
 
 def test_an_archive_names_nobody_and_takes_nothing_from_a_narrow_key(client, archive):

@@ -15,11 +15,14 @@ from facespan.api.routing import (
 )
 from facespan.errors import Conflict, PreconditionFailed, RankTooHigh
 from facespan.schemas.subjects import (
+    ChangeSummary,
     Enrollment,
     EraseSampleOptions,
     Erasure,
     ErasureSummary,
     Merge,
+    MetadataChanges,
+    Names,
     PageOptions,
     SampleMove,
     SetEnrollOptions,
@@ -106,6 +109,18 @@ def erase_subject(gallery: GalleryDep, subject: SubjectName) -> None:
 def erase_subjects(gallery: GalleryDep, body: Erasure) -> ErasureSummary:
     """Erase many subjects, such as the appearances that a search has found."""
     return ErasureSummary(erased=erase.erase_named(gallery, body))
+
+
+@router.post(GALLERY + "/erased", openapi_extra=needs("enroll"))
+def find_erased(gallery: GalleryDep, body: Names) -> Names:
+    """Which of these names were erased from an archive, and are kept out of it."""
+    return Names(subjects=erase.kept_out(gallery, body.subjects))
+
+
+@router.patch(GALLERY + "/subjects", openapi_extra=needs("enroll"))
+def change_subjects(gallery: GalleryDep, body: MetadataChanges) -> ChangeSummary:
+    """Replace the metadata of many subjects, such as the appearances of a folder that has moved."""
+    return ChangeSummary(changed=subjects.set_each_metadata(gallery, body.metadata))
 
 
 @router.delete(SAMPLE, status_code=204, openapi_extra=needs("enroll", Conflict))

@@ -57,6 +57,9 @@ def enroll(
     space: Space = None,
     crop: Cropping = None,
     force: Annotated[bool, Option("--force", help="Keep faces that seem another's.")] = False,
+    name_visits: Annotated[
+        bool, Option("--name-visits", help="Also name each person's earlier unknown visits.")
+    ] = False,
     jobs: Annotated[int, Option("--jobs", "-j", min=1, max=64, help="People at once.")] = JOBS,
     as_json: AsJson = False,
 ) -> None:
@@ -86,7 +89,9 @@ def enroll(
         prepare_gallery(target, space=space, crop=crop, model=model)
         outcomes: list[Outcome] = []
         try:
-            for outcome in enroll_people(target, people, force=force, jobs=jobs):
+            for outcome in enroll_people(
+                target, people, force=force, name_visits=name_visits, jobs=jobs
+            ):
                 outcomes.append(outcome)
         except BaseException:
             if outcomes:

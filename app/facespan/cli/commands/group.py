@@ -54,7 +54,7 @@ def group(
         info = _usable(known, required=gallery is not None)
         reader = FaceReader(client, info.model if info else None)
         statistics, model = reader.statistics(), reader.model_info()
-        heap = read_heap(reader, files, out)
+        heap = read_heap(client, reader.model, files, out)
         people = find_people(heap, statistics, model.same_image_angle)
         taken: set[str] = set()
         if info and info.subjects:

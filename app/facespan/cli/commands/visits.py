@@ -1,7 +1,6 @@
 """facespan visits"""
 
 import json
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import islice
@@ -11,14 +10,13 @@ from typing import Annotated, Any
 from typer import Option
 
 from facespan.cli.options import AsJson, InGallery
-from facespan.cli.output import count, note, print_json, table
+from facespan.cli.output import local_time, note, print_json, table, write_csv
 from facespan.client import Client
 from facespan.client.visits import Filter
 from facespan.errors import Invalid
 from facespan.schemas.liveness import Verdict
 from facespan.schemas.matching import Decision
 from facespan.schemas.visits import Visit
-from facespan.tabular import writer
 
 SHOWN = 100
 COLUMNS = (
@@ -73,7 +71,7 @@ def visits(
             until=end,
         )
         if (earliest := start or end) and earliest < (kept := stored.kept_since(**wanted)):
-            note(f"Retention may have erased visits from before {_local(kept)}.")
+            note(f"Retention may have erased visits from before {local_time(kept)}.")
         found = stored.find(**wanted)
         columns, rows = (DAILY_COLUMNS, _daily(found)) if daily else (COLUMNS, map(_row, found))
         if csv:
@@ -106,15 +104,10 @@ def parse_time(text: str | None, option: str, *, whole_day: bool = False) -> dat
         ) from None
 
 
-def _local(moment: datetime) -> str:
-    """Spreadsheets take this form for a time, and one with a zone for text."""
-    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
-
-
 def _row(visit: Visit) -> Row:
     return (
-        _local(visit.started_at),
-        _local(visit.ended_at),
+        local_time(visit.started_at),
+        local_time(visit.ended_at),
         visit.camera,
         visit.subject,
         visit.decision,
@@ -138,7 +131,10 @@ def _daily(found: Iterable[Visit]) -> Iterator[Row]:
             days[key] = first, last, number + 1, unsure + (visit.liveness.verdict == "unsure")
     for day, subject in sorted(days, key=lambda key: (-key[0].toordinal(), key[1])):
         first, last, number, unsure = days[day, subject]
-        yield (str(day), subject, _local(first), _local(last), number, unsure), metadata[subject]
+        yield (
+            (str(day), subject, local_time(first), local_time(last), number, unsure),
+            metadata[subject],
+        )
 
 
 def _write_csv(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> None:
@@ -146,12 +142,7 @@ def _write_csv(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> None:
     keys = sorted({key for _, metadata in rows for key in metadata})
     header = [*columns, *(f"metadata.{key}" for key in keys)]
     cells = ([*row, *(_cell(metadata.get(key)) for key in keys)] for row, metadata in rows)
-    to_output = str(path) == "-"
-    target = sys.stdout.fileno() if to_output else path
-    with open(target, "w", encoding=writer.ENCODING, newline="", closefd=not to_output) as file:
-        writer.write_table(file, header, cells)
-    if not to_output:
-        note(f"Wrote {count(len(rows), 'row')} to {path}.")
+    write_csv(path, header, list(cells))
 
 
 def _cell(value: object) -> object:

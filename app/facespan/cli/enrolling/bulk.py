@@ -34,6 +34,7 @@ Metadata = dict[str, Any]
 class _EnrollOptions(TypedDict, total=False):
     force: bool
     face: str | None
+    name_visits: bool
     metadata: Metadata
 
 
@@ -50,6 +51,7 @@ class Outcome:
     also_matches: list[str] = field(default_factory=list)
     similar_names: list[str] = field(default_factory=list)
     metadata_updated: bool = False
+    visits_named: int = 0
     error: str | None = None
     """Why the person was not enrolled, or not in full."""
 
@@ -71,7 +73,12 @@ def prepare_gallery(gallery: Gallery, **settings: Unpack[SpaceOptions]) -> None:
 
 
 def enroll_people(
-    gallery: Gallery, people: People, *, force: bool = False, jobs: int = JOBS
+    gallery: Gallery,
+    people: People,
+    *,
+    force: bool = False,
+    name_visits: bool = False,
+    jobs: int = JOBS,
 ) -> Iterator[Outcome]:
     """In the order in which they finish. An error that would befall everyone is raised."""
     total, done, lock = sum(map(len, people.files.values())), 0, threading.Lock()
@@ -87,7 +94,7 @@ def enroll_people(
 
         def enroll(subject: str) -> Outcome:
             changes, old = people.metadata.get(subject, {}), stored.get(subject)
-            options = _EnrollOptions(force=force, face=people.face)
+            options = _EnrollOptions(force=force, face=people.face, name_visits=name_visits)
             if changes and old is None:
                 options["metadata"] = _changed({}, changes)
             outcome = _Person(gallery, subject, options, advance).enroll(people.files[subject])
@@ -200,6 +207,7 @@ class _Person:
             self._record(files, enrollment.inputs)
             self._outcome.also_matches = [other.subject for other in enrollment.also_matches]
             self._outcome.similar_names += enrollment.similar_names
+            self._outcome.visits_named += enrollment.visits_named
 
     def _send_in_two(self, files: list[Path], culprit: int | None = None) -> None:
         """The first request settles who the subject is, so it must stand for the whole folder."""

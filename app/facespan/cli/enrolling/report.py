@@ -34,6 +34,8 @@ def report(people: People, outcomes: Sequence[Outcome], write: Callable[..., Non
     )
     if updated := sum(outcome.metadata_updated for outcome in outcomes):
         write(f"Updated the metadata of {count(updated, 'subject')}.")
+    if named := sum(outcome.visits_named for outcome in outcomes):
+        write(f"Named {count(named, 'earlier visit')}.")
     if people.unused_rows:
         table(
             ["Row", "Subject", "File", "Why it was not used"],

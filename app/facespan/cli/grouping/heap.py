@@ -2,14 +2,17 @@
 
 import base64
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from facespan.cli.enrolling.folders import Skipped
-from facespan.cli.faces import FaceReader, as_samples, concatenated
-from facespan.decisions.grouping import numbered
+from facespan.cli.enrolling.folders import Skipped, skip
+from facespan.cli.faces import as_samples, concatenated
+from facespan.cli.output import note, progress
+from facespan.client import Client
+from facespan.client.files import upload_name
 from facespan.schemas.base import Box
 from facespan.subspace.basis import SampleSet
 
@@ -37,20 +40,24 @@ class Heap:
     skipped: list[Skipped]
 
 
-def read_heap(reader: FaceReader, files: Sequence[Path], out: Path) -> Heap:
+def read_heap(client: Client, model: str | None, files: Sequence[Path], out: Path) -> Heap:
     """Find every face, and write its picture at once so that only its vector stays in memory."""
     (out / UNCLEAR).mkdir(parents=True)
     faces: list[HeapFace] = []
-    tracks, arrays, skipped = list[object](), [], []
-    for file, found in reader.read(files, everyone=True, crops=True):
-        if isinstance(found, Skipped):
-            skipped.append(found)
-            continue
-        arrays.append(as_samples(found))
-        for face in found:
-            picture = f"{len(faces) + 1:05}-{file.stem[:MAX_STEM]}.jpg"
-            (out / UNCLEAR / picture).write_bytes(base64.b64decode(face.crop or ""))
-            tracks.append(len(faces) if face.track is None else (file, face.track))
-            faces.append(HeapFace(file, face.box, face.time, picture))
-    samples = concatenated(arrays) if arrays else SampleSet.of(np.empty((0, 0)))
-    return Heap(faces, replace(samples, sources=numbered(tracks)), skipped)
+    appearances, skipped, done = list[SampleSet](), [], 0
+    with progress("Finding faces", len(files)) as show:
+        for reading in client.appearances(files, model=model):
+            file = reading.file
+            if reading.status != "used":
+                skipped.append(skip(file, reading.status, reading.detail or ""))
+            elif reading.detail:  # Such as a clip that ends early.
+                note(f"{upload_name(file)}: {reading.detail}")
+            appearances += map(as_samples, reading.appearances)
+            for face in chain.from_iterable(reading.appearances):
+                picture = f"{len(faces) + 1:05}-{file.stem[:MAX_STEM]}.jpg"
+                (out / UNCLEAR / picture).write_bytes(base64.b64decode(face.crop or ""))
+                faces.append(HeapFace(file, face.box, face.time, picture))
+            show(done + reading.share)
+            done += reading.share == 1
+    samples = concatenated(appearances) if appearances else SampleSet.of(np.empty((0, 0)))
+    return Heap(faces, samples, skipped)

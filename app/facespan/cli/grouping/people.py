@@ -7,10 +7,10 @@ from multiprocessing.pool import ThreadPool
 
 import numpy as np
 
-from facespan.cli.faces import JOBS
 from facespan.cli.grouping.heap import Heap
 from facespan.cli.output import progress
 from facespan.client import Gallery, Vectors
+from facespan.client.reading import JOBS
 from facespan.decisions.clusters import Labels
 from facespan.decisions.grouping import group, members
 from facespan.decisions.screening import screen

@@ -33,6 +33,12 @@ def erase_named(gallery: OpenGallery, request: Erasure) -> int:
     return erased
 
 
+def kept_out(gallery: OpenGallery, names: Sequence[str]) -> list[str]:
+    """Those of these names that were erased from an archive."""
+    with gallery.read() as reading:
+        return sorted(erased_names.among(reading.connection, reading.gallery, names))
+
+
 def erase_all_subjects(gallery: OpenGallery) -> int:
     """Empty the gallery, and return how many subjects it had."""
     return _in_batches(gallery, erase_subjects)

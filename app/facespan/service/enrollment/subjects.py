@@ -3,7 +3,7 @@
 import hashlib
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -77,6 +77,17 @@ def relabel(
         if after.suspended != before.suspended:
             change.audit("suspend" if after.suspended else "resume", before.id)
         return read_info(change, space, before.id)
+
+
+def set_each_metadata(gallery: OpenGallery, by_name: Mapping[str, dict[str, Any]]) -> int:
+    """Returns how many of these subjects there are."""
+    for metadata in by_name.values():
+        check_metadata(metadata, gallery.service.settings)
+    with gallery.write(scrub=True) as change:
+        if ids := subjects.ids_by_name(change.connection, change.gallery, by_name):
+            subjects.set_metadata(change.connection, {ids[name]: by_name[name] for name in ids})
+            change.audit("relabel", *ids.values())
+    return len(ids)
 
 
 def check_metadata(metadata: dict[str, Any], limits: Limits) -> None:

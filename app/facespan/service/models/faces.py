@@ -55,10 +55,13 @@ def _describe(card: ModelCard) -> ModelInfo:
 
 def _found(sample: Sample, crop: bool) -> FoundFace:
     assert sample.vector is not None
+    span = sample.face.track if sample.face else None
     return FoundFace(
         **dict(sample.sighting(crop=crop)),
         landmarks=sample.face.landmarks.round(1).tolist() if sample.face else None,
         quality=sample.quality,
         vector=unit(sample.vector).tolist(),
         track=sample.track,
+        start=span.start if span else None,
+        end=span.end if span else None,
     )

@@ -1,0 +1,1 @@
+"""Keep an archive in step with a folder of photos and videos."""

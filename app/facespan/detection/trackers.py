@@ -1,0 +1,31 @@
+"""Trackers for a process that follows video by itself, and sends a server only the faces."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from facespan.decisions.screening import tracking_cosine
+from facespan.detection.faces import FaceFinder
+from facespan.detection.tracking import IdentityCheck, Tracker
+from facespan.media.picture import Picture
+from facespan.models.cards import default_card
+from facespan.models.chip import CHIP_SIDE
+from facespan.models.embedder import Embedder
+from facespan.models.files import ModelFiles
+
+
+def tracker_factory(models: ModelFiles) -> Callable[..., Tracker]:
+    """Trackers that share the networks, which are loaded now so that the first face is not late.
+
+    The default embedder only keeps people apart. The gallery's own model names them.
+    """
+    card = default_card()
+    finder, embedder = FaceFinder(models), Embedder(card, models)
+    finder.find(Picture.of(np.zeros((CHIP_SIDE, CHIP_SIDE, 3), np.uint8)))
+    embedder.load()
+    identity = IdentityCheck(
+        lambda face: embedder.directions([face.chip])[0],
+        tracking_cosine(card.scores, card.dimension),
+    )
+    return partial(Tracker, finder, identity)
