@@ -178,10 +178,6 @@ def listing(folder: Path, name: str, database_url: str | None, count: int) -> It
         slowest = max(seconds, key=seconds.__getitem__)
         times = f"{amount(seconds['no filter'])}; by {slowest}, {amount(seconds[slowest])}"
         yield f"a page of 100 among {count:,} visits, {name}", times
-        post = timing.median(
-            lambda run: gallery.visits.post("camera 0", person(SUBJECTS + run, dimension=128))
-        )
-        yield f"recording and linking an unknown visit among them, {name}", amount(post)
 
 
 def memory_over_a_day(server: Server, gallery: Gallery, folder: Path) -> Iterator[Figure]:

@@ -1,4 +1,4 @@
-"""The hashes of the names that were erased from archives."""
+"""The hashes of the names that were erased from archives, and when visits were last removed."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,10 @@ down_revision = "0006"
 
 
 def upgrade() -> None:
+    op.add_column(
+        "galleries",
+        sa.Column("visits_removed_at", sa.BigInteger, nullable=False, server_default="0"),
+    )
     op.create_table(
         "erased_names",
         sa.Column(

@@ -1,12 +1,13 @@
+import random
+
 import numpy as np
 import pytest
 
 from facespan.decisions.impostors import ImpostorModel
-from facespan.decisions.searching import grown
+from facespan.decisions.searching import SearchedSets, grown, model_of_mixed
 from facespan.models.cards import default_card
-from facespan.subspace.angles import principal_angles
+from facespan.subspace.angles import Panel, principal_angles
 from facespan.subspace.basis import Subspace
-from testkit.searching import among
 
 RATE, LIMIT = 0.001, 10_000
 
@@ -30,8 +31,20 @@ def strangers():
     return [face(row) for row in np.random.default_rng(1).normal(size=(300, 128))]
 
 
-def search(sets, probe, **options):
-    return among(sets, default_card().scores).search(probe, RATE, LIMIT, **options)
+def among(sets):
+    """They are numbered by their positions."""
+    panel = Panel([each.basis for each in sets])
+
+    def nearest(probe, count):
+        order = np.argsort(panel.minimal_angles([probe.basis])[0], kind="stable")
+        return {number: sets[number] for number in order[:count].tolist()}
+
+    shuffled = random.Random(0).sample(sets, len(sets))
+    return SearchedSets(nearest, len(sets), model_of_mixed(default_card().scores, shuffled))
+
+
+def search(sets, probe):
+    return among(sets).search(probe, RATE, LIMIT)
 
 
 def numbers(found):
@@ -42,7 +55,7 @@ def test_a_second_pass_finds_what_one_poor_probe_cannot(strangers):
     person, noise, *others = directions(13)
     hers = [between(person, other, 25) for other in others[1:]]
     sets, probe = [between(person, others[0], 50), *hers, *strangers], between(person, noise, 45)
-    one_pass = among(sets, default_card().scores).one_pass(probe, RATE, LIMIT)
+    one_pass = among(sets).one_pass(probe, RATE, LIMIT)
     assert numbers(one_pass.matches) == set(range(1, 11))
     assert numbers(search(sets, probe).matches) == set(range(11))
 
@@ -74,8 +87,8 @@ def test_a_gallery_of_few_people_with_poor_faces_keeps_its_threshold():
     people = np.repeat(directions(12), 30, axis=0)
     noise = rng.normal(size=people.shape) / 128**0.5 * rng.uniform(0.3, 1.3, (len(people), 1))
     sets = [face(row) for row in people + noise]
-    searched = among(sets, default_card().scores)
-    by_card = type(searched)(searched.nearest, len(sets), ImpostorModel(default_card().scores))
+    searched = among(sets)
+    by_card = SearchedSets(searched.nearest, len(sets), ImpostorModel(default_card().scores))
     found, most = (each.search(face(people[0]), RATE, LIMIT) for each in (searched, by_card))
     assert numbers(found.matches) == numbers(most.matches) == set(range(30))
 

@@ -28,14 +28,15 @@ class VisitIndex:
     """One gallery's visits, by their numbers. Any thread may call it.
 
     New and changed visits come in the order of their revisions. Erasure and expiry leave no
-    revision, and show in a checksum of the numbers of the visits that have vectors.
+    revision, so after any of them the index checks which visits still have vectors.
     """
 
     def __init__(self, database: Database, scanner: Scanner, gallery: Gallery) -> None:
         self._database, self._scanner, self.gallery = database, scanner, gallery
         self._index = Index(gallery.dimension)
         self._lock = threading.Lock()
-        self._revision = 0
+        self._revision, self._removed_at = 0, gallery.visits_removed_at
+        self._version = gallery.version
         self._numbers: set[int] = set()
         self._unusable: set[int] = set()
         """Those of `_numbers` whose vectors are another model's."""
@@ -72,12 +73,12 @@ class VisitIndex:
     def catch_up(self, gallery: Gallery) -> None:
         with self._lock:
             # A rebuild gives visits new vectors without new revisions.
-            if self._unusable and gallery.version != self.gallery.version:
+            if self._unusable and gallery.version != self._version:
                 self._revision = 0
-            self.gallery, is_current = gallery, False
+            self._version, is_current = gallery.version, False
             while not is_current:
                 with self._database.snapshot() as connection:
-                    galleries.reload(connection, gallery)
+                    self.gallery = galleries.reload(connection, gallery)
                     is_current = self._read_changes(connection) and self._drop_gone(connection)
 
     def _read_changes(self, connection: sa.Connection) -> bool:
@@ -96,15 +97,17 @@ class VisitIndex:
 
     def _drop_gone(self, connection: sa.Connection) -> bool:
         """False if a restore of the database has brought back visits, which must then be read."""
-        if bases.checksum(connection, self.gallery) == (len(self._numbers), sum(self._numbers)):
+        if self._removed_at == self.gallery.visits_removed_at:
             return True
         stored = bases.numbers(connection, self.gallery)
-        self._index.update({}, self._numbers - stored)
-        self._numbers &= stored
-        self._unusable &= stored
-        if self._numbers != stored:
+        gone = self._numbers - stored
+        self._index.update({}, gone)
+        self._numbers -= gone
+        self._unusable -= gone
+        self._removed_at = self.gallery.visits_removed_at
+        if is_behind := len(stored) > len(self._numbers):
             self._revision = 0
-        return self._numbers == stored
+        return not is_behind
 
 
 class VisitIndexes:
@@ -120,7 +123,9 @@ class VisitIndexes:
         """With every visit that any replica has stored by now, and none that is gone."""
         with self._lock:
             index = self._loaded.pop(gallery.id, None)
-            if index is None or index.gallery.fingerprint != gallery.fingerprint:
+            # The fingerprint changes with a rebuild, and a restored database may reuse the id.
+            known = index and (index.gallery.name, index.gallery.fingerprint)
+            if index is None or known != (gallery.name, gallery.fingerprint):
                 index = VisitIndex(self._database, self._scanner, gallery)
             while self._loaded and self._held() + index.nbytes > self._budget:
                 self._loaded.popitem(last=False)

@@ -53,6 +53,7 @@ class Gallery:
     searchable: int
     """How many subjects a search compares: those that have samples."""
     visits_kept_since: int
+    visits_removed_at: int
 
 
 def _gallery(row: sa.Row[Any]) -> Gallery:
@@ -68,6 +69,7 @@ def _gallery(row: sa.Row[Any]) -> Gallery:
         row.subjects,
         row.searchable,
         row.visits_kept_since,
+        row.visits_removed_at,
     )
 
 

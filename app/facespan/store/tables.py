@@ -67,6 +67,8 @@ galleries = sa.Table(
     sa.Column("searchable", sa.BigInteger, nullable=False),  # Subjects that a search compares.
     # In microseconds. Retention has erased visits that were stored before this.
     sa.Column("visits_kept_since", sa.BigInteger, nullable=False, server_default="0"),
+    # In microseconds. When this changes, an index of visits looks for those that it must drop.
+    sa.Column("visits_removed_at", sa.BigInteger, nullable=False, server_default="0"),
     sqlite_autoincrement=True,
 )
 

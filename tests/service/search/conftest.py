@@ -1,8 +1,7 @@
-import numpy as np
 import pytest
 
-from facespan.client import Appearance, Vectors
-from facespan.schemas.models import FoundFace
+from facespan.client import Vectors
+from testkit.appearances import appearance_of
 from testkit.live import new_gallery
 from testkit.vectors import person
 
@@ -14,11 +13,8 @@ def seen(number, draw=0):
     return Vectors(person(number, 1, draw, dimension=128), qualities=[1])
 
 
-def appearance(number, draw=0, name=None):
-    vector = np.ravel(seen(number, draw).vectors).tolist()
-    place = dict.fromkeys(["name", "box", "time", "landmarks"])
-    face = FoundFace(index=0, quality=1, vector=vector, **place)
-    return Appearance(name or f"{number}-{draw}", [face], {"file": f"{number}/{draw}.jpg"})
+def appearance(number, draw=0):
+    return appearance_of(f"{number}-{draw}", seen(number, draw).vectors[0])
 
 
 def names(matches):

@@ -109,7 +109,7 @@ def _expire_visits(change: Transaction, numbers: Sequence[int]) -> None:
 
 
 def _expire_faces(change: Transaction, numbers: Sequence[int]) -> None:
-    removing.expire_faces(change.connection, numbers)
+    removing.expire_faces(change.connection, change.gallery, numbers)
 
 
 def _ago(days: float) -> float:

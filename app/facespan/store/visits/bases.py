@@ -15,7 +15,6 @@ from facespan.subspace.basis import Basis, Subspace
 _NUMBERS = sa.select(visits.c.number).where(
     visits.c.gallery_id == sa.bindparam("gallery"), WITH_VECTORS
 )
-_CHECKSUM = _NUMBERS.with_only_columns(sa.func.count(), sa.func.sum(visits.c.number))
 _SINCE = (
     _NUMBERS.add_columns(*visits.c["revision", "fingerprint", "rank", "basis"])
     .where(visits.c.revision > sa.bindparam("revision"))
@@ -47,12 +46,6 @@ def since(connection: sa.Connection, gallery: Gallery, revision: int, limit: int
 def numbers(connection: sa.Connection, gallery: Gallery) -> set[int]:
     """Those of the visits with vectors."""
     return set(connection.scalars(_NUMBERS, {"gallery": gallery.id}))
-
-
-def checksum(connection: sa.Connection, gallery: Gallery) -> tuple[int, int]:
-    """How many `numbers` there are, and their sum."""
-    count, total = connection.execute(_CHECKSUM, {"gallery": gallery.id}).one()
-    return count, int(total or 0)
 
 
 def subspaces(

@@ -62,11 +62,12 @@ def note_expiry(connection: sa.Connection, gallery: Gallery, moment: int) -> Non
     connection.execute(this.values(visits_kept_since=max(moment, gallery.visits_kept_since)))
 
 
-def expire_faces(connection: sa.Connection, numbers: Sequence[int]) -> None:
+def expire_faces(connection: sa.Connection, gallery: Gallery, numbers: Sequence[int]) -> None:
     """What stays is the record of who came."""
     connection.execute(sa.delete(visit_samples).where(visit_samples.c.visit.in_(numbers)))
     blank = {"has_face": False, "basis": b"", "rank": 0, "size": 0}
     connection.execute(sa.update(visits).where(visits.c.number.in_(numbers)).values(blank))
+    _note_removal(connection, gallery)
 
 
 def _delete(connection: sa.Connection, gallery: Gallery, chosen: sa.ColumnElement[bool]) -> None:
@@ -75,4 +76,10 @@ def _delete(connection: sa.Connection, gallery: Gallery, chosen: sa.ColumnElemen
     taught = samples.c.visit.in_(sa.select(visits.c.id).where(chosen))
     learned = sa.update(samples).where(taught, owner.scalar_subquery() == gallery.id)
     connection.execute(learned.values(visit=None))
-    connection.execute(sa.delete(visits).where(chosen))
+    if connection.execute(sa.delete(visits).where(chosen)).rowcount:
+        _note_removal(connection, gallery)
+
+
+def _note_removal(connection: sa.Connection, gallery: Gallery) -> None:
+    this = sa.update(galleries).where(galleries.c.id == gallery.id)
+    connection.execute(this.values(visits_removed_at=max(now(), gallery.visits_removed_at + 1)))
