@@ -3,7 +3,7 @@
 Each is a PNG, or the JPEG that it was imported as.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from facespan.store.galleries import Gallery
 from facespan.store.tables import sample_faces, samples, subjects
 
-PORTRAIT_BYTES = 48_000  # A face as it is stored, as a JPEG and in an answer.
+FILES_AT_A_TIME = 200
 
 _HAS_FACE = sa.exists().where(sample_faces.c.sample_id == samples.c.id)
 _THIS_SAMPLE = (
@@ -51,10 +51,14 @@ def portraits(connection: sa.Connection, subject_ids: Sequence[int]) -> dict[int
     return _of_portraits(connection, samples.c.public_id, subject_ids)
 
 
-def portrait_files(connection: sa.Connection, subject_ids: Sequence[int]) -> dict[int, bytes]:
-    row_ids = _of_portraits(connection, samples.c.id, subject_ids)
-    files = by_sample(connection, list(row_ids.values()))
-    return {subject: files[row_id] for subject, row_id in row_ids.items() if row_id in files}
+def portrait_files(
+    connection: sa.Connection, subject_ids: Sequence[int]
+) -> Iterator[tuple[int, bytes]]:
+    """Each with its subject's id. Only a few are in memory at a time."""
+    for start in range(0, len(subject_ids), FILES_AT_A_TIME):
+        rows = _of_portraits(connection, samples.c.id, subject_ids[start : start + FILES_AT_A_TIME])
+        files = by_sample(connection, list(rows.values()))
+        yield from ((subject, files[row]) for subject, row in rows.items() if row in files)
 
 
 def _of_portraits(

@@ -58,9 +58,11 @@ def test_the_probe_can_be_a_subject_of_a_gallery_that_the_key_reaches(client, ar
         limited.gallery(archive.name).search(**ada)
     with pytest.raises(Conflict, match="different spaces"):
         vectors.search(**ada)
-    staff.suspend("Ada")
-    with pytest.raises(Conflict, match="suspended"):
-        archive.search(**ada)
+    staff.enroll("Ada L.", seen(1, 8))
+    for name in "Ada L.", "Ada":
+        staff.suspend(name)
+        with pytest.raises(Conflict, match="suspended"):
+            archive.search(**ada)
 
 
 def test_a_search_needs_exactly_one_probe(archive):
@@ -116,7 +118,7 @@ def test_the_metadata_of_many_subjects_is_replaced_in_as_many_requests_as_it_tak
     moved = {f"{number}-0": {"file": f"{number}" * 5000} for number in range(100, 200)}
     assert archive.set_each_metadata(moved) == 60
     stored = {each.subject: each.metadata for each in archive.subjects()}
-    assert stored.pop("1-0") == {"file": "1/0.jpg"}
+    assert stored.pop("1-0") == appearance(1, 0).metadata
     assert all(stored[f"{number}-0"] == moved[f"{number}-0"] for number in range(100, 160))
 
 

@@ -7,16 +7,18 @@ from typing import Self
 
 from facespan.decisions.searching import Findings, Found, SearchedSets
 from facespan.errors import Conflict, Invalid
-from facespan.models.chip import as_jpeg
 from facespan.schemas.search import Match, SearchOptions, SearchSummary
 from facespan.schemas.sets import InputReport
-from facespan.service.intake.inputs import CROP_JPEG_QUALITY, Inputs
+from facespan.service.intake.inputs import Inputs
 from facespan.service.intake.places import with_chosen_faces
+from facespan.service.matching.candidates import Search
 from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.open_gallery import OpenGallery
-from facespan.store import audit
+from facespan.store import audit, subjects
 from facespan.store.subjects import Subject
 from facespan.subspace.basis import Subspace, estimate
+
+CROP_BYTES = 16_000  # A face as a JPEG, in base64 and in the answer.
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,14 @@ class Query:
         with source.reserving_memory(options.subject), source.snapshot() as reading:
             subject = searchable(reading.subject(options.subject))
             subspace = estimate(reading.samples(subject).trusted(), gallery.space.rule)
+            has_suspended = subjects.any_suspended(reading.connection, reading.gallery)
+        # A search of the subject's own gallery withholds such a person by itself.
+        is_elsewhere = has_suspended and source.name != gallery.name
+        if is_elsewhere and Search(source, subject.subspace).decide().barring(subject.id):
+            raise Conflict(
+                f"'{subject.name}' seems to be a suspended person under another name.",
+                cause="subject_suspended",
+            )
         return cls(gallery, options, subspace, source=(source.name, subject.id))
 
     @property
@@ -84,12 +94,12 @@ def searchable(subject: Subject) -> Subject:
     return subject
 
 
-def as_match(found: Found, face: bytes | None) -> Match:
+def as_match(found: Found, jpeg: bytes | None) -> Match:
     return Match(
         angle=found.angle,
         false_match_chance=found.chance,
         confirmed=found.is_confirmed,
-        crop=base64.b64encode(as_jpeg(face, CROP_JPEG_QUALITY)).decode() if face else None,
+        crop=base64.b64encode(jpeg).decode() if jpeg else None,
     )
 
 

@@ -4,13 +4,14 @@ from collections.abc import Collection, Sequence
 
 from facespan.decisions.matching import Criterion
 from facespan.decisions.searching import Found, SearchedSets, Sets, grown
+from facespan.models.chip import as_jpeg
 from facespan.schemas.search import MAX_MATCHES, SearchOptions, SearchResult, SubjectMatch
-from facespan.service.intake.inputs import Inputs
+from facespan.service.intake.inputs import CROP_JPEG_QUALITY, Inputs
 from facespan.service.matching.candidates import matches_trusted
 from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.metrics import stage
 from facespan.service.open_gallery import OpenGallery
-from facespan.service.search.query import Query, as_match, searchable
+from facespan.service.search.query import CROP_BYTES, Query, as_match, searchable
 from facespan.store import faces, subjects
 from facespan.store.subjects import Subject
 from facespan.subspace.basis import Subspace
@@ -85,8 +86,9 @@ class _Subjects:
             with self._gallery.read() as reading:
                 portraits = faces.portraits(reading.connection, ids)
                 if crops:
-                    self._gallery.service.memory.hold(len(ids) * faces.PORTRAIT_BYTES)
-                    pictures = faces.portrait_files(reading.connection, ids)
+                    self._gallery.service.memory.hold(len(ids) * CROP_BYTES)
+                    files = faces.portrait_files(reading.connection, ids)
+                    pictures = {id_: as_jpeg(file, CROP_JPEG_QUALITY) for id_, file in files}
         return [
             SubjectMatch(
                 **dict(as_match(each, pictures.get(each.number))),

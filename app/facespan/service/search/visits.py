@@ -8,11 +8,11 @@ from facespan.schemas.search import SearchOptions, VisitMatch, VisitSearchResult
 from facespan.service.intake.inputs import Inputs
 from facespan.service.metrics import stage
 from facespan.service.open_gallery import OpenGallery, Transaction
-from facespan.service.search.query import Query, as_match
+from facespan.service.search.query import CROP_BYTES, Query, as_match
 from facespan.service.search.subjects import may_be_named, suspended_matches
 from facespan.service.visits.listing import describe
 from facespan.service.visits.samples import subspace_of_visit
-from facespan.store import faces, subjects
+from facespan.store import subjects
 from facespan.store.subjects import Subject
 from facespan.store.visits import bases, reading
 from facespan.store.visits.rows import StoredVisit
@@ -30,7 +30,7 @@ def search_visits(
 
     suspended = suspended_matches(query, confirmed)
     if options.crops:
-        gallery.service.memory.hold(len(findings.matches) * faces.PORTRAIT_BYTES)
+        gallery.service.memory.hold(len(findings.matches) * CROP_BYTES)
     with gallery.snapshot() as state:
         matches, withheld = _describe(state, findings.matches, suspended, options.crops)
         possible, _ = _describe(state, findings.possible, suspended, options.crops)
