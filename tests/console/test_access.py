@@ -59,7 +59,11 @@ def test_a_typed_key_leads_to_the_page_that_was_asked_for(tab):
 @pytest.mark.parametrize(
     ("scopes", "tabs", "sections"),
     [
-        (["match", "visits"], ["Identify", "Visits"], ["Galleries", "Compare", "Mappers"]),
+        (
+            ["match", "visits"],
+            ["Identify", "Visits", "Search"],
+            ["Galleries", "Compare", "Mappers"],
+        ),
         (["add", "export"], ["Enroll", "Evaluate"], ["Galleries"]),
         (["enroll"], ["Enroll", "People"], ["Galleries"]),
     ],

@@ -108,18 +108,23 @@ def test_the_visit_that_taught_a_face_is_shown_and_withdrawn(tab, lobby, visit, 
 
 def test_a_suspended_visitor_is_marked_and_renamed_only_knowingly(tab, lobby, visit, photos):
     lobby.suspend("Ada")
-    visit(photos["Ada"][3:6])
+    seen = visit(photos["Ada"][3:6])
     tab.open("galleries", lobby.name, "visits")
     expect(tab.page.locator(".visit.suspended h3")).to_have_text("Ada")
     tab.press("Correct name")
     tab.field("Who is it?").fill("Eve")
     tab.confirm("Save")
-    expect(tab.alert).to_have_text("This seems to be Ada, who is suspended.")
+    expect(tab.alert).to_contain_text("This seems to be Ada, who is suspended.")
     assert lobby.info().subjects == 2
     tab.field("I am sure that this is someone else").check()
     tab.confirm("Save")
     expect(tab.toast).to_contain_text("matches the suspended Ada")
     expect(tab.page.locator(".visit:not(.suspended) h3")).to_have_text("Eve")
+
+    tab.press("Correct name")
+    lobby.visits.name(seen["id"], None)
+    tab.confirm("Save")
+    expect(tab.alert).to_contain_text("Someone else has just listed this visit as unknown")
 
 
 def test_a_dead_camera_is_not_taken_for_an_empty_room(tab, sqlite_client, lobby, visit, photos):

@@ -33,11 +33,17 @@ export function listed(items, word = "and") {
 
 export function clipTime(seconds) {
   const whole = Math.floor(seconds);
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const padded = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(whole % 60)}`;
 }
 
 export function date(iso) {
   return new Date(iso).toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
+export function day(iso) {
+  return date(iso) === date(Date.now()) ? "Today" : date(iso);
 }
 
 export function dateAndTime(iso) {

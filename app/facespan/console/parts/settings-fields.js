@@ -23,9 +23,11 @@ export function rateField(usual, chosen) {
   return field("False match rate", select("false_match_rate", options, chosen ?? ""), hint);
 }
 
-export function retentionField(days) {
+export function retentionField(days, isArchive) {
   const input = numberInput("retention_days", { value: days, placeholder: "Never" });
-  return field("Erase people after (days)", input, "Counted from when they were last enrolled.");
+  return isArchive
+    ? field("Erase appearances after (days)", input, "Counted from when they were indexed.")
+    : field("Erase people after (days)", input, "Counted from when they were last enrolled.");
 }
 
 export function keepFacesField(checked) {

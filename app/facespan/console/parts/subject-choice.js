@@ -20,7 +20,7 @@ export function subjectChoice(gallery, label, attributes) {
     if (!doubt) return null;
     // The advice stands beside the box, since ticking it clears the outcome.
     fill(override, doubt.claim && checkbox("force", doubt.claim, { hint: doubt.advice }));
-    return doubt.claim ? failure({ message: doubt.message }) : failure(doubt);
+    return failure(doubt, doubt.claim && "Check the name, or tick “I am sure”.");
   }
 
   return { fields: [name, override], explain };

@@ -4,7 +4,7 @@ import { read } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { facts } from "../core/elements.js";
 import { field, nameInput } from "../core/fields.js";
-import { listed } from "../core/format.js";
+import { count, listed, people } from "../core/format.js";
 import { linkTo, subjectPlace } from "../core/navigation.js";
 import { may } from "../core/session.js";
 
@@ -20,6 +20,11 @@ export function subjectLink(gallery, subject) {
 export function subjectLinks(gallery, subjects, word) {
   const links = subjects.map((subject) => subjectLink(gallery, subject));
   return listed(links, word);
+}
+
+/** How many subjects a gallery has. */
+export function contentsOf({ archive, subjects }) {
+  return archive ? count(subjects, "appearance") : people(subjects);
 }
 
 /** A metadata value as the user reads and edits it: text as it is, and anything else as JSON. */

@@ -32,7 +32,7 @@ export function enrollView({ gallery, space, crop }, knownName) {
   let sentTiles, sentSubject;
   let insists = false;
 
-  function send({ subject = "", force = insists || null }) {
+  function send({ subject = "", force = insists || null, name_visits }) {
     // A face in a group photo was chosen for one name, so another name needs a new choice.
     if (subject !== sentSubject) for (const tile of picker.tiles) tile.chosenBox = null;
     sentSubject = subject;
@@ -41,16 +41,16 @@ export function enrollView({ gallery, space, crop }, knownName) {
       chosenBox ? `${index}:${chosenBox}` : [],
     );
     const path = [...subjectPlace(gallery, subject), "samples"];
-    const query = { force, face, crops: true };
+    const query = { force, name_visits, face, crops: true };
     return picker.send((files) => call("POST", path, { query, files: { files } }));
   }
 
   /** Clear what was sent, but keep a name or pictures that were entered during the request. */
-  function show(enrollment, { subject }) {
+  function show(enrollment, { subject, name_visits }) {
     if (form.elements.subject.value.trim() === subject) form.elements.subject.value = "";
     if (form.elements.force?.checked) form.elements.force.click();
     picker.setTiles(picker.tiles.filter((tile) => !sentTiles.includes(tile)));
-    return result(gallery, enrollment);
+    return result(gallery, enrollment, name_visits);
   }
 
   function enrollAnyway() {
@@ -78,6 +78,9 @@ export function enrollView({ gallery, space, crop }, knownName) {
     { send, show, explain, outcome, task, busy: "Enrolling…" },
     subjectField(gallery, "Name", { value: knownName, hint: NAME_HINT }),
     picker.element,
+    may("match") &&
+      may("visits") &&
+      checkbox("name_visits", "Also recognise them in earlier visits"),
     space === "embedding" &&
       may("enroll") &&
       moreOptions(
@@ -88,7 +91,7 @@ export function enrollView({ gallery, space, crop }, knownName) {
   return h("div.columns", h("section.card", form), outcome);
 }
 
-function result(gallery, enrollment) {
+function result(gallery, enrollment, namesVisits) {
   const { subject, samples, inputs, also_matches, similar_names, suspended } = enrollment;
   const used = inputs.filter(({ status }) => status === "used");
   const leftOut = inputs.filter(({ status }) => status !== "used");
@@ -105,6 +108,7 @@ function result(gallery, enrollment) {
     verdict(
       { faces: face, label: [label, added ? "good" : "warning"], title: subject },
       h("p", `The gallery has ${count(samples, "picture")} of them.`),
+      namesVisits && h("p", `${count(enrollment.visits_named, "earlier visit")} got their name.`),
     ),
     faceRow(used.slice(1)),
     suspended && notice("warning", "They are suspended, and so will not be named."),

@@ -5,7 +5,7 @@ import { formDialog } from "../core/dialogs.js";
 import { h } from "../core/dom.js";
 import { button, empty, facts, heading } from "../core/elements.js";
 import { field, moreOptions, nameInput } from "../core/fields.js";
-import { count, odds, people } from "../core/format.js";
+import { count, odds } from "../core/format.js";
 import { go, linkTo } from "../core/navigation.js";
 import { isLimited, may } from "../core/session.js";
 import {
@@ -17,6 +17,7 @@ import {
   spaceFields,
   SPACES,
 } from "../parts/settings-fields.js";
+import { contentsOf } from "../parts/subjects.js";
 
 export async function galleriesView() {
   const mayCreate = may("admin") && !isLimited();
@@ -37,13 +38,18 @@ export async function galleriesView() {
 }
 
 function galleryCard(info) {
-  const { gallery, subjects, space, retention_days: days, keep_faces } = info;
+  const { gallery, archive, space, retention_days: days, keep_faces } = info;
   const content = [
     h("h2", gallery),
-    h("p.muted", people(subjects), space !== "embedding" && ` · ${SPACES[space].label}`),
+    h(
+      "p.muted",
+      archive && "Archive · ",
+      contentsOf(info),
+      space !== "embedding" && ` · ${SPACES[space].label}`,
+    ),
     facts({
       "False matches": odds(info.effective_false_match_rate),
-      "People erased": days ? `After ${count(days, "day")}` : "Never",
+      [archive ? "Erased" : "People erased"]: days ? `After ${count(days, "day")}` : "Never",
       Faces: keep_faces ? "Kept" : "Not kept",
     }),
   ];

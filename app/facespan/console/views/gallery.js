@@ -10,6 +10,7 @@ import { may } from "../core/session.js";
 import { enrollView } from "./enroll.js";
 import { evaluateView } from "./evaluate/page.js";
 import { identifyView } from "./identify.js";
+import { searchView } from "./search/page.js";
 import { settingsView } from "./settings/page.js";
 import { subjectsView } from "./subjects/list.js";
 import { subjectView } from "./subjects/subject.js";
@@ -25,6 +26,7 @@ const TABS = {
     needsSubjects: true,
   },
   visits: { label: "Visits", icon: "clock", scope: "visits", view: visitsView },
+  search: { label: "Search", icon: "search", scope: "match", view: searchView },
   enroll: { label: "Enroll", icon: "plus", scope: "add", view: enrollView, needsPictures: true },
   subjects: {
     label: "People",
@@ -42,11 +44,12 @@ const TABS = {
   },
   settings: { label: "Settings", icon: "sliders", scope: "admin", view: settingsView },
 };
+// An archive's subjects are nameless appearances, so the screens about people do not suit it.
+const ARCHIVE_TABS = ["search", "settings"];
 
 export async function galleryView(name, path, subject) {
   const info = await read(["galleries", name]);
-  const isOffered = (tab) => may(tab.scope) && !(tab.needsPictures && info.space === "vectors");
-  const offered = Object.keys(TABS).filter((each) => isOffered(TABS[each]));
+  const offered = Object.keys(TABS).filter((each) => isOffered(each, info));
   const first = !info.subjects && offered.includes("enroll") ? "enroll" : offered[0];
   const current = offered.includes(path) ? path : first;
   const link = (each) =>
@@ -58,6 +61,13 @@ export async function galleryView(name, path, subject) {
     h("header.gallery-heading", h("h1", info.gallery), tabs),
     await content(TABS[current], info, current === path ? subject : undefined).catch(failedView),
   ];
+}
+
+function isOffered(name, { archive, space }) {
+  const { scope, needsPictures } = TABS[name];
+  if (archive && !ARCHIVE_TABS.includes(name)) return false;
+  if (name === "search" && !may(archive ? "enroll" : "visits")) return false;
+  return may(scope) && !(needsPictures && space === "vectors");
 }
 
 async function content(tab, info, subject) {

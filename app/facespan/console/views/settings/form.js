@@ -54,12 +54,18 @@ export function settingsForm(info) {
       busy: "Saving…",
     },
     rateField(standardRate(info), info.false_match_rate),
-    retentionField(info.retention_days),
-    field("Erase visits after (days)", visitDays, "Counted from when they were stored."),
-    field("Erase the faces of visits after (days)", faceDays, faceHint),
+    retentionField(info.retention_days, info.archive),
+    !info.archive && [
+      field("Erase visits after (days)", visitDays, "Counted from when they were stored."),
+      field("Erase the faces of visits after (days)", faceDays, faceHint),
+    ],
     info.space !== "vectors" && [
       keepFacesField(info.keep_faces),
-      checkbox("liveness", "Name only live faces", { hint: livenessHint, checked: info.liveness }),
+      !info.archive &&
+        checkbox("liveness", "Name only live faces", {
+          hint: livenessHint,
+          checked: info.liveness,
+        }),
     ],
     outcome,
     submitButton("Save"),
@@ -76,10 +82,12 @@ function changesTo(info, values) {
   const wanted = {
     false_match_rate: number("false_match_rate"),
     retention_days: number("retention_days"),
-    visit_retention_days: number("visit_retention_days"),
-    visit_face_retention_days: number("visit_face_retention_days"),
     keep_faces: "keep_faces" in values,
-    liveness: "liveness" in values,
+    ...(!info.archive && {
+      visit_retention_days: number("visit_retention_days"),
+      visit_face_retention_days: number("visit_face_retention_days"),
+      liveness: "liveness" in values,
+    }),
   };
   return Object.fromEntries(Object.entries(wanted).filter(([name, value]) => value !== info[name]));
 }
@@ -87,9 +95,9 @@ function changesTo(info, values) {
 function losses(info, changes) {
   const isShorter = (name) => changes[name] && changes[name] < (info[name] ?? Infinity);
   const days = (name) => count(changes[name], "day");
+  const expiring = info.archive ? "Everything indexed" : "Everyone last enrolled";
   return [
-    isShorter("retention_days") &&
-      `Everyone last enrolled over ${days("retention_days")} ago is erased.`,
+    isShorter("retention_days") && `${expiring} over ${days("retention_days")} ago is erased.`,
     isShorter("visit_retention_days") &&
       `Visits that were stored over ${days("visit_retention_days")} ago are erased.`,
     isShorter("visit_face_retention_days") &&

@@ -4,10 +4,10 @@ import { call } from "../../core/api.js";
 import { confirmErasing } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import { button, card, facts, folded } from "../../core/elements.js";
-import { people } from "../../core/format.js";
 import { redirect } from "../../core/navigation.js";
 import { session } from "../../core/session.js";
 import { CROPS, LIGHTING, SPACES } from "../../parts/settings-fields.js";
+import { contentsOf } from "../../parts/subjects.js";
 import { settingsForm } from "./form.js";
 import { modelCard } from "./rebuild.js";
 
@@ -41,8 +41,10 @@ function fixedCard(info) {
   );
 }
 
-function eraseCard({ gallery, subjects }) {
-  const consequence = `This erases the gallery, with ${people(subjects)} and all visits.`;
+function eraseCard(info) {
+  const { gallery, archive } = info;
+  const rest = archive ? ". The files stay" : " and all visits";
+  const consequence = `This erases the gallery, with ${contentsOf(info)}${rest}.`;
   const ask = () =>
     confirmErasing({
       title: `Erase “${gallery}”`,

@@ -8,6 +8,7 @@ import { field, nameInput } from "../../core/fields.js";
 import { count } from "../../core/format.js";
 import { linkTo, redirect, refresh, subjectPlace } from "../../core/navigation.js";
 import { failure } from "../../core/problems.js";
+import { may } from "../../core/session.js";
 import { toast } from "../../core/toasts.js";
 import { sampleFace } from "../../parts/faces.js";
 import { askToMerge } from "./merge.js";
@@ -32,6 +33,12 @@ export async function subjectView(info, name) {
       "div.row",
       info.space !== "vectors" &&
         linkTo(["galleries", gallery, "enroll", subject], "Add pictures", { class: "button" }),
+      may("match") &&
+        may("visits") &&
+        linkTo(["galleries", gallery, "search"], "Search visits", {
+          query: { subject },
+          class: "button",
+        }),
       button("Rename", () => askToRename(gallery, person)),
       button("Merge", () => askToMerge(gallery, subject, null, onMerged)),
       button(suspended ? "Reinstate" : "Suspend", () => askToSuspend(gallery, person)),

@@ -17,7 +17,7 @@ export function reportNaming(gallery, naming) {
   const withdrawn = samples_withdrawn > 0 && ` ${count(samples_withdrawn, "picture")} withdrawn.`;
   const overridden = overriddenSuspensions(gallery, naming.enrollment);
   toast(
-    overridden ? "warning" : withdrawn ? "accent" : "good",
+    overridden ? "warning" : "good",
     owner === null ? "The name was removed." : `This visit is now listed as ${owner}.`,
     h("p", `${count(visits_changed, "visit")} changed.`, withdrawn),
     overridden,

@@ -3,7 +3,7 @@
 import { call } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { button, empty, moment, notice, withCode } from "../../core/elements.js";
-import { date } from "../../core/format.js";
+import { day } from "../../core/format.js";
 import { openEvents, repeat } from "../../core/live.js";
 import { failure } from "../../core/problems.js";
 import { CameraHealth } from "./cameras.js";
@@ -111,9 +111,9 @@ export class Feed {
   #draw() {
     const cards = [...this.#cards.values()].sort((a, b) => startOf(b.visit) - startOf(a.visit));
     for (const card of cards) if (this.#cameras.isOffline(card.visit.camera)) card.loseSight();
-    const days = Map.groupBy(cards, ({ visit }) => date(visit.started_at));
-    const rows = [...days].map(([day, ofDay]) => [
-      h("li.day", h("h2", day === date(Date.now()) ? "Today" : day)),
+    const days = Map.groupBy(cards, ({ visit }) => day(visit.started_at));
+    const rows = [...days].map(([title, ofDay]) => [
+      h("li.day", h("h2", title)),
       ofDay.map((card) => card.element),
     ]);
     const focused = document.activeElement;

@@ -29,6 +29,7 @@ export function askForName(info, visit, onNamed) {
 
   async function send({ subject, learn, linked = false, force }) {
     if (subject && subject !== owner && !force) raiseKnownDoubt(visit);
+    await requireSameName(path, owner);
     if (subject && (learn || !may("enroll"))) {
       return call("POST", [...path, "enroll"], { query: { subject, linked, force } });
     }
@@ -61,11 +62,21 @@ export function askForName(info, visit, onNamed) {
       may("enroll") &&
       checkbox("learn", "Learn this face", { hint, checked: !isPrint(visit) }),
     checkbox("linked", "Also change the visits that are linked to this one", { checked: true }),
-    isCorrection && h("p.muted", effect),
+    isCorrection && h("small", effect),
   );
   const input = dialog.querySelector("[name=subject]");
   input.focus();
   input.select();
+}
+
+/** The dialog may have stood open while a colleague named the visit. */
+async function requireSameName(path, owner) {
+  const now = await call("GET", path);
+  if (!now.named_by_user || ownerOf(now) === owner) return;
+  throw new Problem({
+    message: `Someone else has just listed this visit as ${ownerOf(now) ?? "unknown"}.`,
+    advice: "Nothing was saved. To change that, cancel and start again.",
+  });
 }
 
 function canBeLearned({ space }, { has_face }) {
