@@ -71,15 +71,16 @@ def test_motion_can_only_lower_the_verdict(step, nose, frames, score, verdict):
     assert judge(faces, [score] * frames).liveness.verdict == verdict
 
 
-def test_origins_reveal_the_movement_of_crops_and_cannot_hide_any():
+def test_a_crop_moves_as_its_origin_says():
     def moved(faces, step):
         return {face: np.array([[1, 0, step * i], [0, 1, 0]]) for i, face in enumerate(faces)}
 
     following = [view(0.5 * index, nose=0.5 * index) for index in range(3)]
     assert judge(following, [5] * 3).liveness.verdict == "live"
     assert judge(following, [5] * 3, moved(following, 20)).liveness.verdict == "spoof"
-    sliding = [view(12 * index) for index in range(3)]
-    assert judge(sliding, [5] * 3, moved(sliding, -11.8)).liveness.verdict == "spoof"
+    jittering = [view(12 * index, nose=0.5 * index) for index in range(3)]
+    assert judge(jittering, [5] * 3, moved(jittering, -11.5)).liveness.verdict == "live"
+    assert judge(jittering, [5] * 3, moved(jittering, np.nan)).liveness.verdict == "live"
 
 
 def test_an_unsure_set_wants_more_frames_while_they_may_show_a_picture():

@@ -54,7 +54,8 @@ class Change:
     movement: float
     """How far the face has moved from one photo to the other."""
     travel: float
-    """How far it has moved in the camera's frame, from which the photos may have been cut."""
+    """How far it has moved in the camera's frame, from which the photos may have been cut.
+    It is NaN if their origins are unknown."""
     deformation: float
     """The root mean square distance of its parts from where the best smooth warp puts them."""
 

@@ -1,7 +1,7 @@
 """The verdict on a set. `live` and `spoof` each need evidence, and without any it is `unsure`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -39,8 +39,8 @@ def judge(
 ) -> Judgement:
     """From the frames of one appearance, and the network's log-odds for each.
 
-    `origins` map photos into the camera's frame that they were cut from. They can only lower the
-    verdict, and so can motion in general: a video on a screen moves as a live face does.
+    `origins` map photos into the camera's frame, unless they are whole frames. Motion can only
+    lower the verdict, since a video on a screen moves as a live face does.
     """
     if not faces:
         return Judgement(Liveness(verdict="unsure", score=None))
@@ -51,7 +51,7 @@ def judge(
         # A camera that shakes makes a calm face seem flat, so the network may contest that.
         is_contested = still < PICTURE_SHARE and score >= appearance.SURELY_LIVE
         verdict = "spoof" if is_enough and not is_contested else "unsure"
-    is_doubtful = not is_enough or max(still, flat) >= DOUBTFUL_SHARE
+    is_doubtful = not is_enough or flat >= DOUBTFUL_SHARE
     return Judgement(Liveness(verdict=verdict, score=score), verdict == "unsure" and is_doubtful)
 
 
@@ -60,10 +60,9 @@ def _shares(faces: Sequence[Face], origins: Mapping[Face, Transform]) -> tuple[f
     chosen = np.linspace(0, len(faces) - 1, min(len(faces), MAX_FRAMES)).round().astype(int)
     if not (changes := motion.changes([faces[index] for index in chosen], origins)):
         return 0, 0
-    deformations = np.array([each.deformation for each in changes])
-    # There is a row for each measure of movement, and the one that is worse for the face counts.
-    movements = np.array([(each.movement, each.travel) for each in changes]).T
-    is_still = movements < STILL_MOVEMENT
-    is_flat = deformations < FLAT_DEFORMATION * (movements / FULL_MOVEMENT).clip(max=1)
+    movements, travels, deformations = np.transpose([astuple(each) for each in changes])
+    is_still = (movements < STILL_MOVEMENT) | (travels < STILL_MOVEMENT)
+    # A crop jitters about its face, so only the travel in the camera's frame counts here.
+    is_flat = deformations < FLAT_DEFORMATION * (travels / FULL_MOVEMENT).clip(max=1)
     is_flat |= len(faces) >= MAX_FRAMES and deformations.max() < LEAST_DEFORMATION
-    return is_still.mean(axis=1).max(), is_flat.mean(axis=1).max()
+    return float(is_still.mean()), float(is_flat.mean())

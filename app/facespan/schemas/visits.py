@@ -35,7 +35,7 @@ class VisitOptions(FaceOptions):
     """For each photo, the face that a tracker has found: the x, y, width and height of its box,
     then x and y of the eyes, the nose and the corners of the mouth. No search is then made."""
     origins: list[PhotoOrigin] = Field(default_factory=list, max_length=64)
-    """For each photo that was cut from a camera's frame: the x and y of its corner in the frame,
+    """For each photo with a located face: the x and y of its corner in the camera's frame,
     and how many of the frame's pixels one of its own spans. They show how far the face has moved,
     and can only lower the liveness verdict."""
     false_match_rate: Rate | None = None

@@ -20,7 +20,7 @@ JPEG_QUALITY = 90
 # The first report waits this long at most for the frames that it takes to show a print.
 FIRST_WAIT_SECONDS = 0.5
 # Each look uses a share of the false match rate, so the pause between them doubles.
-FIRST_PAUSE_SECONDS = 0.3
+FIRST_PAUSE_SECONDS = 0.15
 # A visit is reported at least this often, so that the server knows that it goes on.
 MAX_PAUSE_SECONDS = 30
 # Enough of a frame to tell it from that of any other recording.

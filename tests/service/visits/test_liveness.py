@@ -75,11 +75,13 @@ def test_a_located_face_needs_a_place_in_its_photo(gallery):
 
 
 def test_origins_must_fit_the_photos(gallery):
-    photos = jpegs(live("0010", 3), 2)
+    photos, located = jpegs(live("0010", 3), 2), ["0,0,90,90,20,30,60,30,40,50,25,70,55,70"] * 2
+    with pytest.raises(Invalid, match="only with located"):
+        gallery.visits.post("door", photos, origins=["0,0,1"] * 2)
     with pytest.raises(Invalid, match="2 photos, but 1 origins"):
-        gallery.visits.post("door", photos, origins=["0,0,1"])
+        gallery.visits.post("door", photos, located=located, origins=["0,0,1"])
     with pytest.raises(Invalid, match="above 0"):
-        gallery.visits.post("door", photos, origins=["0,0,1", "0,0,0"])
+        gallery.visits.post("door", photos, located=located, origins=["0,0,1", "0,0,0"])
 
 
 def test_a_photo_sent_again_counts_once_but_a_cameras_equal_frames_show_a_picture(gallery):

@@ -44,7 +44,16 @@ def with_located_faces(inputs: Inputs, located: Sequence[str]) -> Inputs:
 
 
 def photo_origins(inputs: Inputs, origins: Sequence[str]) -> list[Transform]:
-    """The maps from each photo into the camera's frame, which are given as X,Y,SCALE."""
+    """The maps from each photo into the camera's frame, which are given as X,Y,SCALE.
+
+    Located faces may be crops, so without origins it is unknown how they moved. Origins thus only
+    add to the evidence of a picture.
+    """
+    is_located = any(upload.located for upload in inputs.uploads)
+    if is_located and not origins:
+        return [np.full((2, 3), np.nan)] * len(inputs.uploads)
+    if origins and not is_located:
+        raise Invalid("Origins can be given only with located faces.")
     if origins and len(origins) != len(inputs.uploads):
         raise Invalid(f"The set has {len(inputs.uploads)} photos, but {len(origins)} origins.")
     parsed = [[float(number) for number in text.split(",")] for text in origins]
