@@ -11,7 +11,7 @@ RUN --mount=type=cache,target=/root/.cache \
 RUN facespan models download && chmod -R a+rX /opt/models
 
 FROM base
-RUN useradd --uid 10001 --no-create-home facespan && install -d -o facespan -m 700 /data
+RUN useradd --uid 10001 --no-create-home facespan && install -d -o facespan -m 700 /data /models
 COPY --from=build /opt /opt
 USER 10001
 EXPOSE 8000

@@ -30,17 +30,33 @@ services:
       interval: 5s
       start_period: 60s
 
-  api:
+  # Puts the image's models beside those that were added, and runs `facespan models add`.
+  models:
     <<: *confined
+    restart: "no"
     build: &image
       context: ..
       dockerfile: docker/Dockerfile
+    command: [cp, --recursive, --remove-destination, /opt/models/., /models]
+    environment:
+      FACESPAN_MODELS: /models
+    volumes:
+      - models:/models
+    networks: [front]
+    healthcheck: {disable: true}
+
+  api:
+    <<: *confined
+    build: *image
     env_file:  # Any other FACESPAN_ setting goes there too.
       - {path: .env, required: false}
     environment:
       FACESPAN_ADMIN_KEY: ${FACESPAN_ADMIN_KEY:?set it in docker/.env}
       FACESPAN_DATABASE_URL: postgresql://facespan@postgres/facespan
       PGPASSWORD: *password  # Not in the URL, where some characters would need escaping.
+      FACESPAN_MODELS: /models
+    volumes:
+      - models:/models:ro
     networks: [back]
     deploy:
       replicas: ${REPLICAS:-2}
@@ -48,6 +64,8 @@ services:
     depends_on:
       postgres:
         condition: service_healthy
+      models:
+        condition: service_completed_successfully
 
   nginx:
     <<: *confined
@@ -82,10 +100,12 @@ services:
     profiles: [camera]
     build: *image
     command: [facespan, watch, "${CAMERA_URL:-}", --camera, "${CAMERA_NAME:-front door}"]
+    # Its secrets have a file of their own, since the replicas get all of .env. It is read as it
+    # is, so a password may hold a $.
+    env_file:
+      - {path: camera.env, required: false, format: raw}
     environment:
       FACESPAN_URL: http://nginx:8080
-      FACESPAN_KEY: ${CAMERA_KEY:-}
-      FACESPAN_CAMERA_PASSWORD: ${CAMERA_PASSWORD:-}
       no_proxy: nginx
     networks: [front]
     healthcheck: {disable: true}
@@ -96,6 +116,7 @@ services:
 
 volumes:
   database:
+  models:
 
 networks:
   front:

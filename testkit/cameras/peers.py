@@ -56,6 +56,9 @@ class Daemon:
         self._process.kill()
         self._process.wait()
 
+    def signal(self, number):
+        self._process.send_signal(number)
+
     def _listens(self):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
@@ -240,8 +243,9 @@ class Site:
         self.camera = stack.enter_context(RtspCamera(self.rtsp))
         self.mqtt = stack.enter_context(Subscriber(self.broker))
         self.webhook = stack.enter_context(WebhookReceiver())
-        self.words = [self.camera.url, "--camera", "front door", "--webhook", self.webhook.url]
-        self.words += ["--mqtt", f"mqtt://127.0.0.1:{self.broker.port}"]
+        broker_url = f"mqtt://127.0.0.1:{self.broker.port}"
+        self.receivers = ["--webhook", self.webhook.url, "--mqtt", broker_url]
+        self.words = [self.camera.url, "--camera", "front door", *self.receivers]
 
     def wait_until_ended(self, count):
         for receiver in (self.mqtt, self.webhook):

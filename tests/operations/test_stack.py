@@ -106,8 +106,7 @@ def test_no_log_or_metric_holds_a_name_a_key_or_a_face(stack):
 
 def test_the_compose_file_has_no_default_secret_and_publishes_only_nginx_on_loopback():
     secrets = re.findall(r"(?:PASSWORD|KEY): (.*)", (DOCKER / "compose.yaml").read_text())
-    assert len(secrets) == 5
-    # Each is required, or empty unless it is set.
-    assert all(re.search(r"\$\{\w+:(\?|-\})|^\*password", value) for value in secrets)
+    assert len(secrets) == 3
+    assert all(re.search(r"\$\{\w+:\?|^\*password", value) for value in secrets)
     published = {name: each["ports"] for name, each in SERVICES.items() if "ports" in each}
     assert published == {"nginx": ["${PUBLISH:-127.0.0.1:8000}:8080"]}

@@ -120,7 +120,7 @@ def first_frames(url, count=1, certificate=None, timeline=None):
 
 
 def test_a_segment_is_spread_over_its_seconds_and_is_read_once(monkeypatch):
-    monkeypatch.setattr(web, "SEGMENT_TIMEOUT_SECONDS", 1)
+    monkeypatch.setattr(web, "TIMEOUT_SECONDS", 1)
     monkeypatch.setattr(live, "STALE_SECONDS", 60)
     with WebCamera(EMPTY) as camera:
         camera.stall()

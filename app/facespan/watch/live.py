@@ -22,8 +22,9 @@ STALE_SECONDS = 0.4
 MAX_LAG_SECONDS = 2
 # Bounds the memory for a stream that has no key frames.
 MAX_WAITING = 1000
-# A connection that gives no picture for this long is given up, whatever else it gives.
-STALL_SECONDS = 15
+# A connection that gives no picture for this long is given up, whatever else it gives. HLS with
+# segments of ten seconds can pause for fifteen.
+STALL_SECONDS = 18
 IDLE_SECONDS = 0.5
 POLL_SECONDS = 0.01
 
@@ -40,6 +41,7 @@ class LiveReader:
         self._feed, self._timeline = feed, timeline
         self._waiting: deque[_Arrival] = deque(maxlen=MAX_WAITING)
         self._changed = threading.Condition()
+        self._received_at = 0.0
         self._ended = False
         self._failure: Exception | None = None
 
@@ -56,8 +58,7 @@ class LiveReader:
             while (arrival := self._take()) or not self._is_drained():
                 if arrival and (frame := self._decode(arrival, next_wanted())):
                     yield arrival.time, converter.picture(frame)
-                    woken = time.monotonic()
-                    latest = max(woken, arrival.time)
+                    latest, woken = self._received_at, time.monotonic()
                 elif time.monotonic() - latest > STALL_SECONDS:
                     raise Unreadable("It sends no pictures.")
                 elif time.monotonic() - woken >= IDLE_SECONDS:
@@ -119,4 +120,5 @@ class LiveReader:
             if time.monotonic() - oldest > MAX_LAG_SECONDS and arrival.packet.is_keyframe:
                 self._waiting.clear()
             self._waiting.append(arrival)
+            self._received_at = time.monotonic()
             self._changed.notify()

@@ -16,12 +16,12 @@ from av.format import Flags
 from facespan.errors import Unreadable
 from facespan.media.containers import open_container
 from facespan.watch.feed import QUICK_START, REFUSALS, Feed, Kind, refused
+from facespan.watch.live import STALL_SECONDS
 from facespan.watch.tls import Trust
 
-# A fragment of MP4 comes only when it is complete, which can take ten seconds.
-TIMEOUT = httpx.Timeout(15, connect=10)
-# For FFmpeg's own wait until a playlist has another segment.
-SEGMENT_TIMEOUT_SECONDS = 20
+# On a timeout FFmpeg gives out the frame that it has held back. A stall must be noticed before
+# that, or the frame would pass for a sign of life.
+TIMEOUT_SECONDS = STALL_SECONDS + 2
 # Start with the newest segment, and leave the connections to httpx.
 HLS_OPTIONS = {"live_start_index": "-1", "http_persistent": "0", "http_multiple": "0"}
 
@@ -32,7 +32,7 @@ class WebCamera:
         self._http = httpx.Client(
             auth=_BasicOrDigest(self._url),
             verify=trust.context,
-            timeout=TIMEOUT,
+            timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10),
             follow_redirects=True,
             headers={"accept-encoding": "identity", "cache-control": "no-cache"},
         )
@@ -51,7 +51,7 @@ class WebCamera:
                     main,  # type: ignore[arg-type]
                     format=main.format,
                     container_options=QUICK_START | HLS_OPTIONS,
-                    timeout=SEGMENT_TIMEOUT_SECONDS,
+                    timeout=TIMEOUT_SECONDS,  # While a playlist has no new segment.
                     io_open=self._open_part,
                 ) as container,
             ):
