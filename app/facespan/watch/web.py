@@ -50,7 +50,7 @@ class WebCamera:
                 open_container(
                     main,  # type: ignore[arg-type]
                     format=main.format,
-                    container_options=QUICK_START | HLS_OPTIONS,
+                    container_options=QUICK_START | (HLS_OPTIONS if main.format else {}),
                     timeout=TIMEOUT_SECONDS,  # While a playlist has no new segment.
                     io_open=self._open_part,
                 ) as container,
