@@ -108,4 +108,4 @@ def _wait_for(tasks: Sequence[Task], vital: Sequence[Task]) -> None:
 
 def tracker_factory(models: ModelFiles) -> Callable[..., Tracker]:
     """Trackers as a camera needs them, whose faces have the crops that a visit is sent with."""
-    return partial(trackers.tracker_factory(models), crop_side=CROP_SIDE)
+    return partial(trackers.tracker_factory(models), crop_side=CROP_SIDE, fixed_camera=True)
