@@ -234,7 +234,9 @@ def _card(match: SubjectMatch, *, alone: bool) -> Card:
         return Card("Subjects", match.subject, match.subject, match)
     file = PurePosixPath(paths[0])
     link = f"file:///{quote(paths[0].lstrip('/'), safe='/:')}"
-    details = [f"Also at {copy}" for copy in paths[1:]]
+    details = [f"Also at {copy}" for copy in paths[1:2]]
+    if more := len(paths[2:]) + place.more_copies:
+        details.append(f"and {more:,} more")
     if place.times is None:
         where = [str(file.parent)] if alone else []
         return Card(f"{file.parent}/", file.name, match.subject, match, link, where + details)
