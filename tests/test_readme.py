@@ -14,7 +14,9 @@ from tests.conftest import require
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text()
-SERVE, BY_COMMAND, BY_CURL, WITH_CAMERA = re.findall(r"```sh\n(.*?)```", README, re.DOTALL)
+SERVE, BY_COMMAND, BY_CURL, WITH_CAMERA, IN_ARCHIVE = re.findall(
+    r"```sh\n(.*?)```", README, re.DOTALL
+)
 (IN_PYTHON,) = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
 
 
@@ -56,12 +58,14 @@ def test_the_readme_leads_to_a_match(terminal, data, tmp_path):
     shutil.copy(clip, tmp_path / "photos/Cy")
 
     from_a_file = re.sub(r"rtsp://\S+", str(clip), WITH_CAMERA)
-    script = "echo @@@\n".join([BY_COMMAND, BY_CURL, from_a_file])
-    by_command, by_curl, visits = terminal("bash", "-ec", script).split("@@@")
+    script = "echo @@@\n".join([BY_COMMAND, BY_CURL, from_a_file, IN_ARCHIVE])
+    by_command, by_curl, visits, found = terminal("bash", "-ec", script).split("@@@")
     assert "Ada" in by_command
     assert re.search('"decision":"match",[^}]*"subject":"Ada"', by_curl)
     assert '"code"' not in by_curl
     assert re.search(r"door +Cy +match +live", visits)
+    assert "photos/Ada/1.jpg" in found
+    assert "photos/Bo" not in found.partition("Possible")[0]
     assert terminal(sys.executable, "-c", IN_PYTHON).startswith("match Ada ")
 
 

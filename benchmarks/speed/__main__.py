@@ -16,6 +16,7 @@ from benchmarks.speed import (
     models,
     photos,
     report,
+    search,
     sorting,
     subjects,
     video,
@@ -32,6 +33,7 @@ PARTS = {
     "subjects": lambda folder, seed: report.print_races(subjects.races(folder, seed)),
     "sorting": lambda folder, seed: report.print_races(sorting.races(folder, seed)),
     "indexing": lambda folder, seed: report.print_races(indexing.races(folder, seed)),
+    "search": lambda folder, seed: report.print_races(search.races(folder, seed)),
     "models": models.print_tables,
     "interfaces": interfaces.print_table,
 }

@@ -7,7 +7,7 @@ import pytest
 
 from testkit.files import clip, long_video, opened, people
 from testkit.live import KEY, new_gallery
-from testkit.shell import Shell
+from testkit.shell import Shell, read_until
 
 AWKWARD = '=<img src=x onerror="alert(1)">&#1.jpg'
 
@@ -69,6 +69,14 @@ def test_a_search_gives_files_and_times_as_a_table_json_csv_and_a_page(indexed):
         ("data:image/jpeg;base64", b"\xff\xd8")
     }
     assert "10:30-10:33" in facespan("search", *probe, "-g", gallery.name).stdout
+
+
+def test_a_bad_file_is_reported_above_the_progress_bar(indexed):
+    facespan, folder, gallery, _ = indexed
+    with facespan.on_terminal("index", folder, "-g", gallery.name, "--retry") as (_, terminal):
+        shown = read_until(terminal, b"Read 1 of")
+    assert "Indexing" in shown
+    assert "Skipped" in shown
 
 
 def test_an_enrolled_person_is_found_confirmed_and_erased(indexed, sqlite_client):

@@ -162,12 +162,11 @@ def test_the_server_decides_what_is_indexed(archive, folder, photos, data_folder
     assert counts(archive.index(folder)) == {"read": 3, "added": 3}
 
 
-def test_an_interrupted_run_is_finished_by_the_next(archive, folder, monkeypatch):
+def test_an_interrupted_run_is_finished_by_the_next(archive, folder):
     def interrupt(done, total):
-        if done == total:
-            raise KeyboardInterrupt
+        assert (done, total) == (1, 2)
+        raise KeyboardInterrupt
 
-    monkeypatch.setattr(run, "STORE_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         archive.index(folder, on_progress=interrupt)
     assert counts(archive.index(folder)) == {"read": 1, "added": 1}

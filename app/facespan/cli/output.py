@@ -31,7 +31,8 @@ def note(*lines: str, bold: bool = False) -> None:
 def _write(stream: TextIO, lines: Iterable[str], bold: bool) -> None:
     text = "".join(f"{plain(line)}\n" for line in lines)
     # Under a narrow locale, a name is better spelled out in escapes than lost to an error.
-    text = text.encode(stream.encoding, "backslashreplace").decode(stream.encoding)
+    encoding = getattr(stream, "rich_proxied_file", stream).encoding  # As under a progress bar.
+    text = text.encode(encoding, "backslashreplace").decode(encoding)
     stream.write(typer.style(text, bold=True) if bold and stream.isatty() else text)
     stream.flush()
 

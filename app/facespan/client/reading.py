@@ -7,7 +7,7 @@ what fits in a request. A longer video is tracked here, and only its faces are s
 import queue
 import threading
 from collections import defaultdict, deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -71,8 +71,13 @@ class AppearanceReader:
         self._recordings: Recordings | None = None
         self._loading = threading.Lock()
 
-    def read(self, files: Iterable[Path]) -> Generator[Reading, None, None]:
-        """In the order of `files`, which are taken as they are needed. A bad file never raises."""
+    def read(
+        self, files: Iterable[Path], on_wait: Callable[[], object] = lambda: None
+    ) -> Generator[Reading, None, None]:
+        """In the order of `files`, which are taken as they are needed. A bad file never raises.
+
+        `on_wait` is called now and then, on the caller's thread, while no reading is ready.
+        """
         ahead: deque[_Batch] = deque()
         closed = threading.Event()
         # Its threads are daemons, so unlike an executor's they do not hold up Ctrl-C.
@@ -82,9 +87,9 @@ class AppearanceReader:
                     ahead.append(batch)
                     pool.apply_async(self._fill, (batch, closed))
                     if len(ahead) > BATCHES_AHEAD:
-                        yield from _drain(ahead.popleft())
+                        yield from _drain(ahead.popleft(), on_wait)
                 while ahead:
-                    yield from _drain(ahead.popleft())
+                    yield from _drain(ahead.popleft(), on_wait)
             finally:
                 closed.set()
 
@@ -152,8 +157,15 @@ def _size(file: Path) -> int:
         return 0
 
 
-def _drain(batch: _Batch) -> Iterator[Reading]:
-    while item := batch.readings.get():
+def _drain(batch: _Batch, on_wait: Callable[[], object]) -> Iterator[Reading]:
+    while True:
+        try:
+            item = batch.readings.get(timeout=WAKE_SECONDS)
+        except queue.Empty:
+            on_wait()
+            continue
+        if item is None:
+            return
         if isinstance(item, BaseException):
             raise item
         yield item

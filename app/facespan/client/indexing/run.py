@@ -4,7 +4,7 @@ import hashlib
 import os
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -15,12 +15,12 @@ from facespan.client.indexing.ledger import File, Ledger, open_ledger
 from facespan.client.indexing.schemas import FileProblem, Indexing, IndexSummary
 from facespan.client.reading import AppearanceReader, Reading, failure
 from facespan.client.transport import Transport
-from facespan.errors import Invalid
+from facespan.errors import FacespanError, Invalid
 
 if TYPE_CHECKING:
     from facespan.client.gallery import Gallery
 
-# An interrupted run loses at most this much of its finished work.
+# A run that is killed loses about this much of its finished work.
 STORE_SECONDS = 2
 # Of a file's SHA-256, in hexadecimal.
 DIGEST_LENGTH = 24
@@ -76,15 +76,23 @@ class _Run:
 
     def read(self, reader: AppearanceReader) -> None:
         self._total = self._ledger.count_to_examine()
-        with closing(reader.read(self._unread())) as readings:
-            for reading in readings:
-                self.archive.add(self._reading[reading.file], reading)
-                if reading.share == 1:
-                    del self._reading[reading.file]
-                    self.summary.read += 1
-                    self._note_outcome(reading)
-                self._advance(reading.share)
+        try:
+            with closing(reader.read(self._unread(), self._store_if_due)) as readings:
+                for reading in readings:
+                    self._take(reading)
+        except (KeyboardInterrupt, SystemExit):
+            with suppress(FacespanError):
+                self.archive.store()
+            raise
         self.archive.store()
+
+    def _take(self, reading: Reading) -> None:
+        self.archive.add(self._reading[reading.file], reading)
+        if reading.share == 1:
+            del self._reading[reading.file]
+            self.summary.read += 1
+            self._note_outcome(reading)
+        self._advance(reading.share)
 
     def _files(self, folder: Path) -> Iterator[File]:
         def skip(path: Path, error: OSError) -> None:
@@ -118,6 +126,9 @@ class _Run:
         if show := self._options.get("on_progress"):
             show(self._done + share, self._total)
         self._done += share == 1
+        self._store_if_due()
+
+    def _store_if_due(self) -> None:
         if time.monotonic() > self._stored_at + STORE_SECONDS:
             self.archive.store()
             self._stored_at = time.monotonic()
