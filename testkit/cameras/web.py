@@ -115,8 +115,8 @@ class WebCamera(WebServer):
             return len(data)
 
         gone = threading.Event()
-        options = {"movflags": "frag_keyframe+empty_moov", "flush_packets": "1"}
-        options |= {"max_interleave_delta": "100000"}
+        options = {"flush_packets": "1", "max_interleave_delta": "100000"}
+        options |= {"movflags": "frag_keyframe+empty_moov"} if container_format == "mp4" else {}
         file = SimpleNamespace(write=write)
         with av.open(file, "w", container_format, container_options=options) as container:
             video = scenes.h264_stream(container, self._frames[0].shape[1::-1])
