@@ -1,11 +1,13 @@
 import base64
 import csv
+import re
 import shutil
+import signal
 from html.parser import HTMLParser
 
 import pytest
 
-from testkit.files import clip, long_video, opened, people
+from testkit.files import clip, frames_of, long_video, opened, people
 from testkit.live import KEY, new_gallery
 from testkit.shell import Shell, read_until
 
@@ -77,6 +79,18 @@ def test_a_bad_file_is_reported_above_the_progress_bar(indexed):
         shown = read_until(terminal, b"Read 1 of")
     assert "Indexing" in shown
     assert "Skipped" in shown
+
+
+def test_ctrl_c_in_a_long_video_ends_the_command_cleanly(indexed, tmp_path, data):
+    facespan = indexed[0]
+    frames = frames_of(min((data / "video").glob("grid_*")))
+    long_video(tmp_path / "busy.mp4", 660, dict.fromkeys(range(0, 600, 40), frames))
+    with facespan.on_terminal("index", tmp_path, "-g", "interrupted") as (process, terminal):
+        while not re.search(r"[1-9]\d*%", read_until(terminal, b"%")):
+            pass
+        process.send_signal(signal.SIGINT)
+        read_until(terminal, b"run again")
+        assert process.wait() == 130
 
 
 def test_an_enrolled_person_is_found_confirmed_and_erased(indexed, sqlite_client):

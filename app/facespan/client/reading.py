@@ -8,6 +8,7 @@ import queue
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -64,12 +65,14 @@ class _Batch:
 
 
 class AppearanceReader:
-    """Puts files through one of the server's models. Each face comes with its `crop`."""
+    """Puts files through one of the server's models, once. Each face comes with its `crop`."""
 
     def __init__(self, api: Transport, model: str | None) -> None:
         self._api, self._model = api, model
         self._recordings: Recordings | None = None
-        self._loading = threading.Lock()
+        self._closed, self._lock = threading.Event(), threading.Condition()
+        self._tracking = 0
+        """How many threads are tracking a video."""
 
     def read(
         self, files: Iterable[Path], on_wait: Callable[[], object] = lambda: None
@@ -79,23 +82,28 @@ class AppearanceReader:
         `on_wait` is called now and then, on the caller's thread, while no reading is ready.
         """
         ahead: deque[_Batch] = deque()
-        closed = threading.Event()
         # Its threads are daemons, so unlike an executor's they do not hold up Ctrl-C.
         with ThreadPool(JOBS) as pool:
             try:
                 for batch in map(_Batch, batches(files, BATCH_FILES, BYTES_PER_REQUEST, _size)):
                     ahead.append(batch)
-                    pool.apply_async(self._fill, (batch, closed))
+                    pool.apply_async(self._fill, (batch,))
                     if len(ahead) > BATCHES_AHEAD:
                         yield from _drain(ahead.popleft(), on_wait)
                 while ahead:
                     yield from _drain(ahead.popleft(), on_wait)
             finally:
-                closed.set()
+                self._close()
 
-    def _fill(self, batch: _Batch, closed: threading.Event) -> None:
+    def _close(self) -> None:
+        """A thread that is still inside OpenCV or a network would abort the process as it ends."""
+        with self._lock:
+            self._closed.set()
+            self._lock.wait_for(lambda: not self._tracking)
+
+    def _fill(self, batch: _Batch) -> None:
         def deliver(item: Reading | BaseException | None) -> bool:
-            while not closed.is_set():
+            while not self._closed.is_set():
                 try:
                     batch.readings.put(item, timeout=WAKE_SECONDS)
                 except queue.Full:
@@ -104,12 +112,13 @@ class AppearanceReader:
             return False
 
         try:
-            if all(map(deliver, self._read(batch.files))):
-                deliver(None)
+            with closing(self._read(batch.files)) as readings:
+                if all(map(deliver, readings)):
+                    deliver(None)
         except BaseException as error:
             deliver(error)
 
-    def _read(self, files: Sequence[Path]) -> Iterator[Reading]:
+    def _read(self, files: Sequence[Path]) -> Generator[Reading, None, None]:
         """A batch that fails is halved, down to the file at fault."""
         try:
             answer = self._ask([_content(file) for file in files], everyone=True)
@@ -131,15 +140,22 @@ class AppearanceReader:
             yield Reading(file, list(tracks.values()), status=report.status, detail=report.detail)
 
     def _track(self, file: Path, refusal: TooLarge) -> Iterator[Reading]:
-        from facespan.client.recordings import Recordings  # Only this needs OpenCV and the models.
+        with self._lock:
+            if self._closed.is_set():
+                return
+            from facespan.client.recordings import Recordings  # Only this needs OpenCV.
 
-        with self._loading:
-            self._recordings = self._recordings or Recordings(self._embed)
+            self._recordings = self._recordings or Recordings(self._embed, self._closed)
+            self._tracking += 1
         try:
             yield from self._recordings.read(file)
         except (OSError, Unreadable, TooLarge, ModelsUnavailable) as error:
             is_no_video = isinstance(error, Unreadable) and error.cause == "unknown_format"
             yield failure(file, refusal if is_no_video else error)
+        finally:
+            with self._lock:
+                self._tracking -= 1
+                self._lock.notify()
 
     def _embed(self, chips: Sequence[bytes]) -> list[FoundFace]:
         return self._ask(chips, everyone=False).faces

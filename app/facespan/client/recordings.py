@@ -1,6 +1,7 @@
 """Videos that are too long for a request are tracked on this machine, as `watch` tracks them."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -26,10 +27,12 @@ ALMOST_ALL = 0.999
 
 
 class Recordings:
-    """Thread-safe. `embed` gives the faces of marked chips."""
+    """Thread-safe. `embed` gives the faces of marked chips. Setting `closed` ends the work."""
 
-    def __init__(self, embed: Callable[[Sequence[bytes]], list[FoundFace]]) -> None:
-        self._embed, self._settings = embed, Settings()
+    def __init__(
+        self, embed: Callable[[Sequence[bytes]], list[FoundFace]], closed: threading.Event
+    ) -> None:
+        self._embed, self._closed, self._settings = embed, closed, Settings()
         self._new_tracker = Lazy(lambda: tracker_factory(ModelFiles(self._settings.models)))
 
     def read(self, file: Path) -> Iterator[Reading]:
@@ -64,6 +67,8 @@ class Recordings:
                 reader = FrameReader(container, stream, on_loss)
                 ended, reported_at = list[Track](), 0.0
                 for time, picture in reader.frames(STEP / 2):  # The tracker may double its rate.
+                    if self._closed.is_set():
+                        return
                     ended += [track for track in tracker.update(time, picture) if track.ended]
                     reader.skip_until(tracker.next_time)
                     if time >= reported_at + REPORT_SECONDS:

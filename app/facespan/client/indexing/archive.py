@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 BATCH = 500
 # The best faces of a track that are stored. More would repeat the same poses.
 FACES_KEPT = 4
-# No more paths than this fit in an appearance's metadata.
-MAX_PATHS = 200
+# About the most paths that fit in an appearance's metadata.
+MAX_PATHS = 500
 
 
 def open_archive(gallery: "Gallery", model: str | None) -> GalleryInfo:

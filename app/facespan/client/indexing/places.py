@@ -4,13 +4,15 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+import orjson
+
 from facespan.client.files import upload_name
 from facespan.schemas.models import FoundFace
 
 Metadata = dict[str, Any]
 
-# The paths of a file's copies may take this much of an appearance's metadata, which has a limit.
-MAX_COPIES_BYTES = 4000
+# The paths of a file and its copies may take this much of the 16 KiB that metadata has by default.
+MAX_PATHS_BYTES = 14_000
 PATH_KEYS = ("file", "copies", "more_copies")
 
 
@@ -43,9 +45,9 @@ def is_at(faces: Sequence[FoundFace], place: Metadata) -> bool:
 def describe_paths(paths: Sequence[bytes], total: int) -> Metadata:
     """`paths` are the first of `total` files that have the same content."""
     file, *others = (upload_name(os.fsdecode(path)) for path in paths)
-    copies, room = [], MAX_COPIES_BYTES
+    copies, room = [], MAX_PATHS_BYTES - len(orjson.dumps(file))
     for other in others:
-        if (room := room - len(other.encode())) >= 0:
+        if (room := room - len(orjson.dumps(other)) - 1) >= 0:
             copies.append(other)
     described = zip(PATH_KEYS, (file, copies, total - 1 - len(copies)), strict=True)
     return {key: value for key, value in described if value}
