@@ -160,6 +160,8 @@ class VisitNaming(Model):
     """This visit, those linked to it, and those that were decided again with another result."""
     samples_withdrawn: int = 0
     """What these visits had taught their old subject. That subject stays, even if it is empty."""
+    emptied: list[str] = Field(default_factory=list)
+    """The subjects that have no samples left. They match nobody, even if they are suspended."""
     still_recognised_as: list[str] = Field(default_factory=list)
     """After a correction, other subjects that this face still matches."""
     taught_by: list[str] = Field(default_factory=list)

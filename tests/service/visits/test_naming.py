@@ -53,7 +53,7 @@ def test_a_subject_made_by_mistake_leaves_its_visits_to_the_right_one(gallery):
     gallery.visits.enroll(visit.id, "Adda")
     later = gallery.visits.post("door", frames(100, 2))
     assert later.subject == "Adda"
-    gallery.visits.enroll(visit.id, "Ada")
+    assert gallery.visits.enroll(visit.id, "Ada").emptied == ["Adda"]
     assert subjects(gallery, visit, later) == ["Ada", "Ada"]
     assert gallery.subject("Adda").samples == 0
 

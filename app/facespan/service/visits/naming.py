@@ -118,6 +118,7 @@ def _name(
         visit=describe(change.connection, [result])[0],
         visits_changed=len(changed) + decided_again,
         samples_withdrawn=withdrawal.samples,
+        emptied=[each.name for each in withdrawal.subjects if not each.samples],
         still_recognised_as=[each.name for each in matches],
         taught_by=[each.id for each in teachers if each.id != visit.id],
     )

@@ -22,6 +22,11 @@ export function reportNaming(gallery, naming) {
     h("p", `${count(visits_changed, "visit")} changed.`, withdrawn),
     overridden,
   );
+  if (naming.emptied.length) {
+    const names = subjectLinks(gallery, naming.emptied);
+    const effect = ". Until they get one, no face is named or barred as theirs.";
+    toast("warning", "No pictures are left.", h("p", "This concerns ", names, effect));
+  }
   if (taught_by.length) offerToWithdraw(gallery, naming);
   else if (still_recognised_as.length) {
     const advice = "Move or erase their pictures of it. If both names are one person, merge them.";
