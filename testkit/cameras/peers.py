@@ -183,6 +183,7 @@ class Subscriber(Receiver):
     def __exit__(self, *_):
         self._client.disconnect()
         self._client.loop_stop()
+        self._client.reinitialise()
 
     def _received(self, client, _data, message):
         if message.topic.endswith(("/visit", "/camera")):

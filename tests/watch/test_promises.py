@@ -113,7 +113,7 @@ def test_a_suspended_person_is_an_event_of_its_own(gallery, report_of_ada):
     run.send(report_of_ada, ongoing=True)
     run.send(report_of_ada)
     assert run.told == [("visit.started", None), ("visit.suspended", None), ("visit.ended", None)]
-    assert who(run.events[1].data).startswith("ada (suspended")
+    assert who(run.events[1].data) == "ada (suspended)"
 
 
 def test_a_rate_that_the_key_may_not_use_stops_it_at_the_start(

@@ -44,11 +44,13 @@ def events_between(before: Visit | None, after: Visit) -> list[Event]:
 
 
 def who(visit: Visit) -> str | None:
-    """The visit's name as it is shown to people, with any reason for caution."""
-    name = visit.subject or _suspended(visit)
-    cautions = ["suspended"] * (visit.cause == "suspended")
-    cautions += ["liveness unsure"] * (visit.liveness.verdict == "unsure")
-    return f"{name} ({', '.join(cautions)})" if name and cautions else name
+    """The visit's name as it is shown to people."""
+    return f"{name} (suspended)" if (name := _suspended(visit)) else visit.subject
+
+
+def caution(visit: Visit) -> str:
+    """What follows wherever that name is shown."""
+    return " (liveness unsure)" if who(visit) and visit.liveness.verdict == "unsure" else ""
 
 
 def _suspended(visit: Visit) -> str | None:

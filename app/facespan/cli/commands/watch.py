@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -106,8 +107,7 @@ def watch(
             notifiers.append(parsing.webhook(webhook, webhook_events, losses))
         if mqtt:
             notifiers += parsing.mqtt(mqtt, mqtt_certificate, mqtt_events, names, losses)
-        for notifier in notifiers:
-            stack.enter_context(closing(notifier))
+        stack.callback(_close_together, notifiers)
         one_at_a_time = threading.Lock()
 
         def notify(event: Event) -> None:
@@ -118,6 +118,12 @@ def watch(
         options = Posting(false_match_rate=false_match_rate, liveness=liveness)
         models = ModelFiles(Settings().models)
         watching.watch(parsed, models, client.gallery(gallery), options, notify, losses, began)
+
+
+def _close_together(notifiers: list[Notifier]) -> None:
+    """Each may wait some seconds for its receiver, and every camera has one for the broker."""
+    with ThreadPoolExecutor(len(notifiers)) as pool:
+        list(pool.map(lambda notifier: notifier.close(), notifiers))
 
 
 @contextmanager

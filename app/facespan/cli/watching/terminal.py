@@ -4,7 +4,7 @@ import logging
 
 from facespan.cli.output import note, say
 from facespan.schemas.cameras import CameraState
-from facespan.watch.events import Event, who
+from facespan.watch.events import Event, caution, who
 
 
 class Terminal:
@@ -30,8 +30,10 @@ def _line(event: Event) -> str | None:
     name = who(visit) or ("(a print)" if visit.liveness.verdict == "spoof" else "(unknown)")
     line = f"{visit.started_at.astimezone():%Y-%m-%d %H:%M:%S}  {visit.camera}  {name}"
     if event.type == "visit.ended":
-        return f"{line}, for {(visit.ended_at - visit.started_at).total_seconds():.1f} s"
-    return f"{line} is here" if event.type != "visit.started" and visit.ongoing else None
+        seconds = (visit.ended_at - visit.started_at).total_seconds()
+        return f"{line}, for {seconds:.1f} s{caution(visit)}"
+    is_news = visit.ongoing and event.type != "visit.started"
+    return f"{line} is here{caution(visit)}" if is_news else None
 
 
 class _Notes(logging.Handler):

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import get_args
 
 from facespan.schemas.visits import Visit
-from facespan.watch.events import VisitEventType, who
+from facespan.watch.events import VisitEventType, caution, who
 from facespan.watch.sources import slug
 
 PREFIX = "homeassistant"
@@ -66,7 +66,7 @@ class LastVisitor:
         self._id, self._started_at = visit.id, visit.started_at
         return {
             # Home Assistant would show the state "unknown" as no reading at all.
-            "name": who(visit) or "Not recognised",
+            "name": (who(visit) or "Not recognised") + caution(visit),
             "subject": visit.subject,
             "liveness": visit.liveness.verdict,
             "metadata": visit.metadata,

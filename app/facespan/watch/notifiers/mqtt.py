@@ -105,6 +105,9 @@ class Mqtt:
         self._outbox.close()
         self._client.on_disconnect = None
         self._client.disconnect()
+        self._client.loop_stop()
+        self._client.reinitialise()  # Nothing else closes the library's inner sockets.
+        self._connection = None
 
     def _deliver(self, event: Event) -> None:
         if event.type in self._types:
