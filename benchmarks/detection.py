@@ -60,6 +60,7 @@ def found() -> None:
         "CFP profile": datasets.cfp_profiles(),
         "Pointing'04": datasets.pointing(),
         "Yale crops": datasets.yale(),
+        "CMU Face Images": {"all": sorted((datasets.DATA / "sunglasses").glob("*/*"))},
     }
     header = ("data", "photos", "yield a face", "the same face when turned with no tag")
     table("Faces found", header, map(row, sets, sets.values()))
