@@ -1,13 +1,13 @@
 """How often the tracker joins two people in one track, and splits one person over several.
 
-python -m benchmarks.tracking [crowd] [swaps]
+python -m benchmarks.tracking [crowd] [swaps] [stills]
 """
 
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice, permutations
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, permutations, product
 from pathlib import Path
 
 import av
@@ -16,14 +16,14 @@ import numpy as np
 from benchmarks.harness import table
 from facespan.detection.boxes import SAME_PLACE
 from facespan.detection.faces import Face, FaceFinder
-from facespan.detection.tracking import Track, Tracker
+from facespan.detection.tracking import STEP, Track, Tracker
 from facespan.media.picture import Picture, Pixels
 from facespan.models.files import ModelFiles
 from facespan.watch.watching import tracker_factory
 from testkit import datasets
-from testkit.tracking import in_place_of, small_and_dim, tracks_of
+from testkit.files import opened
+from testkit.tracking import in_place_of, on_a_wall, small_and_dim, tracks_of
 
-Row = Sequence[object]
 # The paths of the faces in portal.mp4, as the corners of lines. They are model-labelled: detections
 # were linked by their place alone, and the paths were given to people by their looks.
 PORTAL_PEOPLE = Path(__file__).with_name("portal_people.csv")
@@ -33,6 +33,8 @@ PORTAL_STARTS = range(6)
 # In a swap, each person shows for this many frames at this rate.
 SWAP_FRAMES, SWAP_RATE = 20, 10
 SMALL_FACE = 40
+# So many photos hang on a wall at each of these sizes, in which a face has about half the side.
+PICTURES, PICTURE_SIDES, PASSES = 20, (70, 130, 220), 4
 # A face below this share of the sitter's height is someone in the background of a webcam clip.
 FOREGROUND = 0.7
 
@@ -88,7 +90,7 @@ def swaps(new_tracker: Callable[[], Tracker]) -> None:
                 ("the same, small and dim", small_and_dim(in_place, scale), SMALL_FACE),
             ):
                 tracks = tracks_of(new_tracker(), frames, SWAP_RATE)
-                near = [track for track in tracks if track.faces[0].box[3] > FOREGROUND * height]
+                near = [track for track in tracks if _height(track) > FOREGROUND * height]
                 results.setdefault(name, []).append(_faults(near))
     header = (
         "swap",
@@ -99,6 +101,33 @@ def swaps(new_tracker: Callable[[], Tracker]) -> None:
     )
     rows = [(name, len(own), *np.sum(own, axis=0).tolist()) for name, own in results.items()]
     table("One person takes another's place between two frames", header, rows)
+
+
+def stills(new_tracker: Callable[[], Tracker]) -> None:
+    def has_later_track(frames: Iterable[Pixels], after: float) -> bool:
+        return any(track.start >= after for track in tracks_of(new_tracker(), frames, SWAP_RATE))
+
+    def is_seen_again(frames: list[Pixels]) -> bool:
+        away = [np.zeros_like(frames[0])] * 3 * SWAP_RATE
+        tracks = tracks_of(new_tracker(), frames + away + frames, SWAP_RATE)
+        tallest, back = max(map(_height, tracks)), len(frames + away) / SWAP_RATE
+        return any(
+            _height(t) > FOREGROUND * tallest and back <= t.start < back + STEP for t in tracks
+        )
+
+    photos = [np.asarray(opened(path)) for path in datasets.lfw_singles()[-PICTURES:]]
+    again = [
+        has_later_track(on_a_wall(photo, side, PASSES), after=1)
+        for photo, side in product(photos, PICTURE_SIDES)
+    ]
+    print(f"\nOf {len(again)} pictures hidden {PASSES} times, {sum(again)} got a further track.")
+    clips = [*chain(*datasets.webcam_clips().values()), *datasets.grid_clips()]
+    seen = [is_seen_again(list(_frames(clip, slice(0, 2 * SWAP_FRAMES, 2)))) for clip in clips]
+    print(f"Of {len(seen)} people who came back in the same pose, {sum(seen)} were seen at once.")
+
+
+def _height(track: Track) -> int:
+    return max(face.box[3] for face in track.faces)
 
 
 def _faults(tracks: list[Track]) -> tuple[bool, bool, bool]:
@@ -115,6 +144,6 @@ def _frames(clip: Path, wanted: slice) -> Iterator[Pixels]:
 
 
 if __name__ == "__main__":
-    parts = {"crowd": crowd, "swaps": swaps}
+    parts = {"crowd": crowd, "swaps": swaps, "stills": stills}
     for part in sys.argv[1:] or parts:
         parts[part](tracker_factory(ModelFiles(datasets.MODELS)))

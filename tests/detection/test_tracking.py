@@ -177,6 +177,12 @@ def test_the_context_of_a_turned_face_is_upright(track, speakers, quarter_turns)
         assert np.mean(errors, axis=(1, 2, 3)).argmin() == 0
 
 
+def test_small_profiles_in_small_photos_are_found(finder, data):
+    photos = sorted((data / "sunglasses").glob("*/*_left_neutral_*"))
+    assert len(photos) > 30
+    assert all(finder.find(Picture.of(np.asarray(opened(photo)))) for photo in photos)
+
+
 def test_a_black_patch_is_no_person(track, speakers):
     random = np.random.default_rng(0)
     frames = []
