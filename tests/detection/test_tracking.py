@@ -17,7 +17,7 @@ from facespan.media.picture import Picture
 from facespan.models.cards import default_card
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
-from testkit.datasets import webcam_clips
+from testkit.datasets import grid_clips, webcam_clips
 from testkit.files import BACKDROP, frames_of, opened
 from testkit.tracking import in_place_of, on_a_wall, tracks_of
 
@@ -178,9 +178,14 @@ def test_the_context_of_a_turned_face_is_upright(track, speakers, quarter_turns)
 
 
 def test_small_profiles_in_small_photos_are_found(finder, data):
-    photos = sorted((data / "sunglasses").glob("*/*_left_neutral_*"))
+    photos = sorted((data / "sunglasses").glob("*/left_sad_*"))
     assert len(photos) > 30
     assert all(finder.find(Picture.of(np.asarray(opened(photo)))) for photo in photos)
+
+
+def test_a_track_ends_when_the_light_goes_out(track, data):
+    frames = [np.asarray(frame) for frame in frames_of(grid_clips(data)[-2])[:40:2]]
+    assert spans(track(frames + [frames[0] * 0] * 40)) == pytest.approx([0, 1.9], abs=0.21)
 
 
 def test_a_black_patch_is_no_person(track, speakers):

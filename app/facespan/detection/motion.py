@@ -21,6 +21,8 @@ GRID_SIDE = 96
 CHANGE_SHARE, MIN_CHANGE = 0.08, 6
 # The exposure is judged from one in this many cells.
 EXPOSURE_STRIDE = 17
+# A larger factor between two frames is a light that went on or off, and not the exposure.
+MAX_EXPOSURE_STEP = 4
 # A region extends this many cells beyond what changed, since only part of a face may have moved.
 MARGIN_CELLS = 3
 
@@ -52,7 +54,7 @@ class MotionDetector:
             return self.watched.copy()
         # A camera's automatic exposure changes all cells by one factor, which is the median.
         ratios = np.sort((grey / self._reference)[self.watched][::EXPOSURE_STRIDE])
-        self._reference *= ratios[len(ratios) // 2]
+        self._reference *= ratios[len(ratios) // 2].clip(1 / MAX_EXPOSURE_STEP, MAX_EXPOSURE_STEP)
         threshold = max(CHANGE_SHARE * grey[self.watched].max(), MIN_CHANGE)
         changed: Mask = (np.abs(grey - self._reference) >= threshold) & self.watched
         self._reference[changed] = grey[changed]
