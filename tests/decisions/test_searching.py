@@ -98,3 +98,14 @@ def test_the_result_does_not_depend_on_how_far_the_first_scan_went(strangers):
     sets = [between(her, other, 30) for other in others] * 7 + strangers
     found = search(sets, face(her))
     assert (numbers(found.matches), found.truncated) == (set(range(693)), False)
+
+
+def test_confirming_a_poor_face_adds_those_like_it_and_loses_no_match(strangers):
+    her, turned, *others = directions(4)
+    poor = between(her, turned, 80)
+    sets = [*(between(her, other, 45) for other in others), poor, poor, *strangers]
+    plain = search(sets, face(her)).matches
+    assert numbers(plain) == {0, 1}
+    confirmed = among(sets).search(face(her), RATE, LIMIT, {2: poor}).matches
+    assert numbers(confirmed) == {0, 1, 2, 3}
+    assert [each.chance for each in confirmed[1:3]] == [each.chance for each in plain]

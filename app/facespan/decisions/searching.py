@@ -5,7 +5,7 @@ duplicates count for nothing, unlike in the decision to name one subject.
 """
 
 import math
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -29,6 +29,8 @@ POSSIBLE_STRANGERS = 2.0
 LOOSE = Criterion(0.05)
 # So many matches join the probe. More would hardly move their mean.
 MAX_ADDED = 100
+# The share of the rate that is set aside for a search with confirmed sets in its probe.
+CONFIRMED_SHARE = 0.1
 FIRST_SCAN, WIDENING = 64, 8
 
 
@@ -63,30 +65,39 @@ class SearchedSets:
     def search(
         self, probe: Subspace, rate: float, limit: int, confirmed: Sets | None = None
     ) -> Findings:
-        """Sets that a user has `confirmed` join the probe, and are matches whatever they score."""
+        """Sets that a user has `confirmed` are matches, and the probe is tried with them too.
+
+        So confirming a poor face can add matches, and never loses one.
+        """
         confirmed = confirmed or {}
-        probe = grown(probe, list(confirmed.values()))
-        matches, possible, truncated = self._two_passes(probe, rate, limit + len(confirmed))
+        most = limit + len(confirmed)
+        searches = [self._two_passes(probe, rate, 1 - CONFIRMED_SHARE, most)]
+        if confirmed:
+            joined = grown(probe, list(confirmed.values()))
+            searches.append(self._two_passes(joined, rate, CONFIRMED_SHARE, most))
         given = zip(confirmed.items(), _angles(probe, confirmed.values()).tolist(), strict=True)
         sure = [Found(number, each, angle, 0, is_confirmed=True) for (number, each), angle in given]
-        others = _surest(matches, besides=confirmed)
+        matches = _once([*sure, *(each for found in searches for each in found.matches)])
+        near = _surest(each for found in searches for each in found.possible)
         return Findings(
-            sure + others[:limit],
-            _surest(possible, besides={each.number for each in sure + others})[:MAX_POSSIBLE],
-            truncated or len(others) > limit,
+            matches[:most],
+            _once(matches + near)[len(matches) :][:MAX_POSSIBLE],
+            any(found.truncated for found in searches) or len(matches) > most,
         )
 
-    def one_pass(self, probe: Subspace, rate: float, limit: int, passes: int = 1) -> Findings:
+    def one_pass(
+        self, probe: Subspace, rate: float, limit: int, share: float = 1, expected: int = 0
+    ) -> Findings:
         """What this very probe matches among the nearest sets, which are at least `limit`.
 
-        The rate is shared among so many `passes`.
+        It has this `share` of the rate. The first scan is wide enough for the `expected` matches.
         """
-        wanted, most = FIRST_SCAN, limit + 1 + MAX_POSSIBLE
+        wanted, most = FIRST_SCAN + expected + expected // 4, limit + 1 + MAX_POSSIBLE
         while True:
             if not (sets := self.nearest(probe, wanted)):
                 return Findings([], [], False)
             pairs = replace(self._compare(probe, sets.values()), searched=self.count)
-            decision = pairs.decide(Criterion(rate / passes))
+            decision = pairs.decide(Criterion(share * rate))
             # Thresholds differ by set, so the scan has to reach past the widest of them.
             widest = max(each or 0 for each in decision.thresholds)
             is_complete = pairs.angles[-1] > widest or (len(sets) < wanted and self.count < wanted)
@@ -94,29 +105,30 @@ class SearchedSets:
                 break
             wanted = min(wanted * WIDENING, most)
         found = [
-            Found(number, subspace, angle, min(passes * (chance or 0), 1))
+            Found(number, subspace, angle, min((chance or 0) / share, 1))
             for (number, subspace), angle, chance in zip(
                 sets.items(), pairs.angles.tolist(), pairs.chances(), strict=True
             )
         ]
         possible = set(pairs.decide(Criterion(POSSIBLE_STRANGERS)).passing) - set(decision.passing)
         return Findings(
-            [found[place] for place in decision.passing],
-            [found[place] for place in sorted(possible)],
+            _surest(found[place] for place in decision.passing),
+            [found[place] for place in possible],
             not is_complete,
         )
 
-    def _two_passes(self, probe: Subspace, rate: float, limit: int) -> Findings:
-        """With the probe, and then with its matches added, each at half the rate.
+    def _two_passes(self, probe: Subspace, rate: float, share: float, limit: int) -> Findings:
+        """With the probe, and then with its matches added, each at half the share of the rate.
 
         This cannot drift to another person. What the second pass finds is never added, and must
         match the probe itself too, if loosely. No chain of faces in between helps with that.
         """
-        first = self.one_pass(probe, rate, limit, passes=2)
+        first = self.one_pass(probe, rate, limit, share / 2)
         if first.truncated or not first.matches:
             return first
         added = first.matches[:: math.ceil(len(first.matches) / MAX_ADDED)]
-        second = self.one_pass(grown(probe, [each.subspace for each in added]), rate, limit, 2)
+        joined = grown(probe, [each.subspace for each in added])
+        second = self.one_pass(joined, rate, limit, share / 2, len(first.matches))
         near = self._compare(probe, (each.subspace for each in second.matches)).decide(LOOSE)
         return Findings(
             first.matches + [second.matches[place] for place in near.passing],
@@ -165,10 +177,13 @@ def _angles(probe: Subspace, others: Iterable[Subspace]) -> Angles:
     return np.asarray(Panel([each.basis for each in others]).minimal_angles([probe.basis])[0])
 
 
-def _surest(found: Iterable[Found], besides: Container[int]) -> list[Found]:
-    """Each set once, as it was found most surely."""
+def _surest(found: Iterable[Found]) -> list[Found]:
+    return sorted(found, key=lambda each: (each.chance, each.angle, each.number))
+
+
+def _once(found: Iterable[Found]) -> list[Found]:
+    """Each set as it was first found. A later pass has it in the probe, and overstates it."""
     by_number: dict[int, Found] = {}
-    for each in sorted(found, key=lambda each: (each.chance, each.angle, each.number)):
-        if each.number not in besides:
-            by_number.setdefault(each.number, each)
+    for each in found:
+        by_number.setdefault(each.number, each)
     return list(by_number.values())

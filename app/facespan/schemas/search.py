@@ -18,8 +18,8 @@ class SearchOptions(FaceOptions):
     subject_gallery: Name | None = None
     """The gallery of `subject`, if it is not the one that is searched."""
     confirmed: list[Name] = Field(default_factory=list, max_length=MAX_CONFIRMED)
-    """Subjects, or ids of visits, that a user has seen to be this person. They join the probe, and
-    are always matches. Repeat the parameter for several."""
+    """Subjects, or ids of visits, that a user has seen to be this person. They are always matches,
+    and help to find more. Repeat the parameter for several."""
     false_match_rate: Rate | None = None
     """The chance that `matches` holds any wrong one."""
     limit: int = Field(MAX_MATCHES, ge=1, le=MAX_MATCHES)
@@ -59,14 +59,14 @@ class SearchSummary(Model):
 
 class SearchResult(SearchSummary):
     matches: list[SubjectMatch]
-    """The surest first."""
+    """Those that the probe itself matches come first, the surest of them first."""
     possible: list[SubjectMatch]
     """A few that come near, for a person to look through. Some will be strangers."""
 
 
 class VisitSearchResult(SearchSummary):
     matches: list[VisitMatch]
-    """The surest first."""
+    """Those that the probe itself matches come first, the surest of them first."""
     possible: list[VisitMatch]
     """A few that come near, for a person to look through. Some will be strangers."""
     not_searched: int

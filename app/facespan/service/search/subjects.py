@@ -61,13 +61,15 @@ class _Subjects:
         with self._gallery.read() as reading:
             if not subjects.any_suspended(reading.connection, reading.gallery):
                 return []
-        # Neither a stricter rate nor a limit is a way round a suspension. The rate is doubled so
-        # that the first pass alone finds whom identify would.
-        rate = 2 * max(query.rate, rate_in_force(None, self._gallery.settings))
-        found = self.searched.search(
-            grown(query.probe, list(confirmed.values())), rate, MAX_MATCHES
+        # Neither a stricter rate nor a limit is a way round a suspension. The rate is raised so
+        # that the first pass alone, which has over a third of it, finds whom identify would.
+        rate = 3 * max(query.rate, rate_in_force(None, self._gallery.settings))
+        joined = [grown(query.probe, list(confirmed.values()))] if confirmed else []
+        matches = (
+            self.read[each.number]
+            for probe in (query.probe, *joined)
+            for each in self.searched.search(probe, rate, MAX_MATCHES).matches
         )
-        matches = (self.read[each.number] for each in found.matches)
         return [each for each in matches if each.suspended]
 
     def is_trusted(self, query: Query, found: Found) -> bool:
