@@ -176,7 +176,10 @@ def test_an_interrupted_run_is_finished_by_the_next(archive, folder):
 def test_a_gallery_of_people_and_a_second_run_at_once_are_refused(archive, folder, photos):
     with ledger.open_ledger("127.0.0.1", archive.name), pytest.raises(Conflict, match="Another"):
         archive.index(folder)
-    archive.create(archive=False).enroll("Ada", photos[0])
+    archive.create(archive=False).visits.post("door", photos[1])
+    with pytest.raises(Conflict, match="has visits"):
+        archive.index(folder)
+    archive.enroll("Ada", photos[0])
     with pytest.raises(Conflict, match="has enrolled people"):
         archive.index(folder)
     assert not archive.info().archive

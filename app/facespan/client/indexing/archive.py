@@ -50,10 +50,10 @@ def open_archive(gallery: "Gallery", model: str | None) -> GalleryInfo:
         )
     if info.archive:
         return info
-    if info.subjects:
+    if info.subjects or any(gallery.visits.find()):
         raise Conflict(
-            f"The gallery '{gallery.name}' has enrolled people, and is no archive. The faces of a "
-            "folder would be mixed in with them. Name a new gallery."
+            f"The gallery '{gallery.name}' has {'enrolled people' if info.subjects else 'visits'}, "
+            "and as an archive it could identify nobody. Name a new gallery."
         )
     return gallery.create(archive=True, keep_faces=True).info()
 
@@ -73,16 +73,22 @@ class Archive:
     """The ledger notes a change only once the server has it, so a run can end at any moment."""
 
     def __init__(
-        self, gallery: "Gallery", ledger: Ledger, disks: Disks, summary: IndexSummary
+        self,
+        gallery: "Gallery",
+        info: GalleryInfo,
+        ledger: Ledger,
+        disks: Disks,
+        summary: IndexSummary,
     ) -> None:
+        self._info = info
         self._gallery, self._ledger, self._disks, self._summary = gallery, ledger, disks, summary
         self._waiting = _Waiting()
         self._earlier: dict[str, dict[str, Known]] = {}
         """For each content that is being read, the appearances that were known before."""
 
-    def reconcile(self, subjects: int) -> None:
+    def reconcile(self) -> None:
         """Learn of erasures, of other machines' runs, and of a gallery that was made anew."""
-        listing = self._gallery.subjects()
+        subjects, listing = self._info.subjects, self._gallery.subjects()
         first = list(islice(listing, 1)) if subjects else []
         differs = subjects != self._ledger.count_held() or not all(
             self._ledger.is_held(each.subject) for each in first
@@ -134,6 +140,8 @@ class Archive:
         if waiting.barred:
             self._gallery.erase_subjects(waiting.barred)
         if appearances := [appearance for _, _, appearance in waiting.appearances]:
+            if self._gallery.info().fingerprint != self._info.fingerprint:
+                raise Conflict("The archive has been rebuilt with another model. Run this again.")
             stored = self._gallery.add_appearances(appearances)
             self._summary.added += stored.imported
             self._summary.kept_erased += stored.kept_erased

@@ -16,6 +16,7 @@ from facespan.client.indexing.schemas import FileProblem, Indexing, IndexSummary
 from facespan.client.reading import AppearanceReader, Reading, failure
 from facespan.client.transport import Transport
 from facespan.errors import FacespanError, Invalid
+from facespan.schemas.galleries import GalleryInfo
 
 if TYPE_CHECKING:
     from facespan.client.gallery import Gallery
@@ -36,8 +37,8 @@ def index_folder(
         raise Invalid(f"There is no folder {folder}. Nothing was dropped.", cause="no_folder")
     info = open_archive(gallery, options.get("model"))
     with open_ledger(api.http.base_url.host, gallery.name) as ledger:
-        run = _Run(gallery, ledger, options)
-        run.archive.reconcile(info.subjects)
+        run = _Run(gallery, info, ledger, options)
+        run.archive.reconcile()
         run.scan(folder.resolve())
         run.read(AppearanceReader(api, info.model))
         run.archive.update_paths()
@@ -48,10 +49,12 @@ def index_folder(
 
 
 class _Run:
-    def __init__(self, gallery: "Gallery", ledger: Ledger, options: Indexing) -> None:
+    def __init__(
+        self, gallery: "Gallery", info: GalleryInfo, ledger: Ledger, options: Indexing
+    ) -> None:
         self._ledger, self._options, self.summary = ledger, options, IndexSummary()
         self._disks = Disks(ledger, drop_missing=options.get("drop_missing", False))
-        self.archive = Archive(gallery, ledger, self._disks, self.summary)
+        self.archive = Archive(gallery, info, ledger, self._disks, self.summary)
         self._reading: dict[Path, str] = {}
         """The digests of the files that are with the reader."""
         self._done = self._total = 0
