@@ -148,6 +148,20 @@ def test_a_file_behind_a_url_is_a_recording(tmp_path):
         assert len(list(feed.container.decode(feed.stream))) == 3
 
 
+def test_a_video_that_states_its_length_is_a_recording_however_it_is_served(tmp_path):
+    class NoLength(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            self.connection.sendall(content)
+
+    content = scenes.write(
+        tmp_path / "clip.mkv", np.zeros((3, 480, 1280, 3), np.uint8)
+    ).read_bytes()
+    with peers.WebServer(NoLength) as server, Source.parse("door", server.url).open() as feed:
+        assert feed.kind == "recording"
+
+
 def test_https_is_verified_and_takes_a_sha_256_digest(tmp_path, monkeypatch):
     monkeypatch.setenv("FACESPAN_CAMERA_PASSWORD", peers.PASSWORD)
     tls, other = peers.self_signed(tmp_path), peers.self_signed(tmp_path, "other")

@@ -24,6 +24,8 @@ from facespan.watch.tls import Trust
 TIMEOUT_SECONDS = STALL_SECONDS + 2
 # Start with the newest segment, and leave the connections to httpx.
 HLS_OPTIONS = {"live_start_index": "-1", "http_persistent": "0", "http_multiple": "0"}
+# A fragmented MP4 announces itself by the box `mvex`, in a header far shorter than this.
+HEAD_BYTES = 2**16
 
 
 class WebCamera:
@@ -96,6 +98,7 @@ class _Download:
     def __init__(self, camera: WebCamera, url: httpx.URL | str, offset: int = 0) -> None:
         self._camera, self._url = camera, url
         self._response: httpx.Response | None = None
+        self.head = b""
         self._start(offset)
         headers = self._response.headers if self._response else httpx.Headers()
         self.size = int(headers.get("content-length", 0))
@@ -123,6 +126,7 @@ class _Download:
         data = self._peek()[:size]
         self._unread = self._unread[size:]
         self._position += len(data)
+        self.head += data[: HEAD_BYTES - len(self.head)]
         return data
 
     def tell(self) -> int:
@@ -167,6 +171,6 @@ def _kind(container: InputContainer, main: _Download) -> Kind:
     """A live fragmented MP4 stream has a duration too, which is that of its first fragment."""
     if container.format.name.endswith("_pipe"):  # FFmpeg's readers of single images.
         return "snapshot"
-    if container.duration and (main.size or main.format == "hls"):
+    if container.duration and (main.size or b"mvex" not in main.head):
         return "recording"
     return "stream" if Flags.no_timestamps in Flags(container.format.flags) else "buffered"
