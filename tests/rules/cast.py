@@ -19,7 +19,7 @@ class Drawn:
 
     def pictures(self, person, take):
         vectors = scattered(PEOPLE.index(person), 2, take, self.DIMENSION)
-        return Vectors(vectors, qualities=[1, 1])
+        return Vectors(vectors, sources=[0, 0], qualities=[1, 1])  # One source, as in a visit.
 
     def probe(self, person, model):
         return self.pictures(person, 0)

@@ -1,0 +1,1 @@
+"""What users and cameras do, mistakes included: any person can be given any name."""
