@@ -11,6 +11,7 @@ from facespan.models.batching import Batcher
 from facespan.models.cards import DEFAULT_MODEL, InputFormat, LengthQuality, ModelCard
 from facespan.models.chip import INNER_FACE
 from facespan.models.files import ModelFiles
+from facespan.models.restoring import embed_restored
 from facespan.models.runtime import CPU, Array, Device, Lazy
 
 # A quality of 0 means "unknown", so a measured one stays above it.
@@ -41,16 +42,20 @@ class Embedder:
         self._run.get()
 
     def directions(self, chips: Sequence[Pixels]) -> Array:
-        """Unit vectors (chips, dimension), for chips whose quality is known already."""
-        return unit_rows(self._outputs(chips))
+        """Unit vectors (chips, dimension)."""
+        return self.embed(chips)[0]
 
     def embed(self, chips: Sequence[Pixels]) -> tuple[Array, Array]:
         """Unit vectors (chips, dimension), and qualities that are about 1 for a good photo."""
+        return embed_restored(self.embed_as_they_are, chips)
+
+    def embed_as_they_are(self, chips: Sequence[Pixels]) -> tuple[Array, Array]:
+        """The same without restoring poor faces."""
         outputs = self._outputs(chips)
         if self.card.quality:
             return unit_rows(outputs), length_quality(outputs, self.card.quality)
         assert self._quality_model, "the card needs another model to measure quality"
-        return unit_rows(outputs), self._quality_model.embed(chips)[1]
+        return unit_rows(outputs), self._quality_model.embed_as_they_are(chips)[1]
 
     def _outputs(self, chips: Sequence[Pixels]) -> Array:
         return run_on_chips(self._run.get(), chips, self.card.input, self.batch_size)
