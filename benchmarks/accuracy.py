@@ -1,19 +1,19 @@
 """The minimal angle beside other ways to score two sets: python -m benchmarks.accuracy
 
-Every method gets the same embeddings, qualities and draws, no set is screened, and each method's
-threshold is chosen afterwards. So this compares the scores alone.
+Every method gets the same mapped embeddings, qualities and draws, no set is screened, and each
+method's threshold is chosen afterwards. So this compares the scores alone.
 """
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from benchmarks.conditions import angles_between, subspace, vectors_of
+from benchmarks.conditions import angles_between, vectors_of
 from benchmarks.harness import table
 from facespan.decisions.trials import Trial
-from facespan.models.cards import DEFAULT_MODEL
+from facespan.models.cards import DEFAULT_MODEL, default_card
 from facespan.subspace.angles import Angles
-from facespan.subspace.basis import unit
+from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate, unit
 from testkit.embeddings import Vectors, with_faces
 
 Sets = Sequence[Vectors]
@@ -44,7 +44,17 @@ def weighted_mean(enrolled: Sets, probes: Sets) -> Angles:
 
 
 def minimal_angle(enrolled: Sets, probes: Sets) -> Angles:
-    return angles_between([*map(subspace, probes)], [*map(subspace, enrolled)])
+    return angles_between(*([subspace(own) for own in sets] for sets in (probes, enrolled)))
+
+
+def subspace(vectors: Vectors) -> Subspace:
+    qualities = np.linalg.norm(vectors, axis=1)
+    return estimate(SampleSet.of(vectors, qualities), BasisRule(by_quality=True))
+
+
+def mapped(vectors: Vectors) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return default_card().scores.mapper.map(vectors)[0] * lengths
 
 
 def _angles(cosines: Angles) -> Angles:
@@ -67,6 +77,7 @@ def misses(
     Without `probes`, they are other photos from `enrolled`.
     """
     rng, tables = np.random.default_rng(0), {name: [] for name in METHODS}
+    enrolled, probes = [*map(mapped, enrolled)], probes and [*map(mapped, probes)]
     for _ in range(draws):
         shuffled = [rng.permutation(with_faces(own)) for own in enrolled]
         others = shuffled if probes is None else [rng.permutation(with_faces(o)) for o in probes]

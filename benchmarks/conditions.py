@@ -24,10 +24,10 @@ from facespan.decisions.statistics import ScoreStatistics
 from facespan.decisions.trials import Trial
 from facespan.models.cards import DEFAULT_MODEL, default_card
 from facespan.subspace.angles import Panel
-from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate, unit
+from facespan.subspace.basis import SampleSet, Subspace, estimate, unit
 from testkit import datasets, people
 from testkit.embeddings import SECOND_MODEL, Embeddings, Vectors, embedder, with_faces
-from testkit.spoiling import SPOILERS, spoiled
+from testkit.spoiling import POOR_PROBES, SPOILERS, spoiled
 
 RATES = (ONE_AGAINST_MANY, 0.01)
 # Galleries are drawn until a cell has this many strangers, and a gallery is tried by at most so
@@ -46,13 +46,16 @@ class Draw:
     probes: list[Subspace]
 
 
-def subspace(vectors: Vectors) -> Subspace:
-    qualities = np.linalg.norm(vectors, axis=1)
-    return estimate(SampleSet.of(vectors, qualities), BasisRule(by_quality=True))
+def subspace(statistics: ScoreStatistics, vectors: Vectors) -> Subspace:
+    return estimate(SampleSet.of(vectors, np.linalg.norm(vectors, axis=1)), statistics.rule())
 
 
 def draw(
-    enrolled: Sequence[Vectors], probes: Sequence[Vectors], sizes: tuple[int, int], seed: int
+    statistics: ScoreStatistics,
+    enrolled: Sequence[Vectors],
+    probes: Sequence[Vectors],
+    sizes: tuple[int, int],
+    seed: int,
 ) -> Draw:
     """Lists of equal length are of the same photos, and no photo is used on both sides."""
     rng, lefts, rights = np.random.default_rng(seed), [], []
@@ -62,8 +65,8 @@ def draw(
         order = order if len(other) == len(own) else rng.permutation(len(other))
         right = with_faces(other[order[-sizes[1] :]])
         if len(left) and len(right):
-            lefts.append(subspace(left))
-            rights.append(subspace(right))
+            lefts.append(subspace(statistics, left))
+            rights.append(subspace(statistics, right))
     return Draw(lefts, rights)
 
 
@@ -147,6 +150,7 @@ def vectors_of(name: str, model: str) -> list[Vectors]:
             "Yale": lambda: people.thinned(datasets.yale(), 3),
             "PIE": lambda: people.thinned(datasets.pie_people("lights_off"), 3),
             "Pointing'04": lambda: people.thinned(datasets.pointing(), 3),
+            "real sunglasses": datasets.real_sunglasses,
             "webcam": lambda: datasets.webcam_frames(12),
         }[name]()
     return Embeddings(model=model).of_people(photos)
@@ -166,6 +170,7 @@ def distinct_singles() -> NDArray[np.intp]:
     return np.flatnonzero(singles.any(axis=1) & ~is_known)
 
 
+@cache
 def statistics_of(model: str) -> ScoreStatistics:
     """The second model's are fitted on a small folder, as a user's would be."""
     if model == DEFAULT_MODEL:
@@ -174,6 +179,13 @@ def statistics_of(model: str) -> ScoreStatistics:
     folder = [own[:3] for own in people.cfp(fitted=True)[0].values()][:60]
     chips = [np.array([face.chip for face in embeddings.faces(own) if face]) for own in folder]
     return fit_statistics(chips, lambda batch: network.embed(list(batch)))
+
+
+@cache
+def singles_of(model: str) -> dict[str, Subspace]:
+    """The distinct LFW singles, by name."""
+    names, vectors = list(people.lfw_singles(fitted=False)), vectors_of("LFW singles", model)
+    return {names[at]: subspace(statistics_of(model), vectors[at]) for at in distinct_singles()}
 
 
 CONDITIONS = [
@@ -187,15 +199,16 @@ CONDITIONS = [
     ("webcam", "webcam", (6, 6)),
     *((how, how, (4, 3)) for how in SPOILERS),
     *((how, how, (1, 1)) for how in ("sunglasses", "small, round sunglasses", "blue mask")),
+    *(("real sunglasses", "real sunglasses", sizes) for sizes in ((4, 1), (4, 3))),
 ]
 
 
 def rows(model: str) -> Iterator[list[object]]:
     statistics = statistics_of(model)
-    singles = [subspace(vectors_of("LFW singles", model)[place]) for place in distinct_singles()]
+    singles = list(singles_of(model).values())
     for left, right, sizes in CONDITIONS:
         sides = vectors_of(left, model), vectors_of(right, model)
-        draws = [draw(*sides, sizes, seed) for seed in range(DRAWS)]
+        draws = [draw(statistics, *sides, sizes, seed) for seed in range(DRAWS)]
         count = min(STRANGERS_A_GALLERY, *(len(each.probes) for each in draws))
         galleries = [
             (1, []),
@@ -215,11 +228,42 @@ def rows(model: str) -> Iterator[list[object]]:
         ]
 
 
+def poor_probes(model: str) -> Iterator[list[object]]:
+    """One spoiled photo against one clean photo of each of 300 people."""
+    statistics, clean = statistics_of(model), [own[:7] for own in vectors_of("LFW", model)]
+    others = list(singles_of(model).values())[: 300 - len(clean)]
+    for how in POOR_PROBES:
+        draws = [draw(statistics, clean, vectors_of(how, model), (1, 1), n) for n in range(DRAWS)]
+        named, missed, best = identify(statistics, draws, len(clean), others)
+        yield [how, "{:.2f} / {:.1f}".format(*100 * named), *missed, best]
+
+
+def by_gender(model: str) -> Iterator[list[object]]:
+    """Each LFW single is a stranger among all others of their gender, and compared with each."""
+    statistics, genders = statistics_of(model), datasets.lfw_genders()
+    for gender in ("female", "male"):
+        sets = [
+            each
+            for name, each in singles_of(model).items()
+            if genders.get(name.rsplit("_", 1)[0]) == gender
+        ]
+        impostors, named = ImpostorModel(statistics, sets), []
+        for own, angles in enumerate(angles_between(sets, sets)):
+            others = np.argsort(angles)[1:]
+            named.append(
+                [bool(each) for each in search(impostors, sets[own], sets, angles, others)]
+            )
+        matched, _ = compare(statistics, [Draw(sets, sets)])
+        yield [gender, len(sets), *np.sum(named, axis=0), f"{100 * matched:.4f}"]
+
+
 def main() -> None:
     galleries = ["1", "4", "4 among 20", "all", "all among 1,000"]
     header = ["data", "people", "photos", "compare", *galleries, "missed", "best"]
     for model in sys.argv[1:] or (DEFAULT_MODEL, SECOND_MODEL):
         table(f"{model}: strangers named in %, by default / at a rate of 1%", header, rows(model))
+        table(model, ["probe", "strangers named", "missed", "at 1%", "best"], poor_probes(model))
+        table(model, ["gender", "people", "named", "at 1%", "compare"], by_gender(model))
 
 
 if __name__ == "__main__":

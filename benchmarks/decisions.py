@@ -2,13 +2,14 @@
 
 python -m benchmarks.decisions [PART]...
 
-The parts are headlines, ordinary, poor, webcam, spaces, pixels, duplicates and second-model.
+The parts are headlines, ordinary, poor, disguises, one-poor-probe, webcam, spaces, pixels,
+duplicates and second-model.
 """
 
 import json
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import cycle, islice, product
@@ -26,7 +27,7 @@ from testkit import datasets, people
 from testkit.added_model import add_second_model
 from testkit.embeddings import SECOND_MODEL, Embeddings
 from testkit.live import Server, new_gallery
-from testkit.spoiling import SPOILERS, spoiled
+from testkit.spoiling import POOR_PROBES, SPOILERS, spoiled
 
 Sets = Mapping[str, Sequence[Any]]
 """Each person's photos or clips."""
@@ -194,6 +195,38 @@ def poor(client: Client) -> Iterator[list[object]]:
     yield row(client, "small, sunglasses, among clean faces", mixed, 3)
 
 
+def disguises(client: Client) -> Iterator[list[object]]:
+    """Where a minority of the subjects wear sunglasses, and where all five wear real ones."""
+    singles = iter(people.lfw_singles(fitted=False).items())
+
+    def in_sunglasses(photos: Iterable[tuple[str, Sequence[Path]]]) -> Sets:
+        return {name: [spoiled(photo, "sunglasses") for photo in own] for name, own in photos}
+
+    subjects = {**in_sunglasses(islice(singles, 150)), **dict(islice(singles, 850))}
+    gallery, counts = enrolled(client, subjects), Counts()
+    for own in in_sunglasses([*singles, *datasets.lfw_sets().items()]).values():
+        for photo in own:
+            counts.add_stranger(identified(gallery, [photo]))
+    named = np.sum(counts.named, axis=0)
+    yield ["sunglasses, on 150 subjects", 1000, "1 : 1", 0, "", "", len(counts.named), *named]
+    for size in (1, 3):
+        trials = [split(datasets.real_sunglasses(), 5, 4, draw) for draw in range(4)]
+        yield row(client, "real sunglasses", trials, size, each=12)
+
+
+def one_poor_probe(client: Client) -> Iterator[list[object]]:
+    """Against one clean photo of each of 300 people."""
+    lfw = datasets.lfw_sets()
+    subjects = among_singles({name: own[:1] for name, own in lfw.items()}, {}, 300)[0][0]
+    gallery = enrolled(client, subjects)
+    for how in POOR_PROBES:
+        counts = Counts()
+        for name, own in lfw.items():
+            for photo in own[1:5]:
+                counts.add_subject(name, identified(gallery, [spoiled(photo, how)]))
+        yield [how, len(counts.missed), *np.mean(counts.missed, axis=0)]
+
+
 def webcam(client: Client) -> Iterator[list[object]]:
     """Each person's first clip is enrolled, and their others are the probes."""
     clips = datasets.webcam_clips()
@@ -271,6 +304,8 @@ def main() -> None:
             "headlines": (HEADER, headlines(client)),
             "ordinary": (HEADER, ordinary(client)),
             "poor": (HEADER, poor(client)),
+            "disguises": (HEADER, disguises(client)),
+            "one-poor-probe": (["probe", *HEADER[3:6]], one_poor_probe(client)),
             "webcam": (HEADER, webcam(client)),
             "spaces": (HEADER, spaces(client)),
             "pixels": (pairs, compare_in_pixels(client)),

@@ -3,6 +3,7 @@
 They are looked for in `shared/` beside the checkout, or in the folder `$FACESPAN_SHARED`.
 """
 
+import csv
 import io
 import os
 import re
@@ -33,6 +34,17 @@ def lfw_sets(data: Path = DATA) -> People:
 def lfw_singles(data: Path = DATA) -> list[Path]:
     """One photo each of 2,044 other people."""
     return sorted((data / "lfw" / "singles").glob("*.jpg"))
+
+
+def lfw_genders(data: Path = DATA) -> dict[str, str]:
+    """`female` or `male` for most of those people, by Afifi and Abdelhamed (2019)."""
+    with (data / "lfw" / "gender.csv").open(encoding="utf-8") as file:
+        return {row["subject"]: row["gender"] for row in csv.DictReader(file)}
+
+
+def real_sunglasses(data: Path = DATA) -> People:
+    """CMU Face Images: 20 people's small grey photos, those in which they wear sunglasses."""
+    return _by_folder(data / "sunglasses", "*_sunglasses.jpg")
 
 
 def cfp_frontals(data: Path = DATA) -> People:

@@ -6,7 +6,6 @@ import pickle
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -48,13 +47,12 @@ def embedder(model: str = DEFAULT_MODEL) -> Embedder:
         "input": InputFormat(side=112, channels="RGB", mean=127.5, scale=128),
         "dimension": 192,
         "quality": None,
-        "scores": replace(default_card().scores, directions=((0,) * 192,)),
     }
     return Embedder(default_card().model_copy(update=facts), files, quality_model=default)
 
 
 class Embeddings:
-    """Delete the cache after a change to the detector."""
+    """Delete the cache after a change to the detector, or to how poor faces are restored."""
 
     def __init__(
         self, crop: Crop = "detect", model: str = DEFAULT_MODEL, cache: Path = CACHE

@@ -78,6 +78,8 @@ SPOILERS: dict[str, Spoiler] = {
     # No card is fitted on anything like this.
     "compressed": _compressed,
 }
+# Those that are also measured as single probes against clean photos.
+POOR_PROBES = ("dark", "blurred", "compressed", "blue mask", "sunglasses")
 
 
 def spoiled(photo: Path, how: str) -> bytes:

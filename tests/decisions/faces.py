@@ -14,5 +14,5 @@ def faces(person, count, draw=0, noise=0.6, shared=0.0, dimension=128):
     return unit(own + errors + condition).astype(np.float32)
 
 
-def subspace(vectors, quality=1.1, rank="auto"):
-    return estimate(SampleSet.of(vectors, quality), BasisRule(rank, by_quality=True))
+def subspace(vectors, quality=1.1, rank="auto", mapper=None):
+    return estimate(SampleSet.of(vectors, quality), BasisRule(rank, by_quality=True, mapper=mapper))

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from facespan.decisions.degradations import CONDITIONS, degrade
-from facespan.decisions.fitting import check_people, fit_vectors
+from facespan.decisions.degradations import DEGRADATIONS, GROUPS, degrade, draw_conditions
+from facespan.decisions.fitting import Faces, check_people, fit_vectors
 from facespan.errors import Invalid
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import SampleSet, unit
@@ -21,33 +21,38 @@ def of_people(people, each, **how):
 def statistics():
     people = np.arange(60)
     degraded = [
-        of_people(people, 1, draw=1 + draw, shared=0.7 * DISGUISES[draw % 3]) for draw in range(12)
+        Faces((f"disguise {kind}",), of_people(people, 1, draw=draw, shared=0.7 * DISGUISES[kind]))
+        for draw, kind in enumerate([0, 1, 2] * 4, 1)
     ]
-    return fit_vectors(of_people(people, 2), degraded)
+    return fit_vectors([Faces((), of_people(people, 2)), *degraded])
 
 
 def chances(statistics, lefts, rights):
     angles = Panel([each.basis for each in rights]).minimal_angles([each.basis for each in lefts])
-    return statistics.between(statistics.traits(lefts), statistics.traits(rights)).chance(angles)
+    traits = statistics.traits(lefts), statistics.traits(rights)
+    return statistics.between(*traits, shown=np.inf).chance(angles)
 
 
-def new_people(first, count, rank, **how):
+def new_people(statistics, first, count, rank, **how):
     sets = (faces(first + n, rank, dimension=DIMENSION, **how) for n in range(count))
-    return [subspace(each, rank="full") for each in sets]
+    return [subspace(each, rank="full", mapper=statistics.mapper) for each in sets]
 
 
 @pytest.mark.parametrize("shared", [0, 0.7 * DISGUISES[0]], ids=["clean", "disguised"])
 def test_the_chance_means_what_it_says_on_new_people(statistics, shared):
-    lefts, rights = (new_people(first, 200, 1, shared=shared) for first in (1000, 2000))
+    lefts, rights = (new_people(statistics, first, 200, 1, shared=shared) for first in (1000, 2000))
     assert 0.001 <= np.mean(chances(statistics, lefts, rights) <= 0.01) <= 0.012
 
 
 @pytest.mark.parametrize("ranks", [(1, 5), (3, 3), (1, 128), (48, 20), (128, 128)])
 def test_the_chance_holds_at_every_rank(statistics, ranks):
     count = 40 if min(ranks) < 20 else 8
-    lefts, rights = new_people(1000, count, ranks[0]), new_people(2000, count, ranks[1])
+    lefts, rights = (
+        new_people(statistics, 1000, count, ranks[0]),
+        new_people(statistics, 2000, count, ranks[1]),
+    )
     assert np.mean(chances(statistics, lefts, rights) <= 0.01) <= 0.015
-    same = new_people(1000, 3, ranks[1], draw=1)
+    same = new_people(statistics, 1000, 3, ranks[1], draw=1)
     assert np.diag(chances(statistics, lefts[:3], same)).max() < 1e-4
 
 
@@ -57,8 +62,15 @@ def test_too_few_people_are_refused_with_the_numbers(counts):
         check_people(counts)
 
 
-def test_every_condition_but_the_first_changes_the_chips():
+@pytest.mark.parametrize("name", DEGRADATIONS)
+def test_every_degradation_changes_the_chips(name):
     chips = np.random.default_rng(0).integers(0, 256, (2, 112, 112, 3), np.uint8)
-    results = [degrade(chips, each, np.random.default_rng(1)) for each in CONDITIONS]
-    assert {(each.shape, each.dtype) for each in results} == {(chips.shape, chips.dtype)}
-    assert [np.array_equal(each, chips) for each in results] == [True] + [False] * len(results[1:])
+    result = degrade(chips, (name,), np.random.default_rng(1))
+    assert (result.shape, result.dtype) == (chips.shape, chips.dtype)
+    assert not np.array_equal(result, chips)
+
+
+def test_even_few_conditions_have_each_nuisance_in_its_share():
+    conditions = draw_conditions(48, np.random.default_rng(0))
+    for name, (_, chance) in (each for group in GROUPS for each in group.items()):
+        assert sum(name in each for each in conditions) == pytest.approx(48 * chance, abs=1)

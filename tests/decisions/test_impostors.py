@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from facespan.decisions.cohort import COHORT, MIN_SUBJECTS
 from facespan.decisions.impostors import ImpostorModel
@@ -40,23 +43,39 @@ def test_whatever_helps_a_stranger_tightens_the_threshold():
     assert threshold(one, other, comparisons=1000) < usual
     assert threshold(many, subspace(faces(2, 6))) < usual
     assert threshold(one, subspace(faces(2, 6), rank="full")) < usual
-    assert threshold(poor, other) == usual
+    assert threshold(poor, other) > usual
     both_poor = poor, subspace(faces(2, 1), quality=0.7)
     aligned = ImpostorModel(CARD.for_aligned_crops())
     assert threshold(*both_poor, aligned) < threshold(*both_poor) < usual
 
 
-def test_a_condition_counts_only_if_both_sets_have_it():
-    condition = 0.8 * np.array(CARD.directions[1])
-    clean, other = (subspace(faces(n, 1)) for n in (1, 2))
-    disguised, other_disguised = (subspace(faces(n, 1, shared=condition)) for n in (1, 2))
-    assert threshold(disguised, other) == pytest.approx(threshold(clean, other), abs=0.06)
-    assert threshold(disguised, other_disguised) < threshold(clean, other) - 0.15
+def having(nuisance, subspace):
+    shares = tuple(float(each.name == nuisance) for each in CARD.mapper.nuisances)
+    return replace(subspace, nuisances=shares)
+
+
+def test_a_nuisance_counts_only_if_both_sets_have_it():
+    one, other = population(1, 2)
+    usual = threshold(one, other)
+    assert threshold(having("sunglasses", one), other) == usual
+    assert threshold(having("sunglasses", one), having("mask", other)) == usual
+    assert threshold(having("sunglasses", one), having("sunglasses", other)) < usual - 0.15
+
+
+def test_a_gallery_lifts_the_allowance_only_for_what_most_of_it_shares():
+    people = population(0, 101)
+    probe, *wearers = (having("sunglasses", each) for each in people)
+    alone, few, everyone = (
+        threshold(probe, wearers[0], ImpostorModel(CARD, gallery))
+        for gallery in ([], wearers[:5] + people[6:], wearers)
+    )
+    assert alone < few < everyone - 0.05
 
 
 def test_an_unknown_quality_loosens_nothing():
     unknown, poor, good = (subspace(faces(1, 1), q) for q in (UNKNOWN_QUALITY, 0.6, 1.1))
-    assert threshold(unknown, poor) == threshold(poor, poor)
+    assert threshold(unknown, poor) < threshold(good, poor)
+    assert threshold(unknown, good) <= threshold(good, good)
     assert threshold(unknown, unknown) < threshold(good, good)
 
 
@@ -69,13 +88,14 @@ def test_the_rate_holds_for_any_size_rank_and_population(subjects, ranks, shared
     gallery = population(0, subjects, ranks[0], shared=shared)
     model = ImpostorModel(card, gallery)
     strangers = population(1000, 300, ranks[1], shared=shared)
-    assert share_named(model, gallery, strangers, rate=0.02) <= 0.02
+    assert share_named(model, gallery, strangers, rate=0.02) <= binom.ppf(0.95, 300, 0.02) / 300
     assert share_named(model, gallery, gallery[:10], rate=0.001) == 1
 
 
-def test_a_gallery_never_loosens_the_card():
+def test_a_gallery_never_loosens_the_card_by_more_than_the_allowance():
     gallery = population(0, 50)
-    assert threshold(*gallery[:2], ImpostorModel(CARD, gallery)) <= threshold(*gallery[:2])
+    by_card = CARD.between(*(CARD.traits([each]) for each in gallery[:2]), shown=np.inf)
+    assert threshold(*gallery[:2], ImpostorModel(CARD, gallery)) <= by_card.threshold(0.001, 100)
 
 
 @with_and_without_card

@@ -5,7 +5,7 @@ from scipy import stats
 from facespan.decisions.matching import Decision
 from facespan.decisions.scores import ImpostorScores, fit_tail, to_angle, to_score
 
-IMPOSTORS = ImpostorScores(np.array([0.0, 0.3]), np.array([0.1, 0.05]), 12, extra_comparisons=7)
+IMPOSTORS = ImpostorScores(np.array([0.0, 0.3]), np.array([0.1, 0.05]), 12)
 
 
 def test_a_score_is_fishers_transform_of_the_cosine():
@@ -16,7 +16,7 @@ def test_a_score_is_fishers_transform_of_the_cosine():
 
 def test_the_chance_is_the_tail_times_the_comparisons():
     tail = stats.t(12, IMPOSTORS.centre, IMPOSTORS.spread).sf(np.arctanh(np.cos(1.0)))
-    assert IMPOSTORS.chance([1.0, 1.0], comparisons=3) == pytest.approx(10 * tail)
+    assert IMPOSTORS.chance([1.0, 1.0], comparisons=3) == pytest.approx(3 * tail)
     assert IMPOSTORS.chance([1.5, 1.5], comparisons=1000).tolist() == [1, 1]
 
 

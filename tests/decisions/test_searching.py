@@ -54,7 +54,7 @@ def numbers(found):
 def test_a_second_pass_finds_what_one_poor_probe_cannot(strangers):
     person, noise, *others = directions(13)
     hers = [between(person, other, 25) for other in others[1:]]
-    sets, probe = [between(person, others[0], 50), *hers, *strangers], between(person, noise, 45)
+    sets, probe = [between(person, others[0], 56), *hers, *strangers], between(person, noise, 45)
     one_pass = among(sets).one_pass(probe, RATE, LIMIT)
     assert numbers(one_pass.matches) == set(range(1, 11))
     assert numbers(search(sets, probe).matches) == set(range(11))

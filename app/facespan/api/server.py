@@ -22,6 +22,7 @@ from facespan.memory import limit_allocator_caches
 from facespan.service import access, galleries
 from facespan.service.context import open_service
 from facespan.service.enrollment.retention import enforcing_retention
+from facespan.service.models.remapping import remap_galleries
 from facespan.settings import Settings
 
 KEEP_ALIVE_SECONDS = 75  # Longer than a proxy's, so that the proxy closes the connection first.
@@ -36,6 +37,7 @@ def serve(settings: Settings, host: str, port: int, ready: Callable[[str, str], 
     with ExitStack() as stack:
         service = stack.enter_context(open_service(settings))
         admin_key = access.admin_key(settings, service.database)
+        remap_galleries(service)
         galleries.ensure_default(service)
         stack.enter_context(enforcing_retention(service))
         shutdown = Shutdown()

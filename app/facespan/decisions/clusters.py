@@ -7,13 +7,13 @@ their faces, and comes from the model's card alone.
 
 import math
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.statistics import ScoreStatistics
-from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet, unit
+from facespan.decisions.statistics import ScoreStatistics, Traits
+from facespan.subspace.basis import UNKNOWN_QUALITY, SampleSet
 
 Values = NDArray[np.floating]
 Labels = NDArray[np.intp]
@@ -23,6 +23,9 @@ MAX_FIDELITY = 0.95
 # The cut in a crowd, as a share of the way from an impostor's cosine to the expected one. The
 # nearest of many people can be a look-alike, who comes about halfway.
 CROWD_SHARE = 0.62
+# The card's whole allowance for what two strangers may share would split one person's poor faces
+# too often. Only what exceeds this is kept, which takes a nuisance that both clearly have.
+WAIVED_ALLOWANCE = 0.11
 # The first passes ask for this many standard deviations more, so that the sure joins come first.
 MARGINS = (2.5, 1.0, 0.0)
 # Clusters are compared this many at a time, each with its few nearest. Memory stays linear.
@@ -44,9 +47,22 @@ class JoinRule:
     them, and the cut moves up to keep look-alikes apart."""
 
 
+class Totals(NamedTuple):
+    """For each cluster, sums over its faces. The signal is weight * fidelity, and the quality and
+    the nuisances are weighted too."""
+
+    count_of_faces: Values
+    weight: Values
+    squared_weight: Values
+    signal: Values
+    quality: Values
+    of_unknown_quality: Values
+    nuisances: Values
+
+
 @dataclass(frozen=True)
 class Clusters:
-    """Sums over the faces of each cluster, so that joining clusters is adding their rows.
+    """Sums over the mapped faces of each cluster, so that joining clusters is adding their rows.
 
     A face's weight is its share of its source times its fidelity.
     """
@@ -55,24 +71,25 @@ class Clusters:
     sums: NDArray[np.float32]
     """Of weight * direction."""
     totals: NDArray[np.float64]
-    """Of weight, weight², weight * fidelity, weight * quality, the weight of the faces whose
-    quality is unknown, and 1."""
+    """The columns of `Totals`."""
 
     @classmethod
     def of_faces(cls, statistics: ScoreStatistics, faces: SampleSet) -> Self:
         """One cluster for each face."""
+        directions, nuisances = statistics.mapper.map(faces.vectors)
         fidelities = statistics.genuine.fidelities(faces.qualities)
         weights = faces.shares() * fidelities
-        factors: list[Any] = [
-            1,
-            weights,
-            fidelities,
-            faces.qualities,
-            faces.qualities == UNKNOWN_QUALITY,
-        ]
-        totals = np.column_stack([*(weights * each for each in factors), np.ones(len(weights))])
-        sums = unit(faces.vectors) * weights[:, None]
-        return cls(statistics, sums.astype(np.float32), totals)
+        totals = Totals(
+            count_of_faces=np.ones(len(weights)),
+            weight=weights,
+            squared_weight=weights**2,
+            signal=weights * fidelities,
+            quality=weights * faces.qualities,
+            of_unknown_quality=(faces.qualities == UNKNOWN_QUALITY).astype(float),
+            nuisances=weights[:, None] * nuisances,
+        )
+        sums = directions * weights[:, None]
+        return cls(statistics, sums.astype(np.float32), np.column_stack(totals))
 
     def __len__(self) -> int:
         return len(self.sums)
@@ -98,14 +115,11 @@ class Clusters:
 
     def strengths(self) -> Values:
         """More for more faces, and for better ones."""
-        return self.totals[:, 2]
+        return self._totals().signal
 
     def margins(self, others: Self, rule: JoinRule, crowd: int = 1) -> Values:
         """By how many genuine standard deviations each pair passes the rule, as (self, others)."""
-        mine, theirs = self._means(), others._means()
-        impostors = self.statistics.between_faces(
-            mine, theirs, self.totals[:, -1], others.totals[:, -1]
-        )
+        impostors = self.statistics.between(self._traits(), others._traits(), WAIVED_ALLOWANCE)
         # 1. Where two normal distributions of equal width are equally likely, given the odds.
         spread, centre = self.statistics.genuine.spread, np.tanh(impostors.centre)
         gap = np.maximum(self._expected_cosines(others) - centre, TINY)
@@ -116,17 +130,24 @@ class Clusters:
         if rule.false_match_rate:
             angles = impostors.threshold(rule.false_match_rate, crowd if rule.in_crowd else 1)
             needed = np.maximum(needed, np.cos(angles))
-        return np.asarray((mine.vectors @ theirs.vectors.T - needed.clip(-1, 1)) / spread)
+        return np.asarray((self.directions() @ others.directions().T - needed.clip(-1, 1)) / spread)
 
-    def _means(self) -> SampleSet:
-        weight, _, _, quality, unknown, _ = self.totals.T
-        qualities = np.where(unknown > 0, UNKNOWN_QUALITY, quality / weight)
-        return SampleSet(self.directions(), np.arange(len(self)), qualities)
+    def _totals(self) -> Totals:
+        first = len(Totals._fields) - 1
+        return Totals._make([*self.totals.T[:first], self.totals[:, first:]])
+
+    def _traits(self) -> Traits:
+        totals = self._totals()
+        quality = np.where(
+            totals.of_unknown_quality, UNKNOWN_QUALITY, totals.quality / totals.weight
+        )
+        nuisances = totals.nuisances / totals.weight[:, None]
+        return self.statistics.traits_of(1, totals.count_of_faces, quality, nuisances)
 
     def _expected_cosines(self, others: Self) -> Values:
         """What each pair would score if it were one person."""
-        fidelity, each, coherence, focus = self._traits()[..., None]
-        other_fidelity, other_each, other_coherence, other_focus = others._traits()
+        fidelity, each, coherence, focus = self._agreement()[..., None]
+        other_fidelity, other_each, other_coherence, other_focus = others._agreement()
         # Photos of one occasion can agree better than their quality suggests. As much is then
         # expected of another photo of the same quality.
         likeness = np.minimum(each, other_each) / np.maximum(each, other_each)
@@ -134,12 +155,12 @@ class Clusters:
         observed = np.minimum(observed, MAX_FIDELITY**2)
         return np.asarray(np.maximum(fidelity * other_fidelity, observed))
 
-    def _traits(self) -> Values:
+    def _agreement(self) -> Values:
         """The fidelity of the mean, and of the faces: their mean fidelity, their mean cosine with
         each other (0 for a single face), and their mean cosine with the mean."""
-        weight, squared_weight, signal = self.totals.T[:3]
+        count, weight, squared_weight, signal, *_ = self._totals()
         length = np.maximum(np.linalg.norm(self.sums, axis=1), TINY)
-        crossed = np.where(self.totals[:, -1] > 1, weight**2 - squared_weight, np.inf)
+        crossed = np.where(count > 1, weight**2 - squared_weight, np.inf)
         coherence = (length**2 - squared_weight) / np.maximum(crossed, TINY)
         return np.stack(
             [

@@ -6,8 +6,15 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.scores import DUPLICATE_CHANCE, ImpostorScores, Scores, fit_tail, to_score
-from facespan.decisions.statistics import FREEDOM, ScoreStatistics
+from facespan.decisions.scores import (
+    DUPLICATE_CHANCE,
+    FREEDOM,
+    ImpostorScores,
+    Scores,
+    fit_tail,
+    to_score,
+)
+from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
 
@@ -18,12 +25,10 @@ MIN_FOR_CENTRE, MIN_FOR_SPREAD = 3, 8
 # At most this many subjects, drawn at random, stand for the gallery. They are fewer when their
 # ranks add up to more than the rows, which bounds the work at high ranks.
 COHORT, COHORT_ROWS = 200, 600
-# Without a card nothing allows for shared conditions, so the tail is taken to be heavier, and a
-# spread from n subjects is widened by this over n for its sampling error.
+# Without a card nothing allows for shared conditions, so the tail is taken to be heavier.
 FREEDOM_WITHOUT_CARD = 20
-SPREAD_MARGIN_WITHOUT_CARD = 5
-# A card counts as this many subjects that say that one set is no nearer to everyone than another.
-CARD_WEIGHT = 8
+# A spread from n subjects is widened by this over n, for its sampling error.
+SPREAD_MARGIN, SPREAD_MARGIN_WITHOUT_CARD = 3, 5
 # A probe that is poorer than the subjects shows less of what look-alikes have in common. The
 # spread shrinks by this power of the ratio of their qualities.
 POORER_PROBE_POWER = 0.15
@@ -46,6 +51,7 @@ class Cohort:
         bases = [subject.basis for subject in subjects]
         angles = Panel(bases).minimal_angles(bases)
         kept = _distinct_people(subjects, angles, statistics)
+        self.members = [subjects[place] for place in kept]
         self.people = len(kept)
         self.freedom = FREEDOM if statistics else FREEDOM_WITHOUT_CARD
         if self.people < MIN_FOR_CENTRE:
@@ -56,15 +62,15 @@ class Cohort:
         means = _mean_scores(scores)
         self._means = dict(zip(map(_key, subjects), means.tolist(), strict=True))
         self._typical = float(means[kept].mean())
-        self._weight = self.people / (self.people + CARD_WEIGHT) if statistics else 1
-        self._quality = float(np.median([subjects[place].quality for place in kept]))
+        self._quality = float(np.median([each.quality for each in self.members]))
         self._offset = self._spread = 0.0
         if self.people >= MIN_FOR_SPREAD:
             excesses = scores[kept] - self._expected(means[kept, None], means[kept])
             pairs = excesses[np.triu_indices(self.people, 1)]
             self._offset, self._spread = fit_tail(pairs, self.freedom, self.people, RAREST_SHARE)
+        margin = SPREAD_MARGIN if statistics else SPREAD_MARGIN_WITHOUT_CARD
+        self._spread *= 1 + margin / self.people
         if statistics is None:
-            self._spread *= 1 + SPREAD_MARGIN_WITHOUT_CARD / self.people
             # No spread is believed that is under that of random directions.
             self._spread = max(self._spread, bases[0].shape[1] ** -0.5)
 
@@ -83,7 +89,7 @@ class Cohort:
         return ImpostorScores(centre, spread, self.freedom)
 
     def _expected(self, left_means: Scores, right_means: Scores) -> Scores:
-        return self._typical + self._weight * (left_means + right_means - 2 * self._typical)
+        return left_means + right_means - self._typical
 
 
 def draw_cohort(subjects: Iterable[Subspace]) -> list[Subspace]:

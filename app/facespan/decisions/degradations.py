@@ -5,7 +5,6 @@ many people shows how alike it makes them look to a model.
 """
 
 from collections.abc import Callable
-from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +13,12 @@ Chips = NDArray[np.uint8]
 """(faces, 112, 112, 3) in RGB, aligned to the ArcFace template."""
 Images = NDArray[np.float32]
 Degradation = Callable[[Images, np.random.Generator], Images]
+Condition = tuple[str, ...]
+"""The nuisances that some faces have, by name."""
 
 SIDE = 112
 ROWS, COLUMNS = np.mgrid[:SIDE, :SIDE]
-EYE_ROW, MIDDLE, EYE_OFFSET = 52, 56, 18
+EYE_ROW, NOSE_ROW, MIDDLE, EYE_OFFSET = 52, 68, 56, 18
 
 
 def _patch(
@@ -34,10 +35,16 @@ def _covered(images: Images, shape: NDArray[np.bool_], colour: NDArray[np.floati
 
 def _sunglasses(images: Images, rng: np.random.Generator) -> Images:
     row, roundness = EYE_ROW + rng.uniform(-2, 3), rng.uniform(2, 8)
-    size = rng.uniform(16, 28), rng.uniform(28, 42)
+    size = rng.uniform(18, 34), rng.uniform(28, 42)
     left, right = (_patch(row, MIDDLE + side * EYE_OFFSET, *size, roundness) for side in (-1, 1))
     bridge = _patch(row, MIDDLE, rng.uniform(2, size[0]), 70, 8)
-    return _covered(images, left | right | bridge, rng.uniform(0, 40) * rng.uniform(0.5, 1, 3))
+    images = _covered(images, left | right | bridge, rng.uniform(0, 40) * rng.uniform(0.5, 1, 3))
+    for _ in range(rng.integers(3)):  # Each lamp shows in both lenses.
+        down, across, tall, wide = rng.uniform((-6, -8, 2, 2), (6, 8, 6, 6))
+        columns = MIDDLE + across + np.array([-EYE_OFFSET, EYE_OFFSET])
+        glints = (_patch(row + down, column, tall, wide, roundness=2) for column in columns)
+        images = _covered(images, np.logical_or(*glints), np.full(3, rng.uniform(100, 255)))
+    return images
 
 
 def _mask(images: Images, rng: np.random.Generator) -> Images:
@@ -51,10 +58,28 @@ def _hat(images: Images, rng: np.random.Generator) -> Images:
 
 
 def _side_light(images: Images, rng: np.random.Generator) -> Images:
-    direction = rng.uniform(0, 2 * np.pi)
-    along = (ROWS - MIDDLE) * np.sin(direction) + (COLUMNS - MIDDLE) * np.cos(direction)
-    light = np.interp(along, (-15, 15), (rng.uniform(0.05, 0.3), rng.uniform(1, 1.6)))
-    return np.asarray(images.mean(axis=3, keepdims=True) * np.dstack([light] * 3), np.float32)
+    """Lit by one lamp, as if the face were a ball with a nose."""
+    nose = 10 * np.exp(-(((COLUMNS - MIDDLE) / 8) ** 2) - ((ROWS - NOSE_ROW) / 18) ** 2)
+    down, across = np.gradient(nose - (COLUMNS - MIDDLE) ** 2 / 70 - (ROWS - NOSE_ROW) ** 2 / 160)
+    direction, slant = rng.uniform(0, 2 * np.pi), rng.uniform(0.8, 1.6)
+    slope = down * np.sin(direction) + across * np.cos(direction)
+    facing = (np.cos(slant) + slope * np.sin(slant)) / np.sqrt(1 + down**2 + across**2)
+    light = rng.uniform(0.03, 0.2) + rng.uniform(1, 1.8) * facing.clip(0)
+    return np.asarray(images * light[..., None], np.float32)
+
+
+def _cropped(images: Images, rng: np.random.Generator) -> Images:
+    """From a photo that ends at the brows and the cheeks, so that the rest of the chip is black."""
+    top, bottom, width = rng.uniform((15, 102, 58), (42, 120, 88))
+    inside = _patch((top + bottom) / 2, MIDDLE, bottom - top, width, roundness=50)
+    return _covered(images, ~inside, np.zeros(3))
+
+
+def _grey(images: Images, rng: np.random.Generator) -> Images:
+    """As a camera without colour sees it, with a contrast of its own."""
+    levels = (images.mean(axis=3, keepdims=True) / 255) ** rng.uniform(0.8, 2)
+    peaks = np.quantile(levels, 0.95, axis=(1, 2), keepdims=True).clip(min=0.01)
+    return np.asarray((rng.uniform(150, 255) * levels / peaks).repeat(3, axis=3), np.float32)
 
 
 def _small(images: Images, rng: np.random.Generator) -> Images:
@@ -92,17 +117,36 @@ def _misaligned(images: Images, rng: np.random.Generator) -> Images:
     return images[:, rows][:, :, columns]
 
 
-def _unchanged(images: Images, _rng: np.random.Generator) -> Images:
-    return images
+# The chance of each nuisance in a condition, which has at most one of a group. They are applied
+# in this order.
+GROUPS: tuple[dict[str, tuple[Degradation, float]], ...] = (
+    {"sunglasses": (_sunglasses, 0.3), "mask": (_mask, 0.18), "hat": (_hat, 0.07)},
+    {"side_light": (_side_light, 0.15)},
+    {"grey": (_grey, 0.3)},
+    {
+        "small": (_small, 0.27),
+        "blur": (_blurred, 0.13),
+        "motion": (_moving, 0.1),
+        "noise": (_dark, 0.13),
+    },
+    {"cropped": (_cropped, 0.15), "misaligned": (_misaligned, 0.07)},
+)
+DEGRADATIONS = {name: apply for group in GROUPS for name, (apply, _) in group.items()}
 
 
-# A condition is one from each group, applied in this order. The commonest are listed twice.
-BEFORE_THE_CAMERA = (_unchanged, _sunglasses, _sunglasses, _mask, _hat, _side_light, _misaligned)
-IN_THE_CAMERA = (_unchanged, _small, _small, _blurred, _moving, _dark)
-CONDITIONS = [(first, second) for first in BEFORE_THE_CAMERA for second in IN_THE_CAMERA]
+def draw_conditions(count: int, rng: np.random.Generator) -> list[Condition]:
+    """Each nuisance is in its share of them, and the groups are combined at random."""
+    columns = []
+    for group in GROUPS:
+        ends = np.cumsum([chance for _, chance in group.values()])
+        places = ends.searchsorted((rng.permutation(count) + 0.5) / count)
+        columns.append([[*group, ""][place] for place in places])
+    return [tuple(filter(None, names)) for names in zip(*columns, strict=True)]
 
 
-def degrade(chips: Chips, condition: tuple[Degradation, ...], rng: np.random.Generator) -> Chips:
+def degrade(chips: Chips, condition: Condition, rng: np.random.Generator) -> Chips:
     """All chips under one condition, whose sizes and colours are drawn once."""
-    images = reduce(lambda each, step: step(each, rng), condition, chips.astype(np.float32))
+    images = chips.astype(np.float32)
+    for name in condition:
+        images = DEGRADATIONS[name](images, rng)
     return images.round().clip(0, 255).astype(np.uint8)

@@ -1,41 +1,53 @@
-"""Fit a model's score statistics on the faces of some people."""
+"""Fit a model's mapper and score statistics on the faces of some people."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.degradations import CONDITIONS, Chips, degrade
+from facespan.decisions.degradations import Chips, Condition, degrade, draw_conditions
 from facespan.decisions.genuine import GenuineScores
-from facespan.decisions.scores import Scores, cosine_to_score, fit_tail, to_score
-from facespan.decisions.statistics import FREEDOM, ScoreStatistics, Table, shared_score
+from facespan.decisions.regression import regress
+from facespan.decisions.scores import Scores, to_score
+from facespan.decisions.statistics import ANY_NUISANCE, ScoreStatistics, Traits, Weights
 from facespan.errors import Invalid
+from facespan.invariance.cues import estimate_yaw
+from facespan.invariance.network import NetworkMapper
 from facespan.subspace.angles import Panel
-from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate, rank_limit, unit
-
-__all__ = ["Chips", "check_people", "fit_statistics"]
+from facespan.subspace.basis import SampleSet, Subspace, estimate, rank_limit
 
 Embed = Callable[[Chips], tuple[NDArray[np.float32], NDArray[np.floating]]]
 """From chips to their vectors and qualities."""
 
 MIN_PEOPLE = 50
 MIN_PEOPLE_WITH_PAIRS = 20
-# Each condition is applied to this many people. It is drawn once more, up to a limit, for every
-# so many people in the folder.
-FACES_PER_CONDITION = 32
-PEOPLE_PER_ROUND, MAX_ROUNDS = 150, 3
-# More directions would take in more of what tells people apart than of what conditions share.
-DEGRADATION_DIRECTIONS = 8
-# The spread is fitted on at most so many faces, up to the score that this share of pairs passes.
-MAX_FACES, MAX_FACES_EACH = 1500, 3
-RAREST_SHARE = 0.002
+PROFILE = "profile"
+# In degrees of yaw by the landmarks, which put a full profile at 35 to 70.
+PROFILE_FROM = 30
+# So many conditions are drawn for each person in the folder, within these limits.
+CONDITIONS_EACH, CONDITION_COUNTS = 0.6, (48, 300)
+# A condition is applied to so many people, and to a few photos of the first of them.
+PEOPLE_PER_CONDITION, WITH_SEVERAL, SEVERAL = 22, 10, 3
+# Sets of these sizes are drawn from each person's faces, as far as they go, up to a limit in all.
+SET_SIZES, MAX_SETS = (1, 2, 1, 3, 5, 10), 1200
+# The pairs of sets that are drawn of each kind: under the most common condition, under another
+# that both have, and across two conditions. They set the weight of each kind in the fit.
+USUAL_PAIRS, SHARED_PAIRS, CROSSED_PAIRS = 120_000, 140_000, 100_000
+RANK_TERMS = ("one*one", "rank*one", "rank*rank", "rank2*one", "rank2*rank", "rank2*rank2")
+SPREAD_TERMS = ("one*one", "fidelity*fidelity", "poorness*poorness", ANY_NUISANCE)
 # A spread from n people is widened by this over n, for its sampling error.
 SPREAD_MARGIN = 3
-# The centres of higher ranks are fitted at the score that this share of pairs passes.
-FITTED_SHARE = 0.02
-FEW_ROWS = 3
-DIGITS = 4
+DIGITS = 6
+
+
+class Faces(NamedTuple):
+    """Faces under one condition."""
+
+    condition: Condition
+    samples: SampleSet
+    """Their sources are their people."""
 
 
 def check_people(photo_counts: Sequence[int]) -> None:
@@ -50,95 +62,141 @@ def check_people(photo_counts: Sequence[int]) -> None:
         )
 
 
-def fit_statistics(people: Sequence[Chips], embed: Embed) -> ScoreStatistics:
-    """The statistics of a model, from each person's chips and degraded copies of some of them."""
+def is_profile(landmarks: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """From (faces, 5, 2) eyes, nose tip and mouth corners."""
+    return np.asarray(np.abs(estimate_yaw(landmarks)) > PROFILE_FROM)
+
+
+def fit_statistics(
+    people: Sequence[Chips], embed: Embed, profiles: NDArray[np.bool_] | None = None
+) -> ScoreStatistics:
+    """The statistics of a model, from each person's chips and degraded copies of some of them.
+
+    `profiles` says of each chip, of all people in turn, whether it is one.
+    """
     check_people([len(chips) for chips in people])
+    rng, chips = np.random.default_rng(0), np.concatenate(people)
+    owners = np.repeat(np.arange(len(people)), [len(own) for own in people])
+    # In a folder of mostly profiles, those are the usual faces and no nuisance.
+    if profiles is None or profiles.mean() > 0.5:
+        profiles = np.zeros(len(chips), bool)
+    frontal = np.flatnonzero(~profiles)
+    by_person = np.split(frontal, np.flatnonzero(np.diff(owners[frontal])) + 1)
+    with_pairs = [own for own in by_person if len(own) > 1] or by_person
+
+    def faces(condition: Condition, places: NDArray[np.intp], images: Chips) -> Faces:
+        vectors, qualities = embed(images)
+        return Faces(condition, SampleSet(vectors, owners[places], qualities))
+
+    def photos(pool: Sequence[NDArray[np.intp]], count: int, each: int) -> Iterator[np.intp]:
+        for person in rng.permutation(len(pool))[:count]:
+            yield from rng.permutation(pool[person])[:each]
+
+    groups = [faces((), frontal, chips[frontal])]
+    if profiles.any():
+        groups.append(faces((PROFILE,), np.flatnonzero(profiles), chips[profiles]))
+    count = int(np.clip(CONDITIONS_EACH * len(people), *CONDITION_COUNTS))
+    for condition in draw_conditions(count, rng):
+        single = photos(by_person, PEOPLE_PER_CONDITION - WITH_SEVERAL, 1)
+        places = np.unique([*photos(with_pairs, WITH_SEVERAL, SEVERAL), *single])
+        groups.append(faces(condition, places, degrade(chips[places], condition, rng)))
+    return fit_vectors(groups)
+
+
+def fit_vectors(groups: Sequence[Faces], whitening: float = 0) -> ScoreStatistics:
+    """The mapper, and the scores of what it gives. The first group has the usual faces."""
+    faces = _together(groups)
+    conditions = [condition for condition, samples in groups for _ in samples.sources]
+    mapper = NetworkMapper.fit(faces.vectors, faces.sources, conditions, whitening)
+    return fit_scores(mapper, groups)
+
+
+def fit_scores(mapper: NetworkMapper, groups: Sequence[Faces]) -> ScoreStatistics:
+    """What genuine pairs and impostors score after a given mapper."""
+    usual = groups[0].samples
+    genuine = GenuineScores.fit(mapper.map(usual.vectors)[0], usual.qualities, usual.sources)
+    blank = ScoreStatistics(mapper, {}, {}, genuine)
+    lefts, rights, scores = map(np.concatenate, zip(*_impostor_pairs(blank, groups), strict=True))
+
+    def values(terms: Sequence[str]) -> Scores:
+        return np.column_stack([(lefts @ blank.matrix({t: 1}) * rights).sum(axis=1) for t in terms])
+
+    def named(terms: Sequence[str], weights: Scores) -> Weights:
+        return dict(zip(terms, weights.round(DIGITS).tolist(), strict=True))
+
+    centre_terms = [*RANK_TERMS, *(f"{each.name}*{each.name}" for each in mapper.nuisances)]
+    centre, spread = regress(scores, values(centre_terms), values(SPREAD_TERMS))
+    spread *= 1 + SPREAD_MARGIN / len(np.unique(usual.sources))
+    return replace(blank, centre=named(centre_terms, centre), spread=named(SPREAD_TERMS, spread))
+
+
+def _together(groups: Sequence[Faces]) -> SampleSet:
+    columns = zip(*((s.vectors, s.sources, s.qualities) for _, s in groups), strict=True)
+    return SampleSet(*map(np.concatenate, columns))
+
+
+@dataclass(frozen=True)
+class _Sets:
+    subspaces: Sequence[Subspace]
+    traits: Traits
+    people: NDArray[np.integer]
+
+    @classmethod
+    def of(cls, statistics: ScoreStatistics, sets: Sequence[tuple[int, Subspace]]) -> Self:
+        people, subspaces = zip(*sets, strict=True)
+        return cls(subspaces, statistics.traits(subspaces), np.array(people))
+
+    def pairs(self, others: Self, count: int, rng: np.random.Generator) -> tuple[Scores, ...]:
+        """The traits of both sets, and the score, of at most so many pairs of different people."""
+        panel = Panel([each.basis for each in others.subspaces])
+        scores = to_score(panel.minimal_angles([each.basis for each in self.subspaces]))
+        pairs = np.argwhere(self.people[:, None] != others.people)
+        left, right = rng.permutation(pairs)[:count].T
+        return self.traits[left], others.traits[right], scores[left, right]
+
+
+def _impostor_pairs(
+    statistics: ScoreStatistics, groups: Sequence[Faces]
+) -> Iterator[tuple[Scores, ...]]:
     rng = np.random.default_rng(0)
-
-    def faces(chips: Chips, owners: NDArray[np.integer]) -> SampleSet:
-        vectors, qualities = embed(chips)
-        return SampleSet(unit(vectors).astype(np.float32), owners, qualities)
-
-    degraded = []
-    for condition in CONDITIONS * min(1 + len(people) // PEOPLE_PER_ROUND, MAX_ROUNDS):
-        owners = rng.choice(len(people), FACES_PER_CONDITION, replace=False)
-        chips = np.array([rng.choice(people[owner]) for owner in owners])
-        degraded.append(faces(degrade(chips, condition, rng), owners))
-    owners = np.repeat(np.arange(len(people)), [len(chips) for chips in people])
-    return fit_vectors(faces(np.concatenate(people), owners), degraded)
-
-
-def fit_vectors(clean: SampleSet, degraded: Sequence[SampleSet]) -> ScoreStatistics:
-    """The statistics from unit vectors whose sources are people, with a set for each condition."""
-    rng = np.random.default_rng(0)
-    genuine = GenuineScores.fit(clean.vectors, clean.qualities, clean.sources)
-    place_in_source = np.arange(len(clean.sources)) - clean.sources.searchsorted(clean.sources)
-    clean = clean.take(np.flatnonzero(place_in_source < MAX_FACES_EACH)[:MAX_FACES])
-
-    # 1. With a centre of 0 and a spread of 1, statistics give the shared score and the widening.
-    directions = _table(_shared_directions(clean, degraded))
-    unscaled = ScoreStatistics(directions, (1,), ((0,),), 1, genuine)
-    # 2. What is left of the scores of clean faces gives the centre and spread.
-    people = len(np.unique(clean.sources))
-    centre, spread = fit_tail(_standard_scores(unscaled, clean), FREEDOM, people, RAREST_SHARE)
-    spread = round(spread * (1 + SPREAD_MARGIN / people), DIGITS)
-    single = replace(unscaled, centres=((centre,),), spread=spread)
-    # 3. Sets of many faces give the centres of higher ranks.
-    ranks, centres = _centres_by_rank(single, [clean, *degraded], rng)
-    centres[0, 0] = centre
-    return replace(single, ranks=ranks, centres=_table(centres))
+    sets = [_Sets.of(statistics, _own_sets(statistics, each.samples, rng)) for each in groups]
+    usual, others = sets[0], sets[1:]
+    yield usual.pairs(usual, USUAL_PAIRS, rng)
+    faces = sum(len(each.people) for each in others)
+    for each in others:
+        share = len(each.people) / faces
+        yield each.pairs(each, round(share * SHARED_PAIRS), rng)
+        for other in (usual, rng.choice(np.array(others))):
+            yield each.pairs(other, round(share * CROSSED_PAIRS / 2), rng)
+    mixed = _Sets.of(statistics, [*_mixed_sets(statistics, groups, rng)])
+    yield mixed.pairs(mixed, USUAL_PAIRS, rng)
 
 
-def _shared_directions(clean: SampleSet, degraded: Sequence[SampleSet]) -> NDArray[np.floating]:
-    mean_face = unit(clean.vectors.mean(axis=0))
-    means = np.array([faces.vectors.mean(axis=0) for faces in degraded])
-    apart = means - np.outer(means @ mean_face, mean_face)
-    leading = np.linalg.svd(apart, full_matrices=False).Vh[:DEGRADATION_DIRECTIONS]
-    return np.vstack([mean_face, leading])
+def _own_sets(
+    statistics: ScoreStatistics, faces: SampleSet, rng: np.random.Generator
+) -> list[tuple[int, Subspace]]:
+    """Sets of each person's faces, at the automatic rank, and sometimes one at full rank."""
+    limit, sets = rank_limit(faces.vectors.shape[1]), []
+    for person in rng.permutation(np.unique(faces.sources)):
+        places = np.flatnonzero(faces.sources == person)
+        draws = [(size, statistics.rule()) for size in SET_SIZES[: 2 * len(places) - 1]]
+        if len(places) > 1 and person % 3 == 0:
+            draws.append((len(places), statistics.rule(min(len(places), limit))))
+        for size, rule in draws:
+            if size <= len(places):
+                own = faces.take(rng.permutation(places)[:size])
+                sets.append((person, estimate(SampleSet.of(own.vectors, own.qualities), rule)))
+    return sets[:MAX_SETS]
 
 
-def _standard_scores(statistics: ScoreStatistics, faces: SampleSet) -> Scores:
-    """For each pair of different people, by how many spreads its score passes the centre."""
-    expected = statistics.between_faces(faces, faces)
-    excesses = cosine_to_score(faces.vectors @ faces.vectors.T) - expected.centre
-    return np.asarray((excesses / expected.spread)[faces.sources[:, None] < faces.sources])
-
-
-def _centres_by_rank(
-    statistics: ScoreStatistics, faces: Sequence[SampleSet], rng: np.random.Generator
-) -> tuple[tuple[int, ...], Scores]:
-    """Few people have a hundred photos, so these sets mix the faces of half of the people."""
-    vectors = np.concatenate([each.vectors for each in faces])
-    is_odd = np.concatenate([each.sources for each in faces]) % 2 == 1
-    limit = rank_limit(vectors.shape[1])
-    ranks = tuple(sorted({limit, *(2**power for power in range(limit.bit_length()))}))
-
-    def sets(pool: NDArray[np.float32], rank: int) -> list[Subspace]:
-        count = int(np.clip(256 // rank, 6, 60))  # The scores of high ranks vary less.
-        draws = (rng.choice(pool, min(rank, len(pool)), replace=False) for _ in range(count))
-        return [estimate(SampleSet.of(each), BasisRule(rank)) for each in draws]
-
-    def centre(lefts: list[Subspace], rights: list[Subspace]) -> float:
-        angles = Panel([each.basis for each in rights]).minimal_angles([s.basis for s in lefts])
-        # A basis with many rows spans the shared directions anyway, so they explain less of it.
-        explained = min(1, FEW_ROWS / max(lefts[0].rank, rights[0].rank))
-        shared = shared_score(statistics.traits(lefts), statistics.traits(rights))
-        rest = to_score(angles) - explained * shared
-        # Two real sets share poses and lights, which mixed ones do not. So where both have several
-        # rows, less is subtracted than the spread would explain.
-        excess = statistics.spread * _standard_quantile() / min(lefts[0].rank, rights[0].rank)
-        return float(np.quantile(rest, 1 - FITTED_SHARE) - excess)
-
-    odd, even = ([sets(vectors[half], rank) for rank in ranks] for half in (is_odd, ~is_odd))
-    centres = np.array([[centre(lefts, rights) for rights in even] for lefts in odd])
-    return ranks, (centres + centres.T) / 2
-
-
-def _standard_quantile() -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(FREEDOM, 1 - FITTED_SHARE))
-
-
-def _table(values: NDArray[np.floating]) -> Table:
-    return tuple(map(tuple, values.astype(float).round(DIGITS).tolist()))
+def _mixed_sets(
+    statistics: ScoreStatistics, groups: Sequence[Faces], rng: np.random.Generator
+) -> Iterator[tuple[int, Subspace]]:
+    """Few people have a hundred photos, so sets of high rank mix the faces of half the people."""
+    faces = _together(groups)
+    limit = rank_limit(faces.vectors.shape[1])
+    for half in (0, 1):
+        pool = faces.take(faces.sources % 2 == half)
+        for rank in np.geomspace(1, limit, 40).round().astype(int).tolist():
+            own = pool.take(rng.permutation(len(pool.sources))[:rank])
+            yield half, estimate(SampleSet.of(own.vectors, own.qualities), statistics.rule(rank))

@@ -32,6 +32,11 @@ class GenuineScores:
     def fidelities(self, qualities: ArrayLike) -> NDArray[np.float64]:
         return self.fidelity * _relative_fidelities(qualities)
 
+    def squared_fidelities(self, qualities: ArrayLike, counts: ArrayLike) -> NDArray[np.float64]:
+        """Of the mean of so many faces, in which their errors partly cancel."""
+        each, count = self.fidelities(qualities) ** 2, np.asarray(counts)
+        return np.asarray(count * each / (1 + (count - 1) * each))
+
     @classmethod
     def fit(
         cls,

@@ -1,11 +1,10 @@
 """The impostor model: what a stranger would score against each subject of a gallery.
 
 The model's card gives a centre and a spread for each pair of sets. The gallery's own scores can
-raise either, and in a space without a card they are all that there is.
+raise them, and in a space without a card they are all that there is.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -20,10 +19,10 @@ from facespan.decisions.scores import ImpostorScores
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.basis import Subspace
 
-# A stranger can share something with a few subjects that neither the card nor the gallery shows,
-# such as their camera. One such comparison is as risky as dozens of ordinary ones, so every
-# decision counts this many more. The margin is large for one subject, and small for hundreds.
-EXTRA_COMPARISONS = 70
+# Thresholds lie about this many spreads above the centre, so two estimates are compared there.
+DECIDING_SPREADS = 4
+# A cohort of this many people takes the place of half of the card's allowance.
+HALF_SHOWN_BY = 16
 
 
 class ImpostorModel:
@@ -38,19 +37,27 @@ class ImpostorModel:
             cohort = Cohort(members, statistics)
             if cohort.people >= (MIN_FOR_CENTRE if statistics else MIN_FOR_SPREAD):
                 self._cohort = cohort
+        if statistics and self._cohort:
+            self._members = statistics.traits(self._cohort.members)
 
     def between(self, probe: Subspace, subjects: Sequence[Subspace]) -> ImpostorScores | None:
         """What a stranger with such a probe would score against each subject, if that is known."""
-        estimates = []
-        if card := self._statistics:
-            estimates.append(card.between(card.traits([probe]), card.traits(subjects)))
-        if self._cohort:
-            estimates.append(self._cohort.between(probe, subjects))
-        if not estimates:
-            return None
-        return replace(
-            estimates[0],
-            centre=np.max([each.centre.ravel() for each in estimates], axis=0),
-            spread=np.max([each.spread.ravel() for each in estimates], axis=0),
-            extra_comparisons=EXTRA_COMPARISONS,
-        )
+        card, cohort = self._statistics, self._cohort
+        if card is None:
+            return cohort.between(probe, subjects) if cohort else None
+        own, others = np.vsplit(card.traits([probe, *subjects]), [1])
+        # What the probe has in common with the gallery at large shows in the cohort's scores, and
+        # needs no allowance. What it has in common with only a few subjects does not show there.
+        shown = 0
+        if cohort:
+            shown = card.allowance(own, self._members).sum() / (cohort.people + HALF_SHOWN_BY)
+        by_card = card.between(own, others, shown)
+        centre, spread = by_card.centre[0], by_card.spread[0]
+        if cohort:
+            by_gallery = cohort.between(probe, subjects)
+            # A few subjects give a centre, but no spread.
+            own_spread = np.where(by_gallery.spread > 0, by_gallery.spread, spread)
+            is_higher = by_gallery.centre - centre > DECIDING_SPREADS * (spread - own_spread)
+            centre = np.where(is_higher, by_gallery.centre, centre)
+            spread = np.where(is_higher, own_spread, spread)
+        return ImpostorScores(centre, spread, by_card.freedom)

@@ -10,7 +10,7 @@ from facespan.decisions.scores import to_score
 from facespan.decisions.screening import doubtful
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.angles import Panel
-from facespan.subspace.basis import BasisRule, SampleSet, estimate, unit
+from facespan.subspace.basis import BasisRule, SampleSet, estimate
 
 # Sources are held out in this many parts: nearly as telling as one at a time, at a fixed cost.
 FOLDS = 4
@@ -79,7 +79,7 @@ def _held_out(subjects: Sequence[SampleSet], rule: BasisRule) -> NDArray[np.floa
         panel = Panel(bases)
         for start in range(0, len(held), BATCH):
             batch = held[start : start + BATCH]
-            lines = unit(np.stack([subjects[owner].vectors[position] for owner, position in batch]))
+            lines = rule.mapped(np.stack([subjects[owner].vectors[at] for owner, at in batch]))
             angles = panel.minimal_angles(list(lines.astype(np.float32)[:, None]))
             mine = np.arange(len(batch)), [owner for owner, _ in batch]
             own = angles[mine]

@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 Scores = NDArray[np.float64]
 Positions = range | NDArray[np.intp]
 
+# Once what two sets share is allowed for, the tail is only a little heavier than a normal one.
+FREEDOM = 120
 # float32 cosines cannot tell smaller angles apart, and the score of 0 is infinite.
 SMALLEST_ANGLE = 1e-3
 # A quantile with fewer pairs above it would follow a single look-alike.
@@ -46,8 +48,6 @@ class ImpostorScores:
     spread: Scores
     freedom: float
     """The degrees of freedom. Fewer give a heavier tail."""
-    extra_comparisons: int = 0
-    """Added to the number of comparisons, as a safety margin."""
 
     def with_runners_up(self, angles: ArrayLike, nearest: Positions, comparisons: int) -> Self:
         """Raised by as much as the runners-up of a search score more than strangers should.
@@ -72,13 +72,13 @@ class ImpostorScores:
 
         single = stdtr(self.freedom, (self.centre - to_score(angles)) / self.spread)
         # This sum bounds the chance however the comparisons depend on each other (Bonferroni).
-        return np.asarray(np.minimum((comparisons + self.extra_comparisons) * single, 1))
+        return np.asarray(np.minimum(comparisons * single, 1))
 
     def threshold(self, rate: float, comparisons: int = 1) -> NDArray[np.float64]:
         """The angle at which `chance` equals the rate."""
         from scipy.special import stdtrit
 
-        single = max(rate / (comparisons + self.extra_comparisons), 1e-100)
+        single = max(rate / comparisons, 1e-100)
         return to_angle(self.centre - self.spread * stdtrit(self.freedom, single))
 
 

@@ -10,7 +10,7 @@ from facespan.decisions.clusters import Clusters, JoinRule, Labels, Values, join
 from facespan.decisions.duplicates import first_occurrences
 from facespan.decisions.grouping import members, numbered
 from facespan.decisions.statistics import ScoreStatistics
-from facespan.subspace.basis import SampleSet
+from facespan.subspace.basis import SampleSet, Subspace
 
 # The caller says that a set shows one person, so a face stays unless it is clearly someone else.
 PLAUSIBLE = JoinRule(odds=20)
@@ -189,6 +189,6 @@ def pick_face(statistics: ScoreStatistics, candidates: SampleSet, known: SampleS
 
 def tracking_cosine(statistics: ScoreStatistics, dimension: int) -> float:
     """The cosine above which a face may be the one that was in its place a moment ago."""
-    # A zero vector stands for a face about which nothing is known but its quality.
-    face = SampleSet.of(np.zeros((1, dimension)), qualities=1)
-    return float(np.cos(statistics.between_faces(face, face).threshold(TRACKING_RATE)).item())
+    face = statistics.traits([Subspace(np.zeros((1, dimension), np.float32), size=1, quality=1)])
+    impostors = statistics.between(face, face, shown=np.inf)
+    return float(np.cos(impostors.threshold(TRACKING_RATE)).item())

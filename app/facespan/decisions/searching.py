@@ -153,7 +153,10 @@ def grown(probe: Subspace, others: Sequence[Subspace]) -> Subspace:
     nearest = [principal_vectors(probe.basis, each.basis)[2][0] for each in others]
     qualities = [probe.quality] * len(own) + [each.quality for each in others]
     samples = SampleSet.of(np.vstack([own, *nearest]), qualities)
-    return estimate(samples, BasisRule(probe.rank, by_quality=True))
+    # The bases are mapped already, so this rule has no mapper.
+    nuisances = np.mean([probe.nuisances] * len(own) + [each.nuisances for each in others], axis=0)
+    subspace = estimate(samples, BasisRule(probe.rank, by_quality=True))
+    return replace(subspace, nuisances=tuple(nuisances.tolist()))
 
 
 def model_of_mixed(statistics: ScoreStatistics | None, sets: Iterable[Subspace]) -> ImpostorModel:

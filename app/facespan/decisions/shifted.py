@@ -8,8 +8,7 @@ scores about what a stranger would, and far less than the same person does.
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.scores import ImpostorScores, to_score
-from facespan.decisions.statistics import FREEDOM
+from facespan.decisions.scores import FREEDOM, ImpostorScores, to_score
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import Basis
 

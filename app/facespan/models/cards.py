@@ -37,7 +37,7 @@ class LengthQuality(_Part):
 
 
 class ModelCard(_Part):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     """Of the card's file."""
     name: str
     file: PinnedFile
@@ -51,7 +51,7 @@ class ModelCard(_Part):
     same_image_angle: PositiveFloat
     """Vectors closer than this, in radians, come from the same image."""
     scores: ScoreStatistics
-    """What impostors and genuine pairs score."""
+    """The mapper, and what impostors and genuine pairs score after it."""
 
 
 @cache

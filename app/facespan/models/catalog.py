@@ -3,15 +3,17 @@
 import threading
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from facespan.errors import Invalid, ModelsUnavailable
 from facespan.models.cards import DEFAULT_MODEL, ModelCard, default_card
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
+from facespan.models.format_1 import CardOfFormat1
 from facespan.models.runtime import CPU, Device, require
 
 CARD_SUFFIX = ".card.json"
+STORED_CARD: TypeAdapter[ModelCard | CardOfFormat1] = TypeAdapter(ModelCard | CardOfFormat1)
 
 
 class ModelCatalog:
@@ -70,7 +72,8 @@ class ModelCatalog:
 
 def _read_card(path: Path) -> ModelCard:
     try:
-        card = ModelCard.model_validate_json(path.read_bytes())
+        stored = STORED_CARD.validate_json(path.read_bytes())
+        card = stored if isinstance(stored, ModelCard) else stored.upgraded()
     except (OSError, ValidationError) as error:
         raise ModelsUnavailable(
             f"The model card {path} cannot be read. Delete it, and add the model again."

@@ -46,7 +46,9 @@ def get_or_create(
         if gallery := galleries.find(connection, name):
             return gallery, False
         audit.record(connection, actor, "create_gallery", name)
-        gallery = galleries.create(connection, name, settings, space.fingerprint, space.mapper_id)
+        gallery = galleries.create(
+            connection, name, settings, space.fingerprint, space.mapper_id, space.mapped_by
+        )
     return gallery, True
 
 

@@ -42,6 +42,12 @@ class Spaces:
                 f"{space.fingerprint}. Restore that model, rebuild the gallery from its kept "
                 "faces, or enroll into a new gallery. Export and erase still work."
             )
+        if space.mapped_by != gallery.mapped_by:
+            raise SpaceChanged(
+                f"The gallery's bases were not made with this server's card of the model "
+                f"{gallery.settings.model}. Give every replica the same version and the same "
+                "models folder, and restart this one: it then computes the bases again."
+            )
         return space
 
     def open(self, asked: SpaceSettings) -> Space:
@@ -65,12 +71,10 @@ class Spaces:
         match asked.space:
             case "embedding":
                 embedder = self.models.embedder(asked.model)
-                space = _of_images(
-                    asked.model_copy(update={"model": embedder.card.name}),
-                    EmbeddingEncoder(embedder),
-                    BasisRule(asked.rank, by_quality=True),
-                )
                 card = embedder.card
+                settings = asked.model_copy(update={"model": card.name})
+                rule = card.scores.rule(asked.rank)
+                space = _of_images(settings, EmbeddingEncoder(embedder), rule)
                 if asked.crop == "aligned":
                     card = card.model_copy(update={"scores": card.scores.for_aligned_crops()})
                 return replace(space, card=card)

@@ -33,7 +33,7 @@ class EmbeddingEncoder:
         if chips:
             vectors, qualities = self._embedder.embed(list(chips.values()))
             for position, vector, quality in zip(chips, vectors, qualities, strict=True):
-                factor = _cut_off_factor(faces[position])
+                factor = cut_off_factor(faces[position])
                 encodings[position] = Encoding(vector, float(quality) * factor)
         return encodings
 
@@ -45,7 +45,7 @@ def _chip(face: Face | Picture) -> Pixels | None:
     return None if crops.is_flat(chip) else chip
 
 
-def _cut_off_factor(face: Face | Picture) -> float:
+def cut_off_factor(face: Face | Picture) -> float:
     if isinstance(face, Picture):
         return 1
     span = CHIP_SIDE / geometry.magnification(geometry.fit(face.landmarks, TEMPLATE))

@@ -84,5 +84,10 @@ class Space:
         return self.card.scores if self.card else None
 
     @property
+    def mapped_by(self) -> str:
+        """Names the mapper of its bases. Unlike the fingerprint, an upgrade may change it."""
+        return self.rule.mapper.digest if self.rule.mapper else ""
+
+    @property
     def same_image_angle(self) -> float:
         return self.card.same_image_angle if self.card else SAME_VECTOR

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import sqlalchemy as sa
@@ -40,6 +40,15 @@ _RECOUNT = (
 
 
 @dataclass(frozen=True)
+class Remapping:
+    """Up to which number the subjects and the visits have bases of a new mapper."""
+
+    mapper: str
+    subjects: int = 0
+    visits: int = 0
+
+
+@dataclass(frozen=True)
 class Gallery:
     id: int
     name: str
@@ -54,6 +63,9 @@ class Gallery:
     """How many subjects a search compares: those that have samples."""
     visits_kept_since: int
     visits_removed_at: int
+    mapped_by: str
+    """The digest of the card's mapper that made all its bases, if one did."""
+    remapping: Remapping | None
 
 
 def _gallery(row: sa.Row[Any]) -> Gallery:
@@ -70,6 +82,8 @@ def _gallery(row: sa.Row[Any]) -> Gallery:
         row.searchable,
         row.visits_kept_since,
         row.visits_removed_at,
+        row.mapped_by,
+        row.remapping and Remapping(**row.remapping),
     )
 
 
@@ -116,7 +130,7 @@ def lock_at_same_version(connection: sa.Connection, gallery: Gallery) -> Gallery
 def _still_the_same(before: Gallery, now: Gallery | None) -> Gallery:
     if now is None or (now.id, now.name) != (before.id, before.name):
         raise _not_found(before.name)
-    if now.fingerprint != before.fingerprint:
+    if (now.fingerprint, now.mapped_by) != (before.fingerprint, before.mapped_by):
         raise Conflict(
             f"Gallery '{before.name}' switched to another model during this request. Try again.",
             cause=REBUILT,
@@ -135,12 +149,14 @@ def create(
     settings: GallerySettings,
     fingerprint: str,
     mapper_id: int | None,
+    mapped_by: str = "",
 ) -> Gallery:
     insert = sa.insert(galleries).values(
         name=name,
         settings=settings.model_dump(),
         fingerprint=fingerprint,
         mapper_id=mapper_id,
+        mapped_by=mapped_by,
         version=0,
         subjects=0,
         last_number=0,
@@ -159,6 +175,13 @@ def configure(
     update = sa.update(galleries).where(galleries.c.id == gallery.id)
     values = {"settings": settings.model_dump(), "fingerprint": fingerprint or gallery.fingerprint}
     return _gallery(connection.execute(update.values(values).returning(galleries)).one())
+
+
+def set_mapper(connection: sa.Connection, gallery: Gallery, mapper: str | Remapping) -> None:
+    """Record the mapper that has made all bases, or how far it has come."""
+    mapped_by, remapping = (mapper, None) if isinstance(mapper, str) else ("", asdict(mapper))
+    update = sa.update(galleries).where(galleries.c.id == gallery.id)
+    connection.execute(update.values(mapped_by=mapped_by, remapping=remapping))
 
 
 def delete(connection: sa.Connection, gallery: Gallery) -> None:

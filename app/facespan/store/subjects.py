@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from facespan.errors import Conflict, NotFound
 from facespan.schemas.subjects import PageOptions
 from facespan.store import erased_names, galleries, names, samples
-from facespan.store.arrays import pack, unpack
+from facespan.store.arrays import as_subspace, subspace_columns, unpack
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
 from facespan.store.tables import erasures, subjects
@@ -102,7 +102,7 @@ def _subject(row: sa.Row[Any]) -> Subject:
         row.metadata,
         row.enrolled_at,
         row.samples,
-        Subspace(unpack(row.basis, row.rank), row.size, row.quality),
+        as_subspace(row),
         row.suspended,
         row.exempt,
         row.awaits_samples,
@@ -120,17 +120,8 @@ def _columns(subject: Subject, version: int) -> dict[str, Any]:
         "awaits_samples": subject.awaits_samples and not subject.samples,
         "has_unconfirmed": subject.has_unconfirmed,
         **names.columns(subject.name),
-        **_subspace_columns(subject.subspace, version),
-    }
-
-
-def _subspace_columns(subspace: Subspace, version: int) -> dict[str, Any]:
-    return {
         "version": version,
-        "size": subspace.size,
-        "quality": subspace.quality,
-        "rank": subspace.rank,
-        "basis": pack(subspace.basis),
+        **subspace_columns(subject.subspace),
     }
 
 
@@ -311,12 +302,30 @@ def overwrite(
     return after
 
 
-def set_subspace(
-    connection: sa.Connection, gallery: Gallery, subject_id: int, subspace: Subspace
+def set_subspaces(
+    connection: sa.Connection, gallery: Gallery, by_id: Mapping[int, Subspace]
 ) -> None:
-    """Replace the basis of a subject whose samples have been given new vectors."""
-    columns = _subspace_columns(subspace, gallery.version)
-    connection.execute(_UPDATE, columns | {"subject": subject_id})
+    """Replace the bases of subjects whose samples have new vectors, or are mapped anew."""
+    rows = [
+        subspace_columns(subspace) | {"subject": subject_id, "version": gallery.version}
+        for subject_id, subspace in by_id.items()
+    ]
+    if rows:
+        connection.execute(_UPDATE, rows)
+
+
+def ids_after(
+    connection: sa.Connection, gallery: Gallery, number: int, limit: int
+) -> dict[int, int]:
+    """By number, the ids of the next subjects, who together have about `limit` samples."""
+    query = sa.select(*subjects.c["number", "id", "samples"]).order_by(subjects.c.number)
+    query = query.where(subjects.c.gallery_id == gallery.id, subjects.c.number > number)
+    ids = {}
+    for row in connection.execute(query.limit(limit)).all():
+        ids[row.number] = row.id
+        if (limit := limit - row.samples) <= 0:
+            break
+    return ids
 
 
 def erase(

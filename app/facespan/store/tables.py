@@ -69,6 +69,9 @@ galleries = sa.Table(
     sa.Column("visits_kept_since", sa.BigInteger, nullable=False, server_default="0"),
     # In microseconds. When this changes, an index of visits looks for those that it must drop.
     sa.Column("visits_removed_at", sa.BigInteger, nullable=False, server_default="0"),
+    # The digest of the card's mapper that made all bases, and how far a change of it has come.
+    sa.Column("mapped_by", sa.Text, nullable=False, server_default=""),
+    sa.Column("remapping", sa.JSON(none_as_null=True)),
     sqlite_autoincrement=True,
 )
 
@@ -108,6 +111,7 @@ subjects = sa.Table(
     sa.Column("exempt", sa.JSON, nullable=False, server_default="[]"),
     flag("awaits_samples"),
     flag("has_unconfirmed"),
+    sa.Column("nuisances", sa.LargeBinary),
     partial_index("ix_subjects_suspended", "gallery_id", where="suspended"),
     sa.Index(None, "gallery_id", "folded_checksum"),
     sa.Index(None, "gallery_id", "number"),

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from facespan.errors import Invalid, RankTooHigh
+from facespan.invariance.network import NetworkMapper
 
 Basis = NDArray[np.float32]
 """(rank, dimension) with orthonormal rows, the strongest direction first."""
@@ -67,6 +68,12 @@ class BasisRule:
     """Whether better samples weigh more. A vector's length never counts."""
     mirror: NDArray[np.intp] | None = None
     """The permutation that mirrors a vector, to add each sample's mirror image."""
+    mapper: NetworkMapper | None = None
+    """Takes the nuisances out of each sample first."""
+
+    def mapped(self, vectors: NDArray[np.floating]) -> NDArray[np.floating]:
+        """Single samples as unit vectors that can be compared with this rule's bases."""
+        return self.mapper.map(vectors)[0] if self.mapper else unit(vectors)
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,8 @@ class Subspace:
     """How many samples it was estimated from."""
     quality: float = 1.0
     """The root mean square of their qualities, about 1 if good, or else UNKNOWN_QUALITY."""
+    nuisances: tuple[float, ...] = ()
+    """For each nuisance that the rule's mapper knows, the share of the samples that have it."""
 
     @property
     def rank(self) -> int:
@@ -103,7 +112,12 @@ def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
     samples = samples.take(_canonical_order(samples.vectors))
     shares = samples.shares()
     weights, quality = _weigh(samples.qualities, shares) if rule.by_quality else (shares, 1.0)
-    rows = unit(samples.vectors) * np.sqrt(weights)[:, None]
+    if rule.mapper:
+        rows, posterior = rule.mapper.map(samples.vectors)
+        nuisances = (weights @ posterior / weights.sum()).astype(np.float32).tolist()
+    else:
+        rows, nuisances = unit(samples.vectors), []
+    rows = rows * np.sqrt(weights)[:, None]
     if rule.mirror is not None:
         rows = np.concatenate([rows, rows[:, rule.mirror]])
 
@@ -116,7 +130,7 @@ def estimate(samples: SampleSet, rule: BasisRule) -> Subspace:
     rank = _choose_rank(energies[::-1], floor, rule, dimension=rows.shape[1])
     leading = axes.T[: -rank - 1 : -1]
     basis = unit(leading @ rows) if few else leading
-    return Subspace(np.ascontiguousarray(basis, np.float32), len(shares), quality)
+    return Subspace(np.ascontiguousarray(basis, np.float32), len(shares), quality, tuple(nuisances))
 
 
 def _weigh(

@@ -16,7 +16,7 @@ from facespan.client.options import SpaceOptions
 from facespan.decisions.impostors import ImpostorModel
 from facespan.decisions.matching import ONE_AGAINST_ONE, Criterion, compare
 from facespan.errors import Invalid
-from facespan.subspace.basis import BasisRule, Subspace, estimate
+from facespan.subspace.basis import Subspace, estimate
 from facespan.tabular import writer
 
 HEADER = ("left", "right", "same", "angle", "false_match_chance", "decision")
@@ -54,12 +54,12 @@ def compare_pairs(
         raise Invalid(f"--out must be in a folder that exists, and not the list itself: {out}.")
     listed = read_pairs(file, images or file.parent)
     sides = dict.fromkeys(side for pair in listed.pairs for side in (pair.left, pair.right))
-    rule = BasisRule(settings.get("rank") or "auto", by_quality=True)
     sets: dict[Side, Subspace | None] = {}
     skipped: dict[str, Skipped] = {}
     with any_server() as client:
         reader = FaceReader(client, settings.get("model"), settings.get("crop"))
-        model = ImpostorModel(reader.statistics())
+        statistics = reader.statistics()
+        model, rule = ImpostorModel(statistics), statistics.rule(settings.get("rank") or "auto")
         for side, (faces, left_out) in zip(
             sides, reader.read_sets([s.files for s in sides]), strict=True
         ):

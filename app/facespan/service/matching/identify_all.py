@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from facespan.decisions.grouping import group, members
-from facespan.decisions.impostors import EXTRA_COMPARISONS
 from facespan.decisions.screening import PLAUSIBLE, same_person
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.detection.tracking import MAX_GAP
@@ -73,7 +72,7 @@ class _Sorter:
         with stage("group"):
             labels = group(self.statistics, as_tracks(samples), [*map(_scene, samples)])
         rate = rate_in_force(self.options.false_match_rate, self.gallery.settings)
-        confusion = GROUPING_SHARE * rate / (labels.max() + 1 + EXTRA_COMPARISONS)
+        confusion = GROUPING_SHARE * rate / (labels.max() + 1)
         groups = []
         for own in members(labels):
             ranked = self._rank([samples[face] for face in own])

@@ -11,20 +11,21 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facespan.decisions.fitting import Chips, check_people, fit_statistics
-from facespan.detection.faces import FaceFinder, is_dominant
+from facespan.decisions.degradations import Chips
+from facespan.decisions.fitting import check_people, fit_statistics, is_profile
+from facespan.detection.faces import Face, FaceFinder, is_dominant
 from facespan.errors import Conflict, Invalid, TooLarge, Unreadable
 from facespan.media.decoder import Decoder
 from facespan.media.picture import Pixels
 from facespan.models.cards import InputFormat, LengthQuality, ModelCard
 from facespan.models.catalog import ModelCatalog
-from facespan.models.embedder import length_quality
+from facespan.models.embedder import length_quality, unit_rows
 from facespan.models.files import ModelFiles, PinnedFile
 from facespan.models.inspection import Labels, UnknownNetwork, fit_length_quality, pair_cosines
+from facespan.models.restoring import embed_restored
 from facespan.models.runtime import Array
 from facespan.schemas.base import MAX_DIMENSION
 from facespan.settings import Settings
-from facespan.subspace.basis import unit
 
 # The name becomes part of file names, on any system.
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
@@ -77,8 +78,10 @@ def add_model(
     check_people([len(own) for own in photos.values()])
 
     on_step("Finding the faces")
-    people = _read_people(settings, FaceFinder(files), list(photos.values()))
-    check_people([len(own) for own in people])
+    faces = _read_people(settings, FaceFinder(files), list(photos.values()))
+    check_people([len(own) for own in faces])
+    people = [np.array([face.chip for face in own]) for own in faces]
+    profiles = is_profile(np.array([face.landmarks for own in faces for face in own]))
     chips, labels = _labelled(people)
 
     on_step("Trying channel orders and scalings")
@@ -89,18 +92,17 @@ def add_model(
     genuine, impostor = pair_cosines(network.outputs(chips, form), labels)
     rates = _error_rates(genuine, impostor)
     default = catalog.default.card.name
-    default_rates = _error_rates(*pair_cosines(catalog.default.directions(chips), labels))
+    default_rates = _error_rates(*pair_cosines(catalog.default.embed_as_they_are(chips)[0], labels))
     _check_accuracy(rates, default, default_rates)
 
-    on_step("Fitting the card")
+    on_step("Fitting the mapper and the card")
     quality = _quality_rule(network, form, catalog, chips[: FORMAT_PEOPLE * FORMAT_PHOTOS_EACH])
 
-    def embed(batch: Chips) -> tuple[Array, Array]:
-        outputs = network.outputs(list(batch), form)
-        measured = (
-            length_quality(outputs, quality) if quality else catalog.default.embed(list(batch))[1]
-        )
-        return unit(outputs).astype(np.float32), measured
+    def embed(batch: Sequence[Pixels]) -> tuple[Array, Array]:
+        outputs = network.outputs(batch, form)
+        if quality:
+            return unit_rows(outputs), length_quality(outputs, quality)
+        return unit_rows(outputs), catalog.default.embed_as_they_are(batch)[1]
 
     card = ModelCard(
         name=name,
@@ -111,7 +113,7 @@ def add_model(
         dimension=network.dimension,
         quality=quality,
         same_image_angle=SAME_IMAGE_SHARE * float(np.arccos(np.median(genuine).clip(max=1 - 1e-6))),
-        scores=fit_statistics(people, embed),
+        scores=fit_statistics(people, lambda each: embed_restored(embed, list(each)), profiles),
     )
     catalog.store(card, model_file)
     return AddedModel(card, len(people), len(chips), {name: rates, default: default_rates})
@@ -151,25 +153,25 @@ def _check_accuracy(rates: ErrorRates, default: str, default_rates: ErrorRates) 
 
 def _read_people(
     settings: Settings, finder: FaceFinder, photos: Sequence[Sequence[Path]]
-) -> list[Chips]:
+) -> list[list[Face]]:
     """Each person's distinct faces. A photo counts only if one face clearly stands out in it."""
 
-    def chip_of(path: Path) -> Pixels | None:
+    def face_of(path: Path) -> Face | None:
         try:
             with Decoder(settings).picture(path.read_bytes()) as picture:
                 faces = finder.find(picture)
         except (Unreadable, TooLarge, OSError):
             return None
-        return faces[0].chip if faces and is_dominant(faces) else None
+        return faces[0] if faces and is_dominant(faces) else None
 
-    def chips_of(paths: Sequence[Path]) -> Chips:
-        found = (chip for chip in map(chip_of, paths) if chip is not None)
-        return np.array(list({chip.tobytes(): chip for chip in islice(found, each)}.values()))
+    def faces_of(paths: Sequence[Path]) -> list[Face]:
+        found = filter(None, map(face_of, paths))
+        return list({face.chip.tobytes(): face for face in islice(found, each)}.values())
 
     chosen = sorted(photos, key=lambda own: len(own) < 2)[:MAX_PEOPLE]
     each = min(MAX_PHOTOS_EACH, MAX_FACES // sum(len(own) > 1 for own in chosen))
     with ThreadPoolExecutor(settings.workers) as pool:
-        return [own for own in pool.map(chips_of, chosen) if len(own)]
+        return [own for own in pool.map(faces_of, chosen) if own]
 
 
 def _labelled(people: Sequence[Chips]) -> tuple[list[Pixels], Labels]:
@@ -195,7 +197,9 @@ def _quality_rule(
 ) -> LengthQuality | None:
     """Quality has one scale for all models, which is that of the default one."""
     mixed = [*chips, *map(_poor_copy, chips[::3])]
-    return fit_length_quality(network.outputs(mixed, form), catalog.default.embed(mixed)[1])
+    return fit_length_quality(
+        network.outputs(mixed, form), catalog.default.embed_as_they_are(mixed)[1]
+    )
 
 
 def _poor_copy(chip: Pixels) -> Pixels:

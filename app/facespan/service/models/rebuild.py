@@ -146,6 +146,7 @@ class _Rebuild:
             change = {"model": self._space.settings.model, "dimension": self._space.dimension}
             settings = gallery.settings.model_copy(update=change)
             galleries.configure(connection, gallery, settings, self._space.fingerprint)
+            galleries.set_mapper(connection, gallery, self._space.mapped_by)
             rebuilds.clear_staged(connection, self._lease.job)
             jobs.finish(connection, self._lease.job, "done")
 
@@ -166,10 +167,11 @@ class _Rebuild:
                 _require_faces(connection, gallery)
             vectors |= self._encode(pngs)
         samples.set_vectors(connection, vectors)
+        subspaces = {}
         for subject_id, own in stored.items():
             new = Samples(np.stack([vectors[each.row_id] for each in own.details]), own.details)
-            subspace = subspace_of(new, self._space.rule)
-            subjects.set_subspace(connection, gallery, subject_id, subspace)
+            subspaces[subject_id] = subspace_of(new, self._space.rule)
+        subjects.set_subspaces(connection, gallery, subspaces)
 
     def _encode(self, pngs: dict[int, bytes]) -> dict[int, Vector]:
         """A sample keeps its quality, which has the same scale in every model."""

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from facespan.store.arrays import unpack
+from facespan.store.arrays import as_subspace, unpack
 from facespan.store.galleries import Gallery
-from facespan.store.visits.reading import SUBSPACE, as_subspace
+from facespan.store.visits.reading import SUBSPACE
 from facespan.store.visits.removing import WITH_VECTORS
 from facespan.store.visits.tables import visits
 from facespan.subspace.basis import Basis, Subspace
@@ -46,6 +46,15 @@ def since(connection: sa.Connection, gallery: Gallery, revision: int, limit: int
 def numbers(connection: sa.Connection, gallery: Gallery) -> set[int]:
     """Those of the visits with vectors."""
     return set(connection.scalars(_NUMBERS, {"gallery": gallery.id}))
+
+
+def numbers_after(
+    connection: sa.Connection, gallery: Gallery, number: int, limit: int
+) -> Sequence[int]:
+    """The next of the visits with vectors of the gallery's model, in order."""
+    query = _NUMBERS.where(visits.c.number > number, visits.c.fingerprint == gallery.fingerprint)
+    query = query.order_by(visits.c.number).limit(limit)
+    return connection.scalars(query, {"gallery": gallery.id}).all()
 
 
 def subspaces(

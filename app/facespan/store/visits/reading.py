@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from facespan.errors import NotFound
 from facespan.schemas.visits import VisitFilter
-from facespan.store.arrays import unpack
+from facespan.store.arrays import as_subspace, unpack
 from facespan.store.galleries import Gallery
 from facespan.store.visits.rows import SELECT, StoredVisit, VisitSample, to_microseconds
 from facespan.store.visits.tables import visit_samples, visit_subjects, visits
@@ -20,7 +20,7 @@ _BY_ID = SELECT.where(
 _LATEST_REVISION = sa.select(sa.func.max(visits.c.revision)).where(
     visits.c.gallery_id == sa.bindparam("gallery")
 )
-SUBSPACE = visits.c["basis", "rank", "size", "quality"]
+SUBSPACE = visits.c["basis", "rank", "size", "quality", "nuisances"]
 _LATEST_FIRST = (visits.c.started_at.desc(), visits.c.number.desc())
 
 Cursor = tuple[int, int]
@@ -143,10 +143,6 @@ def samples(connection: sa.Connection, visit: StoredVisit) -> list[VisitSample]:
 def subspace(connection: sa.Connection, visit: StoredVisit) -> Subspace:
     query = sa.select(*SUBSPACE).where(visits.c.number == visit.number)
     return as_subspace(connection.execute(query).one())
-
-
-def as_subspace(row: sa.Row[Any]) -> Subspace:
-    return Subspace(unpack(row.basis, row.rank), row.size, row.quality)
 
 
 def by_number(connection: sa.Connection, numbers: Sequence[int]) -> list[StoredVisit]:

@@ -38,6 +38,7 @@ visits = sa.Table(
     sa.Column("basis", sa.LargeBinary, nullable=False),  # (rank, dimension)
     sa.Column("cause", sa.Text),
     flag("named_by_link"),  # The user named another visit of the same visitor.
+    sa.Column("nuisances", sa.LargeBinary),
     partial_index("ix_visits_of_strangers", "gallery_id", "seen_at", where="subject_id IS NULL"),
     partial_index("ix_visits_with_vectors", "gallery_id", "seen_at", where="rank > 0"),
     sa.Index(None, "gallery_id", "id", unique=True),

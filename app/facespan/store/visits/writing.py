@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from facespan.store.arrays import pack
+from facespan.store.arrays import pack, subspace_columns
 from facespan.store.galleries import Gallery
 from facespan.store.visits.reading import latest_revision
 from facespan.store.visits.rows import StoredVisit, VisitSample, now
@@ -30,7 +30,7 @@ def save(
 ) -> StoredVisit:
     """Insert a visit or, if it has a number, replace it."""
     visit = replace(visit, revision=_next_revision(connection, gallery))
-    columns = _columns(visit) | _subspace_columns(subspace)
+    columns = _columns(visit) | subspace_columns(subspace)
     if visit.number:
         connection.execute(_UPDATE, columns | {"visit": visit.number})
     else:
@@ -53,9 +53,14 @@ def set_vectors(
     It keeps its revision: nothing has changed that a follower of the events would see.
     """
     unchanged = _UPDATE.where(visits.c.fingerprint == visit.fingerprint, visits.c.rank > 0)
-    columns = _subspace_columns(subspace) | {"fingerprint": gallery.fingerprint}
+    columns = subspace_columns(subspace) | {"fingerprint": gallery.fingerprint}
     if connection.execute(unchanged.values(columns), {"visit": visit.number}).rowcount:
         _set_samples(connection, visit, samples)
+
+
+def set_subspace(connection: sa.Connection, visit: StoredVisit, subspace: Subspace) -> None:
+    """Replace the basis of a visit whose samples are mapped anew. It keeps its revision too."""
+    connection.execute(_UPDATE, subspace_columns(subspace) | {"visit": visit.number})
 
 
 def update(connection: sa.Connection, gallery: Gallery, changed: Sequence[StoredVisit]) -> None:
@@ -90,15 +95,6 @@ def reassign(connection: sa.Connection, from_subject_id: int, to_subject_id: int
 
 def _columns(visit: StoredVisit) -> dict[str, Any]:
     return {name: value for name, value in vars(visit).items() if name != "number"}
-
-
-def _subspace_columns(subspace: Subspace) -> dict[str, Any]:
-    return {
-        "size": subspace.size,
-        "quality": subspace.quality,
-        "rank": subspace.rank,
-        "basis": pack(subspace.basis),
-    }
 
 
 def _set_samples(
