@@ -27,7 +27,7 @@ from facespan.watch.watching import tracker_factory
 from testkit import liveness
 from testkit.cameras import scenes
 from testkit.cameras.watcher import shell
-from testkit.datasets import DATA, MODELS, grid_clips, lfw_sets, lfw_singles
+from testkit.datasets import DATA, MODELS, cfp_frontals, grid_clips, lfw_sets, lfw_singles
 from testkit.live import Server
 from testkit.shell import Shell
 
@@ -88,7 +88,7 @@ def cameras(facespan: Shell, gallery: Gallery, people: list[str]) -> None:
         for number, (_, clip) in enumerate(clips):
             frames = condition(clip)
             files.append(liveness.write(facespan.folder / f"{title} {number}.mp4", frames))
-            seconds.append(first_named(gallery, new_tracker(), frames))
+            seconds.append(first_named(gallery, new_tracker(fixed_camera=True), frames))
         counts = Counter(
             early=sum(each is not None for each in seconds),
             soon=sum(each is not None and each <= 0.5 for each in seconds),
@@ -119,6 +119,7 @@ def other_footage(facespan: Shell, gallery: Gallery) -> None:
     photos: dict[str, Sequence[Path | list[Path]]] = {
         "LFW, one photo": lfw_singles()[:SINGLE_PHOTOS],
         "LFW, 7 or 8 photos": list(lfw_sets().values()),
+        "CFP, one tight crop": [each[0] for each in cfp_frontals().values()],
         "badges": sorted((DATA / "roster" / "badges").iterdir()),
     }
     for title, sets in photos.items():

@@ -16,7 +16,7 @@ SURELY_LIVE = 8.0
 # A frame is evidence of a spoof below the first cut, of a live face above the second, and else of
 # nothing. Close up, a picture's edges may be out of view. In grey, live faces score as prints do.
 FULL_VIEW_CUTS = -4.5, 0.0
-CLOSE_UP_CUTS = -6.0, SURELY_LIVE
+CLOSE_UP_CUTS = -9.0, SURELY_LIVE
 GREY_CUTS = -15.0, SURELY_LIVE
 # One frame this far below its cut is a print whatever the others show.
 PRINT_FRAME_MARGIN = 4.5
