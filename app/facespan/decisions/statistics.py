@@ -29,7 +29,7 @@ ANY_NUISANCE = "nuisance*nuisance"
 # A set's poorness is how far its quality is under this, that of a good press photo.
 BEST_QUALITY = 1.1
 # A caller's own crops may all be misaligned in one way, so their poorness counts this many times.
-POORNESS_IF_ALIGNED = 2
+POORNESS_IF_ALIGNED = 3
 # Two sets may share a camera, a room or a make of sunglasses, which no card has seen. The centre is
 # raised by this allowance: by the first if they have no nuisance in common, and up to the second.
 ALLOWANCES, FULL_ALLOWANCE_AT = (0.05, 0.17), 0.35
