@@ -26,7 +26,7 @@ MAX_POSSIBLE = 20
 # A set is possible if at most so many strangers in the whole search are expected to be as near.
 POSSIBLE_STRANGERS = 2.0
 # Two sets that fail as a pair even at this rate are taken for different people.
-LOOSE = Criterion(0.05)
+LOOSE = Criterion(0.01)
 # So many matches join the probe. More would hardly move their mean.
 MAX_ADDED = 100
 # The share of the rate that is set aside for a search with confirmed sets in its probe.
