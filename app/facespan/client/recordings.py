@@ -19,6 +19,7 @@ from facespan.models.files import ModelFiles
 from facespan.models.runtime import Lazy
 from facespan.schemas.models import FoundFace
 from facespan.settings import Settings
+from facespan.spaces.embedding import cut_off_factor
 
 CHIP_QUALITY = 95
 # Progress is reported after this many seconds of video, with the tracks that have ended.
@@ -89,6 +90,7 @@ class Recordings:
                     "index": 0,
                     "box": face.box,
                     "landmarks": [(x, y) for x, y in face.landmarks.round(1).tolist()],
+                    "quality": each.quality * cut_off_factor(face),  # A chip does not show this.
                     "time": face.time,
                     "track": track.id,
                     "start": track.start,
