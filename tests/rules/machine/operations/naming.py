@@ -59,7 +59,7 @@ def correct(world, visit, name, alone, force, withdraw, key):
     taken_for = {world.stored.visits[visit].taken_for} - {None} or model.visits[visit].recognised
     is_suspended = taken_for <= model.suspended and taken_for & model.clearly_showing(person)
     change = {"subject": name, "linked": not alone} | flags(force=force, withdraw=withdraw)
-    removes = partial(_mistaught, model)
+    removes = _taught_to_others(model, person, name) if withdraw else partial(_mistaught, model)
     if step := world.call(key, "PATCH", f"/visits/{visit}", json=change, removes=removes):
         is_evasion = is_suspended and name and name not in model.suspended
         assert force or not is_evasion, f"Rule 2: {person}'s visit became {name}'s with no warning"
@@ -75,6 +75,12 @@ def _mistaught(model, step):
     wrong = {step.before.visits[each].taken_for for each in step.renamed_visits}
     taught = set().union(*map(model.taught_by, step.renamed_visits))
     return {each for each in taught if each.subject in wrong}
+
+
+def _taught_to_others(model, person, name):
+    """What any visit has taught other subjects about this person."""
+    theirs = [id_ for id_, each in model.visits.items() if each.person == person]
+    return {each for visit in theirs for each in model.taught_by(visit) if each.subject != name}
 
 
 def _after_naming(world, step, visit, name):
