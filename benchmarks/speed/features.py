@@ -86,7 +86,7 @@ def _matching(client: Client, subject: str, size: str, photos: list[Path]) -> It
     yield Feature(
         f"features of {size}",
         _post(client, "/v1/features", **files),
-        lambda _: client.mapper().features(photos),
+        lambda _: client.features(photos),
         ["features", *photos],
     )
     yield Feature(

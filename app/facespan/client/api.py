@@ -7,7 +7,7 @@ from facespan.client.access import find_access
 from facespan.client.faces import find_faces
 from facespan.client.files import as_path
 from facespan.client.gallery import Gallery
-from facespan.client.mapper import Mapper
+from facespan.client.mapper import Known, Mapper, map_faces
 from facespan.client.options import Comparing
 from facespan.client.rebuild import Rebuild
 from facespan.client.sets import AnyPath, Set, body
@@ -15,7 +15,7 @@ from facespan.client.transport import Transport, checked, segment
 from facespan.schemas.base import Crop
 from facespan.schemas.galleries import GalleryInfo, GalleryList
 from facespan.schemas.keys import AuditPage, Identity, KeyInfo, KeyList, NewKey, Scope
-from facespan.schemas.mappers import BUILT_IN, MapperInfo, MapperList
+from facespan.schemas.mappers import BUILT_IN, Features, MapperInfo, MapperList
 from facespan.schemas.matching import Comparison
 from facespan.schemas.models import Faces, ModelInfo, ModelList
 
@@ -60,6 +60,22 @@ class Client:
 
     def mappers(self) -> list[MapperInfo]:
         return self._api.ask(MapperList, "GET", "/v1/mappers").mappers
+
+    def features(
+        self,
+        faces: Set,
+        *,
+        mapper: str | None = None,
+        model: str | None = None,
+        crop: Crop | None = None,
+        known: Known | None = None,
+        everyone: bool = False,
+    ) -> Features:
+        """The invariant vector of each face. Nuisances that are not `known` are estimated.
+
+        These are for comparing by yourself. `faces` gives the vectors that a gallery takes.
+        """
+        return map_faces(self._api, faces, crop, known, everyone, mapper=mapper, model=model)
 
     def compare(self, left: Set, right: Set, **options: Unpack[Comparing]) -> Comparison:
         sets = body(left=left, right=right)

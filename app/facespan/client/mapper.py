@@ -69,14 +69,25 @@ class Mapper:
         known: Known | None = None,
         everyone: bool = False,
     ) -> Features:
-        """The invariant vector of each face. Nuisances that are not `known` are estimated."""
-        params = {"mapper": self.name, "everyone": everyone or None, **_viewing(crop, known)}
-        return self._api.ask(Features, "POST", "/v1/features", params=params, **body(files=faces))
+        """`Client.features` with this mapper."""
+        return map_faces(self._api, faces, crop, known, everyone, mapper=self.name)
 
     def render(self, face: Set, *, crop: Crop | None = None, known: Known | None = None) -> bytes:
         """A PNG of the face at every value of each nuisance."""
         path = f"{self.path}/render"
         return self._api.send("POST", path, params=_viewing(crop, known), **body(files=face))
+
+
+def map_faces(
+    api: Transport,
+    faces: Set,
+    crop: Crop | None,
+    known: Known | None,
+    everyone: bool,
+    **names: str | None,
+) -> Features:
+    params = {**names, "everyone": everyone or None, **_viewing(crop, known)}
+    return api.ask(Features, "POST", "/v1/features", params=params, **body(files=faces))
 
 
 def _by_name(

@@ -7,7 +7,7 @@ already, and a rotation that is fitted on a few hundred people only adds noise.
 """
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -109,10 +109,17 @@ class NetworkMapper:
             _table(_damping(rest, owners, whitening)) if whitening else (),
         )
 
-    def map(self, vectors: Values) -> tuple[Values, Values]:
-        """The invariant unit vectors, and the probability that each has each of `nuisances`."""
+    def map(
+        self, vectors: Values, known: Mapping[str, float] | None = None
+    ) -> tuple[Values, Values]:
+        """The invariant unit vectors, and the probability that each has each of `nuisances`.
+
+        `known` gives some of those probabilities by name, in place of their estimates.
+        """
         directions = _unit(vectors)
         posterior = _logistic(self._log_odds.of(directions))
+        for name, probability in (known or {}).items():
+            posterior[:, [each.name for each in self.nuisances].index(name)] = probability
         means, damping = self._arrays
         mapped = directions - means[0] - posterior @ means[1:]
         mapped -= mapped @ damping.T @ damping

@@ -29,13 +29,16 @@ class TrainOptions(Strict):
 
 class RenderOptions(Strict):
     crop: Crop = "detect"
-    """`aligned` takes each whole image as the face, and needs no download."""
+    """`aligned` takes each whole image as the face."""
     known: list[str] = Field(default_factory=list, examples=[["yaw=30"]])
     """`NAME=VALUE` for each nuisance whose value is known, the same for all the inputs."""
 
 
 class FeatureOptions(RenderOptions):
-    mapper: Name = BUILT_IN
+    mapper: Name | None = None
+    """By default, the face model's own. `builtin` works on pixels, and needs no face model."""
+    model: Name | None = None
+    """The face model, if it is not the default one."""
     everyone: bool = False
     """Also the faces in the background, which are far less prominent than a photo's first."""
 
@@ -108,14 +111,19 @@ class Feature(Model):
     index: int
     """The input that the face came from."""
     vector: list[float]
-    """Of unit length."""
+    """Of unit length. Do not send it to a gallery in `embedding`, which would map it again:
+    `/v1/faces` gives the vectors for that."""
     nuisance: dict[str, float | str]
+    """Each nuisance's estimated value or, for one that a face has or lacks, its probability."""
     box: Box | None = None
     time: float | None = None
     """Seconds into a clip."""
 
 
 class Features(Model):
-    mapper: str
+    mapper: str | None
+    """Null for the face model's own."""
+    model: str | None = None
+    """Null for a mapper on pixels."""
     features: list[Feature]
     inputs: list[InputReport]

@@ -1,4 +1,4 @@
-"""The built-in mapper."""
+"""The features of the face model's mapper, and of the built-in one on pixels."""
 
 import io
 
@@ -10,7 +10,9 @@ from facespan import synthetic
 from facespan.errors import Invalid, NothingUsable
 from facespan.invariance.metrics import rank1
 from facespan.schemas.mappers import RENDER_TILE
+from testkit import datasets
 from testkit.live import new_gallery
+from testkit.spoiling import spoiled
 
 
 def vectors(found):
@@ -20,6 +22,30 @@ def vectors(found):
 def flat():
     Image.new("L", (84, 96), 90).save(file := io.BytesIO(), "PNG")
     return file.getvalue()
+
+
+def test_the_default_features_are_what_the_default_space_compares(sqlite_client, data, models):
+    people = list(datasets.lfw_sets(data).values())[:5]
+    photos = [photo for own in people for photo in (own[0], spoiled(own[1], "sunglasses"))]
+    found = sqlite_client.features(photos)
+    assert (found.mapper, found.model) == (None, "sface")
+    chances = [each.nuisance["sunglasses"] for each in found.features]
+    assert np.mean(chances[::2]) < 0.1 < 0.4 < np.mean(chances[1::2])
+    angle = np.arccos(np.vdot(*vectors(found)[:2]))
+    assert sqlite_client.compare(*photos[:2]).angle == pytest.approx(angle, abs=1e-3)
+
+    own = np.array([each.vector for each in sqlite_client.faces(photos).faces])
+    assert vectors(sqlite_client.features(own)) == pytest.approx(vectors(found), abs=1e-4)
+    told = sqlite_client.features(own, known={"sunglasses": 0})
+    assert told.features[1].nuisance["sunglasses"] == 0
+    assert np.vdot(vectors(told), own) > np.vdot(vectors(found), own)
+
+
+def test_options_of_the_other_kind_of_mapper_are_refused_with_the_remedy(sqlite_client):
+    with pytest.raises(Invalid, match="`builtin` has yaw"):
+        sqlite_client.features([synthetic.photo(1)], known={"yaw": 30})
+    with pytest.raises(Invalid, match="model"):
+        sqlite_client.features([synthetic.photo(1)], mapper="builtin", model="sface")
 
 
 def test_each_face_gets_a_unit_vector_and_its_nuisances_in_order(sqlite_client):
@@ -50,7 +76,7 @@ def test_a_wrong_known_value_is_refused(sqlite_client, known):
 def test_a_set_with_no_face_is_refused(sqlite_client):
     with pytest.raises(NothingUsable):
         sqlite_client.mapper().features([flat()], crop="aligned")
-    answer = sqlite_client.http.post("/v1/features", json={"vectors": [[1, 2]]})
+    answer = sqlite_client.http.post("/v1/features?mapper=builtin", json={"vectors": [[1, 2]]})
     assert (answer.status_code, "not vectors" in answer.text) == (422, True)
 
 

@@ -33,7 +33,11 @@ router = routing.router("mappers")
 def map_faces(
     service: ServiceDep, options: Annotated[FeatureOptions, Query()], inputs: OneSet
 ) -> Features:
-    """The invariant vector of each face, in order, with its estimated nuisance values."""
+    """The invariant vector of each face, in order, with its estimated nuisance values.
+
+    By default it is the face model's vector after that model's mapper. A set of `vectors` must be
+    the model's own, as `/v1/faces` gives them.
+    """
     return features.features(service, inputs, options)
 
 

@@ -6,13 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from facespan.cli.decisions import note_left_out
-from facespan.cli.options import AsJson, Cropping, Faces
+from facespan.cli.options import AsJson, Cropping, EmbeddingModel, Faces
 from facespan.cli.output import cell, print_json, say, table
 from facespan.client import Client
 from facespan.errors import Invalid
 from facespan.schemas.mappers import BUILT_IN, Features
 
-WithMapper = Annotated[str, Option(metavar="NAME", help="The mapper to use.")]
 Known = Annotated[
     list[str] | None,
     Option(metavar="NAME=VALUE", help="A nuisance that you know, like yaw=30. Can be repeated."),
@@ -22,7 +21,10 @@ VALUES_SHOWN = 3
 
 def features(
     faces: Faces,
-    mapper: WithMapper = BUILT_IN,
+    mapper: Annotated[
+        str | None, Option(metavar="NAME", help="Another mapper than the face model's own.")
+    ] = None,
+    model: EmbeddingModel = None,
     crop: Cropping = None,
     known: Known = None,
     everyone: Annotated[bool, Option("--everyone", help="Also faces in the background.")] = False,
@@ -30,8 +32,8 @@ def features(
 ) -> None:
     """Give each face's invariant vector, and its estimated nuisances. --json has all values."""
     with Client() as client:
-        answer = client.mapper(mapper).features(
-            faces, crop=crop, known=_parse(known), everyone=everyone
+        answer = client.features(
+            faces, mapper=mapper, model=model, crop=crop, known=_parse(known), everyone=everyone
         )
     if as_json:
         print_json(answer)
@@ -45,7 +47,7 @@ def render(
     out: Annotated[
         Path, Option("--out", "-o", metavar="FILE", dir_okay=False, help="The PNG to write.")
     ] = Path("render.png"),
-    mapper: WithMapper = BUILT_IN,
+    mapper: Annotated[str, Option(metavar="NAME", help="A mapper on pixels.")] = BUILT_IN,
     crop: Cropping = None,
     known: Known = None,
 ) -> None:
@@ -62,13 +64,19 @@ def show_features(answer: Features) -> None:
         (
             cell(answer.inputs[each.index].name)
             + ("" if each.time is None else f" at {each.time:.1f} s"),
-            {k: round(v, 1) if isinstance(v, float) else v for k, v in each.nuisance.items()},
+            _rounded(each.nuisance, without_zeros=answer.model is not None),
             " ".join(f"{value:+.3f}" for value in each.vector[:VALUES_SHOWN])
             + f" ... ({len(each.vector)} values)",
         )
         for each in answer.features
     ]
     table(["File", "Nuisances", "Vector"], rows)
+
+
+def _rounded(nuisances: dict[str, float | str], without_zeros: bool) -> dict[str, float | str]:
+    """A face model knows a dozen nuisances, and a face has few of them."""
+    rounded = {k: round(v, 1) if isinstance(v, float) else v for k, v in nuisances.items()}
+    return {name: value for name, value in rounded.items() if value or not without_zeros}
 
 
 def _parse(known: list[str] | None) -> dict[str, str]:

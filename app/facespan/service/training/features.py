@@ -9,7 +9,9 @@ import numpy as np
 from facespan.detection import crops
 from facespan.detection.faces import is_dominant
 from facespan.errors import Invalid
+from facespan.invariance.labelled import LabelledMapper
 from facespan.invariance.mapper import Known, Mapper
+from facespan.invariance.nuisances import Nuisance
 from facespan.schemas.base import Crop
 from facespan.schemas.galleries import SpaceSettings
 from facespan.schemas.mappers import RENDER_TILE, Feature, FeatureOptions, Features, RenderOptions
@@ -17,6 +19,7 @@ from facespan.service.context import Service
 from facespan.service.intake.extraction import Extractor
 from facespan.service.intake.inputs import InputFaces, Inputs, in_use, nothing_usable
 from facespan.service.metrics import stage
+from facespan.service.models.faces import BYTES_PER_VALUE
 from facespan.service.training.labels_csv import number
 from facespan.spaces.invariant import CROPPER
 from facespan.spaces.space import Space
@@ -25,10 +28,20 @@ from facespan.tabular.reader import label
 
 
 def features(service: Service, inputs: Inputs, options: FeatureOptions) -> Features:
-    mapper = service.spaces.mappers.encoder(options.mapper).mapper
-    known = _parse_known(mapper, options.known)
-    processed = _read_squares(service, inputs, options.crop, options.everyone)
+    mapper: Mapper | LabelledMapper
+    if options.mapper is None:
+        space = service.spaces.open(SpaceSettings(model=options.model, crop=options.crop))
+        assert space.statistics
+        mapper = LabelledMapper(space.statistics.mapper)
+    elif options.model:
+        raise Invalid(f"The mapper '{options.mapper}' works on pixels, and takes no `model`.")
+    else:
+        mapper = service.spaces.mappers.encoder(options.mapper).mapper
+        space = _squares(options.crop)
+    known = _parse_known(mapper.nuisances, options.known)
+    processed = _read(service, inputs, space, options.everyone)
     faces = in_use(processed)
+    service.memory.hold(len(faces) * mapper.dimension * BYTES_PER_VALUE)
     with stage("encode"):
         vectors, labels = mapper.map(np.array([sample.vector for sample in faces]), known)
     found = [
@@ -41,15 +54,19 @@ def features(service: Service, inputs: Inputs, options: FeatureOptions) -> Featu
         )
         for row, sample in enumerate(faces)
     ]
-    reports = [item.report() for item in processed]
-    return Features(mapper=options.mapper, features=found, inputs=reports)
+    return Features(
+        mapper=options.mapper,
+        model=space.settings.model,
+        features=found,
+        inputs=[item.report() for item in processed],
+    )
 
 
 def render(service: Service, name: str, inputs: Inputs, options: RenderOptions) -> bytes:
     """A PNG of the set's first face: a row for each nuisance, a column for each of its values."""
     mapper = service.spaces.mappers.encoder(name).mapper
-    known = _parse_known(mapper, options.known)
-    processed = _read_squares(service, inputs, options.crop, everyone=False)
+    known = _parse_known(mapper.nuisances, options.known)
+    processed = _read(service, inputs, _squares(options.crop), everyone=False)
     square = in_use(processed)[0].vector
     rows = mapper.render(np.asarray(square), known)
     sheet = np.zeros((len(rows), max(map(len, rows)), RENDER_TILE, RENDER_TILE), np.float32)
@@ -60,12 +77,15 @@ def render(service: Service, name: str, inputs: Inputs, options: RenderOptions) 
     return crops.png(np.block([list(tiles) for tiles in sheet]))
 
 
-def _read_squares(service: Service, inputs: Inputs, crop: Crop, everyone: bool) -> list[InputFaces]:
-    """Inputs whose samples hold a mapper's input in place of a vector."""
-    if inputs.vectors:
-        raise Invalid("A mapper takes images, not vectors.", cause="images_only")
+def _squares(crop: Crop) -> Space:
+    """A space whose samples hold the input of a mapper on pixels in place of a vector."""
     settings = SpaceSettings(space="invariant", crop=crop)
-    space = Space(settings, CROPPER.dimension, CROPPER.fingerprint, BasisRule(), CROPPER)
+    return Space(settings, CROPPER.dimension, CROPPER.fingerprint, BasisRule(), CROPPER)
+
+
+def _read(service: Service, inputs: Inputs, space: Space, everyone: bool) -> list[InputFaces]:
+    if inputs.vectors and not space.card:
+        raise Invalid("A mapper on pixels takes images, not vectors.", cause="images_only")
     extractor = Extractor(service, space, everyone=everyone)
     found = [item if everyone else _without_bystanders(item) for item in extractor.extract(inputs)]
     found = [item.without_blanks() for item in extractor.encode(found, in_use(found))]
@@ -83,15 +103,16 @@ def _without_bystanders(item: InputFaces) -> InputFaces:
     return replace(item, samples=[item.samples[0], *rivals])
 
 
-def _parse_known(mapper: Mapper, pairs: Sequence[str]) -> Known:
-    nuisances = {nuisance.name.casefold(): nuisance for nuisance in mapper.nuisances}
+def _parse_known(offered: Sequence[Nuisance], pairs: Sequence[str]) -> Known:
+    nuisances = {nuisance.name.casefold(): nuisance for nuisance in offered}
     known: dict[str, float | str] = {}
     for pair in pairs:
         name, _, text = (label(part) for part in pair.partition("="))
         nuisance = nuisances.get(name.casefold())
         if nuisance is None or nuisance.name in known:
             raise Invalid(
-                f"`known` takes NAME=VALUE, once for any of {list(nuisances)}, not {pair!r:.80}."
+                f"`known` takes NAME=VALUE, once for any of {list(nuisances)}, not {pair!r:.80}. "
+                "Other mappers have other nuisances: the mapper `builtin` has yaw and light."
             )
         value = text if nuisance.discrete else number(text)
         if value is None or (nuisance.discrete and value not in nuisance.values):
