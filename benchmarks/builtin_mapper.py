@@ -25,7 +25,7 @@ from facespan.invariance.mapper import Mapper
 from facespan.invariance.nuisances import Nuisance
 from facespan.invariance.photometric import Floats
 from facespan.invariance.training import measure
-from facespan.service.training.train import metrics
+from facespan.service.training.mappers import metrics
 from facespan.spaces.invariant import BUILT_IN_FILE, built_in
 from testkit import datasets
 
@@ -128,7 +128,7 @@ def write(data: Path, models: Path) -> None:
         "images": sum(len(found.photos) for found in sets),
     }
     unseen = mapper_data.pie(data)
-    measured = metrics(measure(mapper, unseen), unseen)
+    measured = metrics(measure(mapper, unseen), unseen.people, len(unseen.images))
     assert measured is not None
     about = {"transform": RECIPE.transform, "invariance": "joint", "crop": "detect"}
     target = Path(str(files("facespan.invariance"))) / BUILT_IN_FILE

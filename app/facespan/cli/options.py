@@ -38,7 +38,7 @@ Mirror = Annotated[
 ]
 Preprocess = Annotated[Preprocessing | None, Option(help="In `pixels`, a filter.  [default: raw]")]
 SpaceMapper = Annotated[
-    str | None, Option(metavar="NAME", help="In `invariant`, the mapper.  [default: builtin]")
+    str | None, Option(metavar="NAME", help="A trained mapper. See `facespan mapper list`.")
 ]
 EmbeddingModel = Annotated[
     str | None,

@@ -66,6 +66,11 @@ class Gallery:
         self._api.send("PUT", self.path, json=given)
         return self
 
+    def use_mapper(self, mapper: str | None) -> GalleryInfo:
+        """Take up a mapper that was trained on the model's vectors, or with None drop it."""
+        self.info()  # A PUT would create a gallery that is missing.
+        return self._api.ask(GalleryInfo, "PUT", self.path, json={"mapper": mapper})
+
     def info(self) -> GalleryInfo:
         return self._api.ask(GalleryInfo, "GET", self.path)
 

@@ -37,7 +37,8 @@ class Mapper:
     ) -> Self:
         """Upload a folder, a zip or images by name, and start training. `wait` waits for its end.
 
-        `labels` is a CSV file. Without one, each image's folder is its subject.
+        `labels` is a CSV file. Without one, each image's folder is its subject. With `model`, the
+        mapper works on that face model's vectors, and otherwise on pixels.
         """
         form = [("files", part(image, name)) for name, image in _by_name(images, labels)]
         if not form:
@@ -46,6 +47,11 @@ class Mapper:
             form.append(("labels", part(labels)))
         params = {"name": self.name, **options}
         self._api.send("POST", "/v1/mappers", params=params, files=form)
+        return self
+
+    def train_on_gallery(self, gallery: str) -> Self:
+        """Start training on a gallery's samples and named visits, with the camera as a nuisance."""
+        self._api.send("POST", "/v1/mappers", params={"name": self.name, "gallery": gallery})
         return self
 
     def wait(self, on_progress: OnProgress | None = None) -> MapperInfo:

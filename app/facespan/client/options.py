@@ -60,3 +60,4 @@ class Training(TypedDict, total=False):
     transform: Literal["linear", "rotation"] | None
     invariance: Literal["joint", "sequential"] | None
     discrete: Sequence[str] | None
+    model: str | None

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from facespan.decisions.degradations import Chips, Condition, degrade, draw_conditions
 from facespan.decisions.genuine import GenuineScores
-from facespan.decisions.regression import regress
+from facespan.decisions.regression import RIDGE, regress
 from facespan.decisions.scores import Scores, to_score
 from facespan.decisions.statistics import ANY_NUISANCE, ScoreStatistics, Traits, Weights
 from facespan.errors import Invalid
@@ -48,6 +48,14 @@ class Faces(NamedTuple):
     condition: Condition
     samples: SampleSet
     """Their sources are their people."""
+
+
+class Pairs(NamedTuple):
+    """Of sets of two different people: their scores, and the value of each term for them."""
+
+    scores: Scores
+    centre_terms: Scores
+    spread_terms: Scores
 
 
 def check_people(photo_counts: Sequence[int]) -> None:
@@ -105,7 +113,7 @@ def fit_statistics(
 
 def fit_vectors(groups: Sequence[Faces], whitening: float = 0) -> ScoreStatistics:
     """The mapper, and the scores of what it gives. The first group has the usual faces."""
-    faces = _together(groups)
+    faces = together([each.samples for each in groups])
     conditions = [condition for condition, samples in groups for _ in samples.sources]
     mapper = NetworkMapper.fit(faces.vectors, faces.sources, conditions, whitening)
     return fit_scores(mapper, groups)
@@ -115,28 +123,43 @@ def fit_scores(mapper: NetworkMapper, groups: Sequence[Faces]) -> ScoreStatistic
     """What genuine pairs and impostors score after a given mapper."""
     usual = groups[0].samples
     genuine = GenuineScores.fit(mapper.map(usual.vectors)[0], usual.qualities, usual.sources)
-    blank = ScoreStatistics(mapper, {}, {}, genuine)
-    lefts, rights, scores = map(np.concatenate, zip(*_impostor_pairs(blank, groups), strict=True))
+    centre_terms = [*RANK_TERMS, *(f"{each.name}*{each.name}" for each in mapper.nuisances)]
+    blank = ScoreStatistics(
+        mapper, dict.fromkeys(centre_terms, 0), dict.fromkeys(SPREAD_TERMS, 0), genuine
+    )
+    pairs = [with_terms(blank, *each) for each in _impostor_pairs(blank, groups)]
+    return regressed(blank, pairs, len(np.unique(usual.sources)))
 
-    def values(terms: Sequence[str]) -> Scores:
-        return np.column_stack([(lefts @ blank.matrix({t: 1}) * rights).sum(axis=1) for t in terms])
 
-    def named(terms: Sequence[str], weights: Scores) -> Weights:
+def with_terms(statistics: ScoreStatistics, lefts: Traits, rights: Traits, scores: Scores) -> Pairs:
+    def values(terms: Weights) -> Scores:
+        matrices = (statistics.matrix({term: 1}) for term in terms)
+        return np.column_stack([(lefts @ each * rights).sum(axis=1) for each in matrices])
+
+    return Pairs(scores, values(statistics.centre), values(statistics.spread))
+
+
+def regressed(
+    prior: ScoreStatistics, pairs: Sequence[Pairs], people: int, ridge: float = RIDGE
+) -> ScoreStatistics:
+    """With the weights that these pairs of so many people show, and the others as they were."""
+
+    def named(terms: Weights, weights: Scores) -> Weights:
         return dict(zip(terms, weights.round(DIGITS).tolist(), strict=True))
 
-    centre_terms = [*RANK_TERMS, *(f"{each.name}*{each.name}" for each in mapper.nuisances)]
-    centre, spread = regress(scores, values(centre_terms), values(SPREAD_TERMS))
-    spread *= 1 + SPREAD_MARGIN / len(np.unique(usual.sources))
-    return replace(blank, centre=named(centre_terms, centre), spread=named(SPREAD_TERMS, spread))
+    every = Pairs(*map(np.concatenate, zip(*pairs, strict=True)))
+    centre, spread = regress(*every, [*prior.centre.values(), *prior.spread.values()], ridge)
+    spread *= 1 + SPREAD_MARGIN / people
+    return replace(prior, centre=named(prior.centre, centre), spread=named(prior.spread, spread))
 
 
-def _together(groups: Sequence[Faces]) -> SampleSet:
-    columns = zip(*((s.vectors, s.sources, s.qualities) for _, s in groups), strict=True)
+def together(sets: Sequence[SampleSet]) -> SampleSet:
+    columns = zip(*((s.vectors, s.sources, s.qualities) for s in sets), strict=True)
     return SampleSet(*map(np.concatenate, columns))
 
 
 @dataclass(frozen=True)
-class _Sets:
+class Sets:
     subspaces: Sequence[Subspace]
     traits: Traits
     people: NDArray[np.integer]
@@ -159,7 +182,7 @@ def _impostor_pairs(
     statistics: ScoreStatistics, groups: Sequence[Faces]
 ) -> Iterator[tuple[Scores, ...]]:
     rng = np.random.default_rng(0)
-    sets = [_Sets.of(statistics, _own_sets(statistics, each.samples, rng)) for each in groups]
+    sets = [Sets.of(statistics, own_sets(statistics, each.samples, rng)) for each in groups]
     usual, others = sets[0], sets[1:]
     yield usual.pairs(usual, USUAL_PAIRS, rng)
     faces = sum(len(each.people) for each in others)
@@ -168,11 +191,11 @@ def _impostor_pairs(
         yield each.pairs(each, round(share * SHARED_PAIRS), rng)
         for other in (usual, rng.choice(np.array(others))):
             yield each.pairs(other, round(share * CROSSED_PAIRS / 2), rng)
-    mixed = _Sets.of(statistics, [*_mixed_sets(statistics, groups, rng)])
+    mixed = Sets.of(statistics, [*_mixed_sets(statistics, groups, rng)])
     yield mixed.pairs(mixed, USUAL_PAIRS, rng)
 
 
-def _own_sets(
+def own_sets(
     statistics: ScoreStatistics, faces: SampleSet, rng: np.random.Generator
 ) -> list[tuple[int, Subspace]]:
     """Sets of each person's faces, at the automatic rank, and sometimes one at full rank."""
@@ -193,7 +216,7 @@ def _mixed_sets(
     statistics: ScoreStatistics, groups: Sequence[Faces], rng: np.random.Generator
 ) -> Iterator[tuple[int, Subspace]]:
     """Few people have a hundred photos, so sets of high rank mix the faces of half the people."""
-    faces = _together(groups)
+    faces = together([each.samples for each in groups])
     limit = rank_limit(faces.vectors.shape[1])
     for half in (0, 1):
         pool = faces.take(faces.sources % 2 == half)

@@ -5,7 +5,7 @@ matches, so of the others it uses nothing but that they were lower.
 """
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from facespan.decisions.scores import Scores
 
@@ -17,12 +17,21 @@ FITTED_SHARE = 0.1
 THINNING = 10
 # Heavier than the tail of a decision, so that the few worst conditions do not decide the fit.
 ROBUST_FREEDOM = 40
-# Keeps the weight of a term that hardly occurs near 0.
+# Keeps the weight of a term that hardly occurs near its prior.
 RIDGE = 1e-4
 
 
-def regress(scores: Scores, centre_terms: Terms, spread_terms: Terms) -> tuple[Scores, Scores]:
-    """The weight of each term of the centre, and of the spread. None is negative."""
+def regress(
+    scores: Scores,
+    centre_terms: Terms,
+    spread_terms: Terms,
+    priors: ArrayLike = 0,
+    ridge: float = RIDGE,
+) -> tuple[Scores, Scores]:
+    """The weight of each term of the centre, and of the spread. None is negative.
+
+    `priors` are the weights, of both in turn, that hold where the scores say nothing.
+    """
     from scipy.optimize import minimize
     from scipy.special import betaln, stdtr
 
@@ -38,7 +47,7 @@ def regress(scores: Scores, centre_terms: Terms, spread_terms: Terms) -> tuple[S
     # The terms of high ranks reach into the hundreds, which would slow the search down.
     sizes = np.sqrt(np.mean(every**2, axis=0)).clip(min=1)
     terms = np.hsplit(every / sizes, [count])
-    freedom = ROBUST_FREEDOM
+    freedom, expected = ROBUST_FREEDOM, np.asarray(priors) * sizes / scale
 
     # 2. The negative log likelihood: of a high score itself, and of the others being no higher.
     def loss(both: Scores) -> tuple[float, Scores]:
@@ -53,11 +62,13 @@ def regress(scores: Scores, centre_terms: Terms, spread_terms: Terms) -> tuple[S
         )
         slopes = (-by_z, is_high - by_z * z)
         gradient = [(weights * s / spread) @ own for s, own in zip(slopes, terms, strict=True)]
-        return weights @ each + RIDGE * both @ both, np.concatenate(gradient) + 2 * RIDGE * both
+        off = both - expected
+        return weights @ each + ridge * off @ off, np.concatenate(gradient) + 2 * ridge * off
 
     start = np.zeros(count + spread_terms.shape[1])
     start[count] = 1
     bounds = [(least, None) for least in start / 10]
+    start = np.maximum(start, expected)
     best = minimize(loss, start, jac=True, bounds=bounds, options={"maxiter": 300}).x
     best *= scale / sizes
     return best[:count], best[count:]

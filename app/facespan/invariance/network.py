@@ -82,12 +82,14 @@ class NetworkMapper:
         people: ArrayLike,
         nuisances: Sequence[Collection[str]],
         whitening: float = 0,
+        kept: Sequence[Nuisance] = (),
     ) -> Self:
         """From each vector's person, and the names of the nuisances that it has.
 
         A nuisance is left out unless several people are seen with it and several without.
         `whitening`, from 0 to below 1, damps the directions in which one person's vectors still
         vary. That helps on a rig whose crops do not suit the network, and harms ordinary photos.
+        `kept` are another mapper's nuisances. They stay as they are, and the rest is fitted.
         """
         directions = _unit(vectors)
         owners = np.unique(np.asarray(people), return_inverse=True)[1]
@@ -101,13 +103,13 @@ class NetworkMapper:
                 columns.append(posterior)
         design = np.column_stack(columns)
         conditions = np.unique(["+".join(sorted(own)) for own in nuisances], return_inverse=True)[1]
+        shifts = np.reshape([each.shift for each in kept], (-1, directions.shape[1]))
+        directions -= _logistic(_LogOdds(kept, directions.shape[1]).of(directions)) @ shifts
         means = _means(directions, design, owners, conditions)
         rest = directions - design @ means
-        return cls(
-            _row(means[0]),
-            tuple(replace(n, shift=_row(row)) for n, row in zip(fitted, means[1:], strict=True)),
-            _table(_damping(rest, owners, whitening)) if whitening else (),
-        )
+        new = (replace(n, shift=_row(row)) for n, row in zip(fitted, means[1:], strict=True))
+        damping = _table(_damping(rest, owners, whitening)) if whitening else ()
+        return cls(_row(means[0]), (*kept, *new), damping)
 
     def map(
         self, vectors: Values, known: Mapping[str, float] | None = None

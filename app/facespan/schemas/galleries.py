@@ -26,7 +26,8 @@ class SpaceSettings(Strict):
     preprocess: Preprocessing | None = None
     """Only in `pixels`; `raw` by default."""
     mapper: Name | None = None
-    """Only in `invariant`; the built-in mapper by default."""
+    """In `invariant`, a mapper on pixels: the built-in one by default. In `embedding`, a mapper on
+    the model's vectors, or null for the model's own; there it can change later."""
     dimension: Annotated[int, Field(ge=4, le=MAX_DIMENSION)] | None = None
     """Needed in `vectors`; the other spaces know their own."""
 

@@ -25,6 +25,11 @@ class TrainOptions(Strict):
     """Remove all nuisances at once, or one after another in the order of their columns."""
     discrete: list[str] = Field(default_factory=list)
     """Columns whose numbers are names, such as a lamp's number, and not quantities."""
+    model: Name | None = None
+    """Train on this face model's vectors, for the space `embedding`, and not on pixels."""
+    gallery: Name | None = None
+    """Train on this gallery's samples and named visits, with the camera as a nuisance. Its model
+    and crop apply, and the request has no body."""
 
 
 class RenderOptions(Strict):
@@ -38,7 +43,7 @@ class FeatureOptions(RenderOptions):
     mapper: Name | None = None
     """By default, the face model's own. `builtin` works on pixels, and needs no face model."""
     model: Name | None = None
-    """The face model, if it is not the default one."""
+    """The face model, if it is neither the default one nor the mapper's."""
     everyone: bool = False
     """Also the faces in the background, which are far less prominent than a photo's first."""
 
@@ -52,7 +57,7 @@ class NuisanceInfo(Model):
 
 class BeforeAfter(Model):
     before: Share
-    """On the images' own pixels."""
+    """On the images' own pixels, or on the face model's own vectors."""
     after: Share
     """On the mapper's features."""
 
@@ -81,6 +86,8 @@ class MapperFacts(Model):
     invariance: Literal["joint", "sequential"]
     crop: Crop
     """How the training images were cropped."""
+    model: str | None = None
+    """The face model whose vectors it maps. Null for a mapper on pixels."""
     dimension: int | None = None
     nuisances: list[NuisanceInfo] = Field(default_factory=list)
     metrics: Metrics | None = None

@@ -21,3 +21,5 @@ class RebuildInfo(Model):
     created_at: datetime
     error: str | None = None
     """Why it failed. The gallery then still has its old model and all of its samples."""
+    drops_mapper: str | None = None
+    """While it runs: the gallery's mapper, if that is for the old model and ends with it."""

@@ -3,6 +3,7 @@
 import random
 import threading
 from collections import OrderedDict
+from operator import attrgetter
 
 import sqlalchemy as sa
 
@@ -22,6 +23,8 @@ from facespan.subspace.basis import Basis
 
 # The cohort is drawn anew once this share of the visits is new or changed.
 COHORT_AGE = 0.2
+# A rebuild or another mapper changes every basis, and a restored database may reuse an id.
+_MADE_BY = attrgetter("name", "fingerprint", "mapped_by")
 
 
 class VisitIndex:
@@ -123,9 +126,7 @@ class VisitIndexes:
         """With every visit that any replica has stored by now, and none that is gone."""
         with self._lock:
             index = self._loaded.pop(gallery.id, None)
-            # The fingerprint changes with a rebuild, and a restored database may reuse the id.
-            known = index and (index.gallery.name, index.gallery.fingerprint)
-            if index is None or known != (gallery.name, gallery.fingerprint):
+            if index is None or _MADE_BY(index.gallery) != _MADE_BY(gallery):
                 index = VisitIndex(self._database, self._scanner, gallery)
             while self._loaded and self._held() + index.nbytes > self._budget:
                 self._loaded.popitem(last=False)

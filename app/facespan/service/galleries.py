@@ -1,5 +1,6 @@
 """Create, read, configure and erase galleries."""
 
+from dataclasses import replace
 from typing import Any
 
 from facespan.errors import Conflict, PreconditionFailed
@@ -7,6 +8,7 @@ from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings
 from facespan.service.access import Caller
 from facespan.service.context import Service
 from facespan.service.matching.thresholds import rate_in_force
+from facespan.service.models.remapping import switch_mapper
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import audit, faces, galleries
 from facespan.store.audit import Actor
@@ -26,10 +28,18 @@ def put(
     if only_new:
         raise PreconditionFailed(f"Gallery '{stored.name}' exists already.", cause="gallery_exists")
     given = asked.model_dump(exclude_unset=True)
+    can_switch = stored.settings.space == "embedding"
+    mapper = given.pop("mapper", stored.settings.mapper) if can_switch else stored.settings.mapper
     check_fixed(stored, given)
-    if changes := {key: given[key] for key in given.keys() - SpaceSettings.model_fields.keys()}:
+    space = None
+    if mapper != stored.settings.mapper:
+        settings = gallery.space.settings.model_copy(update={"mapper": mapper})
+        space = gallery.service.spaces.open(settings)
+    changes = {key: given[key] for key in given.keys() - SpaceSettings.model_fields.keys()}
+    if changes or space:
         with gallery.write(scrub=changes.get("keep_faces") is False) as change:
-            stored = _configure(change, changes)
+            switched = replace(change, gallery=switch_mapper(change, space)) if space else change
+            stored = _configure(switched, changes)
     return describe(stored), False
 
 

@@ -84,7 +84,7 @@ class OpenGallery:
     @cached_property
     def stored_space(self) -> Space:
         """For work on stored vectors alone, which must go on whatever this server makes."""
-        return self.service.spaces.open(self.settings)
+        return self.service.spaces.open(self.settings, is_stored=True)
 
     def refuse_archive(self) -> None:
         """For what would find a person in an archive without the audit of a search."""

@@ -12,7 +12,7 @@ from facespan.schemas.galleries import SpaceSettings
 from facespan.settings import Settings
 from facespan.spaces import pixels
 from facespan.spaces.embedding import EmbeddingEncoder
-from facespan.spaces.invariant import Mappers
+from facespan.spaces.mappers import Mappers
 from facespan.spaces.space import Encoder, Space
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
@@ -21,7 +21,12 @@ from facespan.subspace.basis import BasisRule, rank_limit
 # Stored galleries hold this text, so it never changes. It stands for faces that are aligned to the
 # template, whichever code finds them.
 CROP_FINGERPRINTS = {"detect": "yunet.2-8f2383e4dd3c", "aligned": "aligned"}
-ONLY_IN = {"model": "embedding", "mirror": "pixels", "preprocess": "pixels", "mapper": "invariant"}
+ONLY_IN = {
+    "model": ["embedding"],
+    "mirror": ["pixels"],
+    "preprocess": ["pixels"],
+    "mapper": ["embedding", "invariant"],
+}
 
 
 class Spaces:
@@ -35,7 +40,7 @@ class Spaces:
 
     def of(self, gallery: Gallery) -> Space:
         """The gallery's space, if this server still makes the vectors that it holds."""
-        space = self.open(gallery.settings)
+        space = self.open(gallery.settings, is_stored=True)
         if space.fingerprint != gallery.fingerprint:
             raise SpaceChanged(
                 f"The gallery's samples were made by {gallery.fingerprint}, but this server has "
@@ -50,11 +55,13 @@ class Spaces:
             )
         return space
 
-    def open(self, asked: SpaceSettings) -> Space:
-        for field, owner in ONLY_IN.items():
-            if getattr(asked, field) is not None and asked.space != owner:
+    def open(self, asked: SpaceSettings, *, is_stored: bool = False) -> Space:
+        """A gallery that `is_stored` keeps its mapper, even if the model's files are replaced."""
+        for field, owners in ONLY_IN.items():
+            if getattr(asked, field) is not None and asked.space not in owners:
+                owner = " or ".join(owners)
                 raise Invalid(f"`{field}` belongs to the space {owner}, not to {asked.space}.")
-        space = self._build(asked)
+        space = self._build(asked, is_stored)
         if asked.dimension not in (None, space.dimension):
             raise Invalid(
                 f"The space {asked.space} has dimension {space.dimension}, not {asked.dimension}. "
@@ -67,17 +74,10 @@ class Spaces:
             )
         return space
 
-    def _build(self, asked: SpaceSettings) -> Space:
+    def _build(self, asked: SpaceSettings, is_stored: bool) -> Space:
         match asked.space:
             case "embedding":
-                embedder = self.models.embedder(asked.model)
-                card = embedder.card
-                settings = asked.model_copy(update={"model": card.name})
-                rule = card.scores.rule(asked.rank)
-                space = _of_images(settings, EmbeddingEncoder(embedder), rule)
-                if asked.crop == "aligned":
-                    card = card.model_copy(update={"scores": card.scores.for_aligned_crops()})
-                return replace(space, card=card)
+                return self._embedding(asked, is_stored)
             case "pixels":
                 mirror, preprocess = asked.mirror is not False, asked.preprocess or "raw"
                 return _of_images(
@@ -88,7 +88,7 @@ class Spaces:
                     ),
                 )
             case "invariant":
-                encoder = self.mappers.encoder(asked.mapper)
+                encoder = self.mappers.on_pixels(asked.mapper)
                 settings = asked.model_copy(update={"mapper": encoder.name})
                 return _of_images(settings, encoder, BasisRule(asked.rank), encoder.mapper_id)
             case "vectors":
@@ -96,6 +96,22 @@ class Spaces:
                     raise Invalid("The space vectors needs `dimension`, the length of a vector.")
                 fingerprint = f"vectors-{asked.dimension}"
                 return Space(asked, asked.dimension, fingerprint, BasisRule(asked.rank), None)
+
+    def _embedding(self, asked: SpaceSettings, is_stored: bool) -> Space:
+        rig = self.mappers.on_vectors(asked.mapper) if asked.mapper else None
+        embedder = self.models.embedder(asked.model or (rig.file.about.model if rig else None))
+        card = embedder.card
+        if rig:
+            if not is_stored:
+                rig.check(card, asked.crop)
+            card = card.model_copy(update={"scores": rig.file.scores})
+        elif asked.crop == "aligned":
+            card = card.model_copy(update={"scores": card.scores.for_aligned_crops()})
+        settings, rule = asked.model_copy(update={"model": card.name}), card.scores.rule(asked.rank)
+        space = _of_images(
+            settings, EmbeddingEncoder(embedder), rule, rig.mapper_id if rig else None
+        )
+        return replace(space, card=card)
 
 
 def _of_images(

@@ -1,26 +1,27 @@
 """The `invariant` space: a face is what a mapper makes of its pixels."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from pydantic import ValidationError
 
 from facespan.detection import crops
 from facespan.detection.faces import Face
-from facespan.errors import Conflict, Invalid
+from facespan.errors import Invalid
 from facespan.invariance import file
 from facespan.invariance.eigenfaces import SIDE
 from facespan.invariance.mapper import Mapper
+from facespan.invariance.nuisances import Nuisance
 from facespan.media.picture import Picture
 from facespan.schemas.mappers import BUILT_IN, MapperFacts, MapperInfo
 from facespan.spaces.space import OneByOne, Vector
 from facespan.store import mappers
-from facespan.store.database import Database
 
 BUILT_IN_FILE = "builtin.npz"
-CACHED_MAPPERS = 4  # Each takes up to 25 MB.
 
 
 class Cropper(OneByOne):
@@ -65,33 +66,6 @@ class InvariantEncoder(OneByOne):
         return None if square is None else self.mapper.map(square[None])[0][0]
 
 
-class Mappers:
-    """Finds mappers by name. They never change, so those in use stay unpacked."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._unpacked = lru_cache(CACHED_MAPPERS)(self._unpack)
-
-    def encoder(self, name: str | None) -> InvariantEncoder:
-        if name is None or name == BUILT_IN:
-            return built_in()[0]
-        with self._database.read() as connection:
-            stored = mappers.get(connection, name)
-        if stored.info.digest is None:
-            advice = stored.info.error or "Wait until it is ready."
-            raise Conflict(
-                f"The mapper '{name}' has the status {stored.info.status}. {advice}",
-                cause="mapper_not_ready",
-                mapper=name,
-            )
-        return self._unpacked(name, stored.id, stored.info.digest)
-
-    def _unpack(self, name: str, mapper_id: int, digest: str) -> InvariantEncoder:
-        with self._database.read() as connection:
-            data = mappers.file(connection, mapper_id)
-        return InvariantEncoder(name, mapper_id, digest, file.load(data)[0])
-
-
 @cache
 def built_in() -> tuple[InvariantEncoder, MapperInfo]:
     data = files("facespan.invariance").joinpath(BUILT_IN_FILE).read_bytes()
@@ -103,15 +77,16 @@ def built_in() -> tuple[InvariantEncoder, MapperInfo]:
 def unpack(data: bytes) -> tuple[Mapper, MapperFacts]:
     """The mapper and its description, from a file that need not be trusted."""
     mapper, about = file.load(data)
-    nuisances = [
-        vars(each) | {"kind": "discrete" if each.discrete else "continuous"}
-        for each in mapper.nuisances
-    ]
+    nuisances = describe_nuisances(mapper.nuisances)
     facts = about | {"dimension": mapper.dimension, "nuisances": nuisances}
     try:
         return mapper, MapperFacts.model_validate_json(json.dumps(facts))
     except ValidationError as error:
         raise Invalid("The mapper's file is damaged: its description is not valid.") from error
+
+
+def describe_nuisances(nuisances: Iterable[Nuisance]) -> list[dict[str, Any]]:
+    return [vars(n) | {"kind": "discrete" if n.discrete else "continuous"} for n in nuisances]
 
 
 def _unless_flat(square: crops.Grey) -> Vector | None:

@@ -132,7 +132,7 @@ def _still_the_same(before: Gallery, now: Gallery | None) -> Gallery:
         raise _not_found(before.name)
     if (now.fingerprint, now.mapped_by) != (before.fingerprint, before.mapped_by):
         raise Conflict(
-            f"Gallery '{before.name}' switched to another model during this request. Try again.",
+            f"Gallery '{before.name}' switched its model or mapper during this request. Try again.",
             cause=REBUILT,
         )
     return now
@@ -182,6 +182,12 @@ def set_mapper(connection: sa.Connection, gallery: Gallery, mapper: str | Remapp
     mapped_by, remapping = (mapper, None) if isinstance(mapper, str) else ("", asdict(mapper))
     update = sa.update(galleries).where(galleries.c.id == gallery.id)
     connection.execute(update.values(mapped_by=mapped_by, remapping=remapping))
+
+
+def pin_mapper(connection: sa.Connection, gallery: Gallery, mapper_id: int | None) -> None:
+    """Record which trained mapper it uses, so that this is exported with it and not erased."""
+    update = sa.update(galleries).where(galleries.c.id == gallery.id)
+    connection.execute(update.values(mapper_id=mapper_id))
 
 
 def delete(connection: sa.Connection, gallery: Gallery) -> None:

@@ -42,6 +42,24 @@ def angles(gallery, photos):
     return {each.subject: each.angle for each in gallery.identify(photos).candidates}
 
 
+def test_a_trained_mapper_outlasts_a_rebuild_only_with_its_own_model(two_model_server, export):
+    client = two_model_server.client
+    gallery, rebuild = restored(client, export, "rig"), client.rebuild("rig")
+    gallery.erase_subjects([each.subject for each in gallery.subjects()][16:])
+    mapper = client.mapper("rig").train_on_gallery("rig")
+    gallery.use_mapper(mapper.wait().mapper)
+    with pytest.raises(errors.Invalid, match="was trained on the vectors of sface"):
+        client.gallery("other").create(model=SECOND_MODEL, mapper="rig")
+
+    rebuild.start("sface").wait()
+    assert gallery.info().mapper == "rig"
+    started = client.http.post(f"{gallery.path}/rebuild", json={"model": SECOND_MODEL})
+    assert started.json()["drops_mapper"] == "rig"
+    rebuild.wait()
+    assert (gallery.info().model, gallery.info().mapper) == (SECOND_MODEL, None)
+    mapper.erase()
+
+
 def test_a_rebuilt_gallery_names_its_people_and_can_be_rebuilt_back(
     tmp_path, two_model_server, export, people
 ):

@@ -13,7 +13,7 @@ from facespan.settings import Limits
 ROW_BYTES = 512  # Allowed in the labels for each file: ample for a path, a name and some numbers.
 _BINARY = {"type": "string", "format": "binary"}
 TRAINING_BODY = {
-    "required": True,
+    "required": False,
     "content": {
         "multipart/form-data": {
             "schema": {

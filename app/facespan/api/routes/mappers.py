@@ -8,7 +8,7 @@ from fastapi import Path, Query, Request, Response
 from facespan import errors
 from facespan.api import routing
 from facespan.api.bodies.training_form import TRAINING_BODY, read_form
-from facespan.api.bodies.uploads import OneSet, needs_set
+from facespan.api.bodies.uploads import OneSet, chunks, needs_set
 from facespan.api.routing import CallerDep, ServiceDep, needs
 from facespan.schemas.base import Name
 from facespan.schemas.mappers import (
@@ -20,6 +20,7 @@ from facespan.schemas.mappers import (
     RenderOptions,
     TrainOptions,
 )
+from facespan.service.open_gallery import OpenGallery
 from facespan.service.training import features, mappers, train
 from facespan.service.training.files import Spool
 
@@ -49,6 +50,7 @@ def map_faces(
         errors.BadLabels,
         errors.Unreadable,
         errors.Conflict,
+        errors.NotFound,
         errors.ModelsUnavailable,
         whole_server=True,
         body="training",
@@ -65,7 +67,14 @@ def train_mapper(
 
     `labels` is a CSV with the columns `file`, `subject` and one for each nuisance. With
     `crop=detect`, a folder for each person is enough: yaw and light are then estimated.
+
+    The mapper works on pixels, unless `model` or `gallery` is given. It then works on the face
+    model's vectors, needs no nuisance column, and can be used by a gallery in `embedding`.
     """
+    if options.gallery:
+        if any(chunks(request)):
+            raise errors.Invalid("Train either on a `gallery` or on files, not on both.")
+        return train.start_from_gallery(OpenGallery(service, caller, options.gallery), options)
     with ExitStack() as unless_started:
         spool = unless_started.enter_context(closing(Spool(service.settings)))
         labels = read_form(request, spool, service.settings)

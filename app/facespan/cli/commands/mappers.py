@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from facespan.cli.options import AsJson, Cropping, Yes, confirm
+from facespan.cli.options import AsJson, Cropping, InGallery, Yes, confirm
 from facespan.cli.output import count, facts, note, print_json, progress, say, table
 from facespan.client import Client
+from facespan.errors import Invalid
 from facespan.schemas.mappers import BUILT_IN, MapperInfo, Metrics
 
 MapperName = Annotated[str, Argument(help="The mapper's name.")]
@@ -19,7 +20,15 @@ app = typer.Typer()
 @app.command()
 def train(
     mapper: MapperName,
-    images: Annotated[Path, Argument(exists=True, help="A folder or a zip.")],
+    images: Annotated[Path | None, Argument(exists=True, help="A folder or a zip.")] = None,
+    gallery: Annotated[
+        str | None,
+        Option("--gallery", "-g", metavar="NAME", help="Train on its samples and visits instead."),
+    ] = None,
+    model: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Train on this face model's vectors, and not on pixels."),
+    ] = None,
     labels: Annotated[
         Path | None,
         Option(
@@ -45,17 +54,23 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a mapper that removes your own cameras' pose and lighting."""
+    if bool(images) == bool(gallery) or (gallery and (model or labels or crop or discrete)):
+        raise Invalid("Give either images and their options, or --gallery alone.")
     with Client() as client:
         target = client.mapper(mapper)
-        with progress("Uploading", None):
-            target.train(
-                images,
-                labels,
-                crop=crop,
-                transform=transform,
-                invariance=invariance,
-                discrete=discrete,
-            )
+        if gallery:
+            target.train_on_gallery(gallery)
+        elif images:
+            with progress("Uploading", None):
+                target.train(
+                    images,
+                    labels,
+                    model=model,
+                    crop=crop,
+                    transform=transform,
+                    invariance=invariance,
+                    discrete=discrete,
+                )
         try:
             with progress("Training", 1) as show_share:
                 info = target.wait(show_share) if wait else target.info()
@@ -63,6 +78,21 @@ def train(
             note("Training goes on. `facespan mapper show` follows it, and `erase` stops it.")
             raise
     _show(info, as_json)
+
+
+@app.command()
+def use(
+    mapper: Annotated[str | None, Argument(help="One on the face model's vectors.")] = None,
+    gallery: InGallery = "default",
+    drop: Annotated[bool, Option("--drop", help="Go back to the face model's own.")] = False,
+) -> None:
+    """Make a gallery take up a mapper, or drop it. Nobody needs to enroll again."""
+    if bool(mapper) == drop:
+        raise Invalid("Give either a mapper or --drop.")
+    with Client() as client:
+        info = client.gallery(gallery).use_mapper(mapper)
+    own = f"of the model {info.model}"
+    say(f"The gallery {gallery} uses the mapper {info.mapper or own}.")
 
 
 @app.command("list")
@@ -74,9 +104,10 @@ def list_mappers(as_json: AsJson = False) -> None:
         print_json(mappers)
     else:
         rows = [
-            (m.mapper, _status(m), [n.name for n in m.nuisances], m.created_at) for m in mappers
+            (m.mapper, _status(m), [n.name for n in m.nuisances], m.created_at, m.model or "pixels")
+            for m in mappers
         ]
-        table(["Mapper", "Status", "Nuisances", "Created"], rows)
+        table(["Mapper", "Status", "Nuisances", "Created", "Works on"], rows)
 
 
 @app.command()
@@ -103,7 +134,9 @@ def _show(info: MapperInfo, as_json: bool) -> None:
     if as_json:
         print_json(info)
         return
-    plain_fields = {"error", "transform", "invariance", "crop", "dimension"}
+    plain_fields = {"error", "model", "crop", "dimension"} | (
+        set() if info.model else {"transform", "invariance"}
+    )
     nuisances = [f"{each.name} ({count(len(each.values), 'value')})" for each in info.nuisances]
     facts(
         {"mapper": info.mapper, "status": _status(info), "nuisances": nuisances or None}

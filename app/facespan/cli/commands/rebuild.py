@@ -32,6 +32,8 @@ def rebuild(
         try:
             if model:
                 job.start(model)
+                if mapper := job.info().drops_mapper:
+                    note(f"The mapper {mapper} is for the old model, so the gallery will drop it.")
             with progress("Rebuilding", 1) as show_share:
                 info = job.wait(show_share) if wait else job.info()
         except Conflict as error:

@@ -53,10 +53,10 @@ export function rankField() {
   return field("Rank", input, "Directions kept for each set: auto, full or a number.");
 }
 
-/** The models and mappers that the server has. */
+/** The models, and the mappers on pixels, that the server has. */
 export async function spaceChoices() {
   const [{ models }, { mappers }] = await Promise.all([read(["models"]), read(["mappers"])]);
-  return { models, mappers: mappers.filter(({ status }) => status === "ready") };
+  return { models, mappers: mappers.filter(({ status, model }) => status === "ready" && !model) };
 }
 
 /** A choice among the `offered` spaces, followed by the fields that belong to the chosen one. */

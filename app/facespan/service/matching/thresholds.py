@@ -53,7 +53,8 @@ class Thresholds:
         """
         if gallery is None:
             return ImpostorModel(space.statistics)
-        return self._cached(mixed, gallery.id, gallery.fingerprint).current(gallery, space)
+        cached = self._cached(mixed, gallery.id, gallery.fingerprint, gallery.mapped_by)
+        return cached.current(gallery, space)
 
 
 class _CachedModel:

@@ -20,6 +20,7 @@ from facespan.schemas.rebuilds import RebuildInfo
 from facespan.service.context import Service
 from facespan.service.enrollment.samples import subspace_of
 from facespan.service.jobs import Lease
+from facespan.service.models.remapping import adopt
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.visits.samples import encode_visits_again
 from facespan.service.workers import Workers
@@ -47,7 +48,7 @@ def start(gallery: OpenGallery, model: str) -> RebuildInfo:
             f"Only a gallery in the space embedding has a model, and '{gallery.name}' is in the "
             f"space {settings.space}."
         )
-    space = service.spaces.open(settings.model_copy(update={"model": model, "dimension": None}))
+    space = _target(gallery, model)
     embedder = service.spaces.models.embedder(model)
     embedder.load()
     with gallery.read() as reading:
@@ -69,12 +70,13 @@ def start(gallery: OpenGallery, model: str) -> RebuildInfo:
         encode_visits_again(replace(gallery), lambda: lease.is_closing)
 
     service.jobs.submit(job, run)
-    return info
+    return _with_dropped_mapper(gallery, info)
 
 
 def describe(gallery: OpenGallery) -> RebuildInfo:
     with gallery.read() as reading:
-        return rebuilds.get(reading.connection, reading.gallery)
+        info = rebuilds.get(reading.connection, reading.gallery)
+    return _with_dropped_mapper(gallery, info)
 
 
 def cancel(gallery: OpenGallery) -> None:
@@ -83,6 +85,21 @@ def cancel(gallery: OpenGallery) -> None:
             raise Conflict("The rebuild is done. To undo it, rebuild with the earlier model.")
         rebuilds.delete(change.connection, change.gallery)
         change.audit("cancel_rebuild")
+
+
+def _target(gallery: OpenGallery, model: str) -> Space:
+    """A trained mapper is of no use on other vectors than those that it was trained on."""
+    spaces = gallery.service.spaces
+    asked = gallery.settings.model_copy(update={"model": model, "dimension": None})
+    space = spaces.open(asked.model_copy(update={"mapper": None}))
+    return spaces.open(asked) if space.fingerprint == gallery.stored.fingerprint else space
+
+
+def _with_dropped_mapper(gallery: OpenGallery, info: RebuildInfo) -> RebuildInfo:
+    mapper = gallery.settings.mapper
+    if mapper and info.status == "running" and not _target(gallery, info.model).settings.mapper:
+        return info.model_copy(update={"drops_mapper": mapper})
+    return info
 
 
 def _require_faces(connection: sa.Connection, gallery: Gallery) -> None:
@@ -143,10 +160,7 @@ class _Rebuild:
             for ids in self._subject_pages(connection)[0]:
                 self._lease.advance(STAGING_SHARE)
                 self._switch_subjects(connection, gallery, ids)
-            change = {"model": self._space.settings.model, "dimension": self._space.dimension}
-            settings = gallery.settings.model_copy(update=change)
-            galleries.configure(connection, gallery, settings, self._space.fingerprint)
-            galleries.set_mapper(connection, gallery, self._space.mapped_by)
+            adopt(connection, gallery, self._space)
             rebuilds.clear_staged(connection, self._lease.job)
             jobs.finish(connection, self._lease.job, "done")
 

@@ -1,9 +1,12 @@
-"""Compute a gallery's bases again from its samples, after its model's card has got another mapper.
+"""Compute a gallery's bases again from its samples, with another mapper.
 
-A server does this when it starts. Each page of subjects or visits is one transaction under the
-gallery's lock, which also records how far the work has come. So replicas that start together share
-it, and a server that is stopped midway goes on from there. Until it is done, and from then on with
-any other mapper, `Spaces.of` refuses the gallery: bases of two mappers never meet.
+A user's change of the mapper is one transaction, and searches use the old bases until it ends.
+
+A server also does this when it starts, if a model's card has got another mapper. Each page of
+subjects or visits is one transaction under the gallery's lock, which also records how far the work
+has come. So replicas that start together share it, and a server that is stopped midway goes on from
+there. Until it is done, and from then on with any other mapper, `Spaces.of` refuses the gallery:
+bases of two mappers never meet.
 """
 
 import logging
@@ -15,8 +18,9 @@ import sqlalchemy as sa
 from facespan.errors import Conflict, FacespanError
 from facespan.service.context import Service
 from facespan.service.enrollment.samples import subspace_of
+from facespan.service.open_gallery import Transaction
 from facespan.spaces.space import Space
-from facespan.store import galleries, samples, subjects
+from facespan.store import galleries, rebuilds, samples, subjects
 from facespan.store.galleries import Gallery, Remapping
 from facespan.store.visits import bases, reading, writing
 from facespan.subspace.basis import SampleSet, estimate
@@ -24,6 +28,30 @@ from facespan.subspace.basis import SampleSet, estimate
 log = logging.getLogger(__name__)
 
 SAMPLES_PER_PAGE, VISITS_PER_PAGE = 5000, 500
+
+
+def switch_mapper(change: Transaction, space: Space) -> Gallery:
+    """Give the gallery the mapper of this space, which is otherwise its own."""
+    connection, gallery = change.connection, change.gallery
+    if (last := rebuilds.find(connection, gallery)) and last.status == "running":
+        raise Conflict(
+            "The mapper cannot change during a rebuild. Wait, or cancel that.",
+            cause="rebuild_running",
+        )
+    progress: Remapping | None = Remapping(space.mapped_by)
+    while progress:
+        progress = _next_page(connection, gallery, space, progress)
+    change.audit("switch_mapper")
+    return adopt(connection, gallery, space)
+
+
+def adopt(connection: sa.Connection, gallery: Gallery, space: Space) -> Gallery:
+    """Record that this space has made all the gallery's vectors and bases."""
+    galleries.set_mapper(connection, gallery, space.mapped_by)
+    galleries.pin_mapper(connection, gallery, space.mapper_id)
+    change = space.settings.model_dump(include={"model", "dimension", "mapper"})
+    settings = gallery.settings.model_copy(update=change)
+    return galleries.configure(connection, gallery, settings, space.fingerprint)
 
 
 def remap_galleries(service: Service) -> None:

@@ -21,23 +21,14 @@ from facespan.service.intake.inputs import InputFaces, Inputs, in_use, nothing_u
 from facespan.service.metrics import stage
 from facespan.service.models.faces import BYTES_PER_VALUE
 from facespan.service.training.labels_csv import number
-from facespan.spaces.invariant import CROPPER
+from facespan.spaces.invariant import CROPPER, InvariantEncoder
 from facespan.spaces.space import Space
 from facespan.subspace.basis import BasisRule
 from facespan.tabular.reader import label
 
 
 def features(service: Service, inputs: Inputs, options: FeatureOptions) -> Features:
-    mapper: Mapper | LabelledMapper
-    if options.mapper is None:
-        space = service.spaces.open(SpaceSettings(model=options.model, crop=options.crop))
-        assert space.statistics
-        mapper = LabelledMapper(space.statistics.mapper)
-    elif options.model:
-        raise Invalid(f"The mapper '{options.mapper}' works on pixels, and takes no `model`.")
-    else:
-        mapper = service.spaces.mappers.encoder(options.mapper).mapper
-        space = _squares(options.crop)
+    mapper, space = _choose(service, options)
     known = _parse_known(mapper.nuisances, options.known)
     processed = _read(service, inputs, space, options.everyone)
     faces = in_use(processed)
@@ -64,7 +55,7 @@ def features(service: Service, inputs: Inputs, options: FeatureOptions) -> Featu
 
 def render(service: Service, name: str, inputs: Inputs, options: RenderOptions) -> bytes:
     """A PNG of the set's first face: a row for each nuisance, a column for each of its values."""
-    mapper = service.spaces.mappers.encoder(name).mapper
+    mapper = service.spaces.mappers.on_pixels(name).mapper
     known = _parse_known(mapper.nuisances, options.known)
     processed = _read(service, inputs, _squares(options.crop), everyone=False)
     square = in_use(processed)[0].vector
@@ -75,6 +66,18 @@ def render(service: Service, name: str, inputs: Inputs, options: RenderOptions) 
             cv2.resize(face, tile.shape, tile, interpolation=cv2.INTER_CUBIC)
             cv2.normalize(tile, tile, 0, 1, cv2.NORM_MINMAX)
     return crops.png(np.block([list(tiles) for tiles in sheet]))
+
+
+def _choose(service: Service, options: FeatureOptions) -> tuple[Mapper | LabelledMapper, Space]:
+    """The mapper, and the space that gives its inputs."""
+    mappers, name = service.spaces.mappers, options.mapper
+    if name and not options.model and isinstance(found := mappers.find(name), InvariantEncoder):
+        return found.mapper, _squares(options.crop)
+    space = service.spaces.open(SpaceSettings(model=options.model, crop=options.crop, mapper=name))
+    assert space.rule.mapper
+    return mappers.on_vectors(name).file.labelled if name else LabelledMapper(
+        space.rule.mapper
+    ), space
 
 
 def _squares(crop: Crop) -> Space:

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import sqlalchemy as sa
+from numpy.typing import NDArray
 
 from facespan.store.arrays import as_subspace, unpack
 from facespan.store.galleries import Gallery
 from facespan.store.visits.reading import SUBSPACE
 from facespan.store.visits.removing import WITH_VECTORS
-from facespan.store.visits.tables import visits
+from facespan.store.visits.tables import visit_samples, visits
 from facespan.subspace.basis import Basis, Subspace
 
 _NUMBERS = sa.select(visits.c.number).where(
@@ -32,6 +34,38 @@ class Change(NamedTuple):
     revision: int
     basis: Basis | None
     """None if it is of another model than the gallery's."""
+
+
+class BestSample(NamedTuple):
+    id: str
+    """That of its visit."""
+    camera: str
+    quality: float
+    vector: NDArray[np.float32]
+
+
+def best_samples(
+    connection: sa.Connection, gallery: Gallery, subject_id: int, limit: int
+) -> list[BestSample]:
+    """Of a subject's latest named visits, so many at each camera. A print is left out."""
+    place = sa.func.row_number().over(partition_by=visits.c.camera, order_by=visits.c.number.desc())
+    named = (
+        sa.select(*visits.c["number", "id", "camera"], place.label("place"))
+        .where(visits.c.subject_id == subject_id, WITH_VECTORS)
+        .where(visits.c.decision == "match", visits.c.verdict != "spoof")
+        .where(visits.c.fingerprint == gallery.fingerprint)
+        .subquery()
+    )
+    query = (
+        sa.select(*named.c["id", "camera"], *visit_samples.c["quality", "vector"])
+        .join_from(named, visit_samples, visit_samples.c.visit == named.c.number)
+        .where(named.c.place <= limit, visit_samples.c.position == 0)
+        .order_by(named.c.number)
+    )
+    return [
+        BestSample(visit_id, camera, quality, unpack(vector, 1)[0])
+        for visit_id, camera, quality, vector in connection.execute(query)
+    ]
 
 
 def since(connection: sa.Connection, gallery: Gallery, revision: int, limit: int) -> list[Change]:

@@ -27,17 +27,18 @@ export function mappersView() {
 
   repeat(update, status);
   return [
-    heading("Mappers", "A mapper removes nuisances, such as pose and light, from a face's pixels."),
+    heading("Mappers", "A mapper removes nuisances, such as pose and light, from a face."),
     status,
     cards,
     h("p.muted", withCode("Train one for your own cameras with `facespan mapper train`.")),
   ];
 }
 
-function mapperCard({ mapper, status, nuisances }) {
+function mapperCard({ mapper, status, model, nuisances }) {
   const content = [
     h("div.row.between", h("h2", mapper), badge(...STATUSES[status])),
     h("p.muted", nuisances.map(({ name }) => name).join(", ")),
+    h("p.muted", model ? `On the vectors of ${model}` : "On pixels"),
   ];
   return linkTo(["mappers", mapper], content, { class: "card" });
 }

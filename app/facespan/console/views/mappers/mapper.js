@@ -3,7 +3,16 @@
 import { call, read } from "../../core/api.js";
 import { confirmErasing } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
-import { button, card, facts, heading, moment, notice, table } from "../../core/elements.js";
+import {
+  button,
+  card,
+  facts,
+  heading,
+  moment,
+  notice,
+  table,
+  withCode,
+} from "../../core/elements.js";
 import { count, percent } from "../../core/format.js";
 import { repeat } from "../../core/live.js";
 import { redirect, refresh } from "../../core/navigation.js";
@@ -23,20 +32,30 @@ export async function mapperView(name) {
       done: () => redirect(["mappers"]),
     });
   const body = {
-    ready: () => [renderer(info), measurements(info)],
+    ready: () => [info.model ? usage(info) : renderer(info), measurements(info)],
     training: () => progress(path),
     failed: () => notice("bad", "Training failed.", h("p", info.error)),
   };
   const origin = isBuiltIn ? "built in" : moment(info.created_at);
+  const kind = info.model ?? `${info.transform} · ${info.invariance}`;
   return [
     heading(
       info.mapper,
-      [`${info.transform} · ${info.invariance} · `, origin],
+      [`${kind} · `, origin],
       mayErase && button("Erase mapper", askToErase, "danger"),
     ),
     body[info.status](),
     info.skipped > 0 && skippedFiles(info),
   ];
+}
+
+function usage({ model, nuisances }) {
+  const values = nuisances.map(({ name, values }) => [name, values.join(", ")]);
+  return card(
+    `On the vectors of ${model}`,
+    h("p", withCode("A gallery takes it up with `facespan mapper use`, without enrolling again.")),
+    values.length > 0 && table(["Nuisance", "Values"], values),
+  );
 }
 
 function progress(path) {
@@ -53,7 +72,7 @@ function progress(path) {
   return card("Training", bar, status);
 }
 
-function measurements({ metrics, dimension }) {
+function measurements({ metrics, model, dimension }) {
   if (!metrics) return null;
   const { rank1, discriminability: share } = metrics;
   return card(
@@ -65,7 +84,7 @@ function measurements({ metrics, dimension }) {
       Dimension: dimension,
     }),
     table(
-      ["Measure", "Pixels", "Mapped"],
+      ["Measure", model ?? "Pixels", "Mapped"],
       [
         ["Named from one enrolled picture", percent(rank1.before), percent(rank1.after)],
         ["Variance that lies between people", percent(share.before), percent(share.after)],
