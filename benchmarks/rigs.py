@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.harness import serving, table
 from facespan.client import Client
 from facespan.client.gallery import Gallery
-from facespan.errors import NothingUsable
+from facespan.client.sets import Vectors
 from facespan.invariance.metrics import rank1
 from testkit import datasets, people, rigs
 from testkit.embeddings import Photo
@@ -30,6 +30,13 @@ class Faces(NamedTuple):
     vectors: np.ndarray
     """The network's own."""
     people: np.ndarray
+    qualities: np.ndarray
+
+    def take(self, which) -> "Faces":
+        return Faces(*(column[which] for column in self))
+
+    def as_set(self) -> Vectors:
+        return Vectors(self.vectors, qualities=self.qualities)
 
     def errors(self, client: Client, **options) -> tuple[float, float]:
         """Of rank-1 with one image enrolled: on these vectors, and on their features."""
@@ -42,9 +49,10 @@ def embed(client: Client, photos: Sequence[Sequence[Photo]], crop: str = "detect
     """The most prominent face of each photo that has one."""
     owners = [person for person, own in enumerate(photos) for _ in own]
     found = client.faces([photo for own in photos for photo in own], crop=crop).faces
-    first = {each.index: each.vector for each in reversed(found)}
+    first = {each.index: each for each in reversed(found)}
     numbers = np.unique([owners[index] for index in first], return_inverse=True)[1]
-    return Faces(np.array(list(first.values())), numbers)
+    vectors, qualities = zip(*((each.vector, each.quality) for each in first.values()), strict=True)
+    return Faces(np.array(vectors), numbers, np.array(qualities))
 
 
 def _data_sets() -> Iterator[tuple[str, Mapping[str, Sequence[Photo]]]]:
@@ -74,23 +82,17 @@ def default_features(client: Client) -> None:
     table("Named at rank 1, with one image of each person enrolled", header, rows())
 
 
-def decisions(galleries: Sequence[Gallery], rig: rigs.Rig) -> list[str]:
+def decisions(galleries: Sequence[Gallery], probes: Faces) -> list[str]:
     """Each gallery has every so many of the people. All the others are strangers to it."""
     known, strangers = [], []
     for part, gallery in enumerate(galleries):
-        for person, own in enumerate(rig):
-            is_enrolled = person % len(galleries) == part
-            for shot in own[ENROLLED_EACH:]:
-                try:
-                    answer = gallery.identify([shot.file])
-                except NothingUsable:
-                    known += [False] * is_enrolled
-                    continue
-                if is_enrolled:
-                    known.append(answer.subject == str(person))
-                else:
-                    chance = min(each.false_match_chance for each in answer.candidates)
-                    strangers.append((answer.subject is not None, chance <= LOOSE_RATE))
+        for place, person in enumerate(probes.people):
+            answer = gallery.identify(probes.take([place]).as_set())
+            if person % len(galleries) == part:
+                known.append(answer.subject == str(person))
+            else:
+                chance = min(each.false_match_chance for each in answer.candidates)
+                strangers.append((answer.subject is not None, chance <= LOOSE_RATE))
     named, loosely = np.sum(strangers, axis=0)
     return [f"{1 - np.mean(known):.0%}", f"{named} and {loosely} of {len(strangers)}"]
 
@@ -100,14 +102,17 @@ def rig_row(client: Client, name: str, rig: rigs.Rig, crop: str) -> Sequence[obj
     mapper = rigs.train(client, name, fitted, crop).wait().mapper
     faces = embed(client, [[shot.file for shot in own] for own in tested], crop)
     raw, mapped = faces.errors(client, mapper=mapper, crop=crop)
+
     galleries = [new_gallery(client, crop=crop) for _ in range(2)]
-    for person, own in enumerate(tested):
-        files = [shot.file for shot in own[:ENROLLED_EACH]]
-        galleries[person % 2].enroll(str(person), files, force=True)
-    before = decisions(galleries, tested)
+    is_probe = np.ones(len(faces.people), bool)
+    for person in np.unique(faces.people):
+        enrolled = np.flatnonzero(faces.people == person)[:ENROLLED_EACH]
+        galleries[person % 2].enroll(str(person), faces.take(enrolled).as_set(), force=True)
+        is_probe[enrolled] = False
+    before = decisions(galleries, faces.take(is_probe))
     for gallery in galleries:
         gallery.use_mapper(mapper)
-    after = decisions(galleries, tested)
+    after = decisions(galleries, faces.take(is_probe))
     return name, raw, mapped, f"{1 - mapped / raw:.0%}", *before, *after
 
 
@@ -116,6 +121,7 @@ def trained_mappers(client: Client) -> None:
         for name, load in (("PIE", rigs.pie), ("Yale", rigs.yale)):
             yield rig_row(client, f"{name}, stretched", load(SHOTS_EACH, placed=False), "aligned")
             yield rig_row(client, f"{name}, placed", load(SHOTS_EACH, placed=True), "aligned")
+            yield rig_row(client, f"{name}, detected", load(SHOTS_EACH, placed=False), "detect")
 
     header = ["rig", "rank-1 errors: raw", "mapped", "errors removed"]
     header += [

@@ -87,7 +87,7 @@ def fit_rig(
 
     def fitted_on(which: NDArray[np.bool_]) -> ScoreStatistics:
         own = faces.take(which)
-        labels = [conditions[place] for place in np.flatnonzero(which)]
+        labels = [conditions[place] for place in np.flatnonzero(which).tolist()]
         mapper = NetworkMapper.fit(
             own.vectors, own.sources, labels, WHITENING, card.mapper.nuisances
         )

@@ -51,7 +51,8 @@ def test_it_names_more_of_the_people_that_it_never_saw(sqlite_client, rig, mappe
     info = mapper.info()
     assert (info.model, info.dimension, info.metrics.subjects) == ("sface", 128, FITTED)
     assert info.metrics.rank1.after > info.metrics.rank1.before
-    faces = Faces(np.vstack(vectors[FITTED:]), np.repeat(np.arange(TESTED), SHOTS))
+    people = np.repeat(np.arange(TESTED), SHOTS)
+    faces = Faces(np.vstack(vectors[FITTED:]), people, np.ones(len(people)))
     raw, mapped = faces.errors(sqlite_client, mapper=mapper.name, crop="aligned")
     assert mapped < 0.8 * raw
 
