@@ -1,8 +1,10 @@
 from functools import partial
 
+import numpy as np
 from playwright.sync_api import expect
 
 from facespan import synthetic
+from testkit.live import new_gallery
 
 
 def test_a_slider_redraws_the_face(tab, sqlite_client):
@@ -72,3 +74,15 @@ def test_a_mapper_is_used_with_the_crop_that_it_was_trained_on(tab, sqlite_clien
     tab.confirm("Erase")
     expect(tab.heading("Mappers")).to_be_visible()
     assert "lamps?" not in [each.mapper for each in sqlite_client.mappers()]
+
+
+def test_a_mapper_on_vectors_shows_its_metrics_and_cannot_render(tab, sqlite_client):
+    gallery, rng = new_gallery(sqlite_client), np.random.default_rng(0)
+    for person, face in enumerate(rng.normal(size=(15, 128))):
+        gallery.enroll(f"p{person}", face + rng.normal(0, 0.5, (2, 128)))
+    mapper = sqlite_client.mapper("doors").train_on_gallery(gallery.name)
+    tab.open("mappers", "doors")
+    expect(tab.heading("On the vectors of sface")).to_be_visible()
+    expect(tab.heading("On people held out of training")).to_be_visible()
+    expect(tab.button("Render")).to_have_count(0)
+    mapper.erase()
