@@ -22,7 +22,8 @@ from testkit.embeddings import Photo
 from testkit.live import new_gallery
 from testkit.spoiling import spoiled
 
-SHOTS_EACH, ENROLLED_EACH = 24, 4
+RIGS = {"PIE frontal": rigs.pie_frontal, "PIE five cameras": rigs.pie, "Yale": rigs.yale}
+SHOTS_EACH, ENROLLED_EACH = 20, 4
 LOOSE_RATE = 0.01  # A few hundred strangers cannot show that the default rate is kept.
 
 
@@ -118,7 +119,7 @@ def rig_row(client: Client, name: str, rig: rigs.Rig, crop: str) -> Sequence[obj
 
 def trained_mappers(client: Client) -> None:
     def rows() -> Iterator[Sequence[object]]:
-        for name, load in (("PIE", rigs.pie), ("Yale", rigs.yale)):
+        for name, load in RIGS.items():
             yield rig_row(client, f"{name}, stretched", load(SHOTS_EACH, placed=False), "aligned")
             yield rig_row(client, f"{name}, placed", load(SHOTS_EACH, placed=True), "aligned")
             yield rig_row(client, f"{name}, detected", load(SHOTS_EACH, placed=False), "detect")

@@ -18,7 +18,7 @@ GUESSED_SIDE, GUESSED_CORNER = 72, (20, 30)
 class Shot(NamedTuple):
     file: bytes
     camera: str
-    """Or the side that the light comes from, if the rig has one camera."""
+    """Or the light, if the rig has one camera."""
 
 
 Rig = list[list[Shot]]
@@ -43,6 +43,15 @@ def pie(each: int, *, placed: bool, people: int | None = None) -> Rig:
             for place in rng.permutation(own)[:each]
         ]
         for own in places
+    ]
+
+
+def pie_frontal(each: int, *, placed: bool) -> Rig:
+    """So many of each person's photos from one camera under 21 lamps, drawn at random."""
+    rng = np.random.default_rng(0)
+    return [
+        [Shot(_as_file(own[lamp], placed), f"lamp {lamp}") for lamp in rng.permutation(21)[:each]]
+        for own in datasets.pie_frontal()["lights_off"]
     ]
 
 
