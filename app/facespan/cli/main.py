@@ -30,7 +30,7 @@ COMMANDS = {
     "index": ("commands.index:index", "Add a folder's photos and videos to an archive."),
     "search": ("commands.search:search", "Find a person in an archive's files, or in visits."),
     "evaluate": ("commands.evaluate:evaluate", "Measure accuracy on a gallery or a folder."),
-    "features": ("commands.features:features", "Give each face's pose and light invariant vector."),
+    "features": ("commands.features:features", "Give each face's vector without its nuisances."),
     "render": ("commands.features:render", "Draw a face under each pose and light."),
     "gallery": ("commands.galleries:app", "Create, list and erase galleries."),
     "subject": ("commands.subjects:app", "List, search, change, merge and erase subjects."),

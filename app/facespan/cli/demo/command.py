@@ -18,6 +18,7 @@ from facespan.cli.temporary_server import temporary_server
 from facespan.client import Client, Gallery
 from facespan.errors import Invalid, MixedPeople, NothingUsable, TooLarge
 from facespan.schemas.base import Crop
+from facespan.schemas.mappers import BUILT_IN
 
 SYNTHETIC = "The faces are synthetic: rendered under varied light, and of no real person."
 PROBES_SHOWN = 5
@@ -62,7 +63,8 @@ def demo(
         gallery = client.gallery("demo").create(space=space, crop=crop)
         enrolled = _enroll(gallery, cast.enrolled)
         if usable := _identify(gallery, cast.probes, enrolled):
-            _map(client, usable[0], cast.probes.files[usable[0]], crop)
+            mapper = None if gallery.info().model else BUILT_IN  # That one needs no download.
+            _map(client, usable[0], cast.probes.files[usable[0]], crop, mapper)
     say("", *NEXT.splitlines())
 
 
@@ -95,6 +97,8 @@ def _identify(gallery: Gallery, probes: People, enrolled: set[str]) -> list[str]
     return usable
 
 
-def _map(client: Client, name: str, files: list[Path], crop: Crop | None) -> None:
+def _map(
+    client: Client, name: str, files: list[Path], crop: Crop | None, mapper: str | None
+) -> None:
     say("", f"3. Features: the faces of {name}, with pose and light taken out.", bold=True)
-    show_features(client.mapper().features(files, crop=crop))
+    show_features(client.features(files, mapper=mapper, crop=crop))
