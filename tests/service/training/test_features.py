@@ -32,7 +32,7 @@ def test_the_default_features_are_what_the_default_space_compares(sqlite_client,
     chances = [each.nuisance["sunglasses"] for each in found.features]
     assert np.mean(chances[::2]) < 0.1 < 0.4 < np.mean(chances[1::2])
     angle = np.arccos(np.vdot(*vectors(found)[:2]))
-    assert sqlite_client.compare(*photos[:2]).angle == pytest.approx(angle, abs=1e-3)
+    assert sqlite_client.compare(*photos[:2]).angles[0] == pytest.approx(angle, abs=1e-3)
 
     own = np.array([each.vector for each in sqlite_client.faces(photos).faces])
     assert vectors(sqlite_client.features(own)) == pytest.approx(vectors(found), abs=1e-4)
