@@ -34,7 +34,7 @@ def test_the_default_features_are_what_the_default_space_compares(sqlite_client,
     angle = np.arccos(np.vdot(*vectors(found)[:2]))
     assert sqlite_client.compare(*photos[:2]).angles[0] == pytest.approx(angle, abs=1e-3)
 
-    own = np.array([each.vector for each in sqlite_client.faces(photos).faces])
+    own = np.array([each.vector for each in sqlite_client.faces(photos, everyone=False).faces])
     assert vectors(sqlite_client.features(own)) == pytest.approx(vectors(found), abs=1e-4)
     told = sqlite_client.features(own, known={"sunglasses": 0})
     assert told.features[1].nuisance["sunglasses"] == 0
