@@ -36,6 +36,7 @@ ADVICE = {
     "cannot_group_faces": "Send each person's set to identify.",
     "suspended": "Resume that subject or, if this is someone else, repeat the call with `force`.",
     "not_live": "To enroll it anyway, send force=true.",
+    "ends_suspension": "Enroll another photo of them first, or send force=true.",
     "visit_is_spoof": "To enroll it anyway, send force=true.",
     "archive": "POST /v1/galleries/{gallery}/search searches it.",
     "visit_unnamed": "Send subject=NAME.",

@@ -154,6 +154,11 @@ class VisitEnrollOptions(NamingOptions):
     `match`."""
 
 
+class VisitEraseOptions(Strict):
+    force: bool = False
+    """Erase it although it taught a suspended subject all of its samples."""
+
+
 class VisitNaming(Model):
     visit: Visit
     visits_changed: int

@@ -79,3 +79,13 @@ def test_faces_and_strangers_can_expire_before_the_record_of_who_came(sweeping):
     wait_for(lambda: has_expired(taught))
     assert [visit.subject for visit in sweeping.visits.find()] == ["Dann", "Dann"]
     assert sweeping.subject("Dann").samples == 4
+
+
+def test_a_suspension_holds_for_a_visit_whose_faces_have_expired(sweeping):
+    sweeping.import_(lines({f"s{number}": person(number) for number in range(30)}))
+    sweeping.suspend("s1")
+    visit, _ = (sweeping.visits.post("door", frames(number)) for number in (1, 100))
+    sweeping.create(visit_face_retention_days=1e-6)
+    wait_for(lambda: sweeping.visits.search(frames(1), false_match_rate=0.001).searched == 0)
+    with pytest.raises(Conflict, match="suspended"):
+        sweeping.visits.name(visit.id, "s2")

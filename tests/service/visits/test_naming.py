@@ -1,6 +1,6 @@
 import pytest
 
-from facespan.errors import Invalid
+from facespan.errors import Conflict, Invalid
 from tests.service.visits.conftest import frames
 
 
@@ -72,3 +72,24 @@ def test_visits_follow_their_subject_through_a_rename_and_a_merge(gallery):
     gallery.enroll("Ada L.", frames(1, 2))
     gallery.merge("Ada", "Ada L.")
     assert subjects(gallery, visit) == ["Ada L."]
+
+
+def test_moving_a_misfiled_sample_gives_its_visits_to_the_right_subject(gallery):
+    misfiled = gallery.enroll("s1", frames(100), force=True).inputs
+    own, visit = (gallery.visits.post("door", frames(number, 2)) for number in (1, 100))
+    assert subjects(gallery, own, visit) == ["s1", "s1"]
+    for each in misfiled:
+        gallery.move_sample("s1", each.samples[0], "Bob")
+    assert subjects(gallery, own, visit) == ["s1", "Bob"]
+
+
+def test_erasing_the_only_face_of_a_suspended_subject_takes_force(gallery):
+    visit = gallery.visits.post("door", frames(100))
+    gallery.visits.enroll(visit.id, "Eve")
+    gallery.suspend("Eve")
+    with pytest.raises(Conflict) as refusal:
+        gallery.visits.erase(visit.id)
+    assert refusal.value.cause == "ends_suspension"
+    assert gallery.identify(frames(100, 2)).cause == "suspended"
+    gallery.visits.erase(visit.id, force=True)
+    assert gallery.subject("Eve").samples == 0

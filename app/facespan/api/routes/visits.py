@@ -23,6 +23,7 @@ from facespan.schemas.visits import (
     VisitChange,
     VisitEnrollment,
     VisitEnrollOptions,
+    VisitEraseOptions,
     VisitEventOptions,
     VisitId,
     VisitNaming,
@@ -175,7 +176,9 @@ def name_visit(gallery: GalleryDep, visit_id: InPath, change: VisitChange) -> Vi
     return naming.change_name(gallery, visit_id, change)
 
 
-@router.delete(VISIT, status_code=204, openapi_extra=needs("visits"))
-def erase_visit(gallery: GalleryDep, visit_id: InPath) -> None:
+@router.delete(VISIT, status_code=204, openapi_extra=needs("visits", Conflict))
+def erase_visit(
+    gallery: GalleryDep, visit_id: InPath, options: Annotated[VisitEraseOptions, Query()]
+) -> None:
     """Erase a visit and the samples that it taught. The key also needs the scope `enroll`."""
-    erasing.erase_visit(gallery, visit_id)
+    erasing.erase_visit(gallery, visit_id, force=options.force)

@@ -45,6 +45,10 @@ def create(
     visit_retention_days: Annotated[
         float | None, Option(metavar="DAYS", help="Erase visits after this long; 7 by default.")
     ] = None,
+    visit_face_retention_days: Annotated[
+        float | None,
+        Option(metavar="DAYS", help="Erase visits' faces, and strangers, sooner; 0 removes it."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Create a gallery, or change the given settings of one that exists."""
@@ -61,6 +65,8 @@ def create(
         settings["false_match_rate"] = false_match_rate or None
     if retention_days is not None:
         settings["retention_days"] = retention_days or None
+    if visit_face_retention_days is not None:
+        settings["visit_face_retention_days"] = visit_face_retention_days or None
     with Client() as client:
         client.gallery(gallery).create(**settings)
     show(gallery, as_json)

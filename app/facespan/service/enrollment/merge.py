@@ -12,6 +12,7 @@ from facespan.service.enrollment.samples import last_sample, position_of, with_s
 from facespan.service.enrollment.subjects import check_metadata, insert_empty, read_info
 from facespan.service.intake.inputs import too_many_samples
 from facespan.service.open_gallery import OpenGallery, Transaction
+from facespan.service.visits.teaching import decide_again
 from facespan.store import faces, samples, subjects
 from facespan.store.samples import Samples
 from facespan.store.subjects import Subject
@@ -59,8 +60,10 @@ def move_sample(
         moving = replace(moving, details=[moving.details[0]._replace(unconfirmed=False)])
         filled = _move(gallery, change, moving, target, request.force)
         change.update(target, filled)
-        change.update(source, with_samples(source, stored.without({sample_id}), space.rule))
+        rest = with_samples(source, stored.without({sample_id}), space.rule)
+        change.update(source, rest)
         check_conflicts(gallery, change, filled, is_new=False, force=request.force)
+        decide_again(gallery, change, [rest])
         change.audit("move_sample", source.id, target.id)
         return read_info(change, space, target.id)
 

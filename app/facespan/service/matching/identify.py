@@ -64,7 +64,7 @@ def rank(
         cause = why_no_match(gallery.space, probe, other, candidates[0].angle, threshold, criterion)
     best = matches[0] if matches else 0
     chance, shown = (
-        candidates[best].false_match_chance if candidates else None,
+        candidates[best].false_match_chance if candidates and not barring else None,
         max(options.top_k, best + 1),
     )
     ranking = Ranking(

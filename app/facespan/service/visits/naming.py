@@ -24,6 +24,7 @@ from facespan.service.visits import earlier, samples, teaching
 from facespan.service.visits.linking import find_visitor_early
 from facespan.service.visits.listing import describe
 from facespan.service.visits.recording import new_id
+from facespan.store import subjects
 from facespan.store.subjects import Subject
 from facespan.store.visits import reading, writing
 from facespan.store.visits.reading import Selection
@@ -36,16 +37,8 @@ def change_name(gallery: OpenGallery, visit_id: str, asked: VisitChange) -> Visi
     with gallery.write(scrub=True) as change:
         visit = reading.get(change.connection, change.gallery, visit_id)
         subject = change.subject(asked.subject) if asked.subject else None
-        face = samples.subspace_of_visit(gallery, change, visit)
-        if (
-            subject
-            and face
-            and subject.id != visit.named_id
-            and not (subject.suspended or asked.force)
-        ):
-            for other in teaching.other_matches(gallery, change, face, subject.id):
-                if other.suspended:
-                    raise suspended_person(gallery, other)
+        if subject and subject.id != visit.named_id and not (subject.suspended or asked.force):
+            _require_no_suspension(gallery, change, visit, subject)
         return _name(gallery, change, visit, subject, asked)
 
 
@@ -75,6 +68,18 @@ def enroll_from(gallery: OpenGallery, visit_id: str, asked: VisitEnrollOptions) 
     return VisitEnrollment(
         **dict(naming), enrollment=name_visits(with_look_alikes(gallery, enrollment, subject))
     )
+
+
+def _require_no_suspension(
+    gallery: OpenGallery, change: Transaction, visit: StoredVisit, subject: Subject
+) -> None:
+    """Whom the visit was taken for counts too, since its faces may have expired."""
+    others = list(subjects.by_id(change.connection, [visit.subject_id or 0]).values())
+    if face := samples.subspace_of_visit(gallery, change, visit):
+        others += teaching.other_matches(gallery, change, face, subject.id)
+    for other in others:
+        if other.suspended and subject.id not in other.exempt:
+            raise suspended_person(gallery, other)
 
 
 def _name(
@@ -112,7 +117,7 @@ def _name(
     wrong = {each.subject_id for each in before.values()} - {new_subject_id}
     withdrawal = teaching.withdraw(gallery, change, [each.id for each in named], wrong)
     result = reading.get(change.connection, change.gallery, visit.id)
-    decided_again = teaching.decide_again(gallery, change, withdrawal, result)
+    decided_again = teaching.decide_again(gallery, change, withdrawal.subjects, result)
     matches, teachers = _other_teachers(gallery, change, face, new_subject_id)
     return VisitNaming(
         visit=describe(change.connection, [result])[0],

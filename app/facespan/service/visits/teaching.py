@@ -46,29 +46,35 @@ def withdraw(
 
 
 def decide_again(
-    gallery: OpenGallery, change: Transaction, withdrawal: Withdrawal, teacher: StoredVisit
+    gallery: OpenGallery,
+    change: Transaction,
+    poorer: Sequence[Subject],
+    teacher: StoredVisit | None = None,
 ) -> int:
-    """Returns how many visits have another name now.
+    """For subjects who have lost samples. Returns how many visits have another name now.
 
     The visits of a subject that is left empty rested on the `teacher` alone. They become that
     visitor's if they match nobody else, and take its name if they have no vectors to judge.
     """
-    emptied = {each.id for each in withdrawal.subjects if not each.samples}
-    before = reading.decided_as(change.connection, [each.id for each in withdrawal.subjects])
+    emptied = {each.id for each in poorer if not each.samples}
+    before = reading.decided_as(change.connection, [each.id for each in poorer])
     after = []
     for visit in before:
         again = visit
         if subspace := subspace_of_visit(gallery, change, visit):
             found = rank(gallery, subspace, IdentifyOptions(top_k=CANDIDATES), change)
+            if visit.named_id in found.subject_ids:  # A later tie or suspension changes no history.
+                after.append(visit)
+                continue
             not_live = visit.reason if visit.cause == "not_live" else None
             again = decided(visit, found, not_live)
             again = again if found.subject_ids else replace(again, subject_id=None)
             writing.set_further_subjects(change.connection, visit, found.subject_ids[1:])
-        elif visit.subject_id in emptied:
+        elif teacher and visit.subject_id in emptied:
             again = replace(visit, subject_id=teacher.subject_id)
             if visit.named_id and not teacher.named_id:
                 again = replace(again, decision="unknown", cause=teacher.cause, reason=SOURCE_GONE)
-        if visit.named_id in emptied and again.subject_id is None:
+        if teacher and visit.named_id in emptied and again.subject_id is None:
             again = replace(again, visitor=teacher.visitor)
         after.append(again)
     pairs = list(zip(before, after, strict=True))
