@@ -42,7 +42,8 @@ TRAILER = re.compile(rb'\n\{"count":(\d+)\}\n\Z')
 TRAILER_BYTES = 64  # More than the longest trailer.
 ERASED_AT_A_TIME = 1000  # So many of the longest names fit a request.
 RELABELLED_BYTES = 2**19  # Half of what such a request may have.
-REMOVABLE_SETTINGS = ("false_match_rate", "retention_days")  # For these, None is a value.
+# For these, None is a value.
+REMOVABLE_SETTINGS = ("false_match_rate", "retention_days", "visit_face_retention_days")
 # The server's orders. As there, subjects that tie stay in the order of their creation.
 SORT_KEYS: dict[str, Callable[[SubjectSummary], Any]] = {
     "created": lambda _: 0,

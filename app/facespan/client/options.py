@@ -19,7 +19,7 @@ class SpaceOptions(TypedDict, total=False):
 
 
 class GalleryOptions(SpaceOptions, total=False):
-    """For `false_match_rate` and `retention_days`, None removes the gallery's setting."""
+    """None removes `false_match_rate`, `retention_days` or `visit_face_retention_days`."""
 
     false_match_rate: float | None
     retention_days: float | None
@@ -27,6 +27,7 @@ class GalleryOptions(SpaceOptions, total=False):
     archive: bool | None
     liveness: bool | None
     visit_retention_days: float | None
+    visit_face_retention_days: float | None
 
 
 class Threshold(TypedDict, total=False):
