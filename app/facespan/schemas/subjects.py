@@ -183,7 +183,8 @@ class Erasure(Strict):
     subjects: list[Name] = Field(max_length=MAX_ERASED, examples=[["Grace"]])
     """Those that do not exist are passed over."""
     may_return: bool = False
-    """In an archive, let these names be added again, as for a file that is only gone."""
+    """In an archive, let these names be added again, as for a file that is only gone. A suspended
+    subject is then not erased."""
 
 
 class ErasureSummary(Model):

@@ -1,17 +1,42 @@
-"""What an archive keeps of an erased appearance: a hash of its name, which keeps it out."""
+"""What an archive keeps of an erased appearance: hashes that keep it out.
+
+One is of its name. The others are of its vectors, which an edit of the file's tags does not change.
+"""
 
 import hashlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import sqlalchemy as sa
 
+from facespan.store import samples
+from facespan.store.arrays import pack
 from facespan.store.galleries import Gallery
+from facespan.store.samples import Samples
 from facespan.store.tables import erased_names
 
 
 def keep_out(connection: sa.Connection, gallery: Gallery, names: Iterable[str]) -> None:
     if gallery.settings.archive:
         add(connection, gallery, [_digest(name) for name in names])
+
+
+def keep_out_samples(connection: sa.Connection, gallery: Gallery, ids: Sequence[int]) -> None:
+    if gallery.settings.archive:
+        for stored in samples.of_subjects(connection, ids).values():
+            add(connection, gallery, _vector_digests(stored))
+
+
+def with_erased_samples(
+    connection: sa.Connection, gallery: Gallery, by_name: Mapping[str, Samples]
+) -> set[str]:
+    """The names of those that repeat an erased sample. They are kept out from now on too."""
+    if not gallery.settings.archive:
+        return set()
+    owners = [(digest, name) for name, own in by_name.items() for digest in _vector_digests(own)]
+    erased = _stored(connection, gallery, [digest for digest, _ in owners])
+    names = {name for digest, name in owners if digest in erased}
+    keep_out(connection, gallery, names)
+    return names
 
 
 def add(connection: sa.Connection, gallery: Gallery, digests: Collection[str]) -> None:
@@ -33,12 +58,20 @@ def page(connection: sa.Connection, gallery: Gallery, after: str, limit: int) ->
     return list(connection.scalars(query.limit(limit)))
 
 
-def _digest(name: str) -> str:
-    return hashlib.sha256(name.encode()).hexdigest()[:32]
+def _digest(value: str | bytes) -> str:
+    return hashlib.sha256(value.encode() if isinstance(value, str) else value).hexdigest()[:32]
+
+
+def _vector_digests(own: Samples) -> list[str]:
+    return [_digest(pack(vector)) for vector in own.vectors]
 
 
 def _stored(connection: sa.Connection, gallery: Gallery, digests: Collection[str]) -> set[str]:
-    return set(connection.scalars(_of(gallery).where(erased_names.c.digest.in_(digests))))
+    queries = (
+        _of(gallery).where(erased_names.c.digest.in_(each))
+        for each in samples.batches(list(digests))
+    )
+    return {digest for query in queries for digest in connection.scalars(query)}
 
 
 def _of(gallery: Gallery) -> sa.Select[tuple[str]]:

@@ -173,7 +173,7 @@ def find(connection: sa.Connection, gallery: Gallery, ids: Sequence[str]) -> lis
     query = sa.select(samples.c.public_id, name.scalar_subquery())
     return [
         SampleRef(*row)
-        for batch in _batches(ids)
+        for batch in batches(ids)
         for row in connection.execute(query.where(samples.c.public_id.in_(batch)))
         if row[1] is not None
     ]
@@ -189,13 +189,13 @@ def taught_by(connection: sa.Connection, gallery: Gallery, visit_ids: Sequence[s
     )
     return {
         subject_id
-        for batch in _batches(visit_ids)
+        for batch in batches(visit_ids)
         for subject_id in connection.scalars(query.where(samples.c.visit.in_(batch)))
     }
 
 
 def confirm(connection: sa.Connection, row_ids: Sequence[int]) -> None:
-    for batch in _batches(row_ids):
+    for batch in batches(row_ids):
         connection.execute(
             sa.update(samples).where(samples.c.id.in_(batch)).values(unconfirmed=False)
         )
@@ -247,7 +247,7 @@ def set_vectors(connection: sa.Connection, vectors: Mapping[int, NDArray[np.floa
     page_size = _sqlite_page_size(connection)
     spacer = ", spacer = zeroblob(:spacer)" if page_size else ""
     update = sa.text(f"UPDATE samples SET vector = :vector{spacer} WHERE id = :id")
-    for batch in _batches(list(vectors)):
+    for batch in batches(list(vectors)):
         rows = []
         for row_id, name in connection.execute(
             sa.select(samples.c.id, samples.c.name).where(samples.c.id.in_(batch))
@@ -280,7 +280,7 @@ def move(
 
 
 def delete(connection: sa.Connection, row_ids: Sequence[int]) -> None:
-    for batch in _batches(row_ids):
+    for batch in batches(row_ids):
         connection.execute(sa.delete(samples).where(samples.c.id.in_(batch)))
 
 
@@ -288,7 +288,7 @@ def delete_all_of(connection: sa.Connection, subject_id: int) -> None:
     connection.execute(sa.delete(samples).where(samples.c.subject_id == subject_id))
 
 
-def _batches(values: Sequence[Any]) -> list[Sequence[Any]]:
+def batches(values: Sequence[Any]) -> list[Sequence[Any]]:
     starts = range(0, len(values), IDS_PER_STATEMENT)
     return [values[start : start + IDS_PER_STATEMENT] for start in starts]
 

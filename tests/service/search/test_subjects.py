@@ -1,4 +1,5 @@
 import base64
+from dataclasses import replace
 
 import pytest
 
@@ -112,6 +113,19 @@ def test_an_erased_person_is_not_imported_again_even_after_a_restore(client, arc
         assert gallery.erased(["1-0", "1-9", "101-0", "102-0", "new"]) == {"1-0", "1-9"}
         with pytest.raises(Conflict, match="erased"):
             gallery.enroll("1-0", seen(1))
+
+
+def test_an_erased_face_stays_out_under_another_name(archive):
+    archive.erase_subject("1-0")
+    retagged = replace(appearance(1, 0), name="retagged")
+    assert archive.add_appearances([retagged]).kept_erased == 1
+    assert archive.erased(["retagged"]) == {"retagged"}
+
+
+def test_a_changed_file_does_not_end_a_suspension(archive):
+    archive.suspend("1-0")
+    assert archive.erase_subjects(["1-0", "1-1"], may_return=True) == 1
+    assert archive.subject("1-0").suspended
 
 
 def test_the_metadata_of_many_subjects_is_replaced_in_as_many_requests_as_it_takes(archive):

@@ -28,8 +28,12 @@ def erase_named(gallery: OpenGallery, request: Erasure) -> int:
         with gallery.write(scrub=True) as change:
             if not request.may_return:
                 erased_names.keep_out(change.connection, change.gallery, names)
-            if ids := subjects.ids_by_name(change.connection, change.gallery, names):
-                erased += erase_subjects(change, list(ids.values()), may_return=request.may_return)
+            ids = list(subjects.ids_by_name(change.connection, change.gallery, names).values())
+            if request.may_return:  # One that came back would no longer be suspended.
+                rows = subjects.summaries(change.connection, ids).values()
+                ids = [row.id for row in rows if not row.suspended]
+            if ids:
+                erased += erase_subjects(change, ids, may_return=request.may_return)
     return erased
 
 
@@ -47,6 +51,8 @@ def erase_all_subjects(gallery: OpenGallery) -> int:
 def erase_subjects(change: Transaction, ids: Sequence[int], *, may_return: bool = False) -> int:
     """Their samples go with them, and every visit that was recognised as them."""
     removing.erase_of_subjects(change.connection, change.gallery, ids)
+    if not may_return:
+        erased_names.keep_out_samples(change.connection, change.gallery, ids)
     subjects.erase(change.connection, change.gallery, ids, may_return=may_return)
     change.audit("erase", *ids)
     return len(ids)

@@ -64,7 +64,11 @@ class BatchWriter:
         with self._gallery.write() as change:
             connection, gallery = change.connection, change.gallery
             taken = subjects.ids_by_name(connection, gallery, {*batch.drafts, *batch.pngs})
-            erased = erased_names.among(connection, gallery, batch.drafts.keys() - taken.keys())
+            absent = {
+                name: each.samples for name, each in batch.drafts.items() if name not in taken
+            }
+            erased = erased_names.among(connection, gallery, absent)
+            erased |= erased_names.with_erased_samples(connection, gallery, absent)
             wanted = {name: each for name, each in batch.drafts.items() if name not in erased}
             accepted, refusal = self._accept(change, wanted, taken)
             refused = list(wanted)[len(accepted) :]
