@@ -33,6 +33,7 @@ class Visit:
     """Its subject, or whom it shows if that one is suspended or it is not live."""
     named_by_user: bool
     ongoing: bool
+    has_face: bool
     candidates: list[str] = field(compare=False, repr=False)
     revision: int = field(compare=False, repr=False)
 
@@ -93,5 +94,5 @@ class Remote:
 def _visit(info):
     candidates = [each["subject"] for each in info["candidates"]]
     taken_for = info["subject"] or info.get("resembles")
-    facts = info["subject"], taken_for, info["named_by_user"], info["ongoing"]
+    facts = info["subject"], taken_for, info["named_by_user"], info["ongoing"], info["has_face"]
     return Visit(*facts, candidates, info["revision"])

@@ -64,6 +64,10 @@ class World:
     def new_pictures(self, person):
         return self.cast.pictures(person, next(self.takes))
 
+    def can_judge(self, visit):
+        """False once its faces have expired."""
+        return self.stored.visits[visit].has_face or not self.cast.has_faces
+
     def identify(self, faces):
         return self.remote.read("/identify", "POST", **body(files=faces))
 

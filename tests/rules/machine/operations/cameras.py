@@ -1,9 +1,10 @@
-"""Record visits, and ask who someone is."""
+"""Record visits, report on the camera, and ask who someone is."""
 
 from facespan.client.sets import body
 from tests.rules.cast import PEOPLE
 from tests.rules.machine.choices import EITHER, SOMETIMES, combinations, flags, keys, operation
 from tests.rules.machine.model import Passage
+from tests.rules.machine.remote import allows
 
 
 @operation(2, person=PEOPLE)
@@ -81,3 +82,14 @@ def _after_deciding(world, step, visit, person):
         assert name in model.showing(person), f"Rule 4: {name} has no face of {person}"
     elif model.clearly_showing(person):
         passage.recognised = model.showing(person)
+
+
+@operation(1, status=("offline", "online"), key=keys("match"))
+def report_camera(world, status, key):
+    """Only `offline` is read back, since `online` lapses by itself on a slow machine."""
+    if step := world.call(key, "PUT", "/cameras/door", json={"status": status}):
+        assert allows(key, "match"), "Rule 3: the key spoke for a camera"
+        (listed,) = world.remote.read("/cameras")["cameras"]
+        assert step.answer["status"] == status
+        assert listed["status"] in (status, "offline"), "Rule 7: an offline camera seems online"
+    return step

@@ -1,6 +1,15 @@
 """Erase subjects, samples and visits, on request or when their time is up."""
 
-from tests.rules.machine.choices import combinations, keys, operation, places, subjects, visits
+from tests.rules.machine.choices import (
+    SOMETIMES,
+    combinations,
+    flags,
+    keys,
+    operation,
+    places,
+    subjects,
+    visits,
+)
 from tests.rules.machine.operations.naming import check_withdrawal
 
 AN_INSTANT = 1e-9  # Days. With this retention period, everything is due.
@@ -34,10 +43,14 @@ def _erase_subject(world, name, key, path):
     return step
 
 
-@operation(2, visits, key=keys("visits enroll"))
-def erase_visit(world, visit, key):
-    removes = {visit, *world.model.taught_by(visit)}
-    if step := world.call(key, "DELETE", f"/visits/{visit}", removes=removes):
+@operation(2, visits, force=SOMETIMES, key=keys("visits enroll"))
+def erase_visit(world, visit, force, key):
+    removes, params = {visit, *world.model.taught_by(visit)}, flags(force=force)
+    if step := world.call(key, "DELETE", f"/visits/{visit}", params=params, removes=removes):
+        poorer = {each.subject for each in step.removed_samples} & world.model.suspended
+        assert force or all(map(step.after.samples, poorer)), (
+            "Rule 2: a suspension has no face left"
+        )
         world.model.erased_visits.add(visit)
         check_withdrawal(world, step, visit)
         world.count("an erased visit had taught a face", step.removed_samples)
@@ -61,4 +74,23 @@ def expire(world, what, key):
         world.remote.read("", "PUT", json={setting: usual})
         for name in names:
             model.forget(name)
+    return step
+
+
+@operation(2, lambda world: [()] * world.cast.has_faces)
+def expire_faces(world):
+    """Strangers' visits go with the faces, and the record of who came stays."""
+    remote, setting = world.remote, "visit_face_retention_days"
+    strangers = {id_ for id_, each in world.stored.visits.items() if not each.taken_for}
+    # Strangers' visits expire together, so the end of this last one shows that they have.
+    nobody = {"vectors": [[1] + [0] * (remote.read("")["dimension"] - 1)]}
+    last = remote.read("/visits?camera=door", "POST", json=nobody)["id"]
+
+    def all_are_gone():
+        left = remote.read("/visits")["visits"]
+        return not any(each["has_face"] or each["id"] == last for each in left)
+
+    change = {setting: AN_INSTANT}
+    step = world.call("admin", "PUT", "", json=change, removes=strangers, until=all_are_gone)
+    remote.read("", "PUT", json={setting: None})
     return step

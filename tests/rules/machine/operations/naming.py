@@ -61,7 +61,7 @@ def correct(world, visit, name, alone, force, withdraw, key):
     change = {"subject": name, "linked": not alone} | flags(force=force, withdraw=withdraw)
     removes = _taught_to_others(model, person, name) if withdraw else partial(_mistaught, model)
     if step := world.call(key, "PATCH", f"/visits/{visit}", json=change, removes=removes):
-        is_evasion = is_suspended and name and name not in model.suspended
+        is_evasion = is_suspended and name not in {None, *model.suspended}
         assert force or not is_evasion, f"Rule 2: {person}'s visit became {name}'s with no warning"
         for passage in (model.visits[each] for each in step.renamed_visits):
             if withdraw and passage.person == person:
@@ -100,7 +100,7 @@ def _after_naming(world, step, visit, name):
         return
     left = [each.id for each in world.stored.samples(old)]
     teachers = set()
-    if old in model.clearly_showing(passage.person) - model.suspended:
+    if world.can_judge(visit) and old in model.clearly_showing(passage.person) - model.suspended:
         origins = [model.origins[each] for each in set(left) - model.resettled]
         teachers = {each.visit for each in origins} & step.after.visits.keys()
     assert teachers <= set(step.answer.get("taught_by", ())), "Rule 7: the face is still taught"
@@ -124,6 +124,8 @@ def check_withdrawal(world, step, visit):
         if each.taken_for == old
         and not each.named_by_user
         and model.visits[id_].person in unlearned
-    } - {visit}
+        and id_ != visit
+        and world.can_judge(id_)
+    }
     assert rested <= step.renamed_visits, f"Rule 4: visits are still named {old}"
     world.count("a visit is decided again", rested)
