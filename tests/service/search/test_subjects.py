@@ -122,6 +122,20 @@ def test_an_erased_face_stays_out_under_another_name(archive):
     assert archive.erased(["retagged"]) == {"retagged"}
 
 
+def test_a_newer_backup_brings_its_erasures_with_it(client, archive):
+    restored = client.gallery(f"{archive.name}-restored")
+    restored.import_(b"".join(archive.export()))
+    erased = archive.erase_subjects(names(archive.search(seen(1)).matches))
+    assert restored.import_(b"".join(archive.export()), "replace").kept_erased == erased > 0
+    assert restored.search(seen(1)).matches == []
+
+
+def test_an_appearance_keeps_the_name_that_ties_it_to_its_file(archive):
+    for change in archive.rename, archive.merge:
+        with pytest.raises(Conflict, match="cannot be renamed"):
+            change("1-0", "1-1")
+
+
 def test_a_changed_file_does_not_end_a_suspension(archive):
     archive.suspend("1-0")
     assert archive.erase_subjects(["1-0", "1-1"], may_return=True) == 1

@@ -13,7 +13,7 @@ from facespan.cli.searching.findings import Findings, InFiles, InVisits
 from facespan.cli.searching.page import write_page
 from facespan.client import Client, Gallery
 from facespan.client.search import Searching
-from facespan.errors import Invalid
+from facespan.errors import Conflict, Invalid
 
 
 def search(
@@ -101,6 +101,8 @@ def _show(found: Findings, *, has_page: bool) -> None:
 
 
 def _erase(gallery: Gallery, found: Findings, yes: bool) -> int:
+    if found.result.withheld:
+        raise Conflict("Nothing was erased, since this person is suspended. Resume them first.")
     if not (matches := len(found.result.matches)):
         return 0
     options.confirm(f"Erase {count(matches, found.NOUN)} from '{gallery.name}' for good?", yes)

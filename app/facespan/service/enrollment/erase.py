@@ -43,6 +43,17 @@ def kept_out(gallery: OpenGallery, names: Sequence[str]) -> list[str]:
         return sorted(erased_names.among(reading.connection, reading.gallery, names))
 
 
+def erase_kept_out(gallery: OpenGallery) -> int:
+    """Erase the appearances that an older backup brought, once a newer one says that they went."""
+
+    def erase(change: Transaction, ids: Sequence[int]) -> int:
+        by_name = {row.name: row.id for row in subjects.summaries(change.connection, ids).values()}
+        names = erased_names.among(change.connection, change.gallery, by_name)
+        return erase_subjects(change, [by_name[name] for name in names]) if names else 0
+
+    return _in_batches(gallery, erase)
+
+
 def erase_all_subjects(gallery: OpenGallery) -> int:
     """Empty the gallery, and return how many subjects it had."""
     return _in_batches(gallery, erase_subjects)

@@ -9,7 +9,12 @@ from facespan.errors import Conflict, Invalid
 from facespan.schemas.subjects import Merge, SampleMove, SubjectInfo
 from facespan.service.enrollment.conflicts import check_conflicts
 from facespan.service.enrollment.samples import last_sample, position_of, with_samples
-from facespan.service.enrollment.subjects import check_metadata, insert_empty, read_info
+from facespan.service.enrollment.subjects import (
+    check_metadata,
+    insert_empty,
+    read_info,
+    require_people,
+)
 from facespan.service.intake.inputs import too_many_samples
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.service.visits.teaching import decide_again
@@ -24,7 +29,7 @@ def merge(gallery: OpenGallery, name: str, request: Merge) -> SubjectInfo:
 
     That one keeps its own value of a metadata key that both have, and is suspended if either was.
     """
-    _require_two(name, request.into)
+    _require_two(gallery, name, request.into)
     space = gallery.stored_space
     with gallery.reserving_memory(name, request.into), gallery.write(scrub=True) as change:
         source, target = change.subject(name), change.subject(request.into)
@@ -47,7 +52,7 @@ def move_sample(
     gallery: OpenGallery, name: str, sample_id: str, request: SampleMove
 ) -> SubjectInfo:
     """Returns the subject that got the sample. Moving a last sample takes a merge or a rename."""
-    _require_two(name, request.to)
+    _require_two(gallery, name, request.to)
     space = gallery.stored_space
     with gallery.reserving_memory(name, request.to), gallery.write(scrub=True) as change:
         source = change.subject(name)
@@ -68,7 +73,8 @@ def move_sample(
         return read_info(change, space, target.id)
 
 
-def _require_two(name: str, other: str) -> None:
+def _require_two(gallery: OpenGallery, name: str, other: str) -> None:
+    require_people(gallery)
     if name == other:
         raise Invalid(f"Both subjects are '{name}'. Name two different ones.")
 

@@ -70,6 +70,7 @@ def relabel(
             suspended=before.suspended if asked.suspended is None else asked.suspended,
         )
         if after.name != name:
+            require_people(gallery)
             _require_free(change, after.name)
         change.update(before, after)
         if asked.subject is not None or asked.metadata is not None:
@@ -88,6 +89,12 @@ def set_each_metadata(gallery: OpenGallery, by_name: Mapping[str, dict[str, Any]
             subjects.set_metadata(change.connection, {ids[name]: by_name[name] for name in ids})
             change.audit("relabel", *ids.values())
     return len(ids)
+
+
+def require_people(gallery: OpenGallery) -> None:
+    """An appearance's name ties it to its file, and to the record of its erasure."""
+    if gallery.settings.archive:
+        raise Conflict("An archive's appearances cannot be renamed, merged or moved.")
 
 
 def check_metadata(metadata: dict[str, Any], limits: Limits) -> None:

@@ -21,6 +21,7 @@ from facespan.schemas.transfer import (
     SubjectLine,
     Trailer,
 )
+from facespan.service.enrollment.erase import erase_kept_out
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.transfer.batches import BatchWriter, Counts
 from facespan.service.transfer.restoring import (
@@ -65,6 +66,7 @@ class _Import:
         self._differing: list[DifferingSetting] = []
         self._is_empty, self._expects_trailer = True, False
         self._since_header = 0
+        self._replaces, self._has_erasures = on_conflict == "replace", False
 
     def take(self, number: int, line: bytes) -> None:
         if line.isspace() or not line:
@@ -87,6 +89,8 @@ class _Import:
             raise _not_ndjson("The body is empty")
         self._gallery.latest()  # It must exist, even if no line needed it.
         self._require_trailer()
+        if self._replaces and self._has_erasures:
+            self._counts.kept_erased += erase_kept_out(self._gallery)
 
     def summary(self) -> ImportSummary:
         return ImportSummary(**asdict(self._counts), differing_settings=self._differing)
@@ -155,6 +159,7 @@ class _Import:
         self._gallery.caller.require("enroll")
         with self._gallery.write(subjects=False) as change:
             erased_names.add(change.connection, change.gallery, line.erased)
+        self._has_erasures = True
 
     def _face(self, line: FaceLine) -> FaceLine | None:
         if not self._gallery.settings.keep_faces:
