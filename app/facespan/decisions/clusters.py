@@ -24,8 +24,8 @@ MAX_FIDELITY = 0.95
 # nearest of many people can be a look-alike, who comes about halfway.
 CROWD_SHARE = 0.62
 # The card's whole allowance for what two strangers may share would split one person's poor faces
-# too often. Only what exceeds this is kept, which takes a nuisance that both clearly have.
-WAIVED_ALLOWANCE = 0.11
+# too often. So many spreads of it are waived, and the rest takes a nuisance that both clearly have.
+WAIVED_ALLOWANCE = 1.0
 # The first passes ask for this many standard deviations more, so that the sure joins come first.
 MARGINS = (2.5, 1.0, 0.0)
 # Clusters are compared this many at a time, each with its few nearest. Memory stays linear.

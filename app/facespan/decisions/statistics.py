@@ -31,8 +31,9 @@ BEST_QUALITY = 1.1
 # A caller's own crops may all be misaligned in one way, so their poorness counts this many times.
 POORNESS_IF_ALIGNED = 3
 # Two sets may share a camera, a room or a make of sunglasses, which no card has seen. The centre is
-# raised by this allowance: by the first if they have no nuisance in common, and up to the second.
-ALLOWANCES, FULL_ALLOWANCE_AT = (0.05, 0.17), 0.35
+# raised by an allowance of so many spreads, according to what they have in common: the products of
+# their poorness and of their nuisances, added up. Real rigs need more than any simulation shows.
+ALLOWANCES, IN_COMMON = (0.5, 1.5, 2.3), (0, 0.35, 1.2)
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,12 @@ class ScoreStatistics:
         """
         centre, spread = (left @ each @ right.T for each in self._matrices[:2])
         allowance = np.maximum(self.allowance(left, right) - shown, 0)
-        return ImpostorScores(centre + allowance, spread, FREEDOM)
+        return ImpostorScores(centre + allowance * spread, spread, FREEDOM)
 
     def allowance(self, left: Traits, right: Traits) -> Scores:
+        """For each pair of sets, in spreads."""
         in_common = left @ self._matrices[2] @ right.T
-        return np.asarray(np.interp(in_common, (0, FULL_ALLOWANCE_AT), ALLOWANCES))
+        return np.asarray(np.interp(in_common, IN_COMMON, ALLOWANCES))
 
     def traits(self, sets: Sequence[Subspace]) -> Traits:
         ranks, sizes, qualities = np.array([(s.rank, s.size, s.quality) for s in sets]).T
