@@ -113,5 +113,7 @@ class ScoreStatistics:
 
     @cached_property
     def _matrices(self) -> list[Scores]:
-        in_common = {"poorness*poorness": 1, ANY_NUISANCE: 1}
+        # A mapper that knows no nuisance cannot rule out that two sets share one.
+        assumed = 0 if self.mapper.nuisances else IN_COMMON[1]
+        in_common = {"one*one": assumed, "poorness*poorness": 1, ANY_NUISANCE: 1}
         return [self.matrix(each) for each in (self.centre, self.spread, in_common)]
