@@ -704,16 +704,6 @@ paths:
         scope `enroll`.'
       operationId: enroll_set
       parameters:
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       - name: subject
         in: path
         required: true
@@ -724,6 +714,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       - name: crops
         in: query
         required: false
@@ -757,10 +757,20 @@ paths:
         required: false
         schema:
           type: boolean
-          description: Enroll faces that seem to be another person's.
+          description: Enroll faces that seem to be another person's, a suspended subject's, or a print.
           default: false
           title: Force
-        description: Enroll faces that seem to be another person's.
+        description: Enroll faces that seem to be another person's, a suspended subject's, or a print.
+      - name: name_visits
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also name the person's earlier unknown visits. It needs the scopes `match` and
+            `visits`.
+          default: false
+          title: Name Visits
+        description: Also name the person's earlier unknown visits. It needs the scopes `match` and `visits`.
       responses:
         '200':
           description: The subject existed.
@@ -1108,6 +1118,15 @@ paths:
           description: List only suspended subjects, or only the others.
           title: Suspended
         description: List only suspended subjects, or only the others.
+      - name: total
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: With `false`, the subjects are not counted. With a filter, counting reads the gallery.
+          default: true
+          title: Total
+        description: With `false`, the subjects are not counted. With a filter, counting reads the gallery.
       responses:
         '200':
           description: Successful Response
@@ -1185,13 +1204,13 @@ paths:
       x-whole-server: false
       security:
       - key: []
-  /v1/galleries/{gallery}/subjects/{subject}:
-    get:
+    patch:
       tags:
       - subjects
-      summary: Read Subject
-      description: A subject with the details of its samples.
-      operationId: read_subject
+      summary: Change Subjects
+      description: Replace the metadata of many subjects, such as the appearances of a folder that has
+        moved.
+      operationId: change_subjects
       parameters:
       - name: gallery
         in: path
@@ -1203,6 +1222,106 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MetadataChanges'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeSummary'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - enroll
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/subjects/{subject}:
+    get:
+      tags:
+      - subjects
+      summary: Read Subject
+      description: A subject with the details of its samples.
+      operationId: read_subject
+      parameters:
       - name: subject
         in: path
         required: true
@@ -1213,6 +1332,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       responses:
         '200':
           description: Successful Response
@@ -1297,16 +1426,6 @@ paths:
       description: Rename a subject, set its metadata, or suspend it.
       operationId: change_subject
       parameters:
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       - name: subject
         in: path
         required: true
@@ -1317,6 +1436,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       - name: if-match
         in: header
         required: false
@@ -1444,16 +1573,6 @@ paths:
       description: Erase a subject. Once this has answered, no replica matches it.
       operationId: erase_subject
       parameters:
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       - name: subject
         in: path
         required: true
@@ -1464,6 +1583,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       responses:
         '204':
           description: Successful Response
@@ -1554,16 +1683,6 @@ paths:
       description: Give this subject's samples and visits to another, and erase it. Answers with the other.
       operationId: merge_subject
       parameters:
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       - name: subject
         in: path
         required: true
@@ -1574,6 +1693,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       requestBody:
         required: true
         content:
@@ -1677,13 +1806,13 @@ paths:
       x-whole-server: false
       security:
       - key: []
-  /v1/galleries/{gallery}/subjects/{subject}/samples/{id}:
-    delete:
+  /v1/galleries/{gallery}/erase:
+    post:
       tags:
       - subjects
-      summary: Erase Sample
-      description: Erase one sample. With its last sample the subject is erased, unless `keep_subject`.
-      operationId: erase_sample
+      summary: Erase Subjects
+      description: Erase many subjects, such as the appearances that a search has found.
+      operationId: erase_subjects
       parameters:
       - name: gallery
         in: path
@@ -1695,6 +1824,216 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Erasure'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErasureSummary'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - enroll
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/erased:
+    post:
+      tags:
+      - subjects
+      summary: Find Erased
+      description: Which of these names were erased from an archive, and are kept out of it.
+      operationId: find_erased
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Names'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Names'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - enroll
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/subjects/{subject}/samples/{id}:
+    delete:
+      tags:
+      - subjects
+      summary: Erase Sample
+      description: Erase one sample. With its last sample the subject is erased, unless `keep_subject`.
+      operationId: erase_sample
+      parameters:
       - name: subject
         in: path
         required: true
@@ -1713,6 +2052,16 @@ paths:
           examples:
           - 3f9a0c51b7de
           title: Id
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       - name: keep_subject
         in: query
         required: false
@@ -1821,16 +2170,6 @@ paths:
       description: Give a misfiled sample to another subject. Answers with that subject.
       operationId: move_sample
       parameters:
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       - name: subject
         in: path
         required: true
@@ -1849,6 +2188,16 @@ paths:
           examples:
           - 3f9a0c51b7de
           title: Id
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       requestBody:
         required: true
         content:
@@ -1960,16 +2309,6 @@ paths:
       description: A sample's aligned face, in a gallery with `keep_faces`.
       operationId: read_face
       parameters:
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       - name: subject
         in: path
         required: true
@@ -1988,6 +2327,16 @@ paths:
           examples:
           - 3f9a0c51b7de
           title: Id
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       responses:
         '200':
           description: Successful Response
@@ -2728,16 +3077,6 @@ paths:
       description: Decide whether a set shows this subject.
       operationId: verify_subject
       parameters:
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       - name: subject
         in: path
         required: true
@@ -2748,6 +3087,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       - name: crops
         in: query
         required: false
@@ -3138,9 +3487,15 @@ paths:
             maxLength: 128
             description: Unicode text without '/' or control characters, and not '.' or '..'.
           - type: 'null'
-          description: Only in `invariant`; the built-in mapper by default.
+          description: 'In `invariant`, a mapper on pixels: the built-in one by default. In `embedding`,
+            a mapper on
+
+            the model''s vectors, or null for the model''s own; there it can change later.'
           title: Mapper
-        description: Only in `invariant`; the built-in mapper by default.
+        description: 'In `invariant`, a mapper on pixels: the built-in one by default. In `embedding`,
+          a mapper on
+
+          the model''s vectors, or null for the model''s own; there it can change later.'
       - name: dimension
         in: query
         required: false
@@ -3589,6 +3944,748 @@ paths:
                   - 1.0
       security:
       - key: []
+  /v1/galleries/{gallery}/search:
+    post:
+      tags:
+      - search
+      summary: Search Subjects
+      description: Every subject that matches a set, or a `subject`. The key also needs the scope `enroll`.
+      operationId: search_subjects
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: crops
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also return a small picture of each face that the answer mentions.
+          default: false
+          title: Crops
+        description: Also return a small picture of each face that the answer mentions.
+      - name: face
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^([0-9]{1,6}:)?[0-9]{1,6}(,[0-9]{1,6}){3}$
+          description: 'Which face of a photo to take, as `INDEX:X,Y,WIDTH,HEIGHT`: the photo''s position
+            in the set
+
+            (0 if left out) and the face''s box. Repeat the parameter for several photos.'
+          examples:
+          - - 0:412,96,120,150
+          title: Face
+        description: 'Which face of a photo to take, as `INDEX:X,Y,WIDTH,HEIGHT`: the photo''s position
+          in the set
+
+          (0 if left out) and the face''s box. Repeat the parameter for several photos.'
+      - name: subject
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: Search for this subject, in place of a set in the body.
+          title: Subject
+        description: Search for this subject, in place of a set in the body.
+      - name: subject_gallery
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: The gallery of `subject`, if it is not the one that is searched.
+          title: Subject Gallery
+        description: The gallery of `subject`, if it is not the one that is searched.
+      - name: confirmed
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          maxItems: 100
+          description: 'Subjects, or ids of visits, that a user has seen to be this person. They are always
+            matches,
+
+            and help to find more. Repeat the parameter for several.'
+          title: Confirmed
+        description: 'Subjects, or ids of visits, that a user has seen to be this person. They are always
+          matches,
+
+          and help to find more. Repeat the parameter for several.'
+      - name: false_match_rate
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+          - type: 'null'
+          description: The chance that `matches` holds any wrong one.
+          title: False Match Rate
+        description: The chance that `matches` holds any wrong one.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          description: The most matches to list, besides those that are confirmed.
+          default: 10000
+          title: Limit
+        description: The most matches to list, besides those that are confirmed.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SearchResult'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict, space_changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+                space_changed:
+                  $ref: '#/components/examples/space_changed'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, nothing_usable, mixed_people, rank_too_high
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                nothing_usable:
+                  $ref: '#/components/examples/nothing_usable'
+                mixed_people:
+                  $ref: '#/components/examples/mixed_people'
+                rank_too_high:
+                  $ref: '#/components/examples/rank_too_high'
+        '503':
+          description: models_unavailable, database_unavailable, index_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                index_unavailable:
+                  $ref: '#/components/examples/index_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - match
+      x-whole-server: false
+      requestBody:
+        required: false
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - files
+              properties:
+                files:
+                  type: array
+                  minItems: 1
+                  items:
+                    type: string
+                    format: binary
+              additionalProperties: false
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JsonSet'
+            example:
+              vectors:
+              - - 0.0
+                - 0.8
+                - 0.9
+                - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.5
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.7
+                - -0.3
+                - -1.0
+                - -0.8
+                - 0.1
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.8
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -0.9
+                - -0.2
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.5
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 0.9
+                - 0.2
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.5
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+      security:
+      - key: []
+  /v1/galleries/{gallery}/visits/search:
+    post:
+      tags:
+      - search
+      summary: Search Stored Visits
+      description: Every visit that matches a set, or a `subject`. The key also needs the scope `visits`.
+      operationId: search_stored_visits
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: crops
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also return a small picture of each face that the answer mentions.
+          default: false
+          title: Crops
+        description: Also return a small picture of each face that the answer mentions.
+      - name: face
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^([0-9]{1,6}:)?[0-9]{1,6}(,[0-9]{1,6}){3}$
+          description: 'Which face of a photo to take, as `INDEX:X,Y,WIDTH,HEIGHT`: the photo''s position
+            in the set
+
+            (0 if left out) and the face''s box. Repeat the parameter for several photos.'
+          examples:
+          - - 0:412,96,120,150
+          title: Face
+        description: 'Which face of a photo to take, as `INDEX:X,Y,WIDTH,HEIGHT`: the photo''s position
+          in the set
+
+          (0 if left out) and the face''s box. Repeat the parameter for several photos.'
+      - name: subject
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: Search for this subject, in place of a set in the body.
+          title: Subject
+        description: Search for this subject, in place of a set in the body.
+      - name: subject_gallery
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: The gallery of `subject`, if it is not the one that is searched.
+          title: Subject Gallery
+        description: The gallery of `subject`, if it is not the one that is searched.
+      - name: confirmed
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          maxItems: 100
+          description: 'Subjects, or ids of visits, that a user has seen to be this person. They are always
+            matches,
+
+            and help to find more. Repeat the parameter for several.'
+          title: Confirmed
+        description: 'Subjects, or ids of visits, that a user has seen to be this person. They are always
+          matches,
+
+          and help to find more. Repeat the parameter for several.'
+      - name: false_match_rate
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+          - type: 'null'
+          description: The chance that `matches` holds any wrong one.
+          title: False Match Rate
+        description: The chance that `matches` holds any wrong one.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          description: The most matches to list, besides those that are confirmed.
+          default: 10000
+          title: Limit
+        description: The most matches to list, besides those that are confirmed.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VisitSearchResult'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict, space_changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+                space_changed:
+                  $ref: '#/components/examples/space_changed'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, nothing_usable, mixed_people, rank_too_high
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                nothing_usable:
+                  $ref: '#/components/examples/nothing_usable'
+                mixed_people:
+                  $ref: '#/components/examples/mixed_people'
+                rank_too_high:
+                  $ref: '#/components/examples/rank_too_high'
+        '503':
+          description: models_unavailable, database_unavailable, index_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                index_unavailable:
+                  $ref: '#/components/examples/index_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - match
+      x-whole-server: false
+      requestBody:
+        required: false
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - files
+              properties:
+                files:
+                  type: array
+                  minItems: 1
+                  items:
+                    type: string
+                    format: binary
+              additionalProperties: false
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JsonSet'
+            example:
+              vectors:
+              - - 0.0
+                - 0.8
+                - 0.9
+                - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.5
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.7
+                - -0.3
+                - -1.0
+                - -0.8
+                - 0.1
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.8
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -1.0
+                - -0.3
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.4
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 1.0
+                - 0.3
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.4
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+                - 0.7
+                - -0.2
+                - -0.9
+                - -0.8
+                - 0.0
+                - 0.9
+                - 0.9
+                - 0.1
+                - -0.8
+                - -0.9
+                - -0.2
+                - 0.7
+                - 1.0
+                - 0.4
+                - -0.6
+                - -1.0
+                - -0.5
+                - 0.5
+                - 1.0
+                - 0.6
+                - -0.3
+                - -1.0
+                - -0.7
+                - 0.2
+                - 0.9
+                - 0.8
+                - -0.0
+                - -0.9
+                - -0.9
+                - -0.1
+                - 0.8
+                - 0.9
+                - 0.2
+                - -0.7
+                - -1.0
+                - -0.4
+                - 0.6
+                - 1.0
+                - 0.5
+                - -0.5
+                - -1.0
+                - -0.6
+                - 0.3
+                - 1.0
+      security:
+      - key: []
   /v1/galleries/{gallery}/evaluate:
     post:
       tags:
@@ -3768,7 +4865,13 @@ paths:
       tags:
       - mappers
       summary: Map Faces
-      description: The invariant vector of each face, in order, with its estimated nuisance values.
+      description: 'The invariant vector of each face, in order, with its estimated nuisance values.
+
+
+        By default it is the face model''s vector after that model''s mapper. A set of `vectors` must
+        be
+
+        the model''s own, as `/v1/faces` gives them.'
       operationId: map_faces
       parameters:
       - name: crop
@@ -3779,10 +4882,10 @@ paths:
           - detect
           - aligned
           type: string
-          description: '`aligned` takes each whole image as the face, and needs no download.'
+          description: '`aligned` takes each whole image as the face.'
           default: detect
           title: Crop
-        description: '`aligned` takes each whole image as the face, and needs no download.'
+        description: '`aligned` takes each whole image as the face.'
       - name: known
         in: query
         required: false
@@ -3799,12 +4902,29 @@ paths:
         in: query
         required: false
         schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          default: builtin
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: By default, the face model's own. `builtin` works on pixels, and needs no face
+            model.
           title: Mapper
+        description: By default, the face model's own. `builtin` works on pixels, and needs no face model.
+      - name: model
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: The face model, if it is neither the default one nor the mapper's.
+          title: Model
+        description: The face model, if it is neither the default one nor the mapper's.
       - name: everyone
         in: query
         required: false
@@ -3953,7 +5073,12 @@ paths:
 
         `labels` is a CSV with the columns `file`, `subject` and one for each nuisance. With
 
-        `crop=detect`, a folder for each person is enough: yaw and light are then estimated.'
+        `crop=detect`, a folder for each person is enough: yaw and light are then estimated.
+
+
+        The mapper works on pixels, unless `model` or `gallery` is given. It then works on the face
+
+        model''s vectors, needs no nuisance column, and can be used by a gallery in `embedding`.'
       operationId: train_mapper
       parameters:
       - name: name
@@ -4010,6 +5135,38 @@ paths:
           description: Columns whose numbers are names, such as a lamp's number, and not quantities.
           title: Discrete
         description: Columns whose numbers are names, such as a lamp's number, and not quantities.
+      - name: model
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: Train on this face model's vectors, for the space `embedding`, and not on pixels.
+          title: Model
+        description: Train on this face model's vectors, for the space `embedding`, and not on pixels.
+      - name: gallery
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          - type: 'null'
+          description: 'Train on this gallery''s samples and named visits, with the camera as a nuisance.
+            Its model
+
+            and crop apply, and the request has no body.'
+          title: Gallery
+        description: 'Train on this gallery''s samples and named visits, with the camera as a nuisance.
+          Its model
+
+          and crop apply, and the request has no body.'
       responses:
         '202':
           description: Successful Response
@@ -4110,7 +5267,7 @@ paths:
       - admin
       x-whole-server: true
       requestBody:
-        required: true
+        required: false
         content:
           multipart/form-data:
             schema:
@@ -4453,10 +5610,10 @@ paths:
           - detect
           - aligned
           type: string
-          description: '`aligned` takes each whole image as the face, and needs no download.'
+          description: '`aligned` takes each whole image as the face.'
           default: detect
           title: Crop
-        description: '`aligned` takes each whole image as the face, and needs no download.'
+        description: '`aligned` takes each whole image as the face.'
       - name: known
         in: query
         required: false
@@ -4745,6 +5902,21 @@ paths:
           default: true
           title: Everyone
         description: With `false`, a photo gives only its most prominent face, and a clip its main person.
+      - name: as_set
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Take the inputs as one person''s set, and give exactly the faces that a match
+            would use. A set
+
+            that a match would refuse is refused here too.'
+          default: false
+          title: As Set
+        description: 'Take the inputs as one person''s set, and give exactly the faces that a match would
+          use. A set
+
+          that a match would refuse is refused here too.'
       responses:
         '200':
           description: Successful Response
@@ -5344,6 +6516,27 @@ paths:
           its box,
 
           then x and y of the eyes, the nose and the corners of the mouth. No search is then made.'
+      - name: origins
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^(-?[0-9]{1,5}(\.[0-9]{1,17})?,){2}-?[0-9]{1,5}(\.[0-9]{1,17})?$
+          maxItems: 64
+          description: 'For each photo with a located face: the x and y of its corner in the camera''s
+            frame,
+
+            and how many of the frame''s pixels one of its own spans. They show how far the face has moved,
+
+            and can only lower the liveness verdict.'
+          title: Origins
+        description: 'For each photo with a located face: the x and y of its corner in the camera''s frame,
+
+          and how many of the frame''s pixels one of its own spans. They show how far the face has moved,
+
+          and can only lower the liveness verdict.'
       - name: false_match_rate
         in: query
         required: false
@@ -5353,9 +6546,15 @@ paths:
             exclusiveMaximum: 1
             exclusiveMinimum: 0
           - type: 'null'
-          description: The chance that a stranger's visit is ever named, however often it is improved.
+          description: 'The chance that a stranger''s visit is ever named, however often it is improved.
+            A rate above
+
+            the gallery''s needs the scope `enroll`.'
           title: False Match Rate
-        description: The chance that a stranger's visit is ever named, however often it is improved.
+        description: 'The chance that a stranger''s visit is ever named, however often it is improved.
+          A rate above
+
+          the gallery''s needs the scope `enroll`.'
       - name: liveness
         in: query
         required: false
@@ -5828,7 +7027,12 @@ paths:
       description: 'Server-sent events named `visit`: each visit as it is recorded, and whenever it changes.
 
 
-        An event''s id is the visit''s `revision`. To resume, send it as `Last-Event-ID` or `after`.'
+        An event''s id is the visit''s `revision`. To resume, send it as `Last-Event-ID` or `after`.
+
+
+        Events named `camera.offline` and `camera.online` have a camera''s state and no id. Of the
+
+        filters, only `camera` applies to them.'
       operationId: follow_visits
       parameters:
       - name: gallery
@@ -6122,6 +7326,15 @@ paths:
       description: One visit.
       operationId: read_visit
       parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       - name: gallery
         in: path
         required: true
@@ -6132,15 +7345,6 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
       responses:
         '200':
           description: Successful Response
@@ -6225,9 +7429,20 @@ paths:
       description: 'Set, correct or remove a visit''s name. The key also needs the scope `enroll`.
 
 
-        Samples that were enrolled from the visit under its old name are erased.'
+        What the visit taught its old subject is withdrawn, and the visits that rested on that are
+
+        decided again. No subject or visit is erased.'
       operationId: name_visit
       parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       - name: gallery
         in: path
         required: true
@@ -6238,15 +7453,6 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
       requestBody:
         required: true
         content:
@@ -6352,9 +7558,18 @@ paths:
       tags:
       - visits
       summary: Erase Visit
-      description: Erase a visit with its faces. The key also needs the scope `enroll`.
+      description: Erase a visit and the samples that it taught. The key also needs the scope `enroll`.
       operationId: erase_visit
       parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       - name: gallery
         in: path
         required: true
@@ -6365,15 +7580,15 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
-      - name: id
-        in: path
-        required: true
+      - name: force
+        in: query
+        required: false
         schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
+          type: boolean
+          description: Erase it although it taught a suspended subject all of its samples.
+          default: false
+          title: Force
+        description: Erase it although it taught a suspended subject all of its samples.
       responses:
         '204':
           description: Successful Response
@@ -6413,6 +7628,15 @@ paths:
               examples:
                 not_found:
                   $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
         '413':
           description: too_large
           content:
@@ -6464,6 +7688,15 @@ paths:
       description: The visit's best face, aligned.
       operationId: read_visit_face
       parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       - name: gallery
         in: path
         required: true
@@ -6474,15 +7707,6 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
       responses:
         '200':
           description: Successful Response
@@ -6573,6 +7797,15 @@ paths:
         The key also needs the scope `add`, or `enroll` to replace another name.'
       operationId: enroll_from_visit
       parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       - name: gallery
         in: path
         required: true
@@ -6583,15 +7816,45 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
-      - name: id
-        in: path
-        required: true
+      - name: linked
+        in: query
+        required: false
         schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
+          type: boolean
+          description: 'Also change the same visitor''s other visits. If false, or if a user has given
+            one of those
+
+            its name, this visit is unlinked from them.'
+          default: true
+          title: Linked
+        description: 'Also change the same visitor''s other visits. If false, or if a user has given one
+          of those
+
+          its name, this visit is unlinked from them.'
+      - name: withdraw
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Also correct the visits that would be listed in `taught_by`.
+          default: false
+          title: Withdraw
+        description: Also correct the visits that would be listed in `taught_by`.
+      - name: force
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'Go ahead although the face is a suspended subject''s or, when enrolling, seems
+            to be another
+
+            person''s or a print.'
+          default: false
+          title: Force
+        description: 'Go ahead although the face is a suspended subject''s or, when enrolling, seems to
+          be another
+
+          person''s or a print.'
       - name: subject
         in: query
         required: false
@@ -6607,26 +7870,21 @@ paths:
           - Ada
           title: Subject
         description: A new or an enrolled subject. The visit's own by default.
-      - name: linked
+      - name: name_visits
         in: query
         required: false
         schema:
           type: boolean
-          description: Also name the same visitor's other visits. If false, this visit is unlinked from
-            them.
-          default: true
-          title: Linked
-        description: Also name the same visitor's other visits. If false, this visit is unlinked from
-          them.
-      - name: force
-        in: query
-        required: false
-        schema:
-          type: boolean
-          description: Enroll the faces even if they seem to be another person's, or a print.
+          description: 'Also name the person''s unknown visits that are not linked to this one. It needs
+            the scope
+
+            `match`.'
           default: false
-          title: Force
-        description: Enroll the faces even if they seem to be another person's, or a print.
+          title: Name Visits
+        description: 'Also name the person''s unknown visits that are not linked to this one. It needs
+          the scope
+
+          `match`.'
       responses:
         '200':
           description: Successful Response
@@ -6699,6 +7957,342 @@ paths:
                   $ref: '#/components/examples/invalid_request'
                 nothing_usable:
                   $ref: '#/components/examples/nothing_usable'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/cameras:
+    get:
+      tags:
+      - visits
+      summary: List Camera States
+      description: Each camera that has been reported, and whether its pictures arrive.
+      operationId: list_camera_states
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CameraStates'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/cameras/{camera}:
+    put:
+      tags:
+      - visits
+      summary: Report Camera
+      description: 'Say whether a camera gives pictures. Without a report for 20 seconds it is `offline`.
+
+
+        A camera belongs to the key that reports it first, until that key is revoked.'
+      operationId: report_camera
+      parameters:
+      - name: camera
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Camera
+        example: front door
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CameraReport'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CameraState'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - match
+      x-whole-server: false
+      security:
+      - key: []
+    delete:
+      tags:
+      - visits
+      summary: Forget Camera
+      description: Take a camera off the list. Its visits stay. The key also needs the scope `enroll`.
+      operationId: forget_camera
+      parameters:
+      - name: camera
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Camera
+        example: front door
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      responses:
+        '204':
+          description: Successful Response
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
         '503':
           description: database_unavailable, overloaded
           content:
@@ -7235,7 +8829,7 @@ paths:
       tags:
       - operations
       summary: Read Metrics
-      description: Request and stage times, in Prometheus's text format.
+      description: Request and stage times and the cameras' statuses, in Prometheus's text format.
       operationId: read_metrics
       responses:
         '200':
@@ -7451,7 +9045,7 @@ components:
           maximum: 1.0
           minimum: 0.0
           title: Before
-          description: On the images' own pixels.
+          description: On the images' own pixels, or on the face model's own vectors.
         after:
           type: number
           maximum: 1.0
@@ -7475,6 +9069,83 @@ components:
       required:
       - cameras
       title: CameraList
+    CameraReport:
+      properties:
+        status:
+          type: string
+          enum:
+          - online
+          - offline
+          title: Status
+        last_frame_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last Frame At
+          description: By default it stays as it was.
+        reason:
+          anyOf:
+          - type: string
+            maxLength: 300
+            pattern: ^[^\x00-\x1f]*$
+          - type: 'null'
+          title: Reason
+          description: Why it is offline.
+      additionalProperties: false
+      type: object
+      required:
+      - status
+      title: CameraReport
+    CameraState:
+      properties:
+        camera:
+          type: string
+          title: Camera
+        status:
+          type: string
+          enum:
+          - online
+          - offline
+          title: Status
+          description: '`online` only while pictures arrive and that is reported.'
+        since:
+          type: string
+          format: date-time
+          title: Since
+          description: When it got this status.
+        last_frame_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Last Frame At
+          description: Null if it has never given a picture.
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why it is offline.
+      type: object
+      required:
+      - camera
+      - status
+      - since
+      - last_frame_at
+      - reason
+      title: CameraState
+    CameraStates:
+      properties:
+        cameras:
+          items:
+            $ref: '#/components/schemas/CameraState'
+          type: array
+          title: Cameras
+      type: object
+      required:
+      - cameras
+      title: CameraStates
     Candidate:
       properties:
         subject:
@@ -7489,7 +9160,10 @@ components:
           - type: number
           - type: 'null'
           title: Threshold
-          description: The largest angle that counts as a match for this subject; null when uncalibrated.
+          description: 'The largest angle that counts as a match for this subject; null when uncalibrated.
+            It is 0
+
+            if the probe is near only to samples that are unconfirmed.'
         false_match_chance:
           anyOf:
           - type: number
@@ -7508,6 +9182,15 @@ components:
       - false_match_chance
       - metadata
       title: Candidate
+    ChangeSummary:
+      properties:
+        changed:
+          type: integer
+          title: Changed
+      type: object
+      required:
+      - changed
+      title: ChangeSummary
     Comparison:
       properties:
         decision:
@@ -7534,6 +9217,7 @@ components:
             - poor_faces
             - not_aligned
             - suspended
+            - unconfirmed
             - not_live
           - type: 'null'
           title: Cause
@@ -7657,6 +9341,12 @@ components:
             or
 
             punctuation.'
+        suspensions_overridden:
+          items:
+            type: string
+          type: array
+          title: Suspensions Overridden
+          description: With `force`, the suspended subjects who no longer keep this one from being named.
         also_matches:
           items:
             $ref: '#/components/schemas/Candidate'
@@ -7668,6 +9358,11 @@ components:
           title: Also Matches Failed
           description: The set is enrolled, but the search for `also_matches` could not be made.
           default: false
+        visits_named:
+          type: integer
+          title: Visits Named
+          description: With `name_visits`, how many unknown visits have the subject's name now.
+          default: 0
       type: object
       required:
       - subject
@@ -7676,6 +9371,42 @@ components:
       - inputs
       - also_matches
       title: Enrollment
+    Erasure:
+      properties:
+        subjects:
+          items:
+            type: string
+            maxLength: 128
+            minLength: 1
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          type: array
+          maxItems: 20000
+          title: Subjects
+          description: Those that do not exist are passed over.
+          examples:
+          - - Grace
+        may_return:
+          type: boolean
+          title: May Return
+          description: 'In an archive, let these names be added again, as for a file that is only gone.
+            A suspended
+
+            subject is then not erased.'
+          default: false
+      additionalProperties: false
+      type: object
+      required:
+      - subjects
+      title: Erasure
+    ErasureSummary:
+      properties:
+        erased:
+          type: integer
+          title: Erased
+      type: object
+      required:
+      - erased
+      title: ErasureSummary
     ErrorRates:
       properties:
         false_match_rate:
@@ -7816,7 +9547,10 @@ components:
             type: number
           type: array
           title: Vector
-          description: Of unit length.
+          description: 'Of unit length. Do not send it to a gallery in `embedding`, which would map it
+            again:
+
+            `/v1/faces` gives the vectors for that.'
         nuisance:
           additionalProperties:
             anyOf:
@@ -7824,6 +9558,7 @@ components:
             - type: string
           type: object
           title: Nuisance
+          description: Each nuisance's estimated value or, for one that a face has or lacks, its probability.
         box:
           anyOf:
           - prefixItems:
@@ -7851,8 +9586,17 @@ components:
     Features:
       properties:
         mapper:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
           title: Mapper
+          description: Null for the face model's own.
+        model:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Model
+          description: Null for a mapper on pixels.
         features:
           items:
             $ref: '#/components/schemas/Feature'
@@ -7947,6 +9691,17 @@ components:
           - type: 'null'
           title: Track
           description: Within one clip, the faces of one continuous appearance have the same number.
+        start:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Start
+        end:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: End
+          description: The seconds into the clip at which that appearance begins and ends.
       type: object
       required:
       - index
@@ -8019,7 +9774,10 @@ components:
             description: Unicode text without '/' or control characters, and not '.' or '..'.
           - type: 'null'
           title: Mapper
-          description: Only in `invariant`; the built-in mapper by default.
+          description: 'In `invariant`, a mapper on pixels: the built-in one by default. In `embedding`,
+            a mapper on
+
+            the model''s vectors, or null for the model''s own; there it can change later.'
         dimension:
           anyOf:
           - type: integer
@@ -8052,18 +9810,40 @@ components:
 
             model. Can change later; turning it off erases the faces.'
           default: false
+        archive:
+          type: boolean
+          title: Archive
+          description: 'Its subjects are appearances of people who never enrolled. It can be searched,
+            but names
+
+            nobody, and what is erased from it is not imported again. Can change later.'
+          default: false
         liveness:
           type: boolean
           title: Liveness
-          description: Name someone only if the probe passes the liveness check. Can change later.
+          description: 'Name someone only if the probe passes the liveness check, and enroll no print.
+            Can change
+
+            later.'
           default: false
         visit_retention_days:
           type: number
           maximum: 36500.0
           exclusiveMinimum: 0.0
           title: Visit Retention Days
-          description: Erase a visit this long after it ended. Can change later.
+          description: Erase a visit this long after it was stored. Can change later.
           default: 7
+        visit_face_retention_days:
+          anyOf:
+          - type: number
+            maximum: 36500.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Visit Face Retention Days
+          description: 'Erase a visit''s faces and vectors, and a stranger''s whole visit, this long after
+            it was
+
+            stored. The record of who came stays. Can change later.'
         gallery:
           type: string
           title: Gallery
@@ -8158,7 +9938,10 @@ components:
             description: Unicode text without '/' or control characters, and not '.' or '..'.
           - type: 'null'
           title: Mapper
-          description: Only in `invariant`; the built-in mapper by default.
+          description: 'In `invariant`, a mapper on pixels: the built-in one by default. In `embedding`,
+            a mapper on
+
+            the model''s vectors, or null for the model''s own; there it can change later.'
         dimension:
           anyOf:
           - type: integer
@@ -8191,18 +9974,40 @@ components:
 
             model. Can change later; turning it off erases the faces.'
           default: false
+        archive:
+          type: boolean
+          title: Archive
+          description: 'Its subjects are appearances of people who never enrolled. It can be searched,
+            but names
+
+            nobody, and what is erased from it is not imported again. Can change later.'
+          default: false
         liveness:
           type: boolean
           title: Liveness
-          description: Name someone only if the probe passes the liveness check. Can change later.
+          description: 'Name someone only if the probe passes the liveness check, and enroll no print.
+            Can change
+
+            later.'
           default: false
         visit_retention_days:
           type: number
           maximum: 36500.0
           exclusiveMinimum: 0.0
           title: Visit Retention Days
-          description: Erase a visit this long after it ended. Can change later.
+          description: Erase a visit this long after it was stored. Can change later.
           default: 7
+        visit_face_retention_days:
+          anyOf:
+          - type: number
+            maximum: 36500.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Visit Face Retention Days
+          description: 'Erase a visit''s faces and vectors, and a stranger''s whole visit, this long after
+            it was
+
+            stored. The record of who came stays. Can change later.'
       additionalProperties: false
       type: object
       title: GallerySettings
@@ -8244,6 +10049,7 @@ components:
             - poor_faces
             - not_aligned
             - suspended
+            - unconfirmed
             - not_live
           - type: 'null'
           title: Cause
@@ -8285,6 +10091,12 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Liveness'
           - type: 'null'
+        resembles:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Resembles
+          description: With the cause `not_live`, the subject who would otherwise have been named.
         inputs:
           items:
             $ref: '#/components/schemas/InputReport'
@@ -8346,6 +10158,16 @@ components:
         skipped:
           type: integer
           title: Skipped
+        kept_suspended:
+          type: integer
+          title: Kept Suspended
+          description: Replaced subjects that stay suspended, although the import does not say so.
+          default: 0
+        kept_erased:
+          type: integer
+          title: Kept Erased
+          description: Subjects that were left out because they had been erased from this archive.
+          default: 0
         faces_dropped:
           type: integer
           title: Faces Dropped
@@ -8393,7 +10215,7 @@ components:
           - type: string
           - type: 'null'
           title: Detail
-          description: Why the input was left out.
+          description: Why the input was left out, and what part of a clip could not be read.
         box:
           anyOf:
           - prefixItems:
@@ -8692,8 +10514,10 @@ components:
           - type: number
           - type: 'null'
           title: Score
-          description: The log-odds that the set is live. Null if it has no picture to judge, as with
-            vectors.
+          description: 'The network''s median log-odds that a frame is live. The verdict also rests on
+            what the frames
+
+            show and how the face moves. Null if the set has no picture to judge, as with vectors.'
       type: object
       required:
       - verdict
@@ -8720,6 +10544,12 @@ components:
           - aligned
           title: Crop
           description: How the training images were cropped.
+        model:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Model
+          description: The face model whose vectors it maps. Null for a mapper on pixels.
         dimension:
           anyOf:
           - type: integer
@@ -8821,6 +10651,29 @@ components:
       required:
       - into
       title: Merge
+    MetadataChanges:
+      properties:
+        metadata:
+          additionalProperties:
+            additionalProperties: true
+            type: object
+          propertyNames:
+            maxLength: 128
+            minLength: 1
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          type: object
+          maxProperties: 1000
+          title: Metadata
+          description: By subject, the metadata that replaces its own. Those that do not exist are passed
+            over.
+          examples:
+          - Grace:
+              team: compilers
+      additionalProperties: false
+      type: object
+      required:
+      - metadata
+      title: MetadataChanges
     Metrics:
       properties:
         discriminability:
@@ -8884,6 +10737,10 @@ components:
           type: object
           title: Scores
           description: What impostors and genuine pairs score, from the model's card. Its form may change.
+        same_image_angle:
+          type: number
+          title: Same Image Angle
+          description: Vectors closer than this, in radians, count as the same image.
       type: object
       required:
       - name
@@ -8894,6 +10751,7 @@ components:
       - sha256
       - fingerprint
       - scores
+      - same_image_angle
       title: ModelInfo
     ModelList:
       properties:
@@ -8906,6 +10764,24 @@ components:
       required:
       - models
       title: ModelList
+    Names:
+      properties:
+        subjects:
+          items:
+            type: string
+            maxLength: 128
+            minLength: 1
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          type: array
+          maxItems: 20000
+          title: Subjects
+          examples:
+          - - Grace
+      additionalProperties: false
+      type: object
+      required:
+      - subjects
+      title: Names
     Needs:
       properties:
         subjects:
@@ -9074,6 +10950,7 @@ components:
             - poor_faces
             - not_aligned
             - suspended
+            - unconfirmed
             - not_live
           - type: 'null'
           title: Cause
@@ -9115,6 +10992,12 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Liveness'
           - type: 'null'
+        resembles:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Resembles
+          description: With the cause `not_live`, the subject who would otherwise have been named.
         sightings:
           items:
             $ref: '#/components/schemas/Sighting'
@@ -9172,7 +11055,34 @@ components:
           - type: string
           - type: 'null'
           title: Reason
-          description: Why there is no match.
+          description: Why there is no match, in words.
+        cause:
+          anyOf:
+          - type: string
+            enum:
+            - empty_gallery
+            - too_few_subjects
+            - too_far
+            - tie
+            - poor_faces
+            - not_aligned
+            - suspended
+            - unconfirmed
+            - not_live
+          - type: 'null'
+          title: Cause
+          description: Why there is no match, for programs. Null if a user removed the name.
+        resembles:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Resembles
+          description: With the cause `suspended` or `not_live`, the subject whose face it is.
+        metadata:
+          additionalProperties: true
+          type: object
+          title: Metadata
+          description: Today's metadata of the named subject, or of the suspended one.
         named_by_user:
           type: boolean
           title: Named By User
@@ -9204,7 +11114,7 @@ components:
         has_face:
           type: boolean
           title: Has Face
-          description: False if the set was vectors.
+          description: False if the set was vectors, and once its faces have expired.
         revision:
           type: integer
           title: Revision
@@ -9331,6 +11241,13 @@ components:
           - type: 'null'
           title: Error
           description: Why it failed. The gallery then still has its old model and all of its samples.
+        drops_mapper:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Drops Mapper
+          description: 'While it runs: the gallery''s mapper, if that is for the old model and ends with
+            it.'
       type: object
       required:
       - gallery
@@ -9397,6 +11314,20 @@ components:
           type: boolean
           title: Has Face
           description: Whether its face is kept.
+        visit:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Visit
+          description: The visit that it was learned from, for as long as that is stored.
+        unconfirmed:
+          type: boolean
+          title: Unconfirmed
+          description: 'A key without the scope `enroll` added it. Such samples cannot get anyone named
+            who does not
+
+            match the others. Enrolling the same photo with that scope confirms it.'
+          default: false
       type: object
       required:
       - id
@@ -9422,13 +11353,57 @@ components:
         force:
           type: boolean
           title: Force
-          description: Move a sample that seems to show another person than that subject.
+          description: Move a sample that seems to show another person than that subject, or a suspended
+            one.
           default: false
       additionalProperties: false
       type: object
       required:
       - to
       title: SampleMove
+    SearchResult:
+      properties:
+        truncated:
+          type: boolean
+          title: Truncated
+          description: More may match than `limit` lets this answer list.
+        withheld:
+          type: integer
+          title: Withheld
+          description: Matches that are left out, since they would name a suspended person.
+        searched:
+          type: integer
+          title: Searched
+        false_match_rate:
+          type: number
+          title: False Match Rate
+        inputs:
+          items:
+            $ref: '#/components/schemas/InputReport'
+          type: array
+          title: Inputs
+        matches:
+          items:
+            $ref: '#/components/schemas/SubjectMatch'
+          type: array
+          title: Matches
+          description: Those that the probe itself matches come first, the surest of them first.
+        possible:
+          items:
+            $ref: '#/components/schemas/SubjectMatch'
+          type: array
+          title: Possible
+          description: A few that come near, for a person to look through. Some will be strangers.
+      type: object
+      required:
+      - truncated
+      - withheld
+      - searched
+      - false_match_rate
+      - inputs
+      - matches
+      - possible
+      title: SearchResult
     Share:
       properties:
         count:
@@ -9626,6 +11601,48 @@ components:
       - etag
       - sample_details
       title: SubjectInfo
+    SubjectMatch:
+      properties:
+        angle:
+          type: number
+          title: Angle
+          description: The minimal principal angle to the probe, or to the probe with its sure matches
+            added.
+        false_match_chance:
+          type: number
+          title: False Match Chance
+          description: The chance that a stranger would come this near anywhere in the search. 0 if confirmed.
+        confirmed:
+          type: boolean
+          title: Confirmed
+        crop:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Crop
+          description: With `crops=true`, its kept face as a JPEG in base64.
+        subject:
+          type: string
+          title: Subject
+        metadata:
+          additionalProperties: true
+          type: object
+          title: Metadata
+        portrait:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Portrait
+          description: The id of a sample whose kept face can stand for the subject.
+      type: object
+      required:
+      - angle
+      - false_match_chance
+      - confirmed
+      - subject
+      - metadata
+      - portrait
+      title: SubjectMatch
     SubjectPage:
       properties:
         subjects:
@@ -9639,9 +11656,11 @@ components:
           - type: 'null'
           title: Next
         total:
-          type: integer
+          anyOf:
+          - type: integer
+          - type: 'null'
           title: Total
-          description: How many subjects there are on all pages.
+          description: How many subjects there are on all pages. Null with `total=false`.
       type: object
       required:
       - subjects
@@ -9771,6 +11790,7 @@ components:
             - poor_faces
             - not_aligned
             - suspended
+            - unconfirmed
             - not_live
           - type: 'null'
           title: Cause
@@ -9840,7 +11860,34 @@ components:
           - type: string
           - type: 'null'
           title: Reason
-          description: Why there is no match.
+          description: Why there is no match, in words.
+        cause:
+          anyOf:
+          - type: string
+            enum:
+            - empty_gallery
+            - too_few_subjects
+            - too_far
+            - tie
+            - poor_faces
+            - not_aligned
+            - suspended
+            - unconfirmed
+            - not_live
+          - type: 'null'
+          title: Cause
+          description: Why there is no match, for programs. Null if a user removed the name.
+        resembles:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Resembles
+          description: With the cause `suspended` or `not_live`, the subject whose face it is.
+        metadata:
+          additionalProperties: true
+          type: object
+          title: Metadata
+          description: Today's metadata of the named subject, or of the suspended one.
         named_by_user:
           type: boolean
           title: Named By User
@@ -9872,7 +11919,7 @@ components:
         has_face:
           type: boolean
           title: Has Face
-          description: False if the set was vectors.
+          description: False if the set was vectors, and once its faces have expired.
         revision:
           type: integer
           title: Revision
@@ -9915,6 +11962,27 @@ components:
       title: VisitCandidate
     VisitChange:
       properties:
+        linked:
+          type: boolean
+          title: Linked
+          description: 'Also change the same visitor''s other visits. If false, or if a user has given
+            one of those
+
+            its name, this visit is unlinked from them.'
+          default: true
+        withdraw:
+          type: boolean
+          title: Withdraw
+          description: Also correct the visits that would be listed in `taught_by`.
+          default: false
+        force:
+          type: boolean
+          title: Force
+          description: 'Go ahead although the face is a suspended subject''s or, when enrolling, seems
+            to be another
+
+            person''s or a print.'
+          default: false
         subject:
           anyOf:
           - type: string
@@ -9926,12 +11994,6 @@ components:
           description: An enrolled subject, or null to remove the name.
           examples:
           - Ada
-        linked:
-          type: boolean
-          title: Linked
-          description: Also change the same visitor's other visits. If false, this visit is unlinked from
-            them.
-          default: true
       additionalProperties: false
       type: object
       required:
@@ -9944,7 +12006,35 @@ components:
         visits_changed:
           type: integer
           title: Visits Changed
-          description: This visit, and those linked to it.
+          description: This visit, those linked to it, and those that were decided again with another
+            result.
+        samples_withdrawn:
+          type: integer
+          title: Samples Withdrawn
+          description: What these visits had taught their old subject. That subject stays, even if it
+            is empty.
+          default: 0
+        emptied:
+          items:
+            type: string
+          type: array
+          title: Emptied
+          description: The subjects that have no samples left. They match nobody, even if they are suspended.
+        still_recognised_as:
+          items:
+            type: string
+          type: array
+          title: Still Recognised As
+          description: After a correction, other subjects that this face still matches.
+        taught_by:
+          items:
+            type: string
+          type: array
+          title: Taught By
+          description: 'The other visits from which those subjects learned this face. To take that back
+            too, send
+
+            the same request with `withdraw`.'
         enrollment:
           $ref: '#/components/schemas/Enrollment'
       type: object
@@ -9953,6 +12043,134 @@ components:
       - visits_changed
       - enrollment
       title: VisitEnrollment
+    VisitMatch:
+      properties:
+        id:
+          type: string
+          title: Id
+        camera:
+          type: string
+          title: Camera
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subject
+          description: Null unless the decision is `match`.
+        decision:
+          type: string
+          enum:
+          - match
+          - unknown
+          - uncalibrated
+          title: Decision
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why there is no match, in words.
+        cause:
+          anyOf:
+          - type: string
+            enum:
+            - empty_gallery
+            - too_few_subjects
+            - too_far
+            - tie
+            - poor_faces
+            - not_aligned
+            - suspended
+            - unconfirmed
+            - not_live
+          - type: 'null'
+          title: Cause
+          description: Why there is no match, for programs. Null if a user removed the name.
+        resembles:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Resembles
+          description: With the cause `suspended` or `not_live`, the subject whose face it is.
+        metadata:
+          additionalProperties: true
+          type: object
+          title: Metadata
+          description: Today's metadata of the named subject, or of the suspended one.
+        named_by_user:
+          type: boolean
+          title: Named By User
+          description: Whether a user set or removed the name. Later sets then leave it as it is.
+        visitor:
+          type: string
+          title: Visitor
+          description: Unknown visits that show one person have the same value, which stays once they
+            are named.
+        liveness:
+          $ref: '#/components/schemas/Liveness'
+        candidates:
+          items:
+            $ref: '#/components/schemas/VisitCandidate'
+          type: array
+          title: Candidates
+        started_at:
+          type: string
+          format: date-time
+          title: Started At
+        ended_at:
+          type: string
+          format: date-time
+          title: Ended At
+          description: When the person was last seen.
+        ongoing:
+          type: boolean
+          title: Ongoing
+        has_face:
+          type: boolean
+          title: Has Face
+          description: False if the set was vectors, and once its faces have expired.
+        revision:
+          type: integer
+          title: Revision
+          description: Grows with every change to a visit of the gallery. It is the id of the event.
+        angle:
+          type: number
+          title: Angle
+          description: The minimal principal angle to the probe, or to the probe with its sure matches
+            added.
+        false_match_chance:
+          type: number
+          title: False Match Chance
+          description: The chance that a stranger would come this near anywhere in the search. 0 if confirmed.
+        confirmed:
+          type: boolean
+          title: Confirmed
+        crop:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Crop
+          description: With `crops=true`, its kept face as a JPEG in base64.
+      type: object
+      required:
+      - id
+      - camera
+      - subject
+      - decision
+      - reason
+      - named_by_user
+      - visitor
+      - liveness
+      - candidates
+      - started_at
+      - ended_at
+      - ongoing
+      - has_face
+      - revision
+      - angle
+      - false_match_chance
+      - confirmed
+      title: VisitMatch
     VisitNaming:
       properties:
         visit:
@@ -9960,7 +12178,35 @@ components:
         visits_changed:
           type: integer
           title: Visits Changed
-          description: This visit, and those linked to it.
+          description: This visit, those linked to it, and those that were decided again with another
+            result.
+        samples_withdrawn:
+          type: integer
+          title: Samples Withdrawn
+          description: What these visits had taught their old subject. That subject stays, even if it
+            is empty.
+          default: 0
+        emptied:
+          items:
+            type: string
+          type: array
+          title: Emptied
+          description: The subjects that have no samples left. They match nobody, even if they are suspended.
+        still_recognised_as:
+          items:
+            type: string
+          type: array
+          title: Still Recognised As
+          description: After a correction, other subjects that this face still matches.
+        taught_by:
+          items:
+            type: string
+          type: array
+          title: Taught By
+          description: 'The other visits from which those subjects learned this face. To take that back
+            too, send
+
+            the same request with `withdraw`.'
       type: object
       required:
       - visit
@@ -9983,12 +12229,66 @@ components:
           type: integer
           title: Revision
           description: The event stream continues from here with no gap.
+        kept_since:
+          type: string
+          format: date-time
+          title: Kept Since
+          description: Retention may have erased visits that started before this time.
       type: object
       required:
       - visits
       - next
       - revision
+      - kept_since
       title: VisitPage
+    VisitSearchResult:
+      properties:
+        truncated:
+          type: boolean
+          title: Truncated
+          description: More may match than `limit` lets this answer list.
+        withheld:
+          type: integer
+          title: Withheld
+          description: Matches that are left out, since they would name a suspended person.
+        searched:
+          type: integer
+          title: Searched
+        false_match_rate:
+          type: number
+          title: False Match Rate
+        inputs:
+          items:
+            $ref: '#/components/schemas/InputReport'
+          type: array
+          title: Inputs
+        matches:
+          items:
+            $ref: '#/components/schemas/VisitMatch'
+          type: array
+          title: Matches
+          description: Those that the probe itself matches come first, the surest of them first.
+        possible:
+          items:
+            $ref: '#/components/schemas/VisitMatch'
+          type: array
+          title: Possible
+          description: A few that come near, for a person to look through. Some will be strangers.
+        not_searched:
+          type: integer
+          title: Not Searched
+          description: Visits that still have the vectors of the model from before a rebuild.
+      type: object
+      required:
+      - truncated
+      - withheld
+      - searched
+      - false_match_rate
+      - inputs
+      - matches
+      - possible
+      - not_searched
+      title: VisitSearchResult
   securitySchemes:
     key:
       type: http
