@@ -31,6 +31,8 @@ LOOSE = Criterion(0.01)
 MAX_ADDED = 100
 # The share of the rate that is set aside for a search with confirmed sets in its probe.
 CONFIRMED_SHARE = 0.1
+# The second pass gets less of the rate, since a mean of many photos is also nearer to look-alikes.
+SECOND_SHARE = 0.25
 FIRST_SCAN, WIDENING = 64, 8
 
 
@@ -118,17 +120,17 @@ class SearchedSets:
         )
 
     def _two_passes(self, probe: Subspace, rate: float, share: float, limit: int) -> Findings:
-        """With the probe, and then with its matches added, each at half the share of the rate.
+        """With the probe, and then with its matches added.
 
         This cannot drift to another person. What the second pass finds is never added, and must
         match the probe itself too, if loosely. No chain of faces in between helps with that.
         """
-        first = self.one_pass(probe, rate, limit, share / 2)
+        first = self.one_pass(probe, rate, limit, share * (1 - SECOND_SHARE))
         if first.truncated or not first.matches:
             return first
         added = first.matches[:: math.ceil(len(first.matches) / MAX_ADDED)]
         joined = grown(probe, [each.subspace for each in added])
-        second = self.one_pass(joined, rate, limit, share / 2, len(first.matches))
+        second = self.one_pass(joined, rate, limit, share * SECOND_SHARE, len(first.matches))
         near = self._compare(probe, (each.subspace for each in second.matches)).decide(LOOSE)
         return Findings(
             first.matches + [second.matches[place] for place in near.passing],
