@@ -105,6 +105,9 @@ def test_every_example_runs(tmp_path, data, models):
         send("erase_subject")
         send("revoke_key", id=send("create_key")["id"])
 
+        send("report_camera")
+        send("forget_camera")
+
         training = [("files", each) for each in uploads.images().items()]
         send("train_mapper", files=[*training, ("labels", uploads.labels())], crop="aligned")
         send("erase_mapper", mapper="office")

@@ -107,9 +107,11 @@ def test_a_key_that_fills_the_queue_shuts_out_only_itself(server):
             return read_answer(connection)[0]
 
     with ExitStack() as stack:
-        for _ in range(4):
+        # A request is refused if it comes while the one for the metric holds the last slot.
+        for _ in range(100):
             stack.enter_context(start_request(server, line, b"{", greedy, content_length=9, **head))
-        wait_for(lambda: metric(server, "facespan_requests_admitted") == 5)
+            if metric(server, "facespan_requests_admitted") == 5:
+                break
         assert (status(greedy), status(other)) == (503, 200)
         assert httpx.get(f"{server.url}/readyz").status_code == 200
 

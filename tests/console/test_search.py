@@ -8,7 +8,7 @@ from testkit.live import new_gallery
 from tests.console.tab import expect_drawn
 
 # A cosine to Ada's face that is too low for a match, and too high for a stranger.
-HALF_ALIKE = 0.45
+HALF_ALIKE = 0.4
 
 
 def half_alike(face):

@@ -54,7 +54,8 @@ def test_a_batch_gives_the_vectors_of_single_faces(models, data, model, toleranc
     photos = datasets.lfw_singles()[:5]
     chips = [np.asarray(opened(p).crop((60, 60, 190, 190)).resize((112, 112))) for p in photos]
     single = embedder(model)
-    batched = Embedder(single.card, ModelFiles(models), replace(CUDA, provider=CPU.provider))
+    device = replace(CUDA, provider=CPU.provider)
+    batched = Embedder(single.card, ModelFiles(models), device, quality_model=embedder())
     assert batched.batch_size > len(chips)
     errors = np.linalg.norm(batched.directions(chips) - single.directions(chips), axis=1)
     assert errors.max() < tolerance

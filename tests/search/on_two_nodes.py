@@ -3,6 +3,7 @@
 test_cluster.py runs these, in order, in a network of their own.
 """
 
+import json
 import signal
 import socket
 import subprocess
@@ -19,7 +20,7 @@ import pytest
 from facespan.errors import IndexUnavailable
 from testkit.added_model import copy_of_models
 from testkit.datasets import lfw_sets
-from testkit.embeddings import SECOND_MODEL, embedder
+from testkit.embeddings import SECOND_MODEL, SECOND_MODEL_FILE
 from testkit.live import START_SECONDS, Server, new_gallery
 from testkit.vectors import DIMENSION, angles, lines, person
 from tests.search.ray_nodes import RayNodes, attempts_to_leave, kill, shards_on
@@ -93,7 +94,10 @@ def test_writes_and_erasures_are_seen_at_once(galleries):
 
 def test_a_rebuild_switches_every_shard(site, galleries):
     card = Path(site.local.env["FACESPAN_MODELS"], f"{SECOND_MODEL}.card.json")
-    card.write_text(embedder(SECOND_MODEL).card.model_dump_json())
+    fitted = json.loads((Path(__file__).parents[1] / "fixtures/cards/format-1.json").read_text())
+    card.write_text(
+        json.dumps(fitted | {"file": fitted["file"] | {"name": SECOND_MODEL_FILE.name}})
+    )
     local = new_gallery(site.local.client, keep_faces=True)
     on_ray = site.replicas[0].client.gallery(local.name)
     for name, photos in list(lfw_sets().items())[:4]:

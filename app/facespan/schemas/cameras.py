@@ -16,7 +16,7 @@ MAX_REASON = 300
 
 
 class CameraReport(Strict):
-    status: CameraStatus
+    status: CameraStatus = Field(examples=["online"])
     last_frame_at: Moment | None = None
     """By default it stays as it was."""
     reason: str | None = Field(None, max_length=MAX_REASON, pattern=r"^[^\x00-\x1f]*$")

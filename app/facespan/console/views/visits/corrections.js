@@ -16,17 +16,21 @@ export function reportNaming(gallery, naming) {
   const owner = ownerOf(visit);
   const withdrawn = samples_withdrawn > 0 && ` ${count(samples_withdrawn, "picture")} withdrawn.`;
   const overridden = overriddenSuspensions(gallery, naming.enrollment);
+  const emptied =
+    naming.emptied.length > 0 &&
+    h(
+      "p",
+      "No picture is left of ",
+      subjectLinks(gallery, naming.emptied),
+      ", so no face is named or barred as theirs.",
+    );
   toast(
     overridden ? "warning" : "good",
     owner === null ? "The name was removed." : `This visit is now listed as ${owner}.`,
     h("p", `${count(visits_changed, "visit")} changed.`, withdrawn),
+    emptied,
     overridden,
   );
-  if (naming.emptied.length) {
-    const names = subjectLinks(gallery, naming.emptied);
-    const effect = ". Until they get one, no face is named or barred as theirs.";
-    toast("warning", "No pictures are left.", h("p", "This concerns ", names, effect));
-  }
   if (taught_by.length) offerToWithdraw(gallery, naming);
   else if (still_recognised_as.length) {
     const advice = "Move or erase their pictures of it. If both names are one person, merge them.";
