@@ -25,7 +25,7 @@ def tracker_factory(models: ModelFiles) -> Callable[..., Tracker]:
     finder.find(Picture.of(np.zeros((CHIP_SIDE, CHIP_SIDE, 3), np.uint8)))
     embedder.load()
     identity = IdentityCheck(
-        lambda face: embedder.directions([face.chip])[0],
+        lambda face: embedder.embed_as_they_are([face.chip])[0][0],
         tracking_cosine(card.scores, card.dimension),
     )
     return partial(Tracker, finder, identity)

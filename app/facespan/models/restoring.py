@@ -33,7 +33,13 @@ UNSHARP_RADIUS, UNSHARP_AMOUNT = 3, 2
 
 def embed_restored(embed: Embed, chips: Sequence[Pixels]) -> tuple[Array, Array]:
     """As `embed`, with a second try at each poor face."""
-    vectors, qualities = embed(chips)
+    return with_restored(embed, chips, *embed(chips))
+
+
+def with_restored(
+    embed: Embed, chips: Sequence[Pixels], vectors: Array, qualities: Array
+) -> tuple[Array, Array]:
+    """The same, given the result of the first try, which it overwrites."""
     if len(poor := np.flatnonzero(qualities < GOOD_QUALITY)):
         new_vectors, new_qualities = embed([restored(chips[place]) for place in poor.tolist()])
         gains = new_qualities - qualities[poor]

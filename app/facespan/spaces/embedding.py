@@ -9,7 +9,9 @@ from facespan.detection.faces import Face
 from facespan.media.picture import Picture, Pixels
 from facespan.models.chip import CHIP_SIDE, TEMPLATE
 from facespan.models.embedder import Embedder
-from facespan.spaces.space import Encoding
+from facespan.models.restoring import with_restored
+from facespan.models.runtime import Array
+from facespan.spaces.space import Encoding, Vector
 
 # A face that is both tiny and cut off by the frame measures as good, although such faces of
 # different people look alike. Its quality is lowered by up to this share of the missing part.
@@ -36,6 +38,30 @@ class EmbeddingEncoder:
                 factor = cut_off_factor(faces[position])
                 encodings[position] = Encoding(vector, float(quality) * factor)
         return encodings
+
+    def for_clip(self) -> "ClipEncoder":
+        return ClipEncoder(self._embedder)
+
+
+class ClipEncoder:
+    """A tracker compares faces as they are. Only the few that it keeps are worth restoring."""
+
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._seen: dict[int, tuple[Array, Array]] = {}
+
+    def direction(self, face: Face) -> Vector:
+        embedded = self._seen[hash(face.chip.tobytes())] = self._embedder.embed_as_they_are(
+            [face.chip]
+        )
+        return np.asarray(embedded[0][0])
+
+    def finish(self, face: Face) -> Encoding | None:
+        """The encoding of a face that the tracker has embedded, without doing that again."""
+        if (embedded := self._seen.pop(hash(face.chip.tobytes()), None)) is None:
+            return None
+        vectors, qualities = with_restored(self._embedder.embed_as_they_are, [face.chip], *embedded)
+        return Encoding(vectors[0], float(qualities[0]) * cut_off_factor(face))
 
 
 def _chip(face: Face | Picture) -> Pixels | None:

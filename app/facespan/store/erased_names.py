@@ -74,5 +74,5 @@ def _stored(connection: sa.Connection, gallery: Gallery, digests: Collection[str
     return {digest for query in queries for digest in connection.scalars(query)}
 
 
-def _of(gallery: Gallery) -> sa.Select[tuple[str]]:
+def _of(gallery: Gallery) -> sa.Select[str]:
     return sa.select(erased_names.c.digest).where(erased_names.c.gallery_id == gallery.id)

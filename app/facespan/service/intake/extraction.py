@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from facespan.decisions.screening import tracking_cosine
@@ -30,7 +29,8 @@ from facespan.service.intake.inputs import (
 )
 from facespan.service.intake.places import WHOLE_CHIP, face_in
 from facespan.service.metrics import stage
-from facespan.spaces.space import Encoder, Encoding, Space, Vector
+from facespan.spaces.embedding import EmbeddingEncoder
+from facespan.spaces.space import Encoder, Space
 from facespan.subspace.basis import UNKNOWN_QUALITY
 
 if TYPE_CHECKING:
@@ -178,12 +178,11 @@ class Extractor:
             frames = clips.evenly_spaced_frames(video)
             each = (self._whole(frame, replace(origin, time=time)) for time, frame in frames)
             return [sample for samples in each for sample in samples], []
-        # What the tracker embeds is kept by the chip's hash, so that nothing is done twice.
-        encodings: dict[int, Encoding] = {}
-        identity = None
-        if statistics := self.space.statistics:
-            cosine = tracking_cosine(statistics, self.space.dimension)
-            identity = IdentityCheck(partial(self._embed, encodings), cosine)
+        identity = encoder = None
+        if self.space.statistics and isinstance(self._encoder, EmbeddingEncoder):
+            encoder = self._encoder.for_clip()
+            cosine = tracking_cosine(self.space.statistics, self.space.dimension)
+            identity = IdentityCheck(encoder.direction, cosine)
         tracks = clips.track_faces(video, self._finder, identity, everyone=self._everyone)
         if self._everyone:
             faces = [face for track in tracks for face in track.faces]
@@ -194,16 +193,10 @@ class Extractor:
             max(t.faces, key=lambda face: face.score) for t in tracks if t.id not in shown
         ]
         samples = [
-            _sample(origin, face).encoded(encodings.get(hash(face.chip.tobytes())))
+            _sample(origin, face).encoded(encoder.finish(face) if encoder else None)
             for face in faces + passed_over
         ]
         return samples[: len(faces)], samples[len(faces) :]
-
-    def _embed(self, encodings: dict[int, Encoding], face: Face) -> Vector:
-        (encoding,) = self._encoder.encode([face])
-        assert encoding  # Only a whole picture can be blank to a network.
-        encodings[hash(face.chip.tobytes())] = encoding
-        return encoding.vector
 
     def _whole(self, picture: Picture, origin: Sample) -> list[Sample]:
         """A picture that is all face, unless it is blank."""
