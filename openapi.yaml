@@ -4,7 +4,7 @@ info:
   summary: Recognise a person from a set of images. Angles are in radians.
   description: To try a call, press **Authorize** and enter a key. Start with `PUT /v1/galleries/{gallery}`,
     which creates the gallery `example` that the other examples use. Then enroll a few photos.
-  version: 0.2.0
+  version: 0.3.0
 paths:
   /v1/galleries:
     get:
@@ -9077,6 +9077,8 @@ components:
           - online
           - offline
           title: Status
+          examples:
+          - online
         last_frame_at:
           anyOf:
           - type: string
