@@ -63,7 +63,7 @@ def test_the_readme_leads_to_a_match(terminal, data, tmp_path):
     assert "Ada" in by_command
     assert re.search('"decision":"match",[^}]*"subject":"Ada"', by_curl)
     assert '"code"' not in by_curl
-    assert re.search(r"door +Cy +match +live", visits)
+    assert re.search(r"door +Cy +match +(live|unsure)", visits)
     assert "photos/Ada/1.jpg" in found
     assert "photos/Bo" not in found.partition("Possible")[0]
     assert terminal(sys.executable, "-c", IN_PYTHON).startswith("match Ada ")

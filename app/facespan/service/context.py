@@ -39,6 +39,10 @@ class Service:
     _last_read: dict[str, tuple[int, Gallery]] = field(default_factory=dict)
     """By name, each gallery that was read and the database's count of writes just before."""
 
+    def forget(self, name: str) -> None:
+        """Others can see a large write some time before it is counted."""
+        self._last_read.pop(name, None)
+
     def gallery(self, name: str) -> Gallery:
         writes = self.database.writes
         if (last := self._last_read.get(name)) and last[0] == writes:

@@ -104,6 +104,7 @@ class OpenGallery:
         except Conflict as error:
             if error.cause != REBUILT:
                 raise
+        self.service.forget(self.name)
         return use_case(replace(self))
 
     def latest(self) -> Gallery:

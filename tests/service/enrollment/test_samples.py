@@ -5,11 +5,13 @@ import pytest
 from facespan import errors
 from facespan.schemas.galleries import GallerySettings
 from facespan.schemas.matching import IdentifyOptions
+from facespan.schemas.subjects import PageOptions
 from facespan.service import galleries
 from facespan.service.enrollment import conflicts, erase, samples, subjects
 from facespan.service.intake.inputs import Inputs
 from facespan.service.matching.identify import identify
 from facespan.service.transfer import exporting, importing
+from facespan.store import galleries as gallery_rows
 from facespan.store.samples import SampleRef
 from testkit.vectors import DIMENSION, person
 from tests.service.enrollment.in_process import GALLERY, add, opened, service_with_gallery
@@ -76,3 +78,12 @@ def test_an_enrollment_that_is_stored_does_not_fail_with_its_search(service, mon
     dimension = galleries.put(opened(service, "faces"), GallerySettings())[0].dimension
     enrollment = add(service, "ada", person(1, dimension=dimension), "faces")
     assert (enrollment.samples, enrollment.also_matches_failed) == (4, True)
+
+
+def test_a_request_crosses_a_rebuild_that_is_visible_before_it_is_counted(service):
+    stored = service.gallery(GALLERY)
+    with service.database.read() as connection:
+        gallery_rows.configure(connection, stored, stored.settings, "another model")
+        connection.commit()
+    page = opened(service).run_across_rebuild(lambda now: subjects.page(now, PageOptions()))
+    assert page.total == 0
