@@ -23,7 +23,9 @@ def site(tmp_path, data, models):
 def test_each_appearance_is_one_visit_with_the_right_name_or_none(site, gallery, facespan):
     site.webhook.refusals = [(503, {})]
     ada, stranger = live("0004", 2), live("0011", 3)
-    with watching(facespan, *site.words, "--gallery", gallery.name) as (_, log):
+    # Behind the print, half of a bystander's face shows in a few frames, which may not be searched.
+    words = [*site.words, "--gallery", gallery.name, "--ignore", "60,0,150,90"]
+    with watching(facespan, *words) as (_, log):
         wait_for_connection(log)
         site.camera.show(
             shot(1.5, ada),
