@@ -23,7 +23,7 @@ lint: .venv/.test node_modules/.ready
 	$(BIN)/lint-imports
 	npm run --silent lint
 
-benchmark: .venv/.test .venv-deepface/.ready  ## Time every feature; see docs/benchmarks.md.
+benchmark: .venv/.test .venv-deepface/.ready  ## Time every feature; see docs/reference/benchmarks.md.
 	$(INSTALL) --group benchmark
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 

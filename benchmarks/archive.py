@@ -1,4 +1,4 @@
-"""Print the figures of docs/search.md on an hour of video, and on a folder of many files."""
+"""For docs/reference/search.md on an hour of video, and on a folder of many files."""
 
 import argparse
 import json

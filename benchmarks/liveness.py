@@ -1,4 +1,4 @@
-"""How well pictures are told from live faces: the tables of docs/liveness.md.
+"""How well pictures are told from live faces: the tables of docs/reference/liveness.md.
 
 The cuts are chosen on the first half of the webcam people and on GRID.
 """

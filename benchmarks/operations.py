@@ -1,4 +1,4 @@
-"""The long forms of the fault and load tests, which give the figures of docs/deployment.md.
+"""The long forms of the fault and load tests, for docs/reference/deployment.md.
 
     python -m benchmarks.operations [DRILL ...]
 

@@ -1,4 +1,4 @@
-"""Print the tables of docs/sets.md: who gets into a subject, and who is listed under a name.
+"""For docs/reference/sets.md: who gets into a subject, and who is listed under a name.
 
 Each photo is embedded once, and its vector and quality then go through the API. The people are
 outside the fit of both models' cards.

@@ -1,4 +1,4 @@
-# Postgres, replicas of the API, and nginx in front. See docs/deployment.md.
+# Postgres, replicas of the API, and nginx in front. See docs/reference/deployment.md.
 name: facespan
 
 x-confined: &confined
@@ -94,7 +94,7 @@ services:
       api:
         condition: service_healthy
 
-  # One camera, started with `--profile camera`. See docs/cameras.md.
+  # One camera, started with `--profile camera`. See docs/reference/cameras.md.
   watch:
     <<: *confined
     profiles: [camera]

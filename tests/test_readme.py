@@ -70,7 +70,7 @@ def test_the_readme_leads_to_a_match(terminal, data, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=os.path.basename
+    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")], ids=os.path.basename
 )
 def test_links_between_pages_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):

@@ -1,4 +1,4 @@
-"""Print the tables of docs/benchmarks.md. Run nothing else on the machine meanwhile."""
+"""Print the tables of docs/reference/benchmarks.md. Run nothing else on the machine meanwhile."""
 
 import argparse
 import compileall
