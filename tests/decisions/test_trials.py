@@ -3,7 +3,7 @@ import pytest
 from scipy.linalg import subspace_angles
 from scipy.stats import binomtest
 
-from facespan.decisions.trials import Trial, count_errors, draw_sets, interval
+from facespan.decisions.trials import EVERYONE, Trial, count_errors, draw_sets, interval
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import BasisRule, SampleSet, estimate
 from tests.decisions.test_screening import STATISTICS, faces
@@ -39,10 +39,12 @@ def test_a_duplicate_costs_only_its_own_two_subjects():
     random = np.random.default_rng(0)
     draws = [draw_sets(subjects, BasisRule(), (3, 3), random) for _ in range(3)]
     people = np.array([*range(9), 0])
-    identify, verify = count_errors(draws, STATISTICS, [0.001], 10, people[:, None] == people)
-    assert (identify[0.001].genuine, identify[0.001].false_matches) == (30, 0)
-    assert 0 < identify[0.001].misses <= 6
-    assert (verify[0.001].misses, verify[0.001].impostors) == (0, 3 * (90 - 2))
+    counted = count_errors(draws, STATISTICS, [0.001], 10, people, np.arange(10) // 5)
+    identify, verify = (counted[call, 0.001, EVERYONE] for call in ("identify", "verify"))
+    assert (identify.genuine, identify.false_matches) == (30, 0)
+    assert 0 < identify.misses <= 6
+    assert (verify.misses, verify.impostors) == (0, 3 * (90 - 2))
+    assert counted["verify", 0.001, 1].impostors == 3 * 5 * 4
 
 
 @pytest.mark.parametrize("count", [0, 3, 40])

@@ -54,6 +54,7 @@ class Evaluating(TypedDict, total=False):
     draws: int | None
     seed: int | None
     false_match_rate: Sequence[float] | None
+    group_by: str | None
 
 
 class Training(TypedDict, total=False):

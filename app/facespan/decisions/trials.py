@@ -1,8 +1,9 @@
 """The trial of Beveridge et al. (2009, section 4): disjoint random sets, all against all."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,9 @@ from facespan.decisions.scores import CONSIDERED
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.angles import Angles, Panel
 from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate
+
+Call = Literal["identify", "verify"]
+EVERYONE = -1  # The group that every subject is in.
 
 
 @dataclass(frozen=True)
@@ -53,13 +57,19 @@ class Trial:
 
 @dataclass(frozen=True)
 class Draw:
-    """One random split of each subject into an enrolled set and a probe."""
+    """Probes against enrolled sets, such as one random split of each subject."""
 
     probes: list[Subspace]
     enrolled: list[Subspace]
-    """The probes' subjects in the same order, and then any that have no probe."""
     angles: Angles
     """(probes, enrolled)"""
+    first: int = 0
+    """The probes are of the subjects from this position on."""
+
+    @classmethod
+    def of(cls, probes: list[Subspace], enrolled: list[Subspace], first: int = 0) -> Self:
+        panel = Panel([each.basis for each in enrolled])
+        return cls(probes, enrolled, panel.minimal_angles([each.basis for each in probes]), first)
 
 
 def draw_sets(
@@ -78,9 +88,7 @@ def draw_sets(
         places = samples.shuffled_sources(rng)
         enrolled.append(estimate(samples.take(places < sizes[0]), rule))
         probes.append(estimate(samples.take((places >= sizes[0]) & (places < sum(sizes))), rule))
-    enrolled += others
-    panel = Panel([each.basis for each in enrolled])
-    return Draw(probes, enrolled, panel.minimal_angles([each.basis for each in probes]))
+    return Draw.of(probes, [*enrolled, *others])
 
 
 @dataclass
@@ -92,9 +100,9 @@ class Errors:
     impostors: int = 0
     false_matches: int = 0
 
-    def add(self, missed: bool, impostors: int, false_matches: int) -> None:
-        self.genuine += 1
-        self.misses += missed
+    def add(self, missed: bool | None, impostors: int, false_matches: int) -> None:
+        self.genuine += missed is not None
+        self.misses += bool(missed)
         self.impostors += impostors
         self.false_matches += false_matches
 
@@ -104,22 +112,32 @@ def count_errors(
     statistics: ScoreStatistics | None,
     rates: Collection[float],
     gallery_size: int,
-    same_person: NDArray[np.bool_],
-) -> tuple[dict[float, Errors], dict[float, Errors]] | None:
-    """The errors of identifying and of verifying at each rate, decided as the server decides.
+    people: NDArray[np.intp],
+    groups: NDArray[np.intp],
+) -> dict[tuple[Call, float, int], Errors] | None:
+    """The errors of each call, at each rate and in each group, decided as the server decides.
 
-    Every probe is tried as its subject, and as a stranger among the subjects who are not the
-    `same_person` (probes, enrolled). None if the subjects are too few to set a threshold.
+    `people` and `groups` have a number for each subject. Every probe is tried as a stranger among
+    the other people, and as its own subject unless it is that subject's enrolled set. In a group,
+    a stranger searches everyone, but is verified only against that group, which is the harder
+    case. None if the subjects are too few to set a threshold.
     """
-    identify, verify = ({rate: Errors() for rate in rates} for _ in range(2))
+    counted: dict[tuple[Call, float, int], Errors] = defaultdict(Errors)
     for draw in draws:
         model = ImpostorModel(statistics, draw.enrolled)
-        for own, (probe, angles) in enumerate(zip(draw.probes, draw.angles, strict=True)):
+        tries = zip(draw.probes, draw.angles, strict=True)
+        for own, (probe, angles) in enumerate(tries, draw.first):
             pairs = compare(model, probe, draw.enrolled, angles)
             if pairs.impostors is None:
                 return None
             ranked = np.argsort(angles)
-            strangers = ranked[~same_person[own, ranked]]
+            is_stranger = people[: len(angles)] != people[own]
+            strangers = ranked[is_stranger[ranked]]
+            rivals = {
+                EVERYONE: is_stranger,
+                groups[own]: is_stranger & (groups[: len(angles)] == groups[own]),
+            }
+            is_genuine = probe is not draw.enrolled[own]
             # The whole gallery sets a subject's threshold, but a stranger can only be taken for
             # someone in the trial, so that search is judged at the trial's size.
             as_subject = pairs.as_search(len(ranked), ranked[:CONSIDERED])
@@ -127,12 +145,17 @@ def count_errors(
             as_stranger = pairs.as_search(max(len(strangers), 1), strangers[:CONSIDERED])
             for rate in rates:
                 named = ranked[as_subject.decide(Criterion(rate)).matches].tolist()
-                wrong = as_stranger.decide(Criterion(rate)).matches
-                identify[rate].add(named != [own], min(len(strangers), 1), int(len(wrong) == 1))
+                is_named_wrongly = len(as_stranger.decide(Criterion(rate)).matches) == 1
                 passing = pairs.decide(Criterion(rate)).passing
-                false_matches = int(np.count_nonzero(~same_person[own, passing]))
-                verify[rate].add(own not in passing, len(strangers), false_matches)
-    return identify, verify
+                misses = (named != [own], own not in passing) if is_genuine else (None, None)
+                for group, is_rival in rivals.items():
+                    counted["identify", rate, group].add(
+                        misses[0], min(len(strangers), 1), is_named_wrongly
+                    )
+                    counted["verify", rate, group].add(
+                        misses[1], int(is_rival.sum()), int(is_rival[passing].sum())
+                    )
+    return counted
 
 
 def interval(rate: float, independent: int) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from facespan.schemas.base import Model, Rate, Strict
+from facespan.schemas.base import MAX_NAME_LENGTH, Model, Rate, Strict
 
 MAX_SET_SIZE = 32
 MAX_DRAWS = 20
@@ -18,6 +18,8 @@ class EvaluateOptions(Strict):
     seed: int = Field(0, ge=0)
     false_match_rate: list[Rate] = Field([0.01, 0.001, 0.0001], max_length=10)
     """Further rates at which to count errors. Repeat the parameter for several."""
+    group_by: str | None = Field(None, min_length=1, max_length=MAX_NAME_LENGTH)
+    """A key of the subjects' metadata. The errors are then also given for each of its values."""
 
 
 class Spread(Model):
@@ -46,11 +48,16 @@ class OperatingPoint(Model):
     false_match_rate: float
     threshold: float
     """The median threshold of the stored subjects, in radians. Each pair has its own."""
-    miss_rate: float
-    misses: Share
-    """Probes of a subject that did not get that subject's name."""
+    miss_rate: float | None
+    misses: Share | None
+    """Probes of a subject that did not get that subject's name. Null if nobody has a second photo
+    to give a probe."""
     false_matches: Share
     """Tries by a stranger that ended in a match."""
+
+    @property
+    def is_over_rate(self) -> bool:
+        return self.false_matches.low > self.false_match_rate
 
 
 class ErrorRates(Model):
@@ -68,6 +75,18 @@ class OwnRate(Model):
 
     identify: OperatingPoint
     verify: OperatingPoint
+
+
+class GroupRates(OwnRate):
+    """A stranger of the group searches the whole gallery, but is verified only against it."""
+
+    value: str | None
+    """Case and the spaces around it are ignored. Null for the subjects who have no value."""
+    subjects: int
+    too_small: bool
+    """Whether the group has too few subjects for its rates to say much."""
+    over_rate: bool
+    """Whether a false match rate's whole interval lies above the stated rate."""
 
 
 class Needs(Model):
@@ -103,15 +122,17 @@ class Plots(Model):
 
 
 class Evaluation(Model):
-    """Where no trial is possible, `subjects` is 0 and the trial's figures are null."""
+    """Where nobody has a second photo, `subjects` is 0 and only false matches are measured."""
 
     summary: str
     """The result in plain words."""
     at_own_rate: OwnRate | None = None
+    groups: list[GroupRates] = Field(default_factory=list)
+    """With `group_by`, the errors at the gallery's own rate in each group, the largest first."""
     needs: Needs | None = None
     """Null if the gallery is large enough."""
     subjects: int
-    """How many took part in the trial."""
+    """How many had photos enough for an enrolled set and a probe."""
     examined: int
     """How many were checked for duplicates and mislabels: all, unless the gallery is large."""
     enroll_size: int

@@ -1,9 +1,11 @@
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 from facespan.client import Vectors
+from facespan.errors import Invalid
 from facespan.service.evaluation.evaluate import MAX_IN_TRIAL
 from facespan.service.evaluation.examined import MAX_EXAMINED
 from testkit.live import new_gallery
@@ -131,3 +133,45 @@ def test_a_part_stands_for_a_large_gallery(sqlite_client):
     result = gallery.evaluate(draws=1)
     assert (result.examined, result.subjects) == (MAX_EXAMINED, MAX_IN_TRIAL)
     assert result.rank1 < 0.05
+
+
+def test_a_roster_with_one_photo_each_has_a_false_match_rate(sqlite_client):
+    gallery = new_gallery(sqlite_client, false_match_rate=0.3)
+    photos = {f"p{number}": given(faces(number, 1)) for number in range(40)}
+    for name, photo in photos.items():
+        gallery.enroll(name, photo)
+    result = gallery.evaluate()
+    identify, verify = result.at_own_rate.identify, result.at_own_rate.verify
+    assert (result.subjects, identify.misses, identify.miss_rate) == (0, None, None)
+    assert (identify.false_matches.trials, verify.false_matches.trials) == (40, 40 * 39)
+    assert f"a stranger in {identify.false_matches.count} of 40 tries" in result.summary
+    passed = sum(
+        gallery.verify(name, photo).decision == "match"
+        for name in list(photos)[:10]
+        for other, photo in photos.items()
+        if other != name
+    )
+    assert verify.false_matches.rate == pytest.approx(passed / 390, abs=0.06)
+    assert passed > 20
+
+
+def test_rates_are_split_by_a_key_of_the_metadata(sqlite_client):
+    """The people of one site resemble each other, which the gallery at large does not show."""
+    gallery, alike = new_gallery(sqlite_client), faces(999, 1).vectors
+    for number in range(80):
+        own, site = faces(number, 2), ["North", " north"][number % 2]
+        if number < 6:
+            own, site = replace(own, vectors=own.vectors + 0.9 * alike), "South"
+        gallery.enroll(f"p{number}", given(own), force=True, metadata={"site": site})
+    gallery.enroll("guest", given(faces(100, 1)))
+    result = gallery.evaluate(group_by="site", draws=2)
+    north, south, none = result.groups
+    assert [(each.value, each.subjects) for each in (south, none)] == [("South", 6), (None, 1)]
+    assert (north.value.lower(), north.subjects) == ("north", 74)
+    assert (north.too_small, north.over_rate) == (False, False)
+    assert (south.too_small, south.over_rate) == (True, True)
+    assert (north.identify.misses.trials, north.verify.false_matches.trials) == (148, 148 * 73)
+    assert none.identify.misses is None
+    assert "over the stated rate for 'South'" in result.summary
+    with pytest.raises(Invalid, match="The keys are: site"):
+        gallery.evaluate(group_by="Site")

@@ -44,6 +44,9 @@ def evaluate(
     false_match_rate: Annotated[
         list[float] | None, Option(metavar="RATE", help="Where to count errors. Can be repeated.")
     ] = None,
+    group_by: Annotated[
+        str | None, Option(metavar="KEY", help="Split the rates by this column of the roster.")
+    ] = None,
     space: options.Space = None,
     crop: options.Cropping = None,
     rank: options.Ranked = None,
@@ -75,12 +78,15 @@ def evaluate(
                 draws=draws,
                 seed=seed,
                 false_match_rate=false_match_rate,
+                group_by=group_by,
             )
     if as_json:
         print_json(result)
     else:
         say(result.summary, bold=True)
-        _show_accuracy(result)
+        _show_angles(result)
+        _show_rates(result)
+        _show_groups(result)
         _show_suspects(result)
     if result.plots:
         out.mkdir(parents=True, exist_ok=True)
@@ -101,7 +107,7 @@ def _enrolled(folder: Path, settings: SpaceOptions) -> Iterator[Gallery]:
         yield gallery
 
 
-def _show_accuracy(result: Evaluation) -> None:
+def _show_angles(result: Evaluation) -> None:
     if not (result.match and result.non_match):
         return
     say(
@@ -117,6 +123,9 @@ def _show_accuracy(result: Evaluation) -> None:
         for name, each in [("match", result.match), ("non-match", result.non_match)]
     ]
     table(["Angles", "Count", "Least", "Median", "Most"], spreads)
+
+
+def _show_rates(result: Evaluation) -> None:
     if result.at_own_rate:
         rates: list[OwnRate | ErrorRates] = [result.at_own_rate, *result.error_rates]
         points = {("identify", e.identify) for e in rates} | {("verify", e.verify) for e in rates}
@@ -128,12 +137,33 @@ def _show_accuracy(result: Evaluation) -> None:
         )
 
 
+def _show_groups(result: Evaluation) -> None:
+    rows = [
+        (
+            group.value or "(none)",
+            group.subjects,
+            call,
+            _share(point.misses),
+            _share(point.false_matches),
+            "over the rate" if point.is_over_rate else "too small" if group.too_small else "",
+        )
+        for group in result.groups
+        for call, point in [("identify", group.identify), ("verify", group.verify)]
+    ]
+    if rows:
+        say("")
+        table(["Group", "Subjects", "Call", "Missed", "Strangers named", ""], rows)
+
+
 def _cells(point: OperatingPoint) -> tuple[str, str, str]:
     return _share(point.misses), _share(point.false_matches), angle(point.threshold)
 
 
-def _share(share: Share) -> str:
-    return f"{share.rate:.2%} ({share.low:.2%} to {share.high:.2%})"
+def _share(share: Share | None) -> str:
+    if share is None:
+        return "not measured"
+    rate, low, high = (f"{100 * each:.3g}%" for each in (share.rate, share.low, share.high))
+    return f"{rate} ({low} to {high})"
 
 
 def _show_suspects(result: Evaluation) -> None:

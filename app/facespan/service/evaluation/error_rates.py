@@ -1,17 +1,29 @@
-"""How often the server's own decisions are wrong on the sets of a trial."""
+"""How often the server's own decisions are wrong on the sets of a trial, in all and by group."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from facespan.decisions.matching import ONE_AGAINST_ONE
-from facespan.decisions.trials import Draw, Errors, count_errors, interval
-from facespan.schemas.evaluation import ErrorRates, OperatingPoint, OwnRate, Share
+from facespan.decisions.trials import EVERYONE, Call, Draw, count_errors, interval
+from facespan.errors import Invalid
+from facespan.schemas.evaluation import (
+    ErrorRates,
+    EvaluateOptions,
+    GroupRates,
+    OperatingPoint,
+    OwnRate,
+    Share,
+)
 from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.open_gallery import OpenGallery
-from facespan.subspace.basis import Subspace
+from facespan.store.subjects import Subject
 
+# With no miss among this many people, the miss rate is under 10% (the rule of three).
+ENOUGH_SUBJECTS = 30
 # The probes and the stored subjects from which the typical threshold is taken.
 TYPICAL_OF = 30
 
@@ -19,40 +31,79 @@ TYPICAL_OF = 30
 def error_rates(
     gallery: OpenGallery,
     draws: Sequence[Draw],
-    stored: Sequence[Subspace],
-    same_person: NDArray[np.bool_],
-    rates: Sequence[float],
-) -> tuple[OwnRate | None, list[ErrorRates]]:
-    """The errors at the gallery's own rate, and at each of `rates`."""
-    own_identify = rate_in_force(None, gallery.settings)
-    own_verify = rate_in_force(None, gallery.settings, ONE_AGAINST_ONE)
-    every_rate = {own_identify, own_verify, *rates}
-    space, searched = gallery.space, gallery.stored.searchable
-    counted = count_errors(draws, space.statistics, every_rate, searched, same_person)
+    subjects: Sequence[Subject],
+    people: NDArray[np.intp],
+    options: EvaluateOptions,
+) -> tuple[OwnRate | None, list[ErrorRates], list[GroupRates]]:
+    """The errors at the gallery's own rate, at each further rate, and in each group."""
+    own: dict[Call, float] = {
+        "identify": rate_in_force(None, gallery.settings),
+        "verify": rate_in_force(None, gallery.settings, ONE_AGAINST_ONE),
+    }
+    space, searched, rates = gallery.space, gallery.stored.searchable, options.false_match_rate
+    values, groups = _groups(subjects, options.group_by)
+    counted = count_errors(
+        draws, space.statistics, {*own.values(), *rates}, searched, people, groups
+    )
     model = gallery.service.thresholds.model(space, gallery.stored)
-    probes = draws[0].probes
-    pairs = [model.between(probe, stored[:TYPICAL_OF]) for probe in probes[:TYPICAL_OF]]
+    stored = [each.subspace for each in subjects[:TYPICAL_OF]]
+    pairs = [model.between(probe, stored) for probe in draws[0].probes[:TYPICAL_OF]]
     if counted is None or not any(pairs):
-        return None, [ErrorRates(false_match_rate=r, verify=None, identify=None) for r in rates]
+        return None, [ErrorRates(false_match_rate=r, verify=None, identify=None) for r in rates], []
+    probed = 0 if draws[0].probes[0] is draws[0].enrolled[0] else len(draws[0].probes)
 
-    def point(rate: float, errors: Errors, comparisons: int, strangers: int) -> OperatingPoint:
-        misses = _share(errors.misses, errors.genuine, len(probes))
+    def point(call: Call, rate: float, group: int = EVERYONE) -> OperatingPoint:
+        errors, is_member = counted[call, rate, group], (groups == group) | (group == EVERYONE)
+        members, with_probe = int(is_member.sum()), int(is_member[:probed].sum())
+        # Two people meet twice. If each has one set, both meetings are the same comparison.
+        searches, couples = (members + with_probe + 1) // 2, members * (members - 1) // 2
+        strangers, comparisons = (searches, searched) if call == "identify" else (couples, 1)
+        misses = _share(errors.misses, errors.genuine, with_probe) if errors.genuine else None
         return OperatingPoint(
             false_match_rate=rate,
             threshold=np.median([each.threshold(rate, comparisons) for each in pairs if each]),
-            miss_rate=misses.rate,
+            miss_rate=misses and misses.rate,
             misses=misses,
             false_matches=_share(errors.false_matches, errors.impostors, strangers),
         )
 
-    # Two people who both have a probe meet twice.
-    couples = same_person.size - len(probes) * (len(probes) + 1) // 2
-    identify = {r: point(r, each, searched, len(probes)) for r, each in counted[0].items()}
-    verify = {rate: point(rate, each, 1, couples) for rate, each in counted[1].items()}
-    return OwnRate(identify=identify[own_identify], verify=verify[own_verify]), [
-        ErrorRates(false_match_rate=rate, verify=verify[rate], identify=identify[rate])
-        for rate in rates
-    ]
+    def of_group(group: int, size: int) -> GroupRates:
+        points = {call: point(call, rate, group) for call, rate in own.items()}
+        return GroupRates(
+            **points,
+            value=values[group],
+            subjects=size,
+            too_small=size < ENOUGH_SUBJECTS,
+            over_rate=any(each.is_over_rate for each in points.values()),
+        )
+
+    sizes = enumerate(np.bincount(groups).tolist() if options.group_by else [])
+    return (
+        OwnRate(**{call: point(call, rate) for call, rate in own.items()}),
+        [ErrorRates(false_match_rate=r, **{call: point(call, r) for call in own}) for r in rates],
+        [of_group(*each) for each in sorted(sizes, key=lambda each: -each[1])],
+    )
+
+
+def _groups(
+    subjects: Sequence[Subject], key: str | None
+) -> tuple[list[str | None], NDArray[np.intp]]:
+    """The values of a metadata key, and for each subject the position of its own."""
+    if key and not any(key in each.metadata for each in subjects):
+        known = ", ".join(sorted({name for each in subjects for name in each.metadata})[:30])
+        raise Invalid(
+            f"No subject's metadata has the key '{key}'. The keys are: {known or 'none'}."
+        )
+    texts = [_as_text(each.metadata.get(key)) if key else "" for each in subjects]
+    folded = [text.casefold() for text in texts]
+    _, firsts, groups = np.unique(folded, return_index=True, return_inverse=True)
+    return [texts[first] or None for first in firsts], groups
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str | None):
+        return (value or "").strip()
+    return orjson.dumps(value).decode()
 
 
 def _share(count: int, trials: int, independent: int) -> Share:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from facespan.decisions.trials import Trial, draw_sets
+from facespan.decisions.trials import Draw, Trial, draw_sets
 from facespan.schemas.evaluation import (
     EvaluateOptions,
     Evaluation,
@@ -14,7 +14,7 @@ from facespan.schemas.evaluation import (
     Spread,
     SuspectedDuplicate,
 )
-from facespan.service.evaluation.error_rates import error_rates
+from facespan.service.evaluation.error_rates import ENOUGH_SUBJECTS, error_rates
 from facespan.service.evaluation.examined import Examined, examine
 from facespan.service.evaluation.plots import box_plot, det_plot
 from facespan.service.evaluation.summary import summarise
@@ -25,6 +25,8 @@ from facespan.service.evaluation.suspects import (
 )
 from facespan.service.open_gallery import OpenGallery
 from facespan.settings import MIB
+from facespan.spaces.space import Space
+from facespan.store.subjects import Subject
 from facespan.subspace.angles import Angles
 
 # These bound the time of a trial, and its memory to about TRIAL_BYTES.
@@ -33,8 +35,6 @@ MAX_TRIAL_RANKS = 2500
 TRIAL_BYTES = 160 * MIB
 # The sets of Beveridge et al. separate perfectly from this size on.
 LARGEST_DEFAULT_SET = 10
-# With no miss among this many people, the miss rate is under 10% (the rule of three).
-ENOUGH_SUBJECTS = 30
 # Suspected duplicates that are nearer than this share of genuine pairs are surely one person.
 SURE_DUPLICATE = 0.1
 
@@ -45,11 +45,14 @@ def evaluate(gallery: OpenGallery, options: EvaluateOptions) -> Evaluation:
     examined = examine(gallery, rng)
     sizes = _set_sizes(examined, options)
     probed, others = _participants(examined, sum(sizes))
-    sets, bases = [each.samples for each in probed], [each.subject.subspace for each in others]
+    subjects = [each.subject for each in probed + others]
+    sets, stored = [each.samples for each in probed], [each.subspace for each in subjects]
     with memory.reserve(min(TRIAL_BYTES, memory.largest_reservation)):
-        count = options.draws if probed else 0
-        draws = [draw_sets(sets, space.rule, sizes, rng, bases) for _ in range(count)]
+        count, rivals = options.draws if probed else 0, stored[len(probed) : MAX_IN_TRIAL]
+        draws = [draw_sets(sets, space.rule, sizes, rng, rivals) for _ in range(count)]
         trial = Trial.of(np.stack([draw.angles for draw in draws])) if draws else None
+        if others and len(subjects) > 1:  # Whoever cannot give a probe is still a stranger.
+            draws.append(Draw.of(stored[len(probed) :], stored, first=len(probed)))
         mislabels = suspected_mislabels(space, examined)
     typical = float(np.median(trial.matches)) if trial else 0
     duplicates = suspected_duplicates(gallery, examined, typical)
@@ -66,15 +69,13 @@ def evaluate(gallery: OpenGallery, options: EvaluateOptions) -> Evaluation:
         duplicates=duplicates[:MAX_SUSPECTS],
         mislabels=mislabels,
     )
+    if draws:
+        people = _people(subjects, duplicates, trial, space)
+        own, rates, groups = error_rates(gallery, draws, subjects, people, options)
+        measured = {"at_own_rate": own, "error_rates": rates, "groups": groups}
+        result = result.model_copy(update=measured)
     if trial:
-        stored = [each.subject.subspace for each in probed + others]
-        same_person = _same_person(probed + others, duplicates, trial)[: len(probed)]
-        at_own_rate, rates = error_rates(
-            gallery, draws, stored, same_person, options.false_match_rate
-        )
         figures = {
-            "at_own_rate": at_own_rate,
-            "error_rates": rates,
             "match": _spread(trial.matches),
             "non_match": _spread(trial.non_matches),
             "overlaps": trial.overlaps,
@@ -101,28 +102,35 @@ def _set_sizes(examined: list[Examined], options: EvaluateOptions) -> tuple[int,
 
 def _participants(examined: list[Examined], sources: int) -> tuple[list[Examined], list[Examined]]:
     """The subjects with enough sources to give a probe, and those who are only enrolled."""
-    chosen = sorted(examined, key=lambda each: each.sources < sources)[:MAX_IN_TRIAL]
+    able = [each for each in examined if each.sources >= sources][:MAX_IN_TRIAL]
+    chosen = able + [each for each in examined if each.sources < sources]
     ranks = np.cumsum([each.subject.subspace.rank for each in chosen])
     chosen = chosen[: max(2, int(np.sum(ranks <= MAX_TRIAL_RANKS)))]
-    able = sum(each.sources >= sources for each in chosen)
-    return (chosen[:able], chosen[able:]) if able >= 2 else ([], [])
+    probed = len(able) if len(able) >= 2 else 0
+    return chosen[:probed], chosen[probed:]
 
 
-def _same_person(
-    subjects: Sequence[Examined], duplicates: Sequence[SuspectedDuplicate], trial: Trial
-) -> NDArray[np.bool_]:
-    """Which subjects are one person. A mere look-alike still counts as a stranger."""
+def _people(
+    subjects: Sequence[Subject],
+    duplicates: Sequence[SuspectedDuplicate],
+    trial: Trial | None,
+    space: Space,
+) -> NDArray[np.intp]:
+    """A number for each subject, the same for one person. A mere look-alike is a stranger."""
     from scipy.sparse.csgraph import connected_components
 
-    places = {each.subject.name: place for place, each in enumerate(subjects)}
-    farthest = np.quantile(trial.matches, 1 - SURE_DUPLICATE)
+    def farthest(first: Subject, second: Subject) -> float:
+        if trial:
+            return float(np.quantile(trial.matches, 1 - SURE_DUPLICATE))
+        return space.card.scores.genuine_angle(first.subspace, second.subspace) if space.card else 0
+
+    places = {each.name: place for place, each in enumerate(subjects)}
     linked = np.zeros((len(places), len(places)), np.bool_)
     for pair in duplicates:
-        first, second = pair.subjects
-        if pair.angle <= farthest and first in places and second in places:
-            linked[places[first], places[second]] = True
-    people = connected_components(linked, directed=False)[1]
-    return np.asarray(people[:, None] == people)
+        if places.keys() >= set(pair.subjects):
+            first, second = (places[name] for name in pair.subjects)
+            linked[first, second] = pair.angle <= farthest(subjects[first], subjects[second])
+    return np.asarray(connected_components(linked, directed=False)[1], np.intp)
 
 
 def _spread(angles: Angles) -> Spread:
