@@ -65,3 +65,18 @@ def test_a_match_key_cannot_replace_the_faces_of_a_visit_that_a_user_named(galle
     assert not camera.visits.post("door", faces("P3"), id=visit).ongoing
     gallery.visits.enroll(visit, force=True)
     assert [gallery.identify(faces(each, 1)).subject for each in ("P2", "P3")] == ["Bob", None]
+
+
+def test_a_match_key_gets_metadata_only_of_the_person_who_matched(gallery, camera):
+    gallery.set_metadata("Ada", {"badge": 1})
+    gallery.enroll("Bob", faces("P2"), metadata={"badge": 2})
+
+    def seen(key, probe, **options):
+        candidates = key.identify(probe, **options).candidates
+        return {each.subject: each.metadata for each in candidates if each.metadata}
+
+    assert seen(camera, faces("P1", 1)) == {"Ada": {"badge": 1}}
+    assert seen(camera, faces("P1", 1), liveness=True) == {}
+    assert seen(camera, faces("P3")) == {}
+    assert seen(camera, faces("P3"), max_angle=1.57) == {}
+    assert seen(gallery, faces("P3")).keys() == {"Ada", "Bob"}

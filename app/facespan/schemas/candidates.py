@@ -1,6 +1,6 @@
 """A subject in a ranking."""
 
-from typing import Any
+from typing import Any, Self
 
 from facespan.schemas.base import Model
 
@@ -15,3 +15,7 @@ class Candidate(Model):
     false_match_chance: float | None
     """The chance that an impostor would come this near to any subject; null when uncalibrated."""
     metadata: dict[str, Any]
+    """Empty for all but the subject who matched, unless the key has `enroll` or `export`."""
+
+    def without_metadata(self) -> Self:
+        return self.model_copy(update={"metadata": {}})

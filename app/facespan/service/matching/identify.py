@@ -1,6 +1,7 @@
 """One against many: rank a gallery's subjects for a probe."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 from facespan.decisions.scores import CONSIDERED
 from facespan.schemas.matching import Cause, Identification, IdentifyOptions, Ranking
@@ -9,12 +10,14 @@ from facespan.service.intake.path import Probe
 from facespan.service.matching.candidates import Search
 from facespan.service.matching.liveness import apply_liveness, check_liveness
 from facespan.service.matching.outcomes import outcome, why_no_match
-from facespan.service.matching.thresholds import criterion_of
+from facespan.service.matching.thresholds import criterion_of, rate_in_force
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.subspace.basis import Subspace
 
 # The most subjects that are listed as tied.
 MAX_TIED = 100
+
+Answer = TypeVar("Answer", bound=Ranking)
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,23 @@ def identify(gallery: OpenGallery, inputs: Inputs, options: IdentifyOptions) -> 
 def identify_probe(gallery: OpenGallery, probe: Probe, options: IdentifyOptions) -> Identification:
     ranking = rank(gallery, probe.subspace, options).ranking
     liveness = check_liveness(gallery, options.liveness, probe.shown)
-    return apply_liveness(Identification(**dict(ranking), inputs=probe.reports), liveness)
+    answer = Identification(**dict(ranking), inputs=probe.reports)
+    return disclosed(gallery, apply_liveness(answer, liveness))
+
+
+def disclosed(gallery: OpenGallery, answer: Answer) -> Answer:
+    """A key that cannot read subjects gets metadata only of the one who is named.
+
+    The match must hold at the gallery's own rate, since a loose one names anybody's nearest.
+    """
+    if gallery.caller.may("enroll") or gallery.caller.may("export"):
+        return answer
+    is_sure = (answer.false_match_chance or 0) <= rate_in_force(None, gallery.settings)
+    candidates = [
+        each if is_sure and each.subject == answer.subject else each.without_metadata()
+        for each in answer.candidates
+    ]
+    return answer.model_copy(update={"candidates": candidates})
 
 
 def rank(

@@ -14,7 +14,7 @@ from facespan.errors import Invalid
 from facespan.schemas.crowds import Appearance, Crowd, Person
 from facespan.schemas.matching import IdentifyOptions, Ranking
 from facespan.service.intake.inputs import Inputs, Sample, as_set, as_tracks, nothing_usable
-from facespan.service.matching.identify import rank
+from facespan.service.matching.identify import disclosed, rank
 from facespan.service.matching.liveness import apply_liveness, check_liveness
 from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.metrics import stage
@@ -58,7 +58,10 @@ def identify_all(gallery: OpenGallery, inputs: Inputs, options: IdentifyOptions)
         )
         for each, spans in zip(groups, appearances, strict=True)
     ]
-    return Crowd(people=people, inputs=[item.report(options.crops) for item in found])
+    return Crowd(
+        people=[disclosed(gallery, person) for person in people],
+        inputs=[item.report(options.crops) for item in found],
+    )
 
 
 @dataclass(frozen=True)
