@@ -25,7 +25,7 @@ from facespan.service.context import Service
 from facespan.service.metrics import BUCKETS
 
 # Every other path needs a key, whether or not it has a route.
-OPEN_PATHS = re.compile(r"/(healthz|readyz|openapi\.json|docs|(console|docs)/.*)?")
+OPEN_PATHS = re.compile(r"/(healthz|readyz|openapi\.json|docs|capture|(console|docs|capture)/.*)?")
 METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}
 RETRY_SECONDS = 1
 
