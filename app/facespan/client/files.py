@@ -3,10 +3,12 @@
 import logging
 import os
 import stat
+import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import filterfalse
 from pathlib import Path
+from typing import BinaryIO
 
 from facespan.clutter import is_clutter
 from facespan.errors import Invalid
@@ -22,6 +24,23 @@ def as_path(given: str | os.PathLike[str]) -> Path:
     if given == "":  # As from an unset variable. It would stand for the whole current folder.
         raise Invalid("A path is empty.")
     return given if isinstance(given, Path) else Path(given)
+
+
+@contextmanager
+def private_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that only its owner can read. It replaces `path` once it is complete."""
+    target = Path(path).resolve()
+    if (target.exists() and not target.is_file()) or not os.access(target.parent, os.W_OK):
+        raise Invalid(f"{path} must be an ordinary file, in a folder that you can write to.")
+    descriptor, partial = tempfile.mkstemp(".partial", ".facespan-", target.parent)
+    try:
+        with os.fdopen(descriptor, "w+b") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(partial).replace(target)
+    finally:
+        Path(partial).unlink(missing_ok=True)
 
 
 def entries(folder: Path) -> list[Path]:

@@ -2,16 +2,16 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from pathlib import Path
 from typing import Any, Self, Unpack, get_args
+from zipfile import is_zipfile
 
 import orjson
 
 from facespan.client.batching import batches
 from facespan.client.cameras import Cameras
-from facespan.client.files import as_path
+from facespan.client.files import as_path, private_file
 from facespan.client.indexing.schemas import Indexing, IndexSummary
 from facespan.client.options import Evaluating, GalleryOptions, Search, Verifying
 from facespan.client.search import Appearance, Searching, import_lines, search_request
@@ -232,21 +232,18 @@ class Gallery:
 
     def export_to(self, path: AnyPath) -> int:
         """Save the backup atomically, readable only by its owner, and count its subjects."""
-        target = Path(path).resolve()
-        if (target.exists() and not target.is_file()) or not os.access(target.parent, os.W_OK):
-            raise Invalid(f"{path} must be an ordinary file, in a folder that you can write to.")
-        descriptor, partial = tempfile.mkstemp(".partial", ".facespan-", target.parent)
-        try:
-            with os.fdopen(descriptor, "w+b") as file:
-                file.writelines(self.export())
-                file.seek(max(file.tell() - TRAILER_BYTES, 0))
-                subjects = _count_in(file.read())
-                file.flush()
-                os.fsync(descriptor)
-            Path(partial).replace(target)
-        finally:
-            Path(partial).unlink(missing_ok=True)
-        return subjects
+        with private_file(path) as file:
+            file.writelines(self.export())
+            file.seek(max(file.tell() - TRAILER_BYTES, 0))
+            return _count_in(file.read())
+
+    def export_subject(self, subject: str, path: AnyPath) -> None:
+        """Save a zip of all that is held on one person, as `export_to` saves a backup."""
+        route = f"{self._subject(subject)}/export"
+        with private_file(path) as file, self._api.stream("GET", route) as response:
+            file.writelines(response.iter_bytes())
+            if not is_zipfile(file):  # Its directory comes last.
+                raise Unreachable("The export was cut off. Try again.")
 
     def import_(
         self, ndjson: AnyPath | bytes | Iterable[bytes], on_conflict: OnConflict = "fail"

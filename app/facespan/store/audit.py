@@ -46,8 +46,27 @@ def page(
     if options.gallery is not None:
         query = query.where(audit.c.gallery == options.gallery)
     if subject_id is not None:
-        query = query.where(audit.c.subject_id == subject_id)
+        query = query.where(_about(subject_id))
     return [AuditEvent(**row._asdict()) for row in connection.execute(query)]
+
+
+def of_subject(connection: sa.Connection, gallery: str, subject_id: int) -> list[AuditEvent]:
+    query = sa.select(audit).where(audit.c.gallery == gallery, _about(subject_id))
+    return [AuditEvent(**row._asdict()) for row in connection.execute(query.order_by(audit.c.id))]
+
+
+def _about(subject_id: int) -> sa.ColumnElement[bool]:
+    """Also the events of the subjects that were merged into this one.
+
+    A merge is two events of one moment and one request.
+    """
+    ids = sa.select(sa.literal(subject_id, sa.BigInteger).label("id")).cte(recursive=True)
+    own, other = (sa.select(audit).where(audit.c.action == "merge").subquery() for _ in range(2))
+    together = (own.c.at == other.c.at) & (own.c.request_id == other.c.request_id)
+    merged = sa.select(other.c.subject_id).select_from(
+        own.join(other, together).join(ids, ids.c.id == own.c.subject_id)
+    )
+    return audit.c.subject_id.in_(sa.select(ids.union(merged)))
 
 
 def delete_before(connection: sa.Connection, seconds: float, limit: int) -> int:

@@ -147,6 +147,12 @@ def as_owned_at(connection: sa.Connection, ids: Sequence[int], version: int) -> 
     return _by_owner(rows, ids)
 
 
+def moved_to(connection: sa.Connection, subject_id: int) -> set[str]:
+    """The ids of the subject's samples that another subject had before."""
+    moved = samples.c.subject_id == subject_id, samples.c.moved_from.is_not(None)
+    return set(connection.scalars(sa.select(samples.c.public_id).where(*moved)))
+
+
 def _by_owner(rows: Iterable[Sequence[Any]], ids: Sequence[int]) -> dict[int, Samples]:
     vectors, details = defaultdict(list), defaultdict(list)
     for owner, vector, *detail in rows:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import Header, Path, Query, Response
+from fastapi.responses import StreamingResponse
 
 from facespan.api import routing
 from facespan.api.bodies.uploads import ENROLL_BODY, SetWithMetadata, needs_set
@@ -32,10 +33,12 @@ from facespan.schemas.subjects import (
 )
 from facespan.service.enrollment import erase, merge, samples, subjects
 from facespan.service.enrollment.enroll import enroll
+from facespan.service.personal_copy.files import personal_copy
 from facespan.service.visits import earlier
 
 SAMPLE = SUBJECT + "/samples/{id}"
-PNG = "image/png"
+PNG, ZIP = "image/png", "application/zip"
+BINARY = {"schema": {"type": "string", "format": "binary"}}
 SampleId = Annotated[str, Path(alias="id", examples=["3f9a0c51b7de"])]
 
 router = routing.router("subjects")
@@ -145,13 +148,25 @@ def move_sample(
 @router.get(
     SAMPLE + "/face",
     response_class=Response,
-    responses={200: {"content": {PNG: {"schema": {"type": "string", "format": "binary"}}}}},
+    responses={200: {"content": {PNG: BINARY}}},
     openapi_extra=needs("enroll"),
 )
 def read_face(gallery: GalleryDep, subject: SubjectName, sample_id: SampleId) -> Response:
     """A sample's aligned face, in a gallery with `keep_faces`."""
     png = samples.face(gallery, subject, sample_id)
     return Response(png, media_type=PNG, headers={"cache-control": "no-store"})
+
+
+@router.get(
+    SUBJECT + "/export",
+    response_class=StreamingResponse,
+    responses={200: {"content": {ZIP: BINARY}}},
+    openapi_extra=needs("export"),
+)
+def export_subject(gallery: GalleryDep, subject: SubjectName) -> Response:
+    """A person's own copy of all that is held on them. It needs the scope `visits` too."""
+    headers = {"content-disposition": "attachment; filename=data.zip", "cache-control": "no-store"}
+    return StreamingResponse(personal_copy(gallery, subject), media_type=ZIP, headers=headers)
 
 
 def _with_etag(response: Response, info: SubjectInfo) -> SubjectInfo:

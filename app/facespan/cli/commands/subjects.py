@@ -92,6 +92,18 @@ def face(
 
 
 @app.command()
+def export(
+    subject: Subject,
+    file: Annotated[Path, Argument(dir_okay=False, help="Where to write the zip.")],
+    gallery: InGallery = "default",
+) -> None:
+    """Save a person's own copy of all that is held on them."""
+    with Client() as client:
+        client.gallery(gallery).export_subject(subject, file)
+    say(f"Saved the data of {subject} in {file}. Its index.html opens in any browser.")
+
+
+@app.command()
 def rename(
     subject: Subject,
     to: Annotated[str, Argument(help="The new name.")],

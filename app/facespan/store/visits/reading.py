@@ -133,6 +133,18 @@ def decided_as(connection: sa.Connection, subject_ids: Collection[int]) -> list[
     return [StoredVisit.of(row) for row in connection.execute(query.order_by(visits.c.number))]
 
 
+def showing(connection: sa.Connection, subject_id: int) -> tuple[list[StoredVisit], int]:
+    """The visits of this subject alone, and how many more may be of this or another person."""
+    has_rival = sa.exists().where(
+        visit_subjects.c.visit == visits.c.number, visit_subjects.c.subject_id != subject_id
+    )
+    is_own = (visits.c.subject_id == subject_id) & ((visits.c.decision == "match") | ~has_rival)
+    query = SELECT.where(is_own).order_by(*_LATEST_FIRST)
+    own = [StoredVisit.of(row) for row in connection.execute(query)]
+    count = sa.select(sa.func.count()).select_from(visits).where(recognised_as([subject_id]))
+    return own, connection.execute(count).scalar_one() - len(own)
+
+
 def samples(connection: sa.Connection, visit: StoredVisit) -> list[VisitSample]:
     """Best first. There are none once the visit's faces have expired."""
     query = sa.select(visit_samples).where(visit_samples.c.visit == visit.number)

@@ -1,8 +1,12 @@
-"""Search subjects and visits, and act on what is found."""
+"""Search subjects and visits, act on what is found, and give a person their own copy."""
+
+import io
+import json
+from zipfile import ZipFile
 
 from facespan.client.sets import body
 from tests.rules.cast import PEOPLE
-from tests.rules.machine.choices import keys, operation
+from tests.rules.machine.choices import keys, operation, subjects
 from tests.rules.machine.model import Origin
 from tests.rules.machine.operations.subjects import after_enrolling, enrollments
 from tests.rules.machine.remote import allows
@@ -79,4 +83,20 @@ def enroll_and_name_visits(world, person, name, key):
         named = sum(new[id_].subject is not None for id_ in step.renamed_visits)
         assert step.answer["visits_named"] == named, "Rule 7: a wrong count"
         world.count("an enrollment names an earlier visit", named)
+    return step
+
+
+@operation(1, subjects, key=keys("admin"))
+def export_subject(world, name, key):
+    if step := world.call(key, "GET", f"/subjects/{name}/export"):
+        assert key == "admin", "Rule 3: the key has read vectors, visits or audit events"
+        archive = ZipFile(io.BytesIO(step.response.content))
+        text = (archive.read("data.json") + archive.read("index.html")).decode()
+        record, stored = json.loads(archive.read("data.json")), world.stored
+        assert not any(other in text for other in stored.subjects.keys() - {name})
+        listed, left_out = {each["id"] for each in record["visits"]}, record["left_out"]
+        theirs = {id_ for id_, visit in stored.visits.items() if visit.taken_for == name}
+        assert listed <= world.model.belonging_to(name), "The copy has someone else's visit"
+        assert len(theirs - listed) <= left_out["visits"], "Rule 7: a visit is missing"
+        assert len(record["samples"]) + left_out["samples"] == len(stored.samples(name)), "Rule 7"
     return step
