@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 
+from facespan.api import dry_run
 from facespan.api.bodies.limits import BodyKind
 from facespan.api.dialect import NATIVE, Dialect
 from facespan.errors import FacespanError, Invalid
@@ -17,7 +18,7 @@ from facespan.schemas.base import Name
 from facespan.schemas.keys import SCOPES, Scope
 from facespan.service.access import Caller
 from facespan.service.context import Service
-from facespan.service.open_gallery import OpenGallery
+from facespan.service.open_gallery import DryRun, OpenGallery
 
 GALLERY = "/v1/galleries/{gallery}"
 SUBJECT = GALLERY + "/subjects/{subject}"
@@ -40,7 +41,8 @@ SubjectName = Annotated[Name, Path()]
 
 
 async def _gallery(request: Request, gallery: GalleryName) -> OpenGallery:
-    return OpenGallery(await _service(request), await _caller(request), gallery)
+    undone = DryRun() if request.scope.get("dry_run") else None
+    return OpenGallery(await _service(request), await _caller(request), gallery, undone)
 
 
 GalleryDep = Annotated[OpenGallery, Depends(_gallery)]
@@ -53,12 +55,13 @@ def needs(
     whole_server: bool = False,
     body: BodyKind = "small",
     request_body: dict[str, Any] | None = None,
+    has_dry_run: bool = False,
 ) -> dict[str, Any]:
     """A route's `openapi_extra`.
 
     Of several scopes, any one is enough. `errors` are those that are particular to the route.
     `whole_server` refuses keys that are limited to galleries. `request_body` describes a body that
-    the route reads by itself.
+    the route reads by itself. With `has_dry_run`, it must write only through its `GalleryDep`.
     """
     scopes = SCOPES if scope == "any" else [scope] if isinstance(scope, str) else scope
     extra = {
@@ -66,6 +69,7 @@ def needs(
         "x-whole-server": whole_server,
         "x-body": body,
         "x-errors": [error.code for error in errors],
+        **({"parameters": [dry_run.PARAMETER]} if has_dry_run else {}),
     }
     return extra | {"requestBody": request_body} if request_body else extra
 
@@ -90,6 +94,8 @@ class AuthorizedRoute(APIRoute):
                 caller.require_whole_server()
             if (gallery := request.path_params.get("gallery")) is not None:
                 caller.require_gallery(unicodedata.normalize("NFC", gallery))
+            if dry_run.PARAMETER in rules.get("parameters", ()):
+                dry_run.take_parameter(request)
             if refuses_query and request.scope["query_string"]:
                 raise Invalid("This call takes no query parameters.")
             with request.app.state.bodies.bounded(request, body) as bounded:
@@ -105,10 +111,12 @@ def _as_coroutine(endpoint: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(endpoint)
     async def on_a_thread(**arguments: Any) -> Any:
+        def run(gallery: OpenGallery) -> Any:
+            answer = endpoint(**arguments | {"gallery": gallery})
+            return dry_run.response(gallery.dry_run, answer) if gallery.dry_run else answer
+
         if isinstance(gallery := arguments.get("gallery"), OpenGallery):
-            return await run_in_threadpool(
-                gallery.run_across_rebuild, lambda now: endpoint(**arguments | {"gallery": now})
-            )
+            return await run_in_threadpool(gallery.run_across_rebuild, run)
         return await run_in_threadpool(endpoint, **arguments)
 
     return on_a_thread

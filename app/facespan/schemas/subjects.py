@@ -40,6 +40,8 @@ SubjectOrder = Literal[
 class EnrollOptions(FaceOptions):
     force: bool = False
     """Enroll faces that seem to be another person's, a suspended subject's, or a print."""
+    one_person: bool = False
+    """With `force`, the set must still show one person, who need not be like the subject."""
 
 
 class SetEnrollOptions(EnrollOptions):
@@ -52,6 +54,8 @@ class Enrollment(Model):
     samples: int
     """How many the subject has now."""
     rank: int
+    quality: float | None = None
+    """That of the subject's best sample: about 1 for a good photo. Null where it is not known."""
     suspended: bool = False
     """Enrolling does not end a suspension."""
     inputs: list[InputReport]
@@ -113,6 +117,8 @@ class SubjectSummary(Model):
 
 class SubjectInfo(SubjectSummary):
     sample_details: list[SampleInfo]
+    similar_names: list[str] = Field(default_factory=list)
+    """Other subjects whose names differ only in case, spacing, accents or punctuation."""
 
 
 class PageOptions(Strict):
@@ -121,6 +127,8 @@ class PageOptions(Strict):
     limit: int = Field(100, ge=1, le=1000)
     search: str | None = Field(None, max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")
     """Words that the name must contain, in any order. Case, accents and punctuation are ignored."""
+    search_metadata: bool = False
+    """The words may also be in the values of the metadata. This reads the whole gallery."""
     sort: SubjectOrder = "created"
     """A minus sign reverses the order. `created` is the order of first enrollment."""
     suspended: bool | None = None

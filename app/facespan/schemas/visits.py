@@ -121,6 +121,8 @@ class VisitPage(Model):
     next: str | None
     revision: int
     """The event stream continues from here with no gap."""
+    visitors: dict[str, int] = Field(default_factory=dict)
+    """For each unknown `visitor` on this page, how many of their visits are stored."""
     kept_since: datetime
     """Retention may have erased visits that started before this time."""
 
@@ -139,6 +141,9 @@ class NamingOptions(Strict):
     force: bool = False
     """Go ahead although the face is a suspended subject's or, when enrolling, seems to be another
     person's or a print."""
+    revision: Revision | None = None
+    """The visit's `revision` as you saw it. If the visit has changed since and a user has set its
+    name, the call is refused."""
 
 
 class VisitChange(NamingOptions):

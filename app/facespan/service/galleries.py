@@ -7,6 +7,7 @@ from facespan.errors import Conflict, PreconditionFailed
 from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings, SpaceSettings
 from facespan.service.access import Caller
 from facespan.service.context import Service
+from facespan.service.enrollment.retention import erase_all_due
 from facespan.service.matching.thresholds import rate_in_force
 from facespan.service.models.remapping import switch_mapper
 from facespan.service.open_gallery import OpenGallery, Transaction
@@ -19,10 +20,13 @@ SERVER = Actor("server", "server", None)
 
 
 def put(
-    gallery: OpenGallery, asked: GallerySettings, *, only_new: bool = False
+    gallery: OpenGallery, asked: GallerySettings, *, only_new: bool = False, only_old: bool = False
 ) -> tuple[GalleryInfo, bool]:
     """Create the gallery, or apply to it the settings that were given. True if it is new."""
-    stored, is_new = get_or_create(gallery.service, gallery.caller, gallery.name, asked)
+    if only_old or gallery.dry_run:
+        stored, is_new = gallery.stored, False
+    else:
+        stored, is_new = get_or_create(gallery.service, gallery.caller, gallery.name, asked)
     if is_new:
         return describe(stored), True
     if only_new:
@@ -40,6 +44,8 @@ def put(
         with gallery.write(scrub=changes.get("keep_faces") is False) as change:
             switched = replace(change, gallery=switch_mapper(change, space)) if space else change
             stored = _configure(switched, changes)
+            if gallery.dry_run:
+                erase_all_due(replace(change, gallery=stored))
     return describe(stored), False
 
 

@@ -4,9 +4,10 @@ A rebuild can switch the gallery to another model at any moment. Each transactio
 it has not, so vectors of two models never meet, and `run_across_rebuild` starts the work anew.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -20,7 +21,7 @@ from facespan.service.context import Service
 from facespan.service.intake.path import Intake
 from facespan.settings import MIB
 from facespan.spaces.space import Space
-from facespan.store import audit, galleries, samples, subjects
+from facespan.store import audit, census, galleries, samples, subjects
 from facespan.store.galleries import REBUILT, Gallery
 from facespan.store.samples import Samples
 from facespan.store.subjects import Subject
@@ -56,12 +57,29 @@ class Transaction:
 
 
 @dataclass(frozen=True)
+class DryRun:
+    """Each write is made and rolled back, so no index, event or audit record ever sees it."""
+
+    changes: Counter[str] = field(default_factory=Counter)
+    """What the writes have added to the gallery's census."""
+
+    @contextmanager
+    def undoing(self, write: AbstractContextManager[Transaction]) -> Iterator[Transaction]:
+        with write as change:
+            self.changes.subtract(census.count(change.connection, change.gallery))
+            yield change
+            self.changes.update(census.count(change.connection, change.gallery))
+            change.connection.rollback()
+
+
+@dataclass(frozen=True)
 class OpenGallery:
     """A gallery as one caller finds it. It is read on first use."""
 
     service: Service
     caller: Caller
     name: str
+    dry_run: DryRun | None = None
 
     @cached_property
     def stored(self) -> Gallery:
@@ -105,7 +123,7 @@ class OpenGallery:
             if error.cause != REBUILT:
                 raise
         self.service.forget(self.name)
-        return use_case(replace(self))
+        return use_case(replace(self, dry_run=self.dry_run and DryRun()))
 
     def latest(self) -> Gallery:
         with self._transaction(self.service.database.read, galleries.reload) as transaction:
@@ -131,6 +149,8 @@ class OpenGallery:
         """
         database = self.service.database
         lock = galleries.lock if subjects else galleries.lock_at_same_version
+        if self.dry_run:
+            return self.dry_run.undoing(self._transaction(database.write, lock))
         return self._transaction(database.scrubbing if scrub else database.write, lock)
 
     def reserving_memory(self, *names: str, more_samples: int = 0) -> AbstractContextManager[None]:

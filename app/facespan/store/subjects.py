@@ -138,6 +138,7 @@ def get(connection: sa.Connection, gallery: Gallery, name: str) -> Subject:
         f"Subject '{name}' not found in the gallery '{gallery.name}'.",
         cause="subject_not_found",
         subject=name,
+        similar_names=similar_names(connection, gallery, name),
     )
 
 
@@ -193,24 +194,30 @@ def page(
     In the default order a page starts after a subject's number, so that erasures meanwhile shift
     nothing. In the others it starts at an offset, since a cursor would put a name in the URL.
     """
-    filters = [] if options.search is None else _name_contains(options.search)
+    words = names.fold(options.search or "").split() if options.search_metadata else []
+    filters = [] if options.search is None or words else _name_contains(options.search)
     if options.suspended is not None:
         filters.append(subjects.c.suspended == options.suspended)
     found = sa.select(subjects.c.id).where(subjects.c.gallery_id == gallery.id, *filters)
     columns = _ORDERS[options.sort.removeprefix("-")]
     order = sa.desc if options.sort.startswith("-") else sa.asc
-    query = found.order_by(*map(order, columns)).limit(options.limit + 1)
+    query, offset = found.order_by(*map(order, columns)), options.after
     if by_number := options.sort == "created":
-        query = query.where(subjects.c.number > options.after)
+        query, offset = query.where(subjects.c.number > options.after), 0
+    if words:
+        described = _described_by(connection, found, words)
+        ids = [each for each in connection.scalars(query) if each in described]
+        ids = ids[offset : offset + options.limit + 1]
     else:
-        query = query.offset(options.after)
-    ids = connection.scalars(query).all()
+        ids = list(connection.scalars(query.offset(offset).limit(options.limit + 1)))
     by_ids = summaries(connection, ids)
     rows = [by_ids[each] for each in ids[: options.limit]]
     end = rows[-1].number if by_number and rows else options.after + len(rows)
     has_more = len(ids) > options.limit
     if not options.total:
         total = None
+    elif words:
+        total = len(described)
     elif not filters:
         total = gallery.subjects
     elif options.after or has_more:
@@ -226,13 +233,28 @@ def _name_contains(search: str) -> list[sa.ColumnElement[bool]]:
     return [subjects.c.name.contains(search.strip(), autoescape=True)]
 
 
+def _described_by(connection: sa.Connection, found: sa.Select[int], words: list[str]) -> set[int]:
+    """The ids of those who have each word in their name or metadata, which SQL cannot read."""
+    query = found.add_columns(*subjects.c["number", "folded_name", "metadata"])
+    texts = (
+        (row.id, names.fold(" ".join([row.folded_name, *map(str, row.metadata.values())])))
+        for row in _oldest_first(connection, query)
+    )
+    return {subject_id for subject_id, text in texts if all(word in text for word in words)}
+
+
 def listing(connection: sa.Connection, gallery: Gallery) -> Iterator[tuple[int, str, int]]:
     """Every subject's id, name and number of samples, oldest first."""
     query = sa.select(*subjects.c["number", "id", "name", "samples"])
-    query = query.where(subjects.c.gallery_id == gallery.id).order_by(subjects.c.number)
-    after = 0
-    while rows := connection.execute(query.where(subjects.c.number > after).limit(10_000)).all():
-        yield from (row[1:] for row in rows)
+    query = query.where(subjects.c.gallery_id == gallery.id)
+    return (row[1:] for row in _oldest_first(connection, query))
+
+
+def _oldest_first(connection: sa.Connection, query: sa.Select[Any]) -> Iterator[sa.Row[Any]]:
+    """The rows of a query that selects `number`, of which few are in memory at a time."""
+    query, after = query.order_by(subjects.c.number).limit(2000), 0
+    while rows := connection.execute(query.where(subjects.c.number > after)).all():
+        yield from rows
         after = rows[-1].number
 
 

@@ -59,7 +59,10 @@ PAIR_BODY = described(JsonPair, ["left", "right"])
 
 
 def needs_set(
-    scope: Scope | Sequence[Scope], request_body: dict[str, Any] = SET_BODY
+    scope: Scope | Sequence[Scope],
+    request_body: dict[str, Any] = SET_BODY,
+    *,
+    has_dry_run: bool = False,
 ) -> dict[str, Any]:
     """`needs` for a route that takes faces."""
     return needs(
@@ -73,6 +76,7 @@ def needs_set(
         errors.IndexUnavailable,
         body="set",
         request_body=request_body,
+        has_dry_run=has_dry_run,
     )
 
 

@@ -32,7 +32,7 @@ def list_galleries(service: ServiceDep, caller: CallerDep) -> GalleryList:
     GALLERY,
     status_code=201,
     responses={200: {"model": GalleryInfo, "description": "The gallery existed."}},
-    openapi_extra=needs("admin", Conflict, PreconditionFailed, RankTooHigh),
+    openapi_extra=needs("admin", Conflict, PreconditionFailed, RankTooHigh, has_dry_run=True),
 )
 def put_gallery(
     gallery: GalleryDep,
@@ -41,10 +41,19 @@ def put_gallery(
     if_none_match: Annotated[
         str | None, Header(description="With `*`, a gallery that exists is refused, not changed.")
     ] = None,
+    if_match: Annotated[
+        str | None, Header(description="With `*`, a gallery that is missing is not created.")
+    ] = None,
 ) -> GalleryInfo:
-    """Create a gallery. For one that exists, settings that are left out stay as they are."""
+    """Create a gallery. For one that exists, settings that are left out stay as they are.
+
+    A dry run needs a gallery that exists, and counts what its retention periods would erase now.
+    """
     info, created = galleries.put(
-        gallery, settings or GallerySettings(), only_new=if_none_match == "*"
+        gallery,
+        settings or GallerySettings(),
+        only_new=if_none_match == "*",
+        only_old=if_match == "*",
     )
     response.status_code = 201 if created else 200
     return info

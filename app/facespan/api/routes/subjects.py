@@ -48,7 +48,7 @@ router = routing.router("subjects")
     SUBJECT + "/samples",
     status_code=201,
     responses={200: {"model": Enrollment, "description": "The subject existed."}},
-    openapi_extra=needs_set("add", ENROLL_BODY),
+    openapi_extra=needs_set("add", ENROLL_BODY, has_dry_run=True),
 )
 def enroll_set(
     gallery: GalleryDep,
@@ -81,7 +81,9 @@ def read_subject(gallery: GalleryDep, subject: SubjectName, response: Response) 
     return _with_etag(response, subjects.describe(gallery, subject))
 
 
-@router.patch(SUBJECT, openapi_extra=needs("enroll", Conflict, PreconditionFailed))
+@router.patch(
+    SUBJECT, openapi_extra=needs("enroll", Conflict, PreconditionFailed, has_dry_run=True)
+)
 def change_subject(
     gallery: GalleryDep,
     subject: SubjectName,
@@ -96,19 +98,21 @@ def change_subject(
     return _with_etag(response, info)
 
 
-@router.post(SUBJECT + "/merge", openapi_extra=needs("enroll", Conflict, RankTooHigh))
+@router.post(
+    SUBJECT + "/merge", openapi_extra=needs("enroll", Conflict, RankTooHigh, has_dry_run=True)
+)
 def merge_subject(gallery: GalleryDep, subject: SubjectName, body: Merge) -> SubjectInfo:
     """Give this subject's samples and visits to another, and erase it. Answers with the other."""
     return merge.merge(gallery, subject, body)
 
 
-@router.delete(SUBJECT, status_code=204, openapi_extra=needs("enroll"))
+@router.delete(SUBJECT, status_code=204, openapi_extra=needs("enroll", has_dry_run=True))
 def erase_subject(gallery: GalleryDep, subject: SubjectName) -> None:
     """Erase a subject. Once this has answered, no replica matches it."""
     erase.erase_subject(gallery, subject)
 
 
-@router.post(GALLERY + "/erase", openapi_extra=needs("enroll"))
+@router.post(GALLERY + "/erase", openapi_extra=needs("enroll", has_dry_run=True))
 def erase_subjects(gallery: GalleryDep, body: Erasure) -> ErasureSummary:
     """Erase many subjects, such as the appearances that a search has found."""
     return ErasureSummary(erased=erase.erase_named(gallery, body))
@@ -126,7 +130,7 @@ def change_subjects(gallery: GalleryDep, body: MetadataChanges) -> ChangeSummary
     return ChangeSummary(changed=subjects.set_each_metadata(gallery, body.metadata))
 
 
-@router.delete(SAMPLE, status_code=204, openapi_extra=needs("enroll", Conflict))
+@router.delete(SAMPLE, status_code=204, openapi_extra=needs("enroll", Conflict, has_dry_run=True))
 def erase_sample(
     gallery: GalleryDep,
     subject: SubjectName,
@@ -137,7 +141,9 @@ def erase_sample(
     erase.erase_sample(gallery, subject, sample_id, keep_subject=options.keep_subject)
 
 
-@router.post(SAMPLE + "/move", openapi_extra=needs("enroll", Conflict, RankTooHigh))
+@router.post(
+    SAMPLE + "/move", openapi_extra=needs("enroll", Conflict, RankTooHigh, has_dry_run=True)
+)
 def move_sample(
     gallery: GalleryDep, subject: SubjectName, sample_id: SampleId, body: SampleMove
 ) -> SubjectInfo:

@@ -13,7 +13,7 @@ from fastapi.sse import format_sse_event
 from facespan.api import routing
 from facespan.api.bodies.uploads import OneSet, needs_set
 from facespan.api.routing import GALLERY, GalleryDep, needs
-from facespan.errors import Conflict, FacespanError, NothingUsable
+from facespan.errors import Conflict, FacespanError, NothingUsable, PreconditionFailed
 from facespan.schemas.cameras import CameraState
 from facespan.schemas.visits import (
     CameraList,
@@ -155,7 +155,10 @@ def read_visit_face(gallery: GalleryDep, visit_id: InPath) -> Response:
     return Response(listing.face(gallery, visit_id), media_type="image/jpeg")
 
 
-@router.post(VISIT + "/enroll", openapi_extra=needs("visits", Conflict, NothingUsable))
+@router.post(
+    VISIT + "/enroll",
+    openapi_extra=needs("visits", Conflict, PreconditionFailed, NothingUsable, has_dry_run=True),
+)
 def enroll_from_visit(
     gallery: GalleryDep, visit_id: InPath, options: Annotated[VisitEnrollOptions, Query()]
 ) -> VisitEnrollment:
@@ -166,7 +169,7 @@ def enroll_from_visit(
     return naming.enroll_from(gallery, visit_id, options)
 
 
-@router.patch(VISIT, openapi_extra=needs("visits", Conflict))
+@router.patch(VISIT, openapi_extra=needs("visits", Conflict, PreconditionFailed, has_dry_run=True))
 def name_visit(gallery: GalleryDep, visit_id: InPath, change: VisitChange) -> VisitNaming:
     """Set, correct or remove a visit's name. The key also needs the scope `enroll`.
 
@@ -176,7 +179,7 @@ def name_visit(gallery: GalleryDep, visit_id: InPath, change: VisitChange) -> Vi
     return naming.change_name(gallery, visit_id, change)
 
 
-@router.delete(VISIT, status_code=204, openapi_extra=needs("visits", Conflict))
+@router.delete(VISIT, status_code=204, openapi_extra=needs("visits", Conflict, has_dry_run=True))
 def erase_visit(
     gallery: GalleryDep, visit_id: InPath, options: Annotated[VisitEraseOptions, Query()]
 ) -> None:

@@ -30,6 +30,7 @@ from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import faces, samples, subjects
 from facespan.store.samples import SampleDetail, Samples
 from facespan.store.subjects import Subject, SubjectDraft
+from facespan.subspace.basis import UNKNOWN_QUALITY
 
 
 def enroll(
@@ -85,6 +86,8 @@ def add_faces(
     if overwrites or takes_over or (options.force and known):
         gallery.caller.require("enroll")
     is_trusted = gallery.caller.may("enroll")
+    if options.force and options.one_person:
+        inputs = screen_inputs(space, inputs, to_store=True, crops=options.crops).inputs
     screened = screen_inputs(
         space, inputs, known, to_store=True, force=options.force, crops=options.crops
     )
@@ -127,10 +130,12 @@ def add_faces(
     for sample_id, sample in new.items():
         sample_ids[sample.index].append(sample_id)
     similar = [] if before else subjects.similar_names(change.connection, change.gallery, name)
+    best = max(each.quality for each in (*known.details, *added.details))
     enrollment = Enrollment(
         subject=name,
         samples=after.samples,
         rank=after.subspace.rank,
+        quality=None if best == UNKNOWN_QUALITY else best,
         suspended=after.suspended,
         inputs=[item.report(options.crops, sample_ids[item.index]) for item in screened.inputs],
         duplicate_of={

@@ -71,6 +71,13 @@ def enforcing_retention(service: Service) -> Iterator[None]:
         thread.join()
 
 
+def erase_all_due(change: Transaction) -> None:
+    """What the next sweeps would do to this gallery, in one transaction."""
+    for rule in RULES:
+        while batch := rule.due(change):
+            rule.erase(change, batch)
+
+
 def _sweep(service: Service, stopped: threading.Event, rule: _Rule) -> None:
     with service.database.read() as connection:
         every = galleries.list_all(connection)

@@ -120,7 +120,11 @@ def read_info(reading: Transaction, space: Space, subject_id: int) -> SubjectInf
     details = _sample_infos(space, samples.of_subject(reading.connection, subject_id))
     trusted = [each.id for each in details if each.has_face and not each.doubtful]
     portrait = summary.portrait if summary.portrait in trusted else next(iter(trusted), None)
-    return SubjectInfo(**dict(summary) | {"portrait": portrait}, sample_details=details)
+    return SubjectInfo(
+        **dict(summary) | {"portrait": portrait},
+        sample_details=details,
+        similar_names=subjects.similar_names(reading.connection, reading.gallery, summary.subject),
+    )
 
 
 def _require_free(change: Transaction, name: str) -> None:

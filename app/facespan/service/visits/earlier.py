@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from facespan.errors import Invalid
 from facespan.schemas.matching import IdentifyOptions
 from facespan.schemas.search import SearchOptions
 from facespan.schemas.subjects import Enrollment
@@ -23,6 +24,8 @@ def naming(gallery: OpenGallery, is_wanted: bool) -> Callable[[Enrollment], Enro
     gallery.caller.require("match")
     gallery.caller.require("visits")
     gallery.refuse_archive()
+    if gallery.dry_run:
+        raise Invalid("`name_visits` searches for the stored subject, so it has no dry run.")
     return lambda done: done.model_copy(update={"visits_named": _name(gallery, done.subject)})
 
 

@@ -37,10 +37,12 @@ def page(gallery: OpenGallery, options: VisitPageOptions) -> VisitPage:
         selection = _select(state, options)
         found = reading.page(state.connection, selection, after, options.limit + 1)
         shown = found[: options.limit]
+        strangers = {visit.visitor for visit in shown if visit.subject_id is None}
         return VisitPage(
             visits=describe(state.connection, shown),
             next=f"{shown[-1].started_at}_{shown[-1].number}" if len(found) > len(shown) else None,
             revision=reading.latest_revision(state.connection, selection.gallery),
+            visitors=reading.count_by_visitor(state.connection, state.gallery, strangers),
             kept_since=_kept_since(state.gallery, options),
         )
 

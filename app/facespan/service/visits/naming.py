@@ -5,7 +5,7 @@ All of a change is one transaction, and it never erases a subject or a visit.
 
 from dataclasses import replace
 
-from facespan.errors import Conflict, Invalid
+from facespan.errors import Conflict, Invalid, PreconditionFailed
 from facespan.schemas.subjects import EnrollOptions
 from facespan.schemas.visits import (
     NamingOptions,
@@ -35,7 +35,7 @@ from facespan.subspace.basis import Subspace
 def change_name(gallery: OpenGallery, visit_id: str, asked: VisitChange) -> VisitNaming:
     gallery.caller.require("enroll")
     with gallery.write(scrub=True) as change:
-        visit = reading.get(change.connection, change.gallery, visit_id)
+        visit = _as_seen(change, visit_id, asked)
         subject = change.subject(asked.subject) if asked.subject else None
         if subject and subject.id != visit.named_id and not (subject.suspended or asked.force):
             _require_no_suspension(gallery, change, visit, subject)
@@ -47,7 +47,7 @@ def enroll_from(gallery: OpenGallery, visit_id: str, asked: VisitEnrollOptions) 
     gallery.caller.require("add")
     name_visits = earlier.naming(gallery, asked.name_visits)
     with gallery.reserving_memory(asked.subject or ""), gallery.write(scrub=True) as change:
-        visit = reading.get(change.connection, change.gallery, visit_id)
+        visit = _as_seen(change, visit_id, asked)
         current = describe(change.connection, [visit])[0].subject
         if (name := asked.subject or current) is None:
             raise Invalid(
@@ -68,6 +68,16 @@ def enroll_from(gallery: OpenGallery, visit_id: str, asked: VisitEnrollOptions) 
     return VisitEnrollment(
         **dict(naming), enrollment=name_visits(with_look_alikes(gallery, enrollment, subject))
     )
+
+
+def _as_seen(change: Transaction, visit_id: str, asked: NamingOptions) -> StoredVisit:
+    """A camera's better frames raise the revision too, but they overrule nobody."""
+    visit = reading.get(change.connection, change.gallery, visit_id)
+    if visit.named_by_user and asked.revision not in (None, visit.revision):
+        raise PreconditionFailed(
+            "The visit has changed since it was read. Read it again.", cause="visit_changed"
+        )
+    return visit
 
 
 def _require_no_suspension(

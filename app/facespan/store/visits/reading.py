@@ -95,6 +95,14 @@ def page(
     return [StoredVisit.of(row) for row in connection.execute(query)]
 
 
+def count_by_visitor(
+    connection: sa.Connection, gallery: Gallery, visitors: Collection[str]
+) -> dict[str, int]:
+    theirs = visits.c.gallery_id == gallery.id, visits.c.visitor.in_(visitors)
+    query = sa.select(visits.c.visitor, sa.func.count()).where(*theirs).group_by(visits.c.visitor)
+    return dict(connection.execute(query).tuples().all())
+
+
 def latest_revision(connection: sa.Connection, gallery: Gallery) -> int:
     return connection.scalar(_LATEST_REVISION, {"gallery": gallery.id}) or 0
 
