@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test test-install test-image lint benchmark openapi constraints
+.PHONY: run test test-install test-clients test-image lint benchmark openapi constraints
 
 run: .venv/.run  ## Serve on SQLite. ARGS go to `facespan serve`.
 	$(BIN)/facespan serve $(ARGS)
@@ -12,6 +12,9 @@ test: .venv/.test  ## ARGS go to pytest.
 
 test-install: .venv/.test  ## Install without pins on the oldest and the newest Python.
 	$(BIN)/pytest tests/installed.py
+
+test-clients: .venv/.test node_modules/.ready  ## Generate and run a Java and a TypeScript client.
+	$(BIN)/pytest tests/generated/clients.py
 
 test-image: .venv/.test  ## Build the Dockerfile without Docker, and use the image. Needs root.
 	$(BIN)/pytest tests/image.py

@@ -689,6 +689,11 @@ paths:
             schema:
               type: string
               format: binary
+              anyOf:
+              - type: string
+                format: binary
+              - {}
+              example: ''
       security:
       - key: []
   /v1/galleries/{gallery}/subjects/{subject}/samples:
@@ -704,16 +709,6 @@ paths:
         scope `enroll`.'
       operationId: enroll_set
       parameters:
-      - name: subject
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Subject
-        example: Ada
       - name: gallery
         in: path
         required: true
@@ -724,6 +719,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
       - name: crops
         in: query
         required: false
@@ -897,6 +902,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
                 metadata:
                   type: string
                   example: '{"team": "analysis"}'
@@ -1322,16 +1332,6 @@ paths:
       description: A subject with the details of its samples.
       operationId: read_subject
       parameters:
-      - name: subject
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Subject
-        example: Ada
       - name: gallery
         in: path
         required: true
@@ -1342,6 +1342,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
       responses:
         '200':
           description: Successful Response
@@ -1426,16 +1436,6 @@ paths:
       description: Rename a subject, set its metadata, or suspend it.
       operationId: change_subject
       parameters:
-      - name: subject
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Subject
-        example: Ada
       - name: gallery
         in: path
         required: true
@@ -1446,6 +1446,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
       - name: if-match
         in: header
         required: false
@@ -1573,16 +1583,6 @@ paths:
       description: Erase a subject. Once this has answered, no replica matches it.
       operationId: erase_subject
       parameters:
-      - name: subject
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Subject
-        example: Ada
       - name: gallery
         in: path
         required: true
@@ -1593,6 +1593,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
       responses:
         '204':
           description: Successful Response
@@ -1683,16 +1693,6 @@ paths:
       description: Give this subject's samples and visits to another, and erase it. Answers with the other.
       operationId: merge_subject
       parameters:
-      - name: subject
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Subject
-        example: Ada
       - name: gallery
         in: path
         required: true
@@ -1703,6 +1703,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
       requestBody:
         required: true
         content:
@@ -2034,6 +2044,16 @@ paths:
       description: Erase one sample. With its last sample the subject is erased, unless `keep_subject`.
       operationId: erase_sample
       parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       - name: subject
         in: path
         required: true
@@ -2052,16 +2072,6 @@ paths:
           examples:
           - 3f9a0c51b7de
           title: Id
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       - name: keep_subject
         in: query
         required: false
@@ -2170,6 +2180,16 @@ paths:
       description: Give a misfiled sample to another subject. Answers with that subject.
       operationId: move_sample
       parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       - name: subject
         in: path
         required: true
@@ -2188,16 +2208,6 @@ paths:
           examples:
           - 3f9a0c51b7de
           title: Id
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       requestBody:
         required: true
         content:
@@ -2309,6 +2319,16 @@ paths:
       description: A sample's aligned face, in a gallery with `keep_faces`.
       operationId: read_face
       parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
       - name: subject
         in: path
         required: true
@@ -2327,16 +2347,6 @@ paths:
           examples:
           - 3f9a0c51b7de
           title: Id
-      - name: gallery
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Gallery
-        example: example
       responses:
         '200':
           description: Successful Response
@@ -2416,6 +2426,116 @@ paths:
                   $ref: '#/components/examples/overloaded'
       x-scopes:
       - enroll
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/subjects/{subject}/export:
+    get:
+      tags:
+      - subjects
+      summary: Export Subject
+      description: A person's own copy of all that is held on them. It needs the scope `visits` too.
+      operationId: export_subject
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - export
       x-whole-server: false
       security:
       - key: []
@@ -2608,6 +2728,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -2933,6 +3058,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -3077,16 +3207,6 @@ paths:
       description: Decide whether a set shows this subject.
       operationId: verify_subject
       parameters:
-      - name: subject
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Subject
-        example: Ada
       - name: gallery
         in: path
         required: true
@@ -3097,6 +3217,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
       - name: crops
         in: query
         required: false
@@ -3259,6 +3389,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -3444,14 +3579,6 @@ paths:
         in: query
         required: false
         schema:
-          anyOf:
-          - enum:
-            - auto
-            - full
-            type: string
-          - type: integer
-            maximum: 4096
-            minimum: 1
           default: auto
           title: Rank
       - name: mirror
@@ -3671,12 +3798,22 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
                 right:
                   type: array
                   minItems: 1
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -4179,6 +4316,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -4550,6 +4692,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -4765,6 +4912,19 @@ paths:
           - 0.0001
           title: False Match Rate
         description: Further rates at which to count errors. Repeat the parameter for several.
+      - name: group_by
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+          - type: 'null'
+          description: A key of the subjects' metadata. The errors are then also given for each of its
+            values.
+          title: Group By
+        description: A key of the subjects' metadata. The errors are then also given for each of its values.
       responses:
         '200':
           description: Successful Response
@@ -5054,6 +5214,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -5281,9 +5446,19 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
                 labels:
                   type: string
                   format: binary
+                  anyOf:
+                  - type: string
+                    format: binary
+                  - {}
+                  example: ''
               additionalProperties: false
       security:
       - key: []
@@ -5751,6 +5926,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -6037,6 +6217,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -6690,6 +6875,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
               additionalProperties: false
           application/json:
             schema:
@@ -7326,15 +7516,6 @@ paths:
       description: One visit.
       operationId: read_visit
       parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
       - name: gallery
         in: path
         required: true
@@ -7345,6 +7526,15 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       responses:
         '200':
           description: Successful Response
@@ -7434,15 +7624,6 @@ paths:
         decided again. No subject or visit is erased.'
       operationId: name_visit
       parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
       - name: gallery
         in: path
         required: true
@@ -7453,6 +7634,15 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       requestBody:
         required: true
         content:
@@ -7561,15 +7751,6 @@ paths:
       description: Erase a visit and the samples that it taught. The key also needs the scope `enroll`.
       operationId: erase_visit
       parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
       - name: gallery
         in: path
         required: true
@@ -7580,6 +7761,15 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       - name: force
         in: query
         required: false
@@ -7688,15 +7878,6 @@ paths:
       description: The visit's best face, aligned.
       operationId: read_visit_face
       parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
       - name: gallery
         in: path
         required: true
@@ -7707,6 +7888,15 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       responses:
         '200':
           description: Successful Response
@@ -7797,15 +7987,6 @@ paths:
         The key also needs the scope `add`, or `enroll` to replace another name.'
       operationId: enroll_from_visit
       parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-          pattern: ^[A-Za-z0-9._-]{8,64}$
-          examples:
-          - 5d41402abc4b2a76
-          title: Id
       - name: gallery
         in: path
         required: true
@@ -7816,6 +7997,15 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9._-]{8,64}$
+          examples:
+          - 5d41402abc4b2a76
+          title: Id
       - name: linked
         in: query
         required: false
@@ -8088,16 +8278,6 @@ paths:
         A camera belongs to the key that reports it first, until that key is revoked.'
       operationId: report_camera
       parameters:
-      - name: camera
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Camera
-        example: front door
       - name: gallery
         in: path
         required: true
@@ -8108,6 +8288,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: camera
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Camera
+        example: front door
       requestBody:
         required: true
         content:
@@ -8216,16 +8406,6 @@ paths:
       description: Take a camera off the list. Its visits stay. The key also needs the scope `enroll`.
       operationId: forget_camera
       parameters:
-      - name: camera
-        in: path
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 128
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          title: Camera
-        example: front door
       - name: gallery
         in: path
         required: true
@@ -8236,6 +8416,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: camera
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Camera
+        example: front door
       responses:
         '204':
           description: Successful Response
@@ -9094,6 +9284,8 @@ components:
           - type: 'null'
           title: Reason
           description: Why it is offline.
+          examples:
+          - null
       additionalProperties: false
       type: object
       required:
@@ -9129,6 +9321,8 @@ components:
           - type: 'null'
           title: Reason
           description: Why it is offline.
+          examples:
+          - null
       type: object
       required:
       - camera
@@ -9176,6 +9370,7 @@ components:
           additionalProperties: true
           type: object
           title: Metadata
+          description: Empty for all but the subject who matched, unless the key has `enroll` or `export`.
       type: object
       required:
       - subject
@@ -9208,6 +9403,8 @@ components:
           - type: 'null'
           title: Reason
           description: Why there is no match, in words.
+          examples:
+          - null
         cause:
           anyOf:
           - type: string
@@ -9224,6 +9421,8 @@ components:
           - type: 'null'
           title: Cause
           description: Why there is no match, for programs.
+          examples:
+          - null
         false_match_chance:
           anyOf:
           - type: number
@@ -9393,8 +9592,7 @@ components:
           description: 'In an archive, let these names be added again, as for a file that is only gone.
             A suspended
 
-            subject is then not erased.'
-          default: false
+            subject is then not erased. The default is `false`.'
       additionalProperties: false
       type: object
       required:
@@ -9441,6 +9639,13 @@ components:
           anyOf:
           - $ref: '#/components/schemas/OwnRate'
           - type: 'null'
+        groups:
+          items:
+            $ref: '#/components/schemas/GroupRates'
+          type: array
+          title: Groups
+          description: With `group_by`, the errors at the gallery's own rate in each group, the largest
+            first.
         needs:
           anyOf:
           - $ref: '#/components/schemas/Needs'
@@ -9449,7 +9654,7 @@ components:
         subjects:
           type: integer
           title: Subjects
-          description: How many took part in the trial.
+          description: How many had photos enough for an enrolled set and a probe.
         examined:
           type: integer
           title: Examined
@@ -9516,7 +9721,7 @@ components:
       - duplicates
       - mislabels
       title: Evaluation
-      description: Where no trial is possible, `subjects` is 0 and the trial's figures are null.
+      description: Where nobody has a second photo, `subjects` is 0 and only false matches are measured.
     Faces:
       properties:
         model:
@@ -9564,13 +9769,15 @@ components:
         box:
           anyOf:
           - prefixItems:
-            - type: integer
+            - &id001
+              type: integer
             - type: integer
             - type: integer
             - type: integer
             type: array
             maxItems: 4
             minItems: 4
+            items: *id001
           - type: 'null'
           title: Box
         time:
@@ -9643,13 +9850,15 @@ components:
         box:
           anyOf:
           - prefixItems:
-            - type: integer
+            - &id002
+              type: integer
             - type: integer
             - type: integer
             - type: integer
             type: array
             maxItems: 4
             minItems: 4
+            items: *id002
           - type: 'null'
           title: Box
         time:
@@ -9668,11 +9877,13 @@ components:
           anyOf:
           - items:
               prefixItems:
-              - type: number
+              - &id003
+                type: number
               - type: number
               type: array
               maxItems: 2
               minItems: 2
+              items: *id003
             type: array
           - type: 'null'
           title: Landmarks
@@ -9752,7 +9963,7 @@ components:
             maximum: 4096.0
             minimum: 1.0
           title: Rank
-          default: auto
+          description: The default is `"auto"`.
         mirror:
           anyOf:
           - type: boolean
@@ -9888,7 +10099,7 @@ components:
           - invariant
           - vectors
           title: Space
-          default: embedding
+          description: The default is `"embedding"`.
         model:
           anyOf:
           - type: string
@@ -9904,8 +10115,7 @@ components:
           - detect
           - aligned
           title: Crop
-          description: '`aligned` takes the whole image as the face.'
-          default: detect
+          description: '`aligned` takes the whole image as the face. The default is `"detect"`.'
         rank:
           anyOf:
           - type: string
@@ -9916,7 +10126,7 @@ components:
             maximum: 4096.0
             minimum: 1.0
           title: Rank
-          default: auto
+          description: The default is `"auto"`.
         mirror:
           anyOf:
           - type: boolean
@@ -9974,31 +10184,28 @@ components:
           description: 'Keep each new sample''s aligned face, to look at and to rebuild the gallery with
             another
 
-            model. Can change later; turning it off erases the faces.'
-          default: false
+            model. Can change later; turning it off erases the faces. The default is `false`.'
         archive:
           type: boolean
           title: Archive
           description: 'Its subjects are appearances of people who never enrolled. It can be searched,
             but names
 
-            nobody, and what is erased from it is not imported again. Can change later.'
-          default: false
+            nobody, and what is erased from it is not imported again. Can change later. The default is
+            `false`.'
         liveness:
           type: boolean
           title: Liveness
           description: 'Name someone only if the probe passes the liveness check, and enroll no print.
             Can change
 
-            later.'
-          default: false
+            later. The default is `false`.'
         visit_retention_days:
           type: number
           maximum: 36500.0
           exclusiveMinimum: 0.0
           title: Visit Retention Days
-          description: Erase a visit this long after it was stored. Can change later.
-          default: 7
+          description: Erase a visit this long after it was stored. Can change later. The default is `7`.
         visit_face_retention_days:
           anyOf:
           - type: number
@@ -10016,6 +10223,39 @@ components:
       examples:
       - crop: aligned
         space: pixels
+    GroupRates:
+      properties:
+        identify:
+          $ref: '#/components/schemas/OperatingPoint'
+        verify:
+          $ref: '#/components/schemas/OperatingPoint'
+        value:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Value
+          description: Case and the spaces around it are ignored. Null for the subjects who have no value.
+        subjects:
+          type: integer
+          title: Subjects
+        too_small:
+          type: boolean
+          title: Too Small
+          description: Whether the group has too few subjects for its rates to say much.
+        over_rate:
+          type: boolean
+          title: Over Rate
+          description: Whether a false match rate's whole interval lies above the stated rate.
+      type: object
+      required:
+      - identify
+      - verify
+      - value
+      - subjects
+      - too_small
+      - over_rate
+      title: GroupRates
+      description: A stranger of the group searches the whole gallery, but is verified only against it.
     Health:
       properties:
         status:
@@ -10040,6 +10280,8 @@ components:
           - type: 'null'
           title: Reason
           description: Why there is no match, in words.
+          examples:
+          - null
         cause:
           anyOf:
           - type: string
@@ -10056,6 +10298,8 @@ components:
           - type: 'null'
           title: Cause
           description: Why there is no match, for programs.
+          examples:
+          - null
         false_match_chance:
           anyOf:
           - type: number
@@ -10083,6 +10327,8 @@ components:
           type: array
           title: Tied
           description: The subjects that match about equally well, if that is why no one is named.
+          examples:
+          - []
         candidates:
           items:
             $ref: '#/components/schemas/Candidate'
@@ -10099,6 +10345,8 @@ components:
           - type: 'null'
           title: Resembles
           description: With the cause `not_live`, the subject who would otherwise have been named.
+          examples:
+          - null
         inputs:
           items:
             $ref: '#/components/schemas/InputReport'
@@ -10221,13 +10469,15 @@ components:
         box:
           anyOf:
           - prefixItems:
-            - type: integer
+            - &id004
+              type: integer
             - type: integer
             - type: integer
             - type: integer
             type: array
             maxItems: 4
             minItems: 4
+            items: *id004
           - type: 'null'
           title: Box
           description: The chosen face as x, y, width and height, in pixels of the picture as it is shown.
@@ -10289,7 +10539,6 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: Images or clips in base64, with or without a `data:` prefix.
           title: Images
         vectors:
@@ -10301,7 +10550,6 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           title: Vectors
         sources:
           anyOf:
@@ -10311,7 +10559,6 @@ components:
               type: integer
             type: array
           - type: 'null'
-          default: null
           description: 'A number for each image or vector. Those from one clip share a number, and together
             count
 
@@ -10325,7 +10572,6 @@ components:
               type: number
             type: array
           - type: 'null'
-          default: null
           description: 'For each vector, the `quality` that came with it from this server. Without it,
             vectors are
 
@@ -10336,7 +10582,6 @@ components:
           - additionalProperties: true
             type: object
           - type: 'null'
-          default: null
           title: Metadata
       title: JsonEnrollment
       type: object
@@ -10363,7 +10608,6 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: Images or clips in base64, with or without a `data:` prefix.
           title: Images
         vectors:
@@ -10375,7 +10619,6 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           title: Vectors
         sources:
           anyOf:
@@ -10385,7 +10628,6 @@ components:
               type: integer
             type: array
           - type: 'null'
-          default: null
           description: 'A number for each image or vector. Those from one clip share a number, and together
             count
 
@@ -10399,7 +10641,6 @@ components:
               type: number
             type: array
           - type: 'null'
-          default: null
           description: 'For each vector, the `quality` that came with it from this server. Without it,
             vectors are
 
@@ -10464,8 +10705,8 @@ components:
           maxLength: 128
           minLength: 1
           title: Name
-          description: Unicode text without '/' or control characters, and not '.' or '..'.
-          default: unnamed
+          description: Unicode text without '/' or control characters, and not '.' or '..'. The default
+            is `"unnamed"`.
           examples:
           - front door
         scopes:
@@ -10646,8 +10887,7 @@ components:
         force:
           type: boolean
           title: Force
-          description: Merge subjects that seem to be different people.
-          default: false
+          description: Merge subjects that seem to be different people. The default is `false`.
       additionalProperties: false
       type: object
       required:
@@ -10855,15 +11095,13 @@ components:
           - discrete
           title: Kind
         values:
-          anyOf:
-          - items:
-              type: number
-            type: array
-          - items:
-              type: string
-            type: array
           title: Values
           description: The centres of the bins, or the labels.
+          type: array
+          items:
+            anyOf:
+            - type: number
+            - type: string
       type: object
       required:
       - name
@@ -10880,11 +11118,18 @@ components:
           title: Threshold
           description: The median threshold of the stored subjects, in radians. Each pair has its own.
         miss_rate:
-          type: number
+          anyOf:
+          - type: number
+          - type: 'null'
           title: Miss Rate
         misses:
-          $ref: '#/components/schemas/Share'
-          description: Probes of a subject that did not get that subject's name.
+          anyOf:
+          - $ref: '#/components/schemas/Share'
+          - type: 'null'
+          description: 'Probes of a subject that did not get that subject''s name. Null if nobody has
+            a second photo
+
+            to give a probe.'
         false_matches:
           $ref: '#/components/schemas/Share'
           description: Tries by a stranger that ended in a match.
@@ -10941,6 +11186,8 @@ components:
           - type: 'null'
           title: Reason
           description: Why there is no match, in words.
+          examples:
+          - null
         cause:
           anyOf:
           - type: string
@@ -10957,6 +11204,8 @@ components:
           - type: 'null'
           title: Cause
           description: Why there is no match, for programs.
+          examples:
+          - null
         false_match_chance:
           anyOf:
           - type: number
@@ -10984,6 +11233,8 @@ components:
           type: array
           title: Tied
           description: The subjects that match about equally well, if that is why no one is named.
+          examples:
+          - []
         candidates:
           items:
             $ref: '#/components/schemas/Candidate'
@@ -11000,6 +11251,8 @@ components:
           - type: 'null'
           title: Resembles
           description: With the cause `not_live`, the subject who would otherwise have been named.
+          examples:
+          - null
         sightings:
           items:
             $ref: '#/components/schemas/Sighting'
@@ -11058,6 +11311,8 @@ components:
           - type: 'null'
           title: Reason
           description: Why there is no match, in words.
+          examples:
+          - null
         cause:
           anyOf:
           - type: string
@@ -11074,12 +11329,16 @@ components:
           - type: 'null'
           title: Cause
           description: Why there is no match, for programs. Null if a user removed the name.
+          examples:
+          - null
         resembles:
           anyOf:
           - type: string
           - type: 'null'
           title: Resembles
           description: With the cause `suspended` or `not_live`, the subject whose face it is.
+          examples:
+          - null
         metadata:
           additionalProperties: true
           type: object
@@ -11188,6 +11447,8 @@ components:
           default: null
           description: A finer code, given where a program may need to react. It is stable too.
           title: Cause
+          examples:
+          - null
         message:
           default: ''
           description: What went wrong, in words that suit any interface.
@@ -11356,8 +11617,7 @@ components:
           type: boolean
           title: Force
           description: Move a sample that seems to show another person than that subject, or a suspended
-            one.
-          default: false
+            one. The default is `false`.
       additionalProperties: false
       type: object
       required:
@@ -11446,13 +11706,15 @@ components:
         box:
           anyOf:
           - prefixItems:
-            - type: integer
+            - &id005
+              type: integer
             - type: integer
             - type: integer
             - type: integer
             type: array
             maxItems: 4
             minItems: 4
+            items: *id005
           - type: 'null'
           title: Box
         time:
@@ -11483,6 +11745,8 @@ components:
         reason:
           type: string
           title: Reason
+          examples:
+          - null
       type: object
       required:
       - name
@@ -11719,12 +11983,14 @@ components:
       properties:
         subjects:
           prefixItems:
-          - type: string
+          - &id006
+            type: string
           - type: string
           type: array
           maxItems: 2
           minItems: 2
           title: Subjects
+          items: *id006
         angle:
           type: number
           title: Angle
@@ -11758,6 +12024,8 @@ components:
           - type: 'null'
           title: Resembles
           description: The subject that it seems to show instead.
+          examples:
+          - null
       type: object
       required:
       - subject
@@ -11781,6 +12049,8 @@ components:
           - type: 'null'
           title: Reason
           description: Why there is no match, in words.
+          examples:
+          - null
         cause:
           anyOf:
           - type: string
@@ -11797,6 +12067,8 @@ components:
           - type: 'null'
           title: Cause
           description: Why there is no match, for programs.
+          examples:
+          - null
         false_match_chance:
           anyOf:
           - type: number
@@ -11863,6 +12135,8 @@ components:
           - type: 'null'
           title: Reason
           description: Why there is no match, in words.
+          examples:
+          - null
         cause:
           anyOf:
           - type: string
@@ -11879,12 +12153,16 @@ components:
           - type: 'null'
           title: Cause
           description: Why there is no match, for programs. Null if a user removed the name.
+          examples:
+          - null
         resembles:
           anyOf:
           - type: string
           - type: 'null'
           title: Resembles
           description: With the cause `suspended` or `not_live`, the subject whose face it is.
+          examples:
+          - null
         metadata:
           additionalProperties: true
           type: object
@@ -11970,21 +12248,18 @@ components:
           description: 'Also change the same visitor''s other visits. If false, or if a user has given
             one of those
 
-            its name, this visit is unlinked from them.'
-          default: true
+            its name, this visit is unlinked from them. The default is `true`.'
         withdraw:
           type: boolean
           title: Withdraw
-          description: Also correct the visits that would be listed in `taught_by`.
-          default: false
+          description: Also correct the visits that would be listed in `taught_by`. The default is `false`.
         force:
           type: boolean
           title: Force
           description: 'Go ahead although the face is a suspended subject''s or, when enrolling, seems
             to be another
 
-            person''s or a print.'
-          default: false
+            person''s or a print. The default is `false`.'
         subject:
           anyOf:
           - type: string
@@ -12072,6 +12347,8 @@ components:
           - type: 'null'
           title: Reason
           description: Why there is no match, in words.
+          examples:
+          - null
         cause:
           anyOf:
           - type: string
@@ -12088,12 +12365,16 @@ components:
           - type: 'null'
           title: Cause
           description: Why there is no match, for programs. Null if a user removed the name.
+          examples:
+          - null
         resembles:
           anyOf:
           - type: string
           - type: 'null'
           title: Resembles
           description: With the cause `suspended` or `not_live`, the subject whose face it is.
+          examples:
+          - null
         metadata:
           additionalProperties: true
           type: object
@@ -12295,6 +12576,11 @@ components:
     key:
       type: http
       scheme: bearer
+      description: An API key.
+    token:
+      type: http
+      scheme: bearer
+      description: The token of one capture session.
   examples:
     internal_error:
       summary: The server failed.

@@ -134,14 +134,19 @@ def test_the_page_makes_a_call_and_loads_nothing_from_another_host(sqlite_server
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page.goto(f"{sqlite_server.url}/docs#/subjects/enroll_set")
         page.get_by_role("button", name="Authorize", exact=True).click()
-        page.locator(".modal-ux input").fill(KEY)
+        page.locator(".modal-ux input").first.fill(KEY)
         page.keyboard.press("Enter")
         page.locator(".close-modal").click()
         page.get_by_placeholder("gallery").fill(gallery.name)
         page.locator("input[type=file]").set_input_files(first_photos()[0])
+        page.get_by_role("button", name="Add string item").last.click()  # This row stays empty.
         with page.expect_response("**/samples*") as sent:
             page.get_by_role("button", name="Execute").click()
         assert sent.value.status == 201, (sent.value.url, sent.value.text())
+        page.locator("#operations-matching-identify_set .opblock-summary-control").click()
+        example = page.locator("#operations-matching-identify_set .response .example").first
+        answer = orjson.loads(example.inner_text())
+        assert (answer["decision"], answer["cause"], answer["tied"]) == ("match", None, [])
     assert errors == []
     assert all(url.startswith((sqlite_server.url, "data:")) for url in urls)
 

@@ -17,6 +17,13 @@ PARAMETERS = {
     "camera": "front door",
 }
 METADATA = {"team": "analysis"}
+# /docs builds an example answer from each field's first value, and the first decision is `match`.
+ONLY_WITHOUT_A_MATCH: dict[str, Any] = {
+    "cause": None,
+    "reason": None,
+    "resembles": None,
+    "tied": [],
+}
 TAKES_ONLY_IMAGES = ("find_faces", "map_faces", "render_face")
 
 

@@ -1,5 +1,6 @@
 """The OpenAPI document: FastAPI's, with our keys and errors in the place of its defaults."""
 
+import json
 from collections import defaultdict
 from typing import Any
 
@@ -9,7 +10,7 @@ from fastapi.routing import APIRoute
 from pydantic.json_schema import models_json_schema
 
 from facespan import errors
-from facespan.api import examples, problems
+from facespan.api import examples, generators, problems
 from facespan.api.bodies.uploads import JsonEnrollment
 from facespan.schemas.base import Problem
 from facespan.schemas.sets import JsonPair
@@ -19,6 +20,7 @@ DESCRIPTION = (
     "To try a call, press **Authorize** and enter a key. Start with `PUT /v1/galleries/{gallery}`, "
     "which creates the gallery `example` that the other examples use. Then enroll a few photos."
 )
+BEARERS = {"key": "An API key.", "token": "The token of one capture session."}
 # What any call that needs a key can run into.
 GUARDED_ERRORS = (
     errors.BadRequest,
@@ -53,13 +55,21 @@ def document(app: FastAPI) -> dict[str, Any]:
         for name, schema in sorted((components["schemas"] | more["$defs"]).items())
         if not name.endswith("ValidationError")
     }
-    components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    for schema in components["schemas"].values():
+        for name in examples.ONLY_WITHOUT_A_MATCH.keys() & schema.get("properties", {}).keys():
+            schema["properties"][name]["examples"] = [examples.ONLY_WITHOUT_A_MATCH[name]]
+    components["securitySchemes"] = {
+        name: {"type": "http", "scheme": "bearer", "description": description}
+        for name, description in BEARERS.items()
+    }
     components["examples"] = {kind.code: _error_example(kind) for kind in errors.family()}
     for methods in spec["paths"].values():
         for method, operation in methods.items():
             _add_errors(method, operation)
             _add_examples(operation)
             _add_binary_alternatives(operation)
+    spec = json.loads(json.dumps(spec))  # Unlike deepcopy, this separates what routes share.
+    generators.adapt(spec)
     return spec
 
 
@@ -67,7 +77,7 @@ def _add_errors(method: str, operation: dict[str, Any]) -> None:
     codes = set(operation.pop("x-errors", ()))
     operation.pop("x-body", None)
     if "x-scopes" in operation:
-        operation["security"] = [{"key": []}]
+        operation["security"] = [{"key" if operation["x-scopes"] else "token": []}]
         codes |= {kind.code for kind in GUARDED_ERRORS}
         if method != "get":
             codes.add(errors.StorageFull.code)
@@ -102,8 +112,11 @@ def _add_binary_alternatives(operation: dict[str, Any]) -> None:
     """Client generators know few media types. This lets them treat the others as bytes."""
     for message in operation.get("requestBody", {}), *operation["responses"].values():
         content = message.get("content", {})
-        if any(kind.startswith(("image/", "application/x-ndjson")) for kind in content):
-            content["application/octet-stream"] = {"schema": {"type": "string", "format": "binary"}}
+        if any(
+            kind.startswith(("image/", "application/x-ndjson", "application/zip"))
+            for kind in content
+        ):
+            content["application/octet-stream"] = {"schema": generators.BINARY}
 
 
 def _error_example(kind: type[errors.FacespanError]) -> dict[str, Any]:

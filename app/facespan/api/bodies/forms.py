@@ -45,7 +45,12 @@ async def read_parts(request: Request, max_parts: int, too_many: TooLarge) -> li
         async for chunk in request.stream():
             reader.feed(chunk)
         reader.finish()
-        return [Part(field, file_name, buffer.getvalue()) for field, file_name, buffer in parts]
+        # A browser sends a field that was left blank as a part with no file name and no content.
+        return [
+            Part(field, file_name, buffer.getvalue())
+            for field, file_name, buffer in parts
+            if file_name or buffer.tell()
+        ]
     finally:
         for _, _, buffer in parts:
             buffer.close()  # The parser is in a reference cycle, which would keep the bytes.
