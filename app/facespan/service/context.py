@@ -1,11 +1,13 @@
 """What the use cases share for the life of a server."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 import cv2
+import sqlalchemy as sa
 from threadpoolctl import threadpool_limits
 
 from facespan.errors import StorageFull
@@ -24,6 +26,8 @@ from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.store.migrate import migrate
 
+Value = TypeVar("Value")
+
 
 @dataclass(frozen=True)
 class Service:
@@ -36,22 +40,26 @@ class Service:
     thresholds: Thresholds
     workers: Workers
     jobs: Jobs
-    _last_read: dict[str, tuple[int, Gallery]] = field(default_factory=dict)
-    """By name, each gallery that was read and the database's count of writes just before."""
+    _last_read: dict[Hashable, tuple[int, Any]] = field(default_factory=dict)
+    """What `cached` has read, and the database's count of writes just before."""
 
     def forget(self, name: str) -> None:
         """Others can see a large write some time before it is counted."""
         self._last_read.pop(name, None)
 
     def gallery(self, name: str) -> Gallery:
+        return self.cached(name, lambda connection: galleries.get(connection, name))
+
+    def cached(self, key: Hashable, read: Callable[[sa.Connection], Value]) -> Value:
+        """What `read` gives now. It is not called again while nothing can have been written."""
         writes = self.database.writes
-        if (last := self._last_read.get(name)) and last[0] == writes:
-            return last[1]
+        if (last := self._last_read.get(key)) and last[0] == writes:
+            return cast(Value, last[1])
         with self.database.read() as connection:
-            gallery = galleries.get(connection, name)
+            value = read(connection)
         if writes is not None:
-            self._last_read[name] = writes, gallery
-        return gallery
+            self._last_read[key] = writes, value
+        return value
 
 
 @contextmanager

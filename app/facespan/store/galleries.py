@@ -62,6 +62,7 @@ class Gallery:
     searchable: int
     """How many subjects a search compares: those that have samples."""
     visits_kept_since: int
+    strangers_kept_since: int
     visits_removed_at: int
     mapped_by: str
     """The digest of the card's mapper that made all its bases, if one did."""
@@ -81,6 +82,7 @@ def _gallery(row: sa.Row[Any]) -> Gallery:
         row.subjects,
         row.searchable,
         row.visits_kept_since,
+        row.strangers_kept_since,
         row.visits_removed_at,
         row.mapped_by,
         row.remapping and Remapping(**row.remapping),

@@ -65,8 +65,9 @@ galleries = sa.Table(
     sa.Column("subjects", sa.BigInteger, nullable=False),
     sa.Column("last_number", sa.BigInteger, nullable=False),
     sa.Column("searchable", sa.BigInteger, nullable=False),  # Subjects that a search compares.
-    # In microseconds. Retention has erased visits that were stored before this.
+    # In microseconds. Retention has erased the visits, or strangers' visits, from before these.
     sa.Column("visits_kept_since", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Column("strangers_kept_since", sa.BigInteger, nullable=False, server_default="0"),
     # In microseconds. When this changes, an index of visits looks for those that it must drop.
     sa.Column("visits_removed_at", sa.BigInteger, nullable=False, server_default="0"),
     # The digest of the card's mapper that made all bases, and how far a change of it has come.
@@ -112,6 +113,8 @@ subjects = sa.Table(
     flag("awaits_samples"),
     flag("has_unconfirmed"),
     sa.Column("nuisances", sa.LargeBinary),
+    sa.Column("expires_at", Seconds),
+    partial_index(None, "expires_at", "gallery_id", where="expires_at IS NOT NULL"),
     partial_index("ix_subjects_suspended", "gallery_id", where="suspended"),
     sa.Index(None, "gallery_id", "folded_checksum"),
     sa.Index(None, "gallery_id", "number"),
