@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, SecretStr
+from pydantic import BaseModel, Field, HttpUrl, PositiveFloat, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from facespan.data_folder import ADMIN_KEY_FILE, URL_FILE, default_folder
@@ -41,6 +41,7 @@ class Settings(BaseSettings, Limits):
     models: Path | None = None
     device: Literal["cpu", "cuda"] = "cpu"
     admin_key: SecretStr | None = None
+    encryption_key: SecretStr | None = None
     workers: PositiveInt = Field(default_factory=_usable_cores)
     max_queue: PositiveInt = 64
     memory_bytes: PositiveInt = 1100 * MIB
@@ -48,6 +49,11 @@ class Settings(BaseSettings, Limits):
     retention_sweep_seconds: PositiveFloat = 60
     audit_retention_days: PositiveFloat | None = None
     cors_origins: str = ""
+    public_url: HttpUrl | None = None
+    session_seconds: PositiveFloat = 300
+    session_failures_to_wait: PositiveInt = 5
+    session_wait_seconds: PositiveFloat = 30
+    session_failures_to_lock: PositiveInt = 50
     ray_address: str | None = None
     ray_shards: PositiveInt = 2
 
