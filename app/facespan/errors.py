@@ -31,7 +31,7 @@ class BadRequest(FacespanError):
 
 
 class Unauthorized(FacespanError):
-    """The key is missing, wrong or revoked."""
+    """The key is missing, wrong, revoked or expired."""
 
     status, code = 401, "unauthorized"
 
@@ -120,6 +120,12 @@ class BadLabels(Invalid):
     """The training labels cannot be used."""
 
     code = "bad_labels"
+
+
+class TooManyFailures(FacespanError):
+    """The subject's sessions have failed too often in a row."""
+
+    status, code = 429, "too_many_failures"
 
 
 class Unavailable(FacespanError):

@@ -59,7 +59,8 @@ def needs(
 ) -> dict[str, Any]:
     """A route's `openapi_extra`.
 
-    Of several scopes, any one is enough. `errors` are those that are particular to the route.
+    Of several scopes, any one is enough. None are stated by a route that takes a session's token.
+    `errors` are those that are particular to the route.
     `whole_server` refuses keys that are limited to galleries. `request_body` describes a body that
     the route reads by itself. With `has_dry_run`, it must write only through its `GalleryDep`.
     """
@@ -89,7 +90,8 @@ class AuthorizedRoute(APIRoute):
 
         async def guard(request: Request) -> Response:
             caller: Caller = request.scope["caller"]
-            caller.require(*scopes)
+            if scopes:
+                caller.require(*scopes)
             if whole_server:
                 caller.require_whole_server()
             if (gallery := request.path_params.get("gallery")) is not None:

@@ -15,6 +15,7 @@ from facespan.client.files import as_path, private_file
 from facespan.client.indexing.schemas import Indexing, IndexSummary
 from facespan.client.options import Evaluating, GalleryOptions, Search, Verifying
 from facespan.client.search import Appearance, Searching, import_lines, search_request
+from facespan.client.sessions import Sessions
 from facespan.client.sets import AnyPath, Set, body
 from facespan.client.transport import Transport, Unreachable, checked, segment
 from facespan.client.visits import Visits
@@ -59,6 +60,7 @@ class Gallery:
         self.path = f"/v1/galleries/{segment(name)}"
         self.visits = Visits(transport, self.path)
         self.cameras = Cameras(transport, self.path)
+        self.sessions = Sessions(transport, self.path)
         self._api = transport
 
     def create(self, **settings: Unpack[GalleryOptions]) -> Self:

@@ -12,6 +12,7 @@ from facespan.store import erased_names, galleries, names, samples
 from facespan.store.arrays import as_subspace, subspace_columns, unpack
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
+from facespan.store.sessions import rows as sessions
 from facespan.store.tables import erasures, subjects
 from facespan.subspace.basis import UNKNOWN_QUALITY, Subspace
 
@@ -355,8 +356,9 @@ def erase(
 ) -> None:
     """An archive refuses their names from now on, unless they `may_return`."""
     chosen = subjects.c.id.in_(ids)
+    erased = set(connection.scalars(sa.select(subjects.c.name).where(chosen)))
+    sessions.erase_awaiting(connection, gallery, erased)
     if not may_return:
-        erased = connection.scalars(sa.select(subjects.c.name).where(chosen)).all()
         erased_names.keep_out(connection, gallery, erased)
     searchable = connection.execute(sa.select(sa.func.count()).where(chosen, IS_SEARCHABLE))
     galleries.recount(

@@ -20,6 +20,7 @@ from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.service.visits.teaching import decide_again
 from facespan.store import faces, samples, subjects
 from facespan.store.samples import Samples
+from facespan.store.sessions import rows as sessions
 from facespan.store.subjects import Subject
 from facespan.store.visits.writing import reassign
 
@@ -43,6 +44,7 @@ def merge(gallery: OpenGallery, name: str, request: Merge) -> SubjectInfo:
         check_metadata(merged.metadata, gallery.service.settings)
         change.update(target, merged)
         reassign(change.connection, source.id, target.id)
+        sessions.reassign(change.connection, source.id, target.id)
         subjects.erase(change.connection, change.gallery, [source.id])
         change.audit("merge", source.id, target.id)
         return read_info(change, space, target.id)

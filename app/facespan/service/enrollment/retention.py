@@ -1,4 +1,4 @@
-"""Erase subjects, visits, faces and old records when their retention periods are over."""
+"""Erase subjects, visits, faces, sessions and old records when their retention periods are over."""
 
 import logging
 import threading
@@ -18,12 +18,15 @@ from facespan.service.context import Service
 from facespan.service.enrollment.erase import BATCH, erase_subjects
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import changes, galleries, subjects
+from facespan.store.sessions import rows as sessions
 from facespan.store.visits import removing
 
 RETENTION = Caller("retention", "retention", None, frozenset({"admin"}), None)
 
 # An erased visit's id is refused for the visits' retention period, and at least this long.
 ERASED_VISIT_DAYS = 7
+# The result of a session that has no fingerprints to be kept for can be read this long.
+UNUSED_SESSION_DAYS = 1
 
 log = logging.getLogger(__name__)
 
@@ -119,6 +122,20 @@ def _expire_faces(change: Transaction, numbers: Sequence[int]) -> None:
     removing.expire_faces(change.connection, change.gallery, numbers)
 
 
+def _old_sessions(only: sa.TextClause) -> Callable[[Transaction, float], Sequence[int]]:
+    return lambda state, before: sessions.expired_before(
+        state.connection, state.gallery, before, BATCH, only
+    )
+
+
+def _expire_sessions(change: Transaction, numbers: Sequence[int]) -> None:
+    change.audit("session_expired", *sessions.expire(change.connection, numbers))
+
+
+def _erase_sessions(change: Transaction, numbers: Sequence[int]) -> None:
+    sessions.delete(change.connection, numbers)
+
+
 def _ago(days: float) -> float:
     return time.time() - days * SECONDS_PER_DAY
 
@@ -133,4 +150,6 @@ RULES = [
     _Rule(attrgetter("visit_retention_days"), _old_visits(), _expire_visits),
     _Rule(_FACE_DAYS, _old_visits(removing.STRANGERS), _expire_visits),
     _Rule(_FACE_DAYS, _old_visits(removing.WITH_VECTORS), _expire_faces),
+    _Rule(lambda _: 0, _old_sessions(sessions.OPEN), _expire_sessions),
+    _Rule(lambda _: UNUSED_SESSION_DAYS, _old_sessions(sessions.UNUSED), _erase_sessions),
 ]

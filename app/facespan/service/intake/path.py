@@ -65,7 +65,7 @@ class Intake:
 
     def probe(self, inputs: Inputs) -> Probe:
         """The set of the one person whom these inputs mainly show."""
-        return self._probe_of(self.choose(self.extract(inputs)))
+        return self.probe_of(self.choose(self.extract(inputs)))
 
     def probe_for_each_face(self, photo: Upload, limit: int | None = None) -> list[Probe]:
         """The largest faces first, and no more than `limit` of them."""
@@ -78,11 +78,11 @@ class Intake:
         if found.status != "used":
             raise nothing_usable([found])
         return [
-            self._probe_of([replace(found, samples=[sample], found=1, others=[])])
+            self.probe_of([replace(found, samples=[sample], found=1, others=[])])
             for sample in sorted(found.samples, key=_area, reverse=True)[:limit]
         ]
 
-    def _probe_of(self, chosen: Sequence[InputFaces]) -> Probe:
+    def probe_of(self, chosen: Sequence[InputFaces]) -> Probe:
         screened = screen_inputs(self.space, chosen, crops=self.crops)
         with stage("basis"):
             subspace = estimate(as_set(screened.samples), self.space.rule)

@@ -15,6 +15,7 @@ from facespan.schemas.matching import (
     Cause,
     CompareOptions,
     Comparison,
+    DecisionOptions,
     Outcome,
     PairInputs,
     PrincipalPair,
@@ -32,6 +33,7 @@ from facespan.service.open_gallery import OpenGallery
 from facespan.spaces import pixels
 from facespan.spaces.space import Space
 from facespan.store import subjects
+from facespan.store.subjects import Subject
 from facespan.subspace.angles import Angles, Vectors, principal_vectors
 from facespan.subspace.basis import Subspace
 
@@ -48,12 +50,24 @@ def verify_probe(
     gallery.refuse_archive()
     with gallery.read() as reading:
         subject = reading.subject(name)
+    answer = match_subject(gallery, subject, probe, options)
+    return apply_liveness(answer, check_liveness(gallery, options.liveness, probe.shown))
+
+
+def require_samples(subject: Subject) -> None:
     if not subject.samples:
         raise Conflict(
-            f"The subject '{name}' has no samples. Enroll a photo first.",
+            f"The subject '{subject.name}' has no samples. Enroll a photo first.",
             cause="no_samples",
-            subject=name,
+            subject=subject.name,
         )
+
+
+def match_subject(
+    gallery: OpenGallery, subject: Subject, probe: Probe, options: DecisionOptions
+) -> Verification:
+    """All of a verification but the check of liveness."""
+    require_samples(subject)
     model = gallery.service.thresholds.model(gallery.space, gallery.stored)
     pair = matching.compare(model, probe.subspace, [subject.subspace])
     criterion = criterion_of(options, gallery.settings, ONE_AGAINST_ONE)
@@ -69,11 +83,9 @@ def verify_probe(
             withheld = "suspended"
     sets = probe.subspace, subject.subspace
     decided, threshold = _decide(gallery.space, pair, criterion, *sets, withheld)
-    answer = Verification(
+    return Verification(
         **dict(decided), angle=pair.angles[0], threshold=threshold, inputs=probe.reports
     )
-    liveness = check_liveness(gallery, options.liveness, probe.shown)
-    return apply_liveness(answer, liveness)
 
 
 def compare(service: Service, left: Inputs, right: Inputs, options: CompareOptions) -> Comparison:

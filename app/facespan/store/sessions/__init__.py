@@ -1,0 +1,1 @@
+"""Capture sessions, and the failures in a row that lock a subject."""
