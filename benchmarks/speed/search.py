@@ -144,7 +144,8 @@ def _copy_a_row(
 ) -> None:
     """One copy of the table's first row for each basis, with its `own` values."""
     (key,) = table.primary_key
-    given = {name: sa.bindparam(f"new_{name}") for name in ["basis", *own(0)]}
+    given = {name: sa.bindparam(f"new_{name}") for name in own(0)}
+    given["basis"] = sa.bindparam("new_basis", type_=sa.LargeBinary)  # As stored without a key.
     columns = {each.name: each for each in table.c if each is not key} | given
     first = sa.select(*columns.values()).where(key == connection.scalar(sa.func.min(key).select()))
     for start in range(0, len(bases), BATCH):

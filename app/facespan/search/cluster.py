@@ -36,6 +36,13 @@ class ShardActor(Shard):
         settings = Settings(database_url=database_url, index_memory_bytes=budget)
         super().__init__(connect(settings), settings, part)
 
+    def nearest_with_keys(
+        self, keys: SecretStr | None, accepts_plain: bool, *search: Any
+    ) -> Answer:
+        """A shard outlives the replicas and their keys, so each search brings them along."""
+        self._database.keyring.adopt(keys, accepts_plain)
+        return self.nearest(*search)
+
 
 class Cluster:
     """Has the interface of a `Shard` with every subject. It never gives a partial answer."""
@@ -46,12 +53,13 @@ class Cluster:
                 "FACESPAN_RAY_ADDRESS needs Postgres, from which the shards load, but the database "
                 "is SQLite. Set FACESPAN_DATABASE_URL."
             )
-        self._settings = settings
+        self._settings, self._keyring = settings, database.keyring
         _join(settings, database)
         self._actors = self._find_or_start()
 
     def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> Answer:
-        answers: list[Answer] = self._call_all("nearest", gallery, probe, top_k)
+        keys = self._settings.encryption_key, self._keyring.accepts_plain
+        answers: list[Answer] = self._call_all("nearest_with_keys", *keys, gallery, probe, top_k)
         return Answer(
             best((hit for answer in answers for hit in answer.hits), top_k),
             State(

@@ -9,6 +9,8 @@ import orjson
 import sqlalchemy as sa
 
 from facespan.errors import Conflict, DatabaseUnavailable, Invalid, NotFound, StorageFull
+from facespan.store.encryption.columns import KEYRINGS
+from facespan.store.encryption.keyring import Keyring
 
 CONNECTIONS = 8  # Transactions are short, so a few connections serve many requests.
 TIMEOUT_SECONDS = 30  # For a connection or a lock.
@@ -39,7 +41,9 @@ class Database(ABC):
     writes: int | None = None
     """A count of the transactions that have ended, if no other server can write."""
 
-    def __init__(self, url: sa.URL, connect_args: dict[str, Any], **options: Any) -> None:
+    def __init__(
+        self, url: sa.URL, keyring: Keyring, connect_args: dict[str, Any], **options: Any
+    ) -> None:
         self.engine = sa.create_engine(
             url,
             connect_args=connect_args,
@@ -52,6 +56,7 @@ class Database(ABC):
             json_deserializer=orjson.loads,
             **options,
         )
+        self.keyring = KEYRINGS[self.engine.dialect] = keyring
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
@@ -85,7 +90,11 @@ class Database(ABC):
         """A transaction that is durable when the block ends."""
 
     def write_alone(self) -> AbstractContextManager[sa.Connection]:
-        """A transaction that replicas take in turn."""
+        """A transaction that replicas take in turn, whichever keys they have."""
+        return self.write()
+
+    def write_between_others(self) -> AbstractContextManager[sa.Connection]:
+        """Like `write_alone`, but it also waits for every other write, and holds up new ones."""
         return self.write()
 
     @contextmanager
@@ -105,6 +114,9 @@ class Database(ABC):
 
     def scrub(self) -> None:  # noqa: B027
         """Remove what was deleted from the files too, where the database allows it."""
+
+    def compact(self) -> None:  # noqa: B027
+        """After every row has been replaced, remove the old ones as far as the database allows."""
 
     def note_growth(self) -> None:  # noqa: B027
         """Tell the query planner that a gallery has many more subjects than it knew of."""

@@ -8,33 +8,33 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from facespan.store.encryption.columns import sealed
 from facespan.store.galleries import Gallery
 from facespan.store.tables import sample_faces, samples, subjects
 
 FILES_AT_A_TIME = 200
 
 _HAS_FACE = sa.exists().where(sample_faces.c.sample_id == samples.c.id)
-_THIS_SAMPLE = (
-    samples.c.subject_id == sa.bindparam("subject"),
-    samples.c.public_id == sa.bindparam("sample"),
-)
-_ATTACH = sa.insert(sample_faces).from_select(
-    ["sample_id", "png"],
-    sa.select(samples.c.id, sa.bindparam("face", type_=sa.LargeBinary)).where(
-        *_THIS_SAMPLE, ~_HAS_FACE
-    ),
-)
+_OF_SUBJECT = samples.c.subject_id == sa.bindparam("subject")
+_FACELESS = sa.select(samples.c.id, samples.c.public_id).where(_OF_SUBJECT, ~_HAS_FACE)
+_INSERT = sa.insert(sample_faces)
 
 
 def attach(connection: sa.Connection, subject_id: int, pngs: Mapping[str, bytes]) -> None:
     """Give faces to samples of a subject, by their ids. A sample that has one keeps it."""
-    if rows := [{"subject": subject_id, "sample": id_, "face": png} for id_, png in pngs.items()]:
-        connection.execute(_ATTACH, rows)
+    faceless = connection.execute(_FACELESS, {"subject": subject_id}).all() if pngs else ()
+    if rows := [
+        sealed(connection, sample_faces, {"sample_id": row_id, "png": pngs[id_]}, row_id)
+        for row_id, id_ in faceless
+        if id_ in pngs
+    ]:
+        connection.execute(_INSERT, rows)
 
 
 def find(connection: sa.Connection, subject_id: int, sample_id: str) -> bytes | None:
-    query = sa.select(sample_faces.c.png).join(samples).where(*_THIS_SAMPLE)
-    png: bytes | None = connection.scalar(query, {"subject": subject_id, "sample": sample_id})
+    query = sa.select(sample_faces.c.png).join(samples)
+    query = query.where(_OF_SUBJECT, samples.c.public_id == sample_id)
+    png: bytes | None = connection.scalar(query, {"subject": subject_id})
     return png
 
 
@@ -71,7 +71,7 @@ def _of_portraits(
         .limit(1)
     )
     query = sa.select(subjects.c.id, best.scalar_subquery()).where(subjects.c.id.in_(subject_ids))
-    return dict(connection.execute(query).tuples().all())
+    return dict(connection.execute(query).all())
 
 
 def missing(
@@ -85,7 +85,7 @@ def missing(
         .group_by(subjects.c.id)
         .order_by(subjects.c.id)
     )
-    return list(connection.execute(query.limit(limit)).tuples())
+    return list(connection.execute(query.limit(limit)))
 
 
 def erase_all(connection: sa.Connection, gallery: Gallery) -> None:

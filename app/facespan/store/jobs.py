@@ -12,11 +12,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from facespan.store.tables import mappers, rebuilds
+from facespan.store.encryption.columns import sealed
+from facespan.store.tables import conversions, mappers, rebuilds
 
 LEASE_SECONDS = 20
 NEVER = 1e18
-RUNNING = ("training", "running")  # The status of a mapper, and of a rebuild.
+RUNNING = ("training", "running")  # The status of a mapper, and of the other jobs.
 INTERRUPTED = "The server stopped before the job was done."
 
 
@@ -57,9 +58,10 @@ def fail(connection: sa.Connection, job: Job, error: str) -> None:
 def end_leases_of_last_server(connection: sa.Connection) -> None:
     """To be called as a server starts."""
     if _has_one_server(connection):
-        for table in (mappers, rebuilds):
-            running = sa.update(table).where(table.c.status.in_(RUNNING))
-            connection.execute(running.values(status="failed", error=INTERRUPTED))
+        for table in (mappers, rebuilds, conversions):
+            running = sa.select(table.c.id).where(table.c.status.in_(RUNNING))
+            for job_id in connection.scalars(running).all():
+                fail(connection, Job(table, job_id), INTERRUPTED)
 
 
 def _lease_end(connection: sa.Connection) -> float:
@@ -73,5 +75,7 @@ def _has_one_server(connection: sa.Connection) -> bool:
 
 def _update(connection: sa.Connection, job: Job, **values: object) -> None:
     running = sa.update(job.table).where(job.table.c.id == job.id, job.table.c.status.in_(RUNNING))
-    if not connection.execute(running.values(values)).rowcount:
+    if not connection.execute(
+        running.values(sealed(connection, job.table, values, job.id))
+    ).rowcount:
         raise Cancelled

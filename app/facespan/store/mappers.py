@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from facespan.errors import NotFound
 from facespan.schemas.mappers import MapperFacts, MapperInfo, SkippedFile
 from facespan.store import jobs
+from facespan.store.encryption.columns import next_ids, sealed
 from facespan.store.jobs import Job
 from facespan.store.tables import galleries, mappers
 
@@ -59,13 +60,16 @@ def galleries_using(connection: sa.Connection, mapper_id: int) -> Sequence[str]:
 
 def begin(connection: sa.Connection, name: str, facts: MapperFacts) -> Job:
     """Add a mapper in training."""
-    insert = sa.insert(mappers).values(
-        name=name,
-        status="training",
-        settings=facts.model_dump(exclude={"metrics"}),
+    (mapper_id,) = next_ids(connection, mappers)
+    row = {
+        "id": mapper_id,
+        "name": name,
+        "status": "training",
+        "settings": facts.model_dump(exclude={"metrics"}),
         **jobs.first_state(connection),
-    )
-    return Job(mappers, connection.execute(insert.returning(mappers.c.id)).scalar_one())
+    }
+    connection.execute(sa.insert(mappers), sealed(connection, mappers, row, mapper_id))
+    return Job(mappers, mapper_id)
 
 
 def finish(

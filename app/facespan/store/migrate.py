@@ -1,4 +1,4 @@
-"""Bring a database to the current schema."""
+"""Bring a database to the current schema. A migration can read and write `Secret` columns too."""
 
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from alembic.util import CommandError
 import facespan
 from facespan.errors import Conflict
 from facespan.store.database import Database
-from facespan.store.tables import schema
+from facespan.store.encryption import keys_in_use
+from facespan.store.tables import encryption_keys, schema
 
 OWN_TABLES = {"galleries", "subjects", "erasures"}  # Every release has these.
 
@@ -22,17 +23,20 @@ def migrate(database: Database) -> None:
     config = Config()
     config.set_main_option("script_location", str(folder).replace("%", "%%"))
     with database.write_alone() as connection:
-        _check_ownership(connection)
+        present = set(sa.inspect(connection).get_table_names())
+        _check_ownership(present)
+        if encryption_keys.name in present:
+            keys_in_use.read(connection)  # A missing key must stop this before it changes anything.
         config.attributes["connection"] = connection
         try:
             command.upgrade(config, "head")
         except CommandError as error:
             raise Conflict(f"The database is from a newer Facespan; upgrade. ({error})") from error
+        keys_in_use.add_first_key(connection, is_new_database=not present & OWN_TABLES)
 
 
-def _check_ownership(connection: sa.Connection) -> None:
+def _check_ownership(present: set[str]) -> None:
     """Alembic would take another program's revision for ours, or fail on a table of our name."""
-    present = set(sa.inspect(connection).get_table_names())
     if not present >= OWN_TABLES and (taken := present & {"alembic_version", *schema.tables}):
         raise Conflict(
             f"The database holds another program's table '{min(taken)}'. Give Facespan a database "

@@ -9,8 +9,11 @@ import sqlalchemy as sa
 
 from facespan.errors import Invalid
 from facespan.store.database import CONNECTIONS, TIMEOUT_SECONDS, Database
+from facespan.store.encryption import keys_in_use
+from facespan.store.encryption.keyring import Keyring
 
 MIGRATION_LOCK = 0x66616365  # Any number that all replicas agree on.
+WRITE_LOCK = MIGRATION_LOCK + 1  # Every write shares it.
 # Postgres ends a transaction after this much silence. A replica whose host has vanished would
 # otherwise keep a gallery locked for hours.
 IDLE_TRANSACTION_SECONDS = 120
@@ -26,7 +29,7 @@ DEFAULTS = {
 
 
 class Postgres(Database):
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, keyring: Keyring) -> None:
         options = DEFAULTS | _parse(url)
         if "," in options.get("host", ""):
             options.setdefault("target_session_attrs", "read-write")  # Pass over a standby.
@@ -35,6 +38,7 @@ class Postgres(Database):
         self._writers = threading.Semaphore(CONNECTIONS - 2)
         super().__init__(
             sa.URL.create("postgresql+psycopg"),
+            keyring,
             options
             | {
                 "autocommit": True,
@@ -51,18 +55,32 @@ class Postgres(Database):
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
+        with self._locked(f"pg_advisory_xact_lock_shared({WRITE_LOCK})") as connection:
+            keys_in_use.check_writable(connection)
+            yield connection
+
+    def write_alone(self) -> AbstractContextManager[sa.Connection]:
+        return self._locked(f"pg_advisory_xact_lock({MIGRATION_LOCK})")
+
+    def write_between_others(self) -> AbstractContextManager[sa.Connection]:
+        return self._locked(
+            f"pg_advisory_xact_lock({MIGRATION_LOCK}), pg_advisory_xact_lock({WRITE_LOCK})"
+        )
+
+    @contextmanager
+    def _locked(self, locks: str) -> Iterator[sa.Connection]:
         begin = (
             f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{TIMEOUT_SECONDS}s';"
-            f"SET LOCAL idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
+            f"SET LOCAL idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s';"
+            f"SELECT {locks}"
         )
         with self._writers, self._transaction(begin) as connection:
             yield connection
 
-    @contextmanager
-    def write_alone(self) -> Iterator[sa.Connection]:
-        with self.write() as connection:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            yield connection
+    def ping(self) -> None:
+        """A replica whose keys have fallen behind is not ready either."""
+        with self.read() as connection:
+            keys_in_use.check_writable(connection)
 
     def note_growth(self) -> None:
         # While the planner believes a gallery to be small, it reads all of it for each batch.

@@ -12,6 +12,7 @@ from facespan.errors import NotFound
 from facespan.schemas.rebuilds import RebuildInfo
 from facespan.store import jobs
 from facespan.store.arrays import pack, unpack
+from facespan.store.encryption.columns import sealed
 from facespan.store.galleries import Gallery
 from facespan.store.jobs import Job
 from facespan.store.tables import galleries, rebuilds, samples, staged_vectors, subjects
@@ -88,7 +89,8 @@ def stage(
         raise jobs.Cancelled
     wanted = sa.select(samples.c.id).where(samples.c.id.in_(vectors), ~_IS_STAGED)
     if rows := [
-        {"sample_id": row_id, "rebuild_id": job.id, "vector": pack(vectors[row_id])}
+        {"sample_id": row_id, "rebuild_id": job.id}
+        | sealed(connection, staged_vectors, {"vector": pack(vectors[row_id])}, row_id)
         for row_id in connection.scalars(wanted)
     ]:
         connection.execute(sa.insert(staged_vectors), rows)

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from facespan.store.arrays import pack, unpack
+from facespan.store.encryption.columns import next_ids, sealer
 from facespan.store.galleries import Gallery
 from facespan.store.names import storable
 from facespan.store.tables import sample_faces, samples, subjects
@@ -32,15 +33,13 @@ _OF_SUBJECTS = _ROWS.where(samples.c.subject_id.in_(_IDS)).order_by(
 )
 # An import writes millions of rows, so these statements bypass SQLAlchemy's work for each row.
 _COLUMNS = (
-    "subject_id, public_id, source, name, added_at, quality, time, visit, unconfirmed, vector"
+    "id, subject_id, public_id, source, added_at, quality, time, visit, unconfirmed, name, vector"
 )
-_INSERT_SQLITE = (
-    f"INSERT INTO samples ({_COLUMNS}, spacer) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, zeroblob(?))"
-)
+_INSERT_SQLITE = f"INSERT INTO samples ({_COLUMNS}, spacer) VALUES ({'?, ' * 11}zeroblob(?))"
 _INSERT_POSTGRES = (
-    f"INSERT INTO samples ({_COLUMNS}) SELECT * FROM unnest(%s::int8[], %s::text[], %s::int8[], "
-    "%s::text[], %s::float8[], %s::float8[], %s::float8[], %s::text[], %s::bool[], "
-    "%b::bytea[])"
+    f"INSERT INTO samples ({_COLUMNS}) SELECT * FROM unnest(%s::int8[], %s::int8[], %s::text[], "
+    "%s::int8[], %s::float8[], %s::float8[], %s::float8[], %s::text[], %s::bool[], "
+    "%b::bytea[], %b::bytea[])"
 )
 
 
@@ -221,28 +220,27 @@ def page(
 
 
 def insert(connection: sa.Connection, by_subject: Mapping[int, Samples]) -> None:
+    new = [
+        (owner, detail, vector)
+        for owner, own in by_subject.items()
+        for detail, vector in zip(own.details, own.vectors, strict=True)
+    ]
+    if not new:
+        return
+    seal_name, seal_vector = (sealer(connection, each) for each in samples.c["name", "vector"])
     rows = [
         (
-            owner,
-            id_,
-            source,
-            storable(name),
-            added_at,
-            quality,
-            time,
-            visit,
-            unconfirmed,
-            pack(vector),
+            *(row_id, owner, each.id, each.source, each.added_at, each.quality, each.time),
+            *(each.visit, each.unconfirmed),
+            seal_name(storable(each.name), row_id),
+            seal_vector(pack(vector), row_id),
         )
-        for owner, new in by_subject.items()
-        for (id_, source, name, added_at, quality, time, visit, unconfirmed, *_), vector in zip(
-            new.details, new.vectors, strict=True
+        for row_id, (owner, each, vector) in zip(
+            next_ids(connection, samples, len(new)), new, strict=True
         )
     ]
-    if not rows:
-        return
     if page_size := _sqlite_page_size(connection):
-        spaced = [(*row, _spacer_bytes(page_size, row[3], row[-1])) for row in rows]
+        spaced = [(*row, _spacer_bytes(page_size, row[-2], row[-1])) for row in rows]
         connection.exec_driver_sql(_INSERT_SQLITE, spaced)
     else:
         connection.exec_driver_sql(_INSERT_POSTGRES, tuple(map(list, zip(*rows, strict=True))))
@@ -250,19 +248,25 @@ def insert(connection: sa.Connection, by_subject: Mapping[int, Samples]) -> None
 
 def set_vectors(connection: sa.Connection, vectors: Mapping[int, NDArray[np.float32]]) -> None:
     """Replace the vectors of samples, by row id. The caller replaces their subjects' bases."""
+    for batch in batches(list(vectors)):
+        named = sa.select(samples.c.id, samples.c.name).where(samples.c.id.in_(batch))
+        rows = connection.execute(named)
+        rewrite(connection, [(row_id, name, pack(vectors[row_id])) for row_id, name in rows])
+
+
+def rewrite(connection: sa.Connection, rows: Iterable[Sequence[Any]]) -> None:
+    """Each is a sample's row id, its name and its packed vector."""
     page_size = _sqlite_page_size(connection)
     spacer = ", spacer = zeroblob(:spacer)" if page_size else ""
-    update = sa.text(f"UPDATE samples SET vector = :vector{spacer} WHERE id = :id")
-    for batch in batches(list(vectors)):
-        rows = []
-        for row_id, name in connection.execute(
-            sa.select(samples.c.id, samples.c.name).where(samples.c.id.in_(batch))
-        ):
-            blob = pack(vectors[row_id])
-            size = _spacer_bytes(page_size, name, blob) if page_size else None
-            rows.append({"id": row_id, "vector": blob, "spacer": size})
-        if rows:
-            connection.execute(update, rows)
+    update = sa.text(f"UPDATE samples SET name = :name, vector = :vector{spacer} WHERE id = :id")
+    seal_name, seal_vector = (sealer(connection, each) for each in samples.c["name", "vector"])
+    changes = []
+    for row_id, plain_name, plain_vector in rows:
+        name, vector = seal_name(plain_name, row_id), seal_vector(plain_vector, row_id)
+        size = page_size and _spacer_bytes(page_size, name, vector)
+        changes.append({"id": row_id, "name": name, "vector": vector, "spacer": size})
+    if changes:
+        connection.execute(update, changes)
 
 
 def move(
@@ -306,7 +310,7 @@ def _sqlite_page_size(connection: sa.Connection) -> int | None:
     return size
 
 
-def _spacer_bytes(page_size: int, name: str | None, vector: bytes) -> int:
+def _spacer_bytes(page_size: int, name: bytes | None, vector: bytes | None) -> int:
     """The shortest spacer that keeps a sample's name and vector out of SQLite's b-tree pages.
 
     Of a row that is longer than a page, SQLite keeps in the b-tree what does not fill whole
@@ -315,5 +319,5 @@ def _spacer_bytes(page_size: int, name: str | None, vector: bytes) -> int:
     A spacer of one page, as in the other tables, would nearly double the size of this table.
     """
     least, overflow_page = page_size // 8, page_size - 4
-    personal = len(vector) + len((name or "").encode())
+    personal = len(name or b"") + len(vector or b"")
     return least + -(least + personal) % overflow_page

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from facespan.errors import Conflict, DatabaseUnavailable, StorageFull
 from facespan.store.database import TIMEOUT_SECONDS, Database
+from facespan.store.encryption.keyring import Keyring
 
 
 class Sqlite(Database):
@@ -22,7 +23,7 @@ class Sqlite(Database):
 
     writes: int = 0
 
-    def __init__(self, url: sa.URL) -> None:
+    def __init__(self, url: sa.URL, keyring: Keyring) -> None:
         self._owner = filelock.FileLock(f"{url.database}.lock", thread_local=False)
         try:
             self._owner.acquire(blocking=False)
@@ -33,7 +34,7 @@ class Sqlite(Database):
             ) from None
         Path(str(url.database)).touch(mode=0o600)
         self._writer = threading.Lock()
-        super().__init__(url, {"isolation_level": None, "timeout": TIMEOUT_SECONDS})
+        super().__init__(url, keyring, {"isolation_level": None, "timeout": TIMEOUT_SECONDS})
         sa.event.listen(self.engine, "connect", self._configure)
 
     @staticmethod
@@ -66,6 +67,13 @@ class Sqlite(Database):
             raise StorageFull(f"{unfinished}. {error.detail}") from error
         if busy:
             raise DatabaseUnavailable(f"{unfinished}, held by a reader. Send the request again.")
+
+    def compact(self) -> None:
+        """Only a rewrite of the file reaches every stale cell. Reading goes on meanwhile."""
+        self.scrub()  # The log is about to hold a whole copy, and needs the room.
+        with self._writer, self.read() as connection:
+            connection.exec_driver_sql("VACUUM")
+        self.scrub()
 
     def close(self) -> None:
         super().close()

@@ -10,6 +10,7 @@ from facespan.errors import Conflict, NotFound
 from facespan.schemas.subjects import PageOptions
 from facespan.store import erased_names, galleries, names, samples
 from facespan.store.arrays import as_subspace, subspace_columns, unpack
+from facespan.store.encryption.columns import next_ids, sealed
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
 from facespan.store.sessions import rows as sessions
@@ -37,7 +38,7 @@ _SUMMARIES = sa.select(
     *subjects.c["id", "version", "number", "name", "samples", "rank", "metadata"],
     *subjects.c["enrolled_at", "suspended"],
 )
-_INSERT = sa.insert(subjects).returning(subjects.c.number, subjects.c.id)
+_INSERT = sa.insert(subjects)
 _UPDATE = sa.update(subjects).where(subjects.c.id == sa.bindparam("subject"))
 _ORDERS = {
     "created": [subjects.c.number],
@@ -248,7 +249,7 @@ def listing(connection: sa.Connection, gallery: Gallery) -> Iterator[tuple[int, 
     """Every subject's id, name and number of samples, oldest first."""
     query = sa.select(*subjects.c["number", "id", "name", "samples"])
     query = query.where(subjects.c.gallery_id == gallery.id)
-    return (row[1:] for row in _oldest_first(connection, query))
+    return ((row.id, row.name, row.samples) for row in _oldest_first(connection, query))
 
 
 def _oldest_first(connection: sa.Connection, query: sa.Select[Any]) -> Iterator[sa.Row[Any]]:
@@ -289,12 +290,13 @@ def insert(
     new = [draft.as_subject() for draft in drafts]
     searchable = sum(subject.is_searchable for subject in new)
     numbers = galleries.recount(connection, gallery, added=len(new), more_searchable=searchable)
+    ids = list(next_ids(connection, subjects, len(new)))
     rows = [
-        _columns(subject, gallery.version) | {"gallery_id": gallery.id, "number": number}
-        for number, subject in zip(numbers, new, strict=True)
+        sealed(connection, subjects, _columns(subject, gallery.version), id_)
+        | {"id": id_, "gallery_id": gallery.id, "number": number}
+        for id_, number, subject in zip(ids, numbers, new, strict=True)
     ]
-    by_number = {row.number: row.id for row in connection.execute(_INSERT, rows)}
-    ids = [by_number[number] for number in numbers]
+    connection.execute(_INSERT, rows)
     samples.insert(connection, {id_: draft.samples for id_, draft in zip(ids, drafts, strict=True)})
     return ids
 
@@ -302,13 +304,20 @@ def insert(
 def update(connection: sa.Connection, gallery: Gallery, before: Subject, after: Subject) -> None:
     """Store a changed subject. The caller writes the change to its samples."""
     version = before.version if after.subspace is before.subspace else gallery.version
-    connection.execute(_UPDATE, _columns(after, version) | {"subject": before.id})
+    _write(connection, {before.id: _columns(after, version)})
     if more := after.is_searchable - before.is_searchable:
         galleries.recount(connection, gallery, more_searchable=more)
 
 
 def set_metadata(connection: sa.Connection, by_subject: Mapping[int, dict[str, Any]]) -> None:
-    if rows := [{"subject": id_, "metadata": each} for id_, each in by_subject.items()]:
+    _write(connection, {id_: {"metadata": each} for id_, each in by_subject.items()})
+
+
+def _write(connection: sa.Connection, by_id: Mapping[int, dict[str, Any]]) -> None:
+    if rows := [
+        sealed(connection, subjects, values, id_) | {"subject": id_}
+        for id_, values in by_id.items()
+    ]:
         connection.execute(_UPDATE, rows)
 
 
@@ -329,12 +338,8 @@ def set_subspaces(
     connection: sa.Connection, gallery: Gallery, by_id: Mapping[int, Subspace]
 ) -> None:
     """Replace the bases of subjects whose samples have new vectors, or are mapped anew."""
-    rows = [
-        subspace_columns(subspace) | {"subject": subject_id, "version": gallery.version}
-        for subject_id, subspace in by_id.items()
-    ]
-    if rows:
-        connection.execute(_UPDATE, rows)
+    version = {"version": gallery.version}
+    _write(connection, {id_: subspace_columns(each) | version for id_, each in by_id.items()})
 
 
 def ids_after(

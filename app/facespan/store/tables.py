@@ -4,9 +4,13 @@ When SQLite rebalances a b-tree it can leave a stale copy of a row in a page, wh
 never clears. Overflow pages do not move, and are cleared. So on SQLite the migrations put a column
 of zeros, `spacer`, in front of all personal data, which pushes that data to overflow pages. For the
 same reason no index holds a subject's name.
+
+Whatever is derived from a face, names a file or is a user's metadata has the type `Secret`.
 """
 
 import sqlalchemy as sa
+
+from facespan.store.encryption.columns import JSON, TEXT, Secret
 
 schema = sa.MetaData(
     naming_convention={
@@ -41,13 +45,13 @@ mappers = sa.Table(
     sa.Column("name", Name, nullable=False, unique=True),
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("progress", sa.Double, nullable=False),
-    sa.Column("settings", sa.JSON, nullable=False),
+    sa.Column("settings", Secret(JSON), nullable=False),  # It lists the files that were skipped.
     sa.Column("metrics", sa.JSON(none_as_null=True)),
-    sa.Column("error", sa.Text),
+    sa.Column("error", Secret(TEXT)),
     sa.Column("lease_until", Seconds),
     sa.Column("created_at", Seconds, nullable=False),
     sa.Column("digest", sa.Text),
-    sa.Column("file", sa.LargeBinary),
+    sa.Column("file", Secret()),
     sqlite_autoincrement=True,
 )
 
@@ -104,15 +108,15 @@ subjects = sa.Table(
     sa.Column("quality", sa.Double, nullable=False),
     sa.Column("rank", sa.Integer, nullable=False),
     sa.Column("name", sa.Text, nullable=False),
-    sa.Column("metadata", sa.JSON, nullable=False),
-    sa.Column("basis", sa.LargeBinary, nullable=False),  # (rank, dimension)
+    sa.Column("metadata", Secret(JSON), nullable=False),
+    sa.Column("basis", Secret(), nullable=False),  # (rank, dimension)
     sa.Column("suspended", sa.Boolean, nullable=False),
     sa.Column("folded_name", Name, nullable=False),  # For searching and sorting; see names.py.
     sa.Column("folded_checksum", sa.Integer, nullable=False),  # Finds similar names.
     sa.Column("exempt", sa.JSON, nullable=False, server_default="[]"),
     flag("awaits_samples"),
     flag("has_unconfirmed"),
-    sa.Column("nuisances", sa.LargeBinary),
+    sa.Column("nuisances", Secret()),
     sa.Column("expires_at", Seconds),
     partial_index(None, "expires_at", "gallery_id", where="expires_at IS NOT NULL"),
     partial_index("ix_subjects_suspended", "gallery_id", where="suspended"),
@@ -138,8 +142,8 @@ samples = sa.Table(
     # The subject that it last came from, and the gallery's version then, for running exports.
     sa.Column("moved_from", Id),
     sa.Column("moved_version", sa.BigInteger),
-    sa.Column("name", sa.Text),
-    sa.Column("vector", sa.LargeBinary, nullable=False),
+    sa.Column("name", Secret(TEXT)),
+    sa.Column("vector", Secret(), nullable=False),
     # Together these are shorter than the spacer, so the vector stays in overflow pages.
     sa.Column("visit", sa.Text),
     flag("unconfirmed"),
@@ -155,7 +159,7 @@ sample_faces = sa.Table(
     "sample_faces",
     schema,
     sa.Column("sample_id", Id, sa.ForeignKey("samples.id", ondelete="CASCADE"), primary_key=True),
-    sa.Column("png", sa.LargeBinary, nullable=False),
+    sa.Column("png", Secret(), nullable=False),
 )
 
 erasures = sa.Table(
@@ -224,6 +228,27 @@ staged_vectors = sa.Table(
     schema,
     sa.Column("sample_id", Id, sa.ForeignKey("samples.id", ondelete="CASCADE"), primary_key=True),
     sa.Column("rebuild_id", Id, sa.ForeignKey("rebuilds.id", ondelete="CASCADE"), nullable=False),
-    sa.Column("vector", sa.LargeBinary, nullable=False),
+    sa.Column("vector", Secret(), nullable=False),
     sa.Index(None, "rebuild_id"),
+)
+
+# See facespan.store.encryption.keys_in_use.
+encryption_keys = sa.Table(
+    "encryption_keys",
+    schema,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("writable", sa.Boolean, nullable=False),
+)
+
+# The running or latest job of `facespan encrypt`.
+conversions = sa.Table(
+    "conversions",
+    schema,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("progress", sa.Double, nullable=False),
+    sa.Column("error", sa.Text),
+    sa.Column("lease_until", Seconds, nullable=False),
+    sa.Column("created_at", Seconds, nullable=False),
+    sqlite_autoincrement=True,
 )

@@ -14,6 +14,7 @@ from facespan.service.context import open_service
 from facespan.service.models import remapping
 from facespan.settings import Settings
 from facespan.store import tables
+from facespan.store.encryption.columns import Sealed
 from testkit import datasets
 from testkit.added_model import copy_of_models
 from testkit.embeddings import SECOND_MODEL, SECOND_MODEL_FILE
@@ -96,7 +97,7 @@ def test_a_server_that_is_stopped_midway_goes_on_from_there(tmp_path, database_u
         expected = stored(service)
         with service.database.write() as connection:
             connection.execute(sa.update(tables.galleries).values(mapped_by=""))
-            stale = {"basis": np.ones(128, "<f4").tobytes(), "nuisances": None}
+            stale = {"basis": Sealed(np.ones(128, "<f4").tobytes()), "nuisances": None}
             connection.execute(sa.update(tables.subjects).values(stale))
 
         with pytest.raises(KeyboardInterrupt):

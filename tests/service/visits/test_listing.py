@@ -9,6 +9,8 @@ import pytest
 import sqlalchemy as sa
 
 from facespan.schemas.visits import VisitFilter
+from facespan.store.encryption.columns import KEYRINGS
+from facespan.store.encryption.keyring import Keyring
 from facespan.store.visits import reading
 from facespan.store.visits.reading import Selection
 from facespan.store.visits.tables import visits
@@ -107,6 +109,7 @@ def test_the_command_writes_visits_and_days_for_a_spreadsheet(sqlite_server, tmp
 )
 def test_on_sqlite_a_page_is_read_in_order_from_the_most_selective_index(wanted, index):
     engine, plan = sa.create_engine("sqlite://", poolclass=sa.NullPool), []
+    KEYRINGS[engine.dialect] = Keyring(None)
     with engine.connect() as connection:
         visits.create(connection)
 

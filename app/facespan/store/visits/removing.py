@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 
+from facespan.store.encryption.columns import EMPTY
 from facespan.store.galleries import Gallery
 from facespan.store.tables import galleries, samples, subjects
 from facespan.store.visits.reading import recognised_as
@@ -65,7 +66,7 @@ def note_expiry(connection: sa.Connection, gallery: Gallery, moment: int) -> Non
 def expire_faces(connection: sa.Connection, gallery: Gallery, numbers: Sequence[int]) -> None:
     """What stays is the record of who came."""
     connection.execute(sa.delete(visit_samples).where(visit_samples.c.visit.in_(numbers)))
-    blank = {"has_face": False, "basis": b"", "nuisances": None, "rank": 0, "size": 0}
+    blank = {"has_face": False, "basis": EMPTY, "nuisances": None, "rank": 0, "size": 0}
     connection.execute(sa.update(visits).where(visits.c.number.in_(numbers)).values(blank))
     _note_removal(connection, gallery)
 

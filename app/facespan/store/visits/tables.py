@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from facespan.store.encryption.columns import JSON, Secret
 from facespan.store.tables import Id, Name, flag, partial_index, schema
 
 Microseconds = sa.BigInteger  # Since 1970, UTC. Whole numbers make exact page cursors.
@@ -30,15 +31,15 @@ visits = sa.Table(
     sa.Column("key_id", sa.Text, nullable=False),  # Only this key may improve the visit.
     sa.Column("reason", sa.Text),
     sa.Column("liveness", sa.Double),
-    sa.Column("candidates", sa.JSON, nullable=False),  # [[subject id, angle, chance], ...]
+    sa.Column("candidates", Secret(JSON), nullable=False),  # [[subject id, angle, chance], ...]
     sa.Column("fingerprint", sa.Text, nullable=False),  # Of the space that its vectors are in.
     sa.Column("size", sa.Integer, nullable=False),
     sa.Column("quality", sa.Double, nullable=False),
     sa.Column("rank", sa.Integer, nullable=False),
-    sa.Column("basis", sa.LargeBinary, nullable=False),  # (rank, dimension)
+    sa.Column("basis", Secret(), nullable=False),  # (rank, dimension)
     sa.Column("cause", sa.Text),
     flag("named_by_link"),  # The user named another visit of the same visitor.
-    sa.Column("nuisances", sa.LargeBinary),
+    sa.Column("nuisances", Secret()),
     partial_index("ix_visits_of_strangers", "gallery_id", "seen_at", where="subject_id IS NULL"),
     partial_index("ix_visits_with_vectors", "gallery_id", "seen_at", where="rank > 0"),
     sa.Index(None, "gallery_id", "id", unique=True),
@@ -61,8 +62,8 @@ visit_samples = sa.Table(
     sa.Column("visit", Id, sa.ForeignKey("visits.number", ondelete="CASCADE"), primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True),  # The best has 0.
     sa.Column("quality", sa.Double, nullable=False),
-    sa.Column("vector", sa.LargeBinary, nullable=False),
-    sa.Column("jpeg", sa.LargeBinary),  # The aligned crop. Null for a given vector.
+    sa.Column("vector", Secret(), nullable=False),
+    sa.Column("jpeg", Secret()),  # The aligned crop. Null for a given vector.
 )
 
 # Further subjects that a visit was recognised as, in a tie or beside a suspended one.

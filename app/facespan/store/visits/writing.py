@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from facespan.store.arrays import pack, subspace_columns
+from facespan.store.encryption.columns import next_ids, sealed
 from facespan.store.galleries import Gallery
 from facespan.store.visits.reading import latest_revision
 from facespan.store.visits.rows import StoredVisit, VisitSample, now
@@ -32,10 +33,11 @@ def save(
     visit = replace(visit, revision=_next_revision(connection, gallery))
     columns = _columns(visit) | subspace_columns(subspace)
     if visit.number:
-        connection.execute(_UPDATE, columns | {"visit": visit.number})
+        connection.execute(_UPDATE, _change(connection, visit, columns))
     else:
-        insert = sa.insert(visits).returning(visits.c.number)
-        number = connection.execute(insert, columns | {"gallery_id": gallery.id}).scalar_one()
+        (number,) = next_ids(connection, visits)
+        columns |= {"number": number, "gallery_id": gallery.id}
+        connection.execute(sa.insert(visits), sealed(connection, visits, columns, number))
         visit = replace(visit, number=number)
     _set_samples(connection, visit, samples)
     return visit
@@ -54,19 +56,19 @@ def set_vectors(
     """
     unchanged = _UPDATE.where(visits.c.fingerprint == visit.fingerprint, visits.c.rank > 0)
     columns = subspace_columns(subspace) | {"fingerprint": gallery.fingerprint}
-    if connection.execute(unchanged.values(columns), {"visit": visit.number}).rowcount:
+    if connection.execute(unchanged, _change(connection, visit, columns)).rowcount:
         _set_samples(connection, visit, samples)
 
 
 def set_subspace(connection: sa.Connection, visit: StoredVisit, subspace: Subspace) -> None:
     """Replace the basis of a visit whose samples are mapped anew. It keeps its revision too."""
-    connection.execute(_UPDATE, subspace_columns(subspace) | {"visit": visit.number})
+    connection.execute(_UPDATE, _change(connection, visit, subspace_columns(subspace)))
 
 
 def update(connection: sa.Connection, gallery: Gallery, changed: Sequence[StoredVisit]) -> None:
     """Write visits that were read under the lock, each with a new revision."""
     rows = [
-        _columns(visit) | {"visit": visit.number, "revision": revision}
+        _change(connection, visit, _columns(visit) | {"revision": revision})
         for revision, visit in enumerate(changed, _next_revision(connection, gallery))
     ]
     if rows:
@@ -97,12 +99,20 @@ def _columns(visit: StoredVisit) -> dict[str, Any]:
     return {name: value for name, value in vars(visit).items() if name != "number"}
 
 
+def _change(
+    connection: sa.Connection, visit: StoredVisit, columns: dict[str, Any]
+) -> dict[str, Any]:
+    """The parameters of `_UPDATE`."""
+    return sealed(connection, visits, columns, visit.number) | {"visit": visit.number}
+
+
 def _set_samples(
     connection: sa.Connection, visit: StoredVisit, samples: Sequence[VisitSample]
 ) -> None:
     connection.execute(sa.delete(visit_samples).where(visit_samples.c.visit == visit.number))
-    rows = [
-        sample._asdict() | {"vector": pack(sample.vector), "visit": visit.number, "position": place}
-        for place, sample in enumerate(samples)
-    ]
+    rows = []
+    for place, sample in enumerate(samples):
+        key = {"visit": visit.number, "position": place}
+        columns = sample._asdict() | key | {"vector": pack(sample.vector)}
+        rows.append(sealed(connection, visit_samples, columns, *key.values()))
     connection.execute(sa.insert(visit_samples), rows)
