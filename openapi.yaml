@@ -100,7 +100,10 @@ paths:
       tags:
       - galleries
       summary: Put Gallery
-      description: Create a gallery. For one that exists, settings that are left out stay as they are.
+      description: 'Create a gallery. For one that exists, settings that are left out stay as they are.
+
+
+        A dry run needs a gallery that exists, and counts what its retention periods would erase now.'
       operationId: put_gallery
       parameters:
       - name: gallery
@@ -123,6 +126,24 @@ paths:
           description: With `*`, a gallery that exists is refused, not changed.
           title: If-None-Match
         description: With `*`, a gallery that exists is refused, not changed.
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: With `*`, a gallery that is missing is not created.
+          title: If-Match
+        description: With `*`, a gallery that is missing is not created.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       requestBody:
         content:
           application/json:
@@ -693,7 +714,6 @@ paths:
               - type: string
                 format: binary
               - {}
-              example: ''
       security:
       - key: []
   /v1/galleries/{gallery}/subjects/{subject}/samples:
@@ -766,6 +786,15 @@ paths:
           default: false
           title: Force
         description: Enroll faces that seem to be another person's, a suspended subject's, or a print.
+      - name: one_person
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: With `force`, the set must still show one person, who need not be like the subject.
+          default: false
+          title: One Person
+        description: With `force`, the set must still show one person, who need not be like the subject.
       - name: name_visits
         in: query
         required: false
@@ -776,6 +805,14 @@ paths:
           default: false
           title: Name Visits
         description: Also name the person's earlier unknown visits. It needs the scopes `match` and `visits`.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       responses:
         '200':
           description: The subject existed.
@@ -907,6 +944,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
                 metadata:
                   type: string
                   example: '{"team": "analysis"}'
@@ -1100,6 +1139,15 @@ paths:
           title: Search
         description: Words that the name must contain, in any order. Case, accents and punctuation are
           ignored.
+      - name: search_metadata
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: The words may also be in the values of the metadata. This reads the whole gallery.
+          default: false
+          title: Search Metadata
+        description: The words may also be in the values of the metadata. This reads the whole gallery.
       - name: sort
         in: query
         required: false
@@ -1466,6 +1514,14 @@ paths:
           description: The subject's `etag`. If it has changed since, nothing is.
           title: If-Match
         description: The subject's `etag`. If it has changed since, nothing is.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       requestBody:
         required: true
         content:
@@ -1603,6 +1659,14 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       responses:
         '204':
           description: Successful Response
@@ -1713,6 +1777,14 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       requestBody:
         required: true
         content:
@@ -1834,6 +1906,14 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       requestBody:
         required: true
         content:
@@ -2081,6 +2161,14 @@ paths:
           default: false
           title: Keep Subject
         description: Refuse to erase the last sample, which would erase the subject.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       responses:
         '204':
           description: Successful Response
@@ -2208,6 +2296,14 @@ paths:
           examples:
           - 3f9a0c51b7de
           title: Id
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       requestBody:
         required: true
         content:
@@ -2733,6 +2829,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -3063,6 +3161,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -3394,6 +3494,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -3803,6 +3905,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
                 right:
                   type: array
                   minItems: 1
@@ -3814,6 +3918,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -4321,6 +4427,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -4697,6 +4805,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -5219,6 +5329,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -5451,6 +5563,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
                 labels:
                   type: string
                   format: binary
@@ -5458,7 +5572,6 @@ paths:
                   - type: string
                     format: binary
                   - {}
-                  example: ''
               additionalProperties: false
       security:
       - key: []
@@ -5931,6 +6044,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -6222,6 +6337,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -6880,6 +6997,8 @@ paths:
                       format: binary
                     - {}
                     example: ''
+                  example:
+                  - ''
               additionalProperties: false
           application/json:
             schema:
@@ -7643,6 +7762,14 @@ paths:
           examples:
           - 5d41402abc4b2a76
           title: Id
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       requestBody:
         required: true
         content:
@@ -7701,6 +7828,15 @@ paths:
               examples:
                 conflict:
                   $ref: '#/components/examples/conflict'
+        '412':
+          description: precondition_failed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                precondition_failed:
+                  $ref: '#/components/examples/precondition_failed'
         '413':
           description: too_large
           content:
@@ -7779,6 +7915,14 @@ paths:
           default: false
           title: Force
         description: Erase it although it taught a suspended subject all of its samples.
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       responses:
         '204':
           description: Successful Response
@@ -8045,6 +8189,24 @@ paths:
           be another
 
           person''s or a print.'
+      - name: revision
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992
+            minimum: 0
+          - type: 'null'
+          description: 'The visit''s `revision` as you saw it. If the visit has changed since and a user
+            has set its
+
+            name, the call is refused.'
+          title: Revision
+        description: 'The visit''s `revision` as you saw it. If the visit has changed since and a user
+          has set its
+
+          name, the call is refused.'
       - name: subject
         in: query
         required: false
@@ -8075,6 +8237,14 @@ paths:
           the scope
 
           `match`.'
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
       responses:
         '200':
           description: Successful Response
@@ -8127,6 +8297,15 @@ paths:
               examples:
                 conflict:
                   $ref: '#/components/examples/conflict'
+        '412':
+          description: precondition_failed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                precondition_failed:
+                  $ref: '#/components/examples/precondition_failed'
         '413':
           description: too_large
           content:
@@ -9512,6 +9691,13 @@ components:
         rank:
           type: integer
           title: Rank
+        quality:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Quality
+          description: 'That of the subject''s best sample: about 1 for a good photo. Null where it is
+            not known.'
         suspended:
           type: boolean
           title: Suspended
@@ -11855,6 +12041,12 @@ components:
             $ref: '#/components/schemas/SampleInfo'
           type: array
           title: Sample Details
+        similar_names:
+          items:
+            type: string
+          type: array
+          title: Similar Names
+          description: Other subjects whose names differ only in case, spacing, accents or punctuation.
       type: object
       required:
       - subject
@@ -12260,6 +12452,17 @@ components:
             to be another
 
             person''s or a print. The default is `false`.'
+        revision:
+          anyOf:
+          - type: integer
+            maximum: 9007199254740992.0
+            minimum: 0.0
+          - type: 'null'
+          title: Revision
+          description: 'The visit''s `revision` as you saw it. If the visit has changed since and a user
+            has set its
+
+            name, the call is refused.'
         subject:
           anyOf:
           - type: string
@@ -12512,6 +12715,12 @@ components:
           type: integer
           title: Revision
           description: The event stream continues from here with no gap.
+        visitors:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Visitors
+          description: For each unknown `visitor` on this page, how many of their visits are stored.
         kept_since:
           type: string
           format: date-time

@@ -139,7 +139,7 @@ def test_the_page_makes_a_call_and_loads_nothing_from_another_host(sqlite_server
         page.locator(".close-modal").click()
         page.get_by_placeholder("gallery").fill(gallery.name)
         page.locator("input[type=file]").set_input_files(first_photos()[0])
-        page.get_by_role("button", name="Add string item").last.click()  # This row stays empty.
+        page.locator(".json-schema-form-item-add").last.click()  # This row stays empty.
         with page.expect_response("**/samples*") as sent:
             page.get_by_role("button", name="Execute").click()
         assert sent.value.status == 201, (sent.value.url, sent.value.text())

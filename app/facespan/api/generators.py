@@ -21,6 +21,7 @@ def adapt(spec: dict[str, Any]) -> None:
             for schema in _schemas(operation.get("requestBody", {}), spec):
                 _describe_default(schema)
                 _accept_blob(schema)
+                _blank_file_rows(schema)
     for schema in _schemas(spec["components"]["schemas"], spec):
         _merge_arrays(schema)
         _type_tuple(schema)
@@ -76,7 +77,12 @@ def _accept_blob(schema: Schema) -> None:
     """openapi-typescript takes a file for a string, unless it may also be of any type."""
     if schema == BINARY:
         schema["anyOf"] = [dict(BINARY), {}]
-        schema["example"] = ""  # Or else /docs sends the word "string" for a row without a file.
+
+
+def _blank_file_rows(schema: Schema) -> None:
+    """Swagger UI starts with the example's rows, and sends the example of a row without a file."""
+    if schema.get("items", {}).get("format") == "binary":
+        schema["example"], schema["items"]["example"] = [""], ""
 
 
 def _merge_arrays(schema: Schema) -> None:
