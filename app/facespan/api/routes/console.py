@@ -1,4 +1,4 @@
-"""The web console: static files, which need no key."""
+"""The web console and the capture page: static files, which need no key."""
 
 from pathlib import Path
 
@@ -7,7 +7,10 @@ from fastapi.staticfiles import StaticFiles
 
 import facespan
 
-FILES = StaticFiles(directory=Path(facespan.__file__).with_name("console"), check_dir=False)
+CONSOLE, CAPTURE = (
+    StaticFiles(directory=Path(facespan.__file__).with_name(folder), check_dir=False)
+    for folder in ("console", "capture")
+)
 POLICY = (
     "default-src 'none'",
     "script-src 'self'",
@@ -38,12 +41,28 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/")
 async def open_console(request: Request) -> Response:
-    return await read_file(request, "index.html")
+    return await _file(CONSOLE, "index.html", request)
 
 
 @router.get("/console/{path:path}")
-async def read_file(request: Request, path: str) -> Response:
-    response = await FILES.get_response(path, request.scope)
+async def read_console_file(request: Request, path: str) -> Response:
+    return await _file(CONSOLE, path, request)
+
+
+@router.get("/capture")
+async def open_capture(request: Request) -> Response:
+    return await _file(CAPTURE, "index.html", request)
+
+
+@router.get("/capture/{path:path}")
+async def read_capture_file(request: Request, path: str) -> Response:
+    response = await _file(CAPTURE, path, request)
+    response.headers["access-control-allow-origin"] = "*"  # Any page may load the component.
+    return response
+
+
+async def _file(folder: StaticFiles, path: str, request: Request) -> Response:
+    response = await folder.get_response(path, request.scope)
     response.headers.update(HEADERS)
     response.headers["content-type"] = CONTENT_TYPES.get(Path(path).suffix, "text/plain")
     return response
