@@ -1,4 +1,5 @@
 import shutil
+from datetime import datetime
 
 import pytest
 
@@ -158,3 +159,22 @@ def test_a_banned_or_known_face_is_refused_and_the_new_hire_is_enrolled(
         assert "the name that they are enrolled under" in double["error"]
         assert (hired["error"], hired["added"]) == (None, added)
         assert sorted(stored(gallery)) == ["Banned", "Hire", "Known"]
+
+
+def expiries(gallery):
+    return {each.subject: each.expires_at for each in gallery.subjects()}
+
+
+def test_a_roster_sets_expiries_but_an_unclear_or_past_one_erases_nobody(enroll, gallery, facespan):
+    roster = "file;subject;Expires at\n1;Ada;{}\n2;Bo;{}\n"
+    assert "Row 2" in enroll(roster.format("05/06/2090", ""), code=2).stderr
+    enroll(roster.format("05/06/2090", "17/05/2090"))
+    expected = {"Ada": datetime(2090, 6, 6).astimezone(), "Bo": datetime(2090, 5, 18).astimezone()}
+    assert expiries(gallery) == expected
+    assert stored(gallery) == {"Ada": (1, {}), "Bo": (1, {})}
+    assert "expiry has passed" in enroll(roster.format("2001-05-17", ""), code=1).stdout
+    assert expiries(gallery) == expected
+
+    enroll("file,subject,Until\n1,Ada,17 May 2090\n", "--expiry-column", "until")
+    facespan("subject", "expire", "Bo", "never", "-g", gallery.name)
+    assert expiries(gallery) == {"Ada": expected["Bo"], "Bo": None}

@@ -89,7 +89,9 @@ def test_an_index_that_is_behind_the_trimmed_history_forgets_the_erased(indexes,
     for subject_id in list(stored.bases)[:4]:
         stored.erase(subject_id)
     with stored.database.write() as connection:
-        changes.trim(connection, stored.gallery, kept=2)
+        changes.trim(
+            connection, stored.gallery, changes.last_outdated(connection, stored.gallery, kept=2)
+        )
         for table in tables.gallery_versions, tables.erasures:
             assert connection.scalar(sa.select(sa.func.count()).select_from(table)) == 2
     stored.assert_followed_by(indexes)

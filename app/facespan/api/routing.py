@@ -18,6 +18,7 @@ from facespan.schemas.base import Name
 from facespan.schemas.keys import SCOPES, Scope
 from facespan.service.access import Caller
 from facespan.service.context import Service
+from facespan.service.erasure.overdue import erase_overdue
 from facespan.service.open_gallery import DryRun, OpenGallery
 
 GALLERY = "/v1/galleries/{gallery}"
@@ -114,6 +115,7 @@ def _as_coroutine(endpoint: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(endpoint)
     async def on_a_thread(**arguments: Any) -> Any:
         def run(gallery: OpenGallery) -> Any:
+            erase_overdue(gallery.service)
             answer = endpoint(**arguments | {"gallery": gallery})
             return dry_run.response(gallery.dry_run, answer) if gallery.dry_run else answer
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Self, Unpack, get_args
 from zipfile import is_zipfile
@@ -90,6 +91,7 @@ class Gallery:
         face: str | Sequence[str] | None = None,
         crops: bool = False,
         name_visits: bool = False,
+        expires_at: datetime | None = None,
     ) -> Enrollment:
         """`metadata` replaces the subject's. `face` picks faces by `INDEX:X,Y,WIDTH,HEIGHT`."""
         request = body(files=faces)
@@ -100,8 +102,9 @@ class Gallery:
             request["content"] = orjson.dumps(document)
         params = {"force": force or None, "face": face or None, "crops": crops or None}
         params["name_visits"] = name_visits or None
+        expiry = {"expires_at": _with_zone(expires_at)}
         path = f"{self._subject(subject)}/samples"
-        return self._api.ask(Enrollment, "POST", path, params=params, **request)
+        return self._api.ask(Enrollment, "POST", path, params=params | expiry, **request)
 
     def identify(self, faces: Set, **options: Unpack[Search]) -> Identification:
         path = f"{self.path}/identify"
@@ -182,6 +185,10 @@ class Gallery:
 
     def resume(self, subject: str) -> SubjectInfo:
         return self._change(subject, {"suspended": False})
+
+    def set_expiry(self, subject: str, expires_at: datetime | None) -> SubjectInfo:
+        """Have the subject erased at this time, which is local if it has no zone."""
+        return self._change(subject, {"expires_at": _with_zone(expires_at)})
 
     def merge(self, subject: str, into: str, *, force: bool = False) -> SubjectInfo:
         """Give a subject's samples and visits to `into`, and erase it."""
@@ -284,6 +291,10 @@ class Gallery:
         headers = {} if if_match is None else {"if-match": if_match}
         path = self._subject(subject)
         return self._api.ask(SubjectInfo, "PATCH", path, json=change, headers=headers)
+
+
+def _with_zone(moment: datetime | None) -> str | None:
+    return moment.astimezone().isoformat() if moment else None
 
 
 def _json_size(value: object) -> int:

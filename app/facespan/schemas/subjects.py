@@ -1,10 +1,10 @@
 """Subjects and their samples."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 import orjson
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, AwareDatetime, Field
 
 from facespan.schemas.base import MAX_NAME_LENGTH, Model, Name, Strict
 from facespan.schemas.candidates import Candidate
@@ -12,6 +12,7 @@ from facespan.schemas.sets import FaceOptions, InputReport
 
 # JSON parsers limit nesting, and one subject must not break every answer that lists it.
 MAX_METADATA_DEPTH = 32
+LAST_EXPIRY = datetime(9999, 1, 1, tzinfo=UTC)  # Every time zone still has a date for it.
 MAX_RELABELLED = 1000
 MAX_ERASED = 20_000  # In one call. It is more than a search lists.
 
@@ -31,6 +32,21 @@ def _storable(metadata: dict[str, Any]) -> dict[str, Any]:
     return metadata
 
 
+def _not_too_late(moment: datetime) -> datetime:
+    if moment > LAST_EXPIRY:
+        raise ValueError("should be before the year 9999")
+    return moment
+
+
+def _not_past(moment: datetime) -> datetime:
+    """A mistyped date must not erase anyone."""
+    if moment <= datetime.now(UTC):
+        raise ValueError("should be in the future")
+    return moment
+
+
+Moment = Annotated[AwareDatetime, AfterValidator(_not_too_late)]
+Expiry = Annotated[Moment, AfterValidator(_not_past)]
 Metadata = Annotated[dict[str, Any], AfterValidator(_storable)]
 SubjectOrder = Literal[
     "created", "-created", "name", "-name", "enrolled_at", "-enrolled_at", "samples", "-samples"
@@ -42,6 +58,8 @@ class EnrollOptions(FaceOptions):
     """Enroll faces that seem to be another person's, a suspended subject's, or a print."""
     one_person: bool = False
     """With `force`, the set must still show one person, who need not be like the subject."""
+    expires_at: Expiry | None = None
+    """When the subject is erased. Without it, a subject keeps the expiry that it has."""
 
 
 class SetEnrollOptions(EnrollOptions):
@@ -109,6 +127,8 @@ class SubjectSummary(Model):
     """When samples were last added."""
     suspended: bool
     """A suspended subject keeps its samples, but is never named."""
+    expires_at: datetime | None = None
+    """When the subject is erased."""
     portrait: str | None
     """The id of a sample whose kept face can stand for the subject."""
     etag: str
@@ -151,6 +171,8 @@ class SubjectChange(Strict):
     """Replaces the subject's metadata."""
     suspended: bool | None = Field(None, examples=[False])
     """Stop naming the subject without erasing it, or start again."""
+    expires_at: Expiry | None = Field(None, examples=["2099-05-17T22:00:00Z"])
+    """When the subject is erased. Null removes the expiry."""
 
 
 class Merge(Strict):

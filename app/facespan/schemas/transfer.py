@@ -6,7 +6,7 @@ from pydantic import AwareDatetime, Base64Bytes, ConfigDict, Field
 
 from facespan.schemas.base import Model, Name, Strict
 from facespan.schemas.galleries import GallerySettings
-from facespan.schemas.subjects import Metadata
+from facespan.schemas.subjects import Metadata, Moment
 from facespan.schemas.visits import VisitId
 
 EXPORT_FORMAT: Final = 3
@@ -47,6 +47,7 @@ class SubjectLine(Strict):
     """One for each vector. Without them, each vector is a source of its own."""
     enrolled_at: AwareDatetime | None = None
     suspended: bool = False
+    expires_at: Moment | None = None
 
 
 class FaceLine(Strict):
@@ -91,6 +92,8 @@ class ImportSummary(Model):
     """Replaced subjects that stay suspended, although the import does not say so."""
     kept_erased: int = 0
     """Subjects that were left out because they had been erased from this archive."""
+    expired: int = 0
+    """Subjects that were left out because their `expires_at` has passed."""
     faces_dropped: int = 0
     """Faces that were left out because the gallery does not have `keep_faces`. To add them, turn it
     on and import again with `skip`."""

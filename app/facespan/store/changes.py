@@ -99,13 +99,19 @@ def since(database: Database, gallery: Gallery, part: Part, cursor: Cursor) -> C
     return Changes(bases, removed, Cursor(version, reached), complete)
 
 
-def trim(connection: sa.Connection, gallery: Gallery, kept: int = KEPT_VERSIONS) -> None:
-    """Forget all but the latest versions, and the erasures that no reader of those needs."""
+def last_outdated(
+    connection: sa.Connection, gallery: Gallery, kept: int = KEPT_VERSIONS
+) -> int | None:
+    """The newest of the versions that are not among the latest."""
     history = sa.select(gallery_versions.c.version).where(
         gallery_versions.c.gallery_id == gallery.id
     )
     history = history.order_by(gallery_versions.c.version.desc()).offset(kept).limit(1)
-    if (last := connection.scalar(history)) is not None:
-        for table in gallery_versions, erasures:
-            old = table.c.gallery_id == gallery.id, table.c.version <= last
-            connection.execute(sa.delete(table).where(*old))
+    return connection.scalar(history)
+
+
+def trim(connection: sa.Connection, gallery: Gallery, last: int) -> None:
+    """Forget the versions up to this one, and the erasures that only their readers need."""
+    for table in gallery_versions, erasures:
+        old = table.c.gallery_id == gallery.id, table.c.version <= last
+        connection.execute(sa.delete(table).where(*old))

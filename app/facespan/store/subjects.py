@@ -27,6 +27,8 @@ _BY_NAME = sa.select(subjects).where(
     _IN_GALLERY, subjects.c.draw == sa.bindparam("draw"), subjects.c.name == sa.bindparam("name")
 )
 _ANY_SUSPENDED = sa.select(sa.exists().where(_IN_GALLERY, sa.text("suspended")))
+_EXPIRES = subjects.c.expires_at.is_not(None)
+_NEXT_EXPIRY = sa.select(sa.func.min(subjects.c.expires_at)).where(_EXPIRES)
 _SAMPLE_COUNT = _BY_NAME.with_only_columns(subjects.c.samples)
 _IDS_BY_NAME = sa.select(subjects.c.name, subjects.c.id).where(
     _IN_GALLERY, subjects.c.draw.in_(sa.bindparam("draws", expanding=True))
@@ -36,7 +38,7 @@ _SIMILAR = sa.select(subjects.c.name, subjects.c.folded_name).where(
 )
 _SUMMARIES = sa.select(
     *subjects.c["id", "version", "number", "name", "samples", "rank", "metadata"],
-    *subjects.c["enrolled_at", "suspended"],
+    *subjects.c["enrolled_at", "suspended", "expires_at"],
 )
 _INSERT = sa.insert(subjects)
 _UPDATE = sa.update(subjects).where(subjects.c.id == sa.bindparam("subject"))
@@ -63,6 +65,7 @@ class Subject:
     awaits_samples: bool = False
     """It was created empty and has never had any, unlike one that was emptied."""
     has_unconfirmed: bool = False
+    expires_at: float | None = None
 
     @property
     def is_searchable(self) -> bool:
@@ -80,6 +83,7 @@ class SubjectDraft:
     subspace: Subspace
     suspended: bool = False
     awaits_samples: bool = False
+    expires_at: float | None = None
 
     def as_subject(self, subject_id: int = 0) -> Subject:
         return Subject(
@@ -93,6 +97,7 @@ class SubjectDraft:
             self.suspended,
             awaits_samples=self.awaits_samples,
             has_unconfirmed=self.samples.has_unconfirmed,
+            expires_at=self.expires_at,
         )
 
 
@@ -109,6 +114,7 @@ def _subject(row: sa.Row[Any]) -> Subject:
         row.exempt,
         row.awaits_samples,
         row.has_unconfirmed,
+        row.expires_at,
     )
 
 
@@ -121,6 +127,7 @@ def _columns(subject: Subject, version: int) -> dict[str, Any]:
         "exempt": subject.exempt if subject.suspended else [],
         "awaits_samples": subject.awaits_samples and not subject.samples,
         "has_unconfirmed": subject.has_unconfirmed,
+        "expires_at": subject.expires_at,
         **names.columns(subject.name),
         "version": version,
         **subspace_columns(subject.subspace),
@@ -277,6 +284,17 @@ def enrolled_before(
     return connection.scalars(query.limit(limit)).all()
 
 
+def next_expiry(connection: sa.Connection) -> float | None:
+    """In any gallery."""
+    return connection.scalar(_NEXT_EXPIRY)
+
+
+def expired(connection: sa.Connection, gallery: Gallery, now: float, limit: int) -> Sequence[int]:
+    # The sum keeps the planner from going through all subjects of the gallery.
+    due = _EXPIRES, subjects.c.expires_at <= now, subjects.c.gallery_id + 0 == gallery.id
+    return connection.scalars(sa.select(subjects.c.id).where(*due).limit(limit)).all()
+
+
 def insert(
     connection: sa.Connection, gallery: Gallery, drafts: Sequence[SubjectDraft]
 ) -> list[int]:
@@ -324,10 +342,16 @@ def _write(connection: sa.Connection, by_id: Mapping[int, dict[str, Any]]) -> No
 def overwrite(
     connection: sa.Connection, gallery: Gallery, subject_id: int, draft: SubjectDraft
 ) -> Subject:
-    """Replace a subject and all its samples. It keeps its id, and stays suspended if it was."""
+    """Replace a subject and all its samples. It keeps its id, any suspension and, unless the
+    draft has one, its expiry."""
     before = by_id(connection, [subject_id])[subject_id]
     suspended = before.suspended or draft.suspended
-    after = replace(draft.as_subject(subject_id), suspended=suspended, exempt=before.exempt)
+    after = replace(
+        draft.as_subject(subject_id),
+        suspended=suspended,
+        exempt=before.exempt,
+        expires_at=draft.expires_at or before.expires_at,
+    )
     update(connection, gallery, before, after)
     samples.delete_all_of(connection, subject_id)
     samples.insert(connection, {subject_id: draft.samples})

@@ -12,6 +12,7 @@ from facespan.errors import Conflict, PreconditionFailed, RankTooHigh, SpaceChan
 from facespan.schemas.galleries import GalleryInfo, GalleryList, GallerySettings
 from facespan.schemas.transfer import ImportOptions, ImportSummary
 from facespan.service import galleries
+from facespan.service.erasure.overdue import erase_overdue
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.transfer import exporting, importing
 
@@ -25,6 +26,7 @@ router = routing.router("galleries")
 @router.get("/v1/galleries", openapi_extra=needs("any"))
 def list_galleries(service: ServiceDep, caller: CallerDep) -> GalleryList:
     """The galleries that the key can reach."""
+    erase_overdue(service)
     return galleries.visible_to(service, caller)
 
 
@@ -102,6 +104,7 @@ def import_gallery(
     request: Request,
 ) -> ImportSummary:
     """Restore an export, creating the gallery if need be, or load lines of subject and vectors."""
+    erase_overdue(service)
     lines = uploads.lines(request)
     # Not a `GalleryDep`, since a body that has been read cannot be imported a second time.
     return importing.import_lines(OpenGallery(service, caller, gallery), lines, options.on_conflict)

@@ -15,6 +15,7 @@ from facespan.client import Client
 from facespan.client.files import as_path
 from facespan.client.transport import checked
 from facespan.errors import Invalid
+from facespan.tabular import dates
 
 ONE_PERSON = "For one person's photos: facespan enroll --subject NAME FILE..."
 WITH_ROSTER = "For a table that says who is in each file, add --roster."
@@ -42,6 +43,13 @@ def enroll(
             help="Its column with the name. Repeat it for a name in parts.  [default: subject]",
         ),
     ] = None,
+    expiry_column: Annotated[
+        str | None,
+        Option(
+            metavar="HEADING",
+            help="Its column with the day after which a person is erased.  [default: expires_at]",
+        ),
+    ] = None,
     encoding: Annotated[
         str, Option(metavar="NAME", help="The roster's encoding, such as cp1252.")
     ] = "UTF-8",
@@ -51,6 +59,9 @@ def enroll(
     face: Annotated[
         str | None,
         Option(metavar="X,Y,WIDTH,HEIGHT", help="With --subject and one photo, the face to take."),
+    ] = None,
+    expires: Annotated[
+        str | None, Option(metavar="DATE", help="Erase these people after this day or time.")
     ] = None,
     gallery: InGallery = "default",
     model: EmbeddingModel = None,
@@ -65,8 +76,8 @@ def enroll(
 ) -> None:
     """Enroll people from photos and clips, each under the name of their folder.
 
-    With --roster, the names come from a table with the columns `file` and `subject`, and its other
-    columns become metadata.
+    With --roster, the names come from a table with the columns `file` and `subject`. A column
+    `expires_at` says when each is erased, and the others become metadata.
 
     It is safe to run again: only new images are added. A gallery that does not exist is created,
     with --model, --space and --crop. Exits with 1 if someone could not be enrolled.
@@ -75,15 +86,19 @@ def enroll(
     if roster and (subject or len(given) > 1 or not given[0].is_dir()):
         raise Invalid("--roster goes with the one folder that holds its files, and no --subject.")
     if roster:
-        table = Roster(roster, file_column, subject_column or [SUBJECT], encoding, sheet)
+        table = Roster(
+            roster, file_column, subject_column or [SUBJECT], encoding, sheet, expiry_column
+        )
         people = read_roster(table, given[0])
-    elif subject_column or file_column != FILE or sheet:
-        raise Invalid("--file-column, --subject-column and --sheet go with --roster.")
+    elif subject_column or file_column != FILE or sheet or expiry_column:
+        raise Invalid("--sheet and the options that name columns go with --roster.")
     else:
         people = _people(given, subject)
     if face and (subject is None or len(given) > 1 or given[0].is_dir()):
         raise Invalid("--face goes with --subject and one photo.")
     people.face = face
+    if expires and (moment := dates.end_of(expires)):
+        people.expiries = dict.fromkeys(people.files, moment) | people.expiries
     with Client() as client:
         target = client.gallery(gallery)
         prepare_gallery(target, space=space, crop=crop, model=model)

@@ -8,10 +8,11 @@ import typer
 from typer import Argument, Option
 
 from facespan.cli.options import AsJson, InGallery, Subject, Yes, confirm
-from facespan.cli.output import count, facts, print_json, say, table
+from facespan.cli.output import cell, count, facts, print_json, say, table
 from facespan.client import Client
 from facespan.errors import Invalid
 from facespan.schemas.subjects import SampleInfo, SubjectOrder
+from facespan.tabular import dates
 
 SampleId = Annotated[str, Argument(help="The sample's id, from `facespan subject show`.")]
 Force = Annotated[bool, Option("--force", help="Even if they seem to be different people.")]
@@ -44,11 +45,12 @@ def list_subjects(
                 each.samples,
                 each.rank,
                 each.enrolled_at,
+                each.expires_at,
                 "suspended" if each.suspended else "",
             )
             for each in subjects
         ]
-        table(["Subject", "Samples", "Rank", "Last enrolled", ""], rows)
+        table(["Subject", "Samples", "Rank", "Last enrolled", "Expires", ""], rows)
 
 
 @app.command()
@@ -151,6 +153,19 @@ def resume(subject: Subject, gallery: InGallery = "default") -> None:
     with Client() as client:
         client.gallery(gallery).resume(subject)
     say(f"{subject} can be named again.")
+
+
+@app.command()
+def expire(
+    subject: Subject,
+    when: Annotated[str, Argument(help="Its last day, such as 2030-05-17, a time, or `never`.")],
+    gallery: InGallery = "default",
+) -> None:
+    """Have a subject erased at a later time, such as when their consent ends."""
+    moment = None if when == "never" else dates.end_of(when)
+    with Client() as client:
+        client.gallery(gallery).set_expiry(subject, moment)
+    say(f"{subject} will be erased at {cell(moment)}." if moment else f"{subject} has no expiry.")
 
 
 @app.command()

@@ -97,6 +97,8 @@ def _import_file(file: Path, gallery: str, on_conflict: OnConflict, as_json: boo
         note(f"Still suspended, unlike in the file: {count(summary.kept_suspended, 'subject')}.")
     if summary.kept_erased:
         note(f"Left out, since they were erased: {count(summary.kept_erased, 'appearance')}.")
+    if summary.expired:
+        note(f"Left out, since they have expired: {count(summary.expired, 'subject')}.")
     if summary.faces_dropped:
         note(
             f"Left out {count(summary.faces_dropped, 'face')}, because the gallery does not keep "

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -24,8 +25,8 @@ BATCH_BYTES = 96 * 2**20
 
 NOTHING_USABLE = "No file could be used."
 METADATA_DIFFERS = (
-    "The stored metadata differs from the roster's, and was kept. To update it, run this again "
-    "with a key that has the scope `enroll`."
+    "The stored metadata or expiry differs from what was given, and was kept. To update it, run "
+    "this again with a key that has the scope `enroll`."
 )
 
 Metadata = dict[str, Any]
@@ -36,6 +37,7 @@ class _EnrollOptions(TypedDict, total=False):
     face: str | None
     name_visits: bool
     metadata: Metadata
+    expires_at: datetime | None
 
 
 @dataclass
@@ -95,6 +97,7 @@ def enroll_people(
         def enroll(subject: str) -> Outcome:
             changes, old = people.metadata.get(subject, {}), stored.get(subject)
             options = _EnrollOptions(force=force, face=people.face, name_visits=name_visits)
+            options["expires_at"] = people.expiries.get(subject)
             if changes and old is None:
                 options["metadata"] = _changed({}, changes)
             outcome = _Person(gallery, subject, options, advance).enroll(people.files[subject])
@@ -190,9 +193,10 @@ class _Person:
             self._record(files, [InputReport(**report) for report in error.extra["inputs"]])
             self._if_none_is_used = describe(error, NOTHING_USABLE)
         except errors.Forbidden:
-            if self._options.pop("metadata", None) is None:
+            details = self._options.pop("metadata", None), self._options.pop("expires_at", None)
+            if details == (None, None):
                 raise
-            # A key that only adds cannot change metadata, but it can still add the photos.
+            # A key that only adds cannot change these, but it can still add the photos.
             self._send(files)
             if self._outcome.added or self._outcome.already_enrolled:
                 self._outcome.error = METADATA_DIFFERS

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from facespan.cli.output import note
@@ -47,6 +48,7 @@ class People:
     """By subject."""
     skipped: list[Skipped] = field(default_factory=list)
     unused_rows: list[UnusedRow] = field(default_factory=list)
+    expiries: dict[str, datetime] = field(default_factory=dict)
     metadata: dict[str, dict[str, str | None]] = field(default_factory=dict)
     """By subject, the keys to set. None removes a key, and keys that are not here stay."""
     face: str | None = None

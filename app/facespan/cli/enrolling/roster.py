@@ -3,16 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cache, partial
 from pathlib import Path
 
 from facespan.cli.enrolling.folders import People, UnusedRow, skip
 from facespan.client.files import files_in
 from facespan.errors import Invalid
+from facespan.tabular import dates
 from facespan.tabular.paths import FileFinder, split_path
 from facespan.tabular.reader import TableReader, headings
 
-FILE, SUBJECT = "file", "subject"
+FILE, SUBJECT, EXPIRES = "file", "subject", "expires_at"
 READER = TableReader("the roster", [FILE, SUBJECT])
+EXPIRED = "Its expiry has passed. If this person is enrolled, they were left as they are."
 REMEDIES = {
     "columns_missing": (
         "Name your own with --file-column and --subject-column. Repeat the second for a name in "
@@ -37,6 +41,8 @@ class Roster:
     """The parts of the name, which are joined with spaces."""
     encoding: str
     sheet: str | None
+    expiry_column: str | None = None
+    """By default only `expires_at`, since a column such as `expires` may be about a badge."""
 
 
 @dataclass(frozen=True)
@@ -53,14 +59,20 @@ class _Row:
 def read_roster(roster: Roster, folder: Path) -> People:
     """The people whose files are in the folder, and the rows that cannot be enrolled."""
     rows = _rows(roster)
-    people = People(metadata=_metadata(rows))
+    metadata, expiries = _metadata(rows), _expiries(rows)
+    for cells in metadata.values():
+        cells.pop(EXPIRES, None)
+    people, now = People(metadata=metadata, expiries=expiries), datetime.now(UTC)
     itself = roster.path.resolve()
     files = [file for file in files_in(folder, people.skip_unreadable) if file.resolve() != itself]
 
-    unused = []
+    unused, listed = [], set[Path]()
     claims: dict[Path, list[_Row]] = defaultdict(list)
     for row, found in zip(rows, _files_of(rows, files, folder), strict=True):
         match found:
+            case _ if expiries.get(row.subject, now) < now:
+                unused.append(row.unused(EXPIRED))
+                listed.update(found)
             case [file]:
                 claims[file].append(row)
             case []:
@@ -74,7 +86,7 @@ def read_roster(roster: Roster, folder: Path) -> People:
             numbers = ", ".join(str(row.number) for row in claimants)
             reason = f"Rows {numbers} give this file to different people."
             unused += [row.unused(reason) for row in claimants]
-    unlisted = (file for file in files if file not in claims)
+    unlisted = (file for file in files if file not in claims and file not in listed)
     people.skipped += [
         skip(file, "no_subject", "The roster has no row for it.") for file in unlisted
     ]
@@ -107,8 +119,9 @@ def _files_of(rows: Sequence[_Row], files: Sequence[Path], folder: Path) -> list
 
 def _rows(roster: Roster) -> list[_Row]:
     file, *parts = required = headings([roster.file_column, *roster.subject_columns])
+    expiry = headings([roster.expiry_column]) if roster.expiry_column else []
     try:
-        reader = replace(READER, required=required)
+        reader = replace(READER, required=required + expiry)
         table = reader.read_file(roster.path, roster.encoding, roster.sheet)
     except Invalid as error:
         raise Invalid(f"{error.detail} {REMEDIES.get(error.cause or '', '')}".rstrip()) from None
@@ -116,6 +129,8 @@ def _rows(roster: Roster) -> list[_Row]:
     names = [" ".join(cells).strip() for cells in zip(*columns, strict=True)]
     subjects = READER.labels(replace(table, columns={heading: names}), heading)
     others = {name: cells for name, cells in table.columns.items() if name not in required}
+    for name in others.keys() & (expiry or ["expires at", "expires-at"]):
+        others[EXPIRES] = others.pop(name)
     return [
         _Row(
             number,
@@ -140,6 +155,19 @@ def _metadata(rows: list[_Row]) -> dict[str, dict[str, str | None]]:
                     raise _namesakes(first, row, name)
                 known[name] = cell
     return metadata
+
+
+def _expiries(rows: list[_Row]) -> dict[str, datetime]:
+    """An empty cell changes nothing. One unclear date stops the command before anyone is sent."""
+    cells = {row.number: row.metadata[EXPIRES] for row in rows if row.metadata.get(EXPIRES)}
+    end_of, expiries = cache(partial(dates.end_of, orders=dates.orders_in(cells.values()))), {}
+    for row in (row for row in rows if row.number in cells):
+        try:
+            if moment := end_of(cells[row.number]):
+                expiries[row.subject] = moment
+        except Invalid as error:
+            raise READER.bad_row(row.number, error.detail) from None
+    return expiries
 
 
 def _namesakes(first: _Row, second: _Row, column: str) -> Invalid:

@@ -80,7 +80,10 @@ def add_faces(
 ) -> tuple[Enrollment, Subject]:
     """Screen and store encoded faces. The subject is `before` itself if nothing has changed."""
     known, space = change.samples(before), gallery.space
-    overwrites = before is not None and _differs(metadata, before.metadata)
+    expires_at = options.expires_at.timestamp() if options.expires_at else None
+    overwrites = before is not None and (
+        _differs(metadata, before.metadata) or expires_at not in (None, before.expires_at)
+    )
     # An empty subject has no face to check against, so whoever fills it gets its standing.
     takes_over = before and not known and (before.metadata or not before.awaits_samples)
     if overwrites or takes_over or (options.force and known):
@@ -104,12 +107,17 @@ def add_faces(
     pngs = _as_pngs(new | faceless) if change.gallery.settings.keep_faces else {}
 
     if before is None:
+        subspace = subspace_of(added, space.rule)
         draft = SubjectDraft(
-            name, metadata or {}, time.time(), added, subspace_of(added, space.rule)
+            name, metadata or {}, time.time(), added, subspace, expires_at=expires_at
         )
         after = draft.as_subject(*subjects.insert(change.connection, change.gallery, [draft]))
     elif added or pngs or confirmed or overwrites:
-        after = replace(before, metadata=before.metadata if metadata is None else metadata)
+        after = replace(
+            before,
+            metadata=before.metadata if metadata is None else metadata,
+            expires_at=expires_at or before.expires_at,
+        )
         if added or confirmed:
             samples.confirm(change.connection, [detail.row_id for detail in confirmed])
             samples.insert(change.connection, {before.id: added})

@@ -28,7 +28,8 @@ from facespan.store.visits.writing import reassign
 def merge(gallery: OpenGallery, name: str, request: Merge) -> SubjectInfo:
     """Give a subject's samples and visits to another, and erase it. Returns the one that stays.
 
-    That one keeps its own value of a metadata key that both have, and is suspended if either was.
+    That one keeps its own value of a metadata key that both have, is suspended if either was, and
+    expires when the first of them would have.
     """
     _require_two(gallery, name, request.into)
     space = gallery.stored_space
@@ -38,6 +39,7 @@ def merge(gallery: OpenGallery, name: str, request: Merge) -> SubjectInfo:
             _move(gallery, change, change.samples(source), target, request.force),
             metadata=source.metadata | target.metadata,
             enrolled_at=max(source.enrolled_at, target.enrolled_at),
+            expires_at=min(filter(None, [source.expires_at, target.expires_at]), default=None),
             suspended=source.suspended or target.suspended,
             exempt=[] if source.suspended else target.exempt,
         )

@@ -2,26 +2,27 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from operator import attrgetter
+from typing import Any
 
 import sqlalchemy as sa
 
 from facespan.errors import FacespanError
 from facespan.schemas.galleries import GallerySettings
-from facespan.service.access import SECONDS_PER_DAY, Caller, trim_audit
+from facespan.service.access import trim_audit
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import BATCH, erase_subjects
+from facespan.service.erasure.overdue import erase_overdue, on_behalf_of
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import changes, galleries, subjects
 from facespan.store.sessions import rows as sessions
 from facespan.store.visits import removing
-
-RETENTION = Caller("retention", "retention", None, frozenset({"admin"}), None)
+from facespan.store.visits.rows import to_microseconds
 
 # An erased visit's id is refused for the visits' retention period, and at least this long.
 ERASED_VISIT_DAYS = 7
@@ -30,16 +31,19 @@ UNUSED_SESSION_DAYS = 1
 
 log = logging.getLogger(__name__)
 
+_Find = Callable[[Transaction, datetime], Sequence[Any]]
+
 
 @dataclass(frozen=True)
 class _Rule:
     days: Callable[[GallerySettings], float | None]
-    find: Callable[[Transaction, float], Sequence[int]]
+    find: _Find
     """A batch of what is older than a time."""
-    erase: Callable[[Transaction, Sequence[int]], object]
+    erase: Callable[[Transaction, Sequence[Any]], object]
     changes_subjects: bool = False
+    scrub: bool = True
 
-    def due(self, state: Transaction) -> Sequence[int]:
+    def due(self, state: Transaction) -> Sequence[Any]:
         days = self.days(state.gallery.settings)
         return [] if days is None else self.find(state, _ago(days))
 
@@ -49,8 +53,8 @@ def enforcing_retention(service: Service) -> Iterator[None]:
     """Erase what has expired, in the background while the block runs."""
     stopped = threading.Event()
     sweeps = [
+        partial(erase_overdue, service),
         *(partial(_sweep, service, stopped, rule) for rule in RULES),
-        partial(_trim_histories, service),
         partial(trim_audit, service),
     ]
 
@@ -82,49 +86,42 @@ def erase_all_due(change: Transaction) -> None:
 
 
 def _sweep(service: Service, stopped: threading.Event, rule: _Rule) -> None:
+    caller = on_behalf_of("retention")
     with service.database.read() as connection:
         every = galleries.list_all(connection)
-        due = [each for each in every if rule.due(Transaction(connection, each, RETENTION))]
-    for gallery in (OpenGallery(service, RETENTION, each.name) for each in due):
+        due = [each for each in every if rule.due(Transaction(connection, each, caller))]
+    for gallery in (OpenGallery(service, caller, each.name) for each in due):
         while not stopped.is_set():
-            with gallery.write(scrub=True, subjects=rule.changes_subjects) as change:
+            with gallery.write(scrub=rule.scrub, subjects=rule.changes_subjects) as change:
                 # The period is read anew for each batch, so that correcting it stops the sweep.
                 if not (batch := rule.due(change)):
                     break
                 rule.erase(change, batch)
 
 
-def _trim_histories(service: Service) -> None:
-    with service.database.write() as connection:
-        for gallery in galleries.list_all(connection):
-            changes.trim(connection, gallery)
-            days = max(gallery.settings.visit_retention_days, ERASED_VISIT_DAYS)
-            removing.forget_erased(connection, gallery, _microseconds(_ago(days)))
+def _old_subjects(state: Transaction, before: datetime) -> Sequence[int]:
+    return subjects.enrolled_before(state.connection, state.gallery, before.timestamp(), BATCH)
 
 
-def _old_subjects(state: Transaction, before: float) -> Sequence[int]:
-    return subjects.enrolled_before(state.connection, state.gallery, before, BATCH)
-
-
-def _old_visits(*only: sa.ColumnElement[bool]) -> Callable[[Transaction, float], Sequence[int]]:
+def _old_visits(*only: sa.ColumnElement[bool]) -> _Find:
     return lambda state, before: removing.stored_before(
-        state.connection, state.gallery, _microseconds(before), BATCH, *only
+        state.connection, state.gallery, to_microseconds(before), BATCH, *only
     )
 
 
-def _expire_visits(change: Transaction, numbers: Sequence[int]) -> None:
+def _expire_visits(change: Transaction, numbers: Sequence[int], *, strangers: bool = False) -> None:
     removing.expire(change.connection, change.gallery, numbers)
-    before = _ago(change.gallery.settings.visit_retention_days)
-    removing.note_expiry(change.connection, change.gallery, _microseconds(before))
+    before = _ago((_FACE_DAYS if strangers else _VISIT_DAYS)(change.gallery.settings))
+    removing.note_expiry(change.connection, change.gallery, to_microseconds(before), strangers)
 
 
 def _expire_faces(change: Transaction, numbers: Sequence[int]) -> None:
     removing.expire_faces(change.connection, change.gallery, numbers)
 
 
-def _old_sessions(only: sa.TextClause) -> Callable[[Transaction, float], Sequence[int]]:
+def _old_sessions(only: sa.TextClause) -> _Find:
     return lambda state, before: sessions.expired_before(
-        state.connection, state.gallery, before, BATCH, only
+        state.connection, state.gallery, before.timestamp(), BATCH, only
     )
 
 
@@ -136,20 +133,41 @@ def _erase_sessions(change: Transaction, numbers: Sequence[int]) -> None:
     sessions.delete(change.connection, numbers)
 
 
-def _ago(days: float) -> float:
-    return time.time() - days * SECONDS_PER_DAY
+def _old_erased_visits(state: Transaction, before: datetime) -> Sequence[str]:
+    return removing.erased_before(state.connection, state.gallery, to_microseconds(before), BATCH)
 
 
-def _microseconds(seconds: float) -> int:
-    return int(seconds * 10**6)
+def _forget_visits(change: Transaction, ids: Sequence[str]) -> None:
+    removing.forget_erased(change.connection, change.gallery, ids)
 
 
+def _old_versions(state: Transaction, _before: datetime) -> Sequence[int]:
+    last = changes.last_outdated(state.connection, state.gallery)
+    return [last] if last else []
+
+
+def _forget_versions(change: Transaction, versions: Sequence[int]) -> None:
+    changes.trim(change.connection, change.gallery, max(versions))
+
+
+def _ago(days: float) -> datetime:
+    return datetime.now(UTC) - timedelta(days)
+
+
+_VISIT_DAYS = attrgetter("visit_retention_days")
 _FACE_DAYS = attrgetter("visit_face_retention_days")
 RULES = [
     _Rule(attrgetter("retention_days"), _old_subjects, erase_subjects, changes_subjects=True),
-    _Rule(attrgetter("visit_retention_days"), _old_visits(), _expire_visits),
-    _Rule(_FACE_DAYS, _old_visits(removing.STRANGERS), _expire_visits),
+    _Rule(_VISIT_DAYS, _old_visits(), _expire_visits),
+    _Rule(_FACE_DAYS, _old_visits(removing.STRANGERS), partial(_expire_visits, strangers=True)),
     _Rule(_FACE_DAYS, _old_visits(removing.WITH_VECTORS), _expire_faces),
     _Rule(lambda _: 0, _old_sessions(sessions.OPEN), _expire_sessions),
     _Rule(lambda _: UNUSED_SESSION_DAYS, _old_sessions(sessions.UNUSED), _erase_sessions),
+    _Rule(
+        lambda settings: max(settings.visit_retention_days, ERASED_VISIT_DAYS),
+        _old_erased_visits,
+        _forget_visits,
+        scrub=False,
+    ),
+    _Rule(lambda _: 0, _old_versions, _forget_versions, scrub=False),
 ]

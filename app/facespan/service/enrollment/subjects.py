@@ -52,7 +52,7 @@ def create(gallery: OpenGallery, name: str) -> None:
 def relabel(
     gallery: OpenGallery, name: str, asked: SubjectChange, if_match: str | None = None
 ) -> SubjectInfo:
-    """Change a subject's name, metadata or suspension. `if_match` lists the accepted ETags."""
+    """Change the name, metadata, suspension or expiry. `if_match` lists the accepted ETags."""
     check_metadata(asked.metadata or {}, gallery.service.settings)
     space = gallery.stored_space
     with gallery.reserving_memory(name), gallery.write(scrub=True) as change:
@@ -69,12 +69,17 @@ def relabel(
             metadata=before.metadata if asked.metadata is None else asked.metadata,
             suspended=before.suspended if asked.suspended is None else asked.suspended,
         )
+        if "expires_at" in asked.model_fields_set:
+            expires_at = asked.expires_at.timestamp() if asked.expires_at else None
+            after = replace(after, expires_at=expires_at)
         if after.name != name:
             require_people(gallery)
             _require_free(change, after.name)
         change.update(before, after)
         if asked.subject is not None or asked.metadata is not None:
             change.audit("relabel", before.id)
+        if after.expires_at != before.expires_at:
+            change.audit("set_expiry", before.id)
         if after.suspended != before.suspended:
             change.audit("suspend" if after.suspended else "resume", before.id)
         return read_info(change, space, before.id)
@@ -147,9 +152,8 @@ def _summaries(reading: Transaction, rows: Sequence[sa.Row[Any]]) -> list[Subjec
 
 
 def _etag(subject: Subject | sa.Row[Any]) -> str:
-    state = orjson.dumps(
-        [subject.id, subject.version, subject.name, subject.metadata, subject.suspended]
-    )
+    details = subject.name, subject.metadata, subject.suspended, subject.expires_at
+    state = orjson.dumps([subject.id, subject.version, *details])
     return f'"{hashlib.blake2b(state, digest_size=8).hexdigest()}"'
 
 

@@ -1,5 +1,6 @@
 """Store the subjects and faces of an import, many to a transaction."""
 
+import time
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ class Counts:
     skipped: int = 0
     kept_suspended: int = 0
     kept_erased: int = 0
+    expired: int = 0
     faces_dropped: int = 0
 
 
@@ -46,6 +48,9 @@ class BatchWriter:
         self._batch = _Batch()
 
     def add(self, item: SubjectDraft | FaceLine) -> None:
+        if isinstance(item, SubjectDraft) and item.expires_at and item.expires_at <= time.time():
+            self._counts.expired += 1
+            return
         is_repeat = isinstance(item, SubjectDraft) and item.name in self._batch.drafts
         if self._batch.is_full or is_repeat:
             self.flush()

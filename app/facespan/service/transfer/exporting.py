@@ -167,6 +167,8 @@ def _without_vectors(subject: _Exported) -> dict[str, Any]:
         "metadata": subject.row.metadata,
         "enrolled_at": datetime.fromtimestamp(subject.row.enrolled_at, UTC),
         "suspended": subject.row.suspended,
+        "expires_at": subject.row.expires_at
+        and datetime.fromtimestamp(subject.row.expires_at, UTC),
         "sample_details": details,
     }
 

@@ -97,7 +97,16 @@ def draft_subject(line: SubjectLine, space: Space, limits: Limits) -> SubjectDra
         details = _details(line.sample_details, vectors, space, enrolled_at)
     stored = Samples(vectors, details)
     subspace = subspace_of(stored, space.rule)
-    return SubjectDraft(line.subject, line.metadata, enrolled_at, stored, subspace, line.suspended)
+    expires_at = max(1, line.expires_at.timestamp()) if line.expires_at else None
+    return SubjectDraft(
+        line.subject,
+        line.metadata,
+        enrolled_at,
+        stored,
+        subspace,
+        line.suspended,
+        expires_at=expires_at,
+    )
 
 
 def _details(

@@ -120,10 +120,11 @@ def describe(connection: sa.Connection, visits: Sequence[StoredVisit]) -> list[V
 
 
 def _kept_since(gallery: Gallery, wanted: VisitFilter) -> datetime:
-    days = gallery.settings.visit_retention_days
+    days, swept = gallery.settings.visit_retention_days, gallery.visits_kept_since
     if not (wanted.subject or wanted.decision == "match"):
         days = min(days, gallery.settings.visit_face_retention_days or days)
-    return max(to_datetime(now()) - timedelta(days), to_datetime(gallery.visits_kept_since))
+        swept = max(swept, gallery.strangers_kept_since)
+    return max(to_datetime(now()) - timedelta(days), to_datetime(swept))
 
 
 def _select(state: Transaction, wanted: VisitFilter) -> Selection:

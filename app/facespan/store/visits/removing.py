@@ -36,9 +36,17 @@ def was_erased(connection: sa.Connection, gallery: Gallery, visit_id: str) -> bo
     return bool(connection.scalar(sa.select(sa.exists().where(*this))))
 
 
-def forget_erased(connection: sa.Connection, gallery: Gallery, before: int) -> None:
-    old = erased_visits.c.gallery_id == gallery.id, erased_visits.c.erased_at < before
-    connection.execute(sa.delete(erased_visits).where(*old))
+def erased_before(
+    connection: sa.Connection, gallery: Gallery, moment: int, limit: int
+) -> Sequence[str]:
+    """The ids of the visits that were erased before this time."""
+    old = erased_visits.c.gallery_id == gallery.id, erased_visits.c.erased_at < moment
+    return connection.scalars(sa.select(erased_visits.c.id).where(*old).limit(limit)).all()
+
+
+def forget_erased(connection: sa.Connection, gallery: Gallery, ids: Sequence[str]) -> None:
+    these = erased_visits.c.gallery_id == gallery.id, erased_visits.c.id.in_(ids)
+    connection.execute(sa.delete(erased_visits).where(*these))
 
 
 def stored_before(
@@ -57,10 +65,11 @@ def expire(connection: sa.Connection, gallery: Gallery, numbers: Sequence[int]) 
     _delete(connection, gallery, visits.c.number.in_(numbers))
 
 
-def note_expiry(connection: sa.Connection, gallery: Gallery, moment: int) -> None:
+def note_expiry(connection: sa.Connection, gallery: Gallery, moment: int, strangers: bool) -> None:
     """Record that the visits from before this time are gone, whatever the period becomes."""
-    this = sa.update(galleries).where(galleries.c.id == gallery.id)
-    connection.execute(this.values(visits_kept_since=max(moment, gallery.visits_kept_since)))
+    since = galleries.c.strangers_kept_since if strangers else galleries.c.visits_kept_since
+    this = sa.update(galleries).where(galleries.c.id == gallery.id, since < moment)
+    connection.execute(this.values({since: moment}))
 
 
 def expire_faces(connection: sa.Connection, gallery: Gallery, numbers: Sequence[int]) -> None:

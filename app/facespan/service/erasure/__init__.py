@@ -1,0 +1,1 @@
+"""Erasures that outlast a restore, and those that are due."""
