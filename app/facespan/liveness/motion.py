@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from facespan.detection import geometry
 from facespan.detection.faces import Face
 from facespan.detection.geometry import Points, Transform
+from facespan.media.picture import Pixels
 from facespan.models.chip import TEMPLATE
 
 Image = NDArray[np.float32]
@@ -62,46 +63,57 @@ class Change:
 
 def changes(faces: Sequence[Face], origins: Mapping[Face, Transform]) -> list[Change]:
     """For each pair that can be compared. `origins` map photos into the camera's frame."""
-    rows, columns = np.mgrid[WINDOW]
-    points = np.dstack([columns, rows]).astype(np.float32)
-    in_face = np.linalg.norm((points - CENTRE) / RADII, axis=-1) < 1
-    textures = [_Texture(face, origins.get(face, np.eye(2, 3))) for face in faces]
+    textures = {face: _Texture(face.chip) for face in faces}
+    to_photo = {face: geometry.invert(geometry.fit(face.landmarks, TEMPLATE)) for face in faces}
+    to_frame = {
+        face: origins.get(face, np.eye(2, 3)) @ np.vstack([to_photo[face], [0, 0, 1]])
+        for face in faces
+    }
     found = []
-    for first, second in combinations(textures, 2):
-        region = in_face & first.inside & second.inside
-        if region.sum() >= MIN_OVERLAP * in_face.sum():
-            shifts, error = _fit_warp(first, second, points, region)
-            here = points[region].mean(axis=0, dtype=float)
-            there = here + shifts[region].mean(axis=0)
-            found.append(
-                Change(
-                    movement=_distance(first.to_photo, here, second.to_photo, there),
-                    travel=_distance(first.to_frame, here, second.to_frame, there),
-                    deformation=_remaining_shift(first.slopes, error, region),
-                )
-            )
+    for first, second in combinations(faces, 2):
+        if warp := _compare(textures[first], textures[second]):
+            here, there, deformed = warp
+            movement = _distance(to_photo[first], here, to_photo[second], there)
+            travel = _distance(to_frame[first], here, to_frame[second], there)
+            found.append(Change(movement, travel, deformed))
     return found
+
+
+def deformation(first: Pixels, second: Pixels) -> float:
+    """That of a `Change` between two chips. It is NaN if they cannot be compared."""
+    warp = _compare(_Texture(first), _Texture(second))
+    return warp[2] if warp else math.nan
 
 
 class _Texture:
     """A face's detail, with the lighting and the exposure taken out."""
 
-    def __init__(self, face: Face, origin: Transform) -> None:
-        self.to_photo = geometry.invert(geometry.fit(face.landmarks, TEMPLATE))
-        self.to_frame = origin @ np.vstack([self.to_photo, [0, 0, 1]])
-        grey = cv2.cvtColor(face.chip[WINDOW], cv2.COLOR_RGB2GRAY).astype(np.float32)
+    def __init__(self, chip: Pixels) -> None:
+        grey = cv2.cvtColor(chip[WINDOW], cv2.COLOR_RGB2GRAY).astype(np.float32)
         # A chip is black beyond the picture's edge, which must not count as a part of the face.
-        self.inside = _blur((grey == 0).astype(np.float32), NOISE_BLUR * 2) < EDGE_SHARE
+        self.inside = blur((grey == 0).astype(np.float32), NOISE_BLUR * 2) < EDGE_SHARE
         weights = self.inside.astype(np.float32)
 
         def local_mean(image: Image, radius: float) -> Image:
-            return _blur(image * weights, radius) / (_blur(weights, radius) + TINY)
+            return blur(image * weights, radius) / (blur(weights, radius) + TINY)
 
         levels = np.log(grey + DARK_LEVEL)
         detail = (local_mean(levels, NOISE_BLUR) - local_mean(levels, LIGHTING_BLUR)) * weights
         floor = CONTRAST_FLOOR * np.mean(detail**2) + TINY
         self.detail = detail / np.sqrt(local_mean(detail**2, CONTRAST_BLUR) + floor)
         self.slopes = np.dstack(np.gradient(self.detail)[::-1])
+
+
+def _compare(first: _Texture, second: _Texture) -> tuple[Points, Points, float] | None:
+    """The middle of the face in each chip, and the deformation."""
+    points = np.dstack(np.mgrid[WINDOW][::-1]).astype(np.float32)
+    in_face = np.linalg.norm((points - CENTRE) / RADII, axis=-1) < 1
+    region = in_face & first.inside & second.inside
+    if region.sum() < MIN_OVERLAP * in_face.sum():
+        return None
+    shifts, error = _fit_warp(first, second, points, region)
+    here = points[region].mean(axis=0, dtype=float)
+    return here, here + shifts[region].mean(axis=0), _remaining_shift(first.slopes, error, region)
 
 
 def _fit_warp(
@@ -133,7 +145,7 @@ def _remaining_shift(slopes: Image, error: Image, region: Mask) -> float:
     """
     x, y = np.moveaxis(slopes * region[..., None], -1, 0)
     products = x * x, x * y, y * y, x * error, y * error
-    xx, xy, yy, xe, ye = (_blur(each, PATCH_BLUR)[region] for each in products)
+    xx, xy, yy, xe, ye = (blur(each, PATCH_BLUR)[region] for each in products)
     texture = np.mean(xx + yy) + TINY
     xx, yy = xx + PATCH_DAMPING * texture, yy + PATCH_DAMPING * texture
     explained = (yy * xe**2 - 2 * xy * xe * ye + xx * ye**2) / (xx * yy - xy**2)
@@ -146,5 +158,5 @@ def _distance(first: Transform, here: Points, second: Transform, there: Points) 
     return math.dist(start, end) / geometry.magnification(first)
 
 
-def _blur(image: Image, radius: float) -> Image:
+def blur(image: Image, radius: float) -> Image:
     return np.asarray(cv2.GaussianBlur(image, (0, 0), radius), np.float32)

@@ -1,0 +1,1 @@
+"""People and attackers before the camera of a capture session."""

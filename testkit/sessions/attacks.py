@@ -1,0 +1,60 @@
+"""Cameras that show no live person. Each attacker sees the steps, and does its best to follow."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from facespan.media.picture import Pixels
+from testkit.cameras import scenes
+from testkit.sessions import pictures
+from testkit.sessions.people import SIDES, Camera, jpeg, looping
+
+MAX_TILT = 60
+
+
+def still(photo: Path) -> Camera:
+    return looping([jpeg(pictures.filling(pictures.read(photo)))])
+
+
+def tilted(photo: Path, bend: float = 0, *, degrees: int = 10, mirror: bool = False) -> Camera:
+    """A photo swung from side to side, so many degrees a frame, and then its mirror image."""
+    pixels = pictures.filling(pictures.read(photo))
+    out = [*range(0, MAX_TILT, degrees), *range(MAX_TILT, 0, -degrees)]
+    sides = [pixels, pictures.mirrored(pixels)] if mirror else [pixels]
+    return looping(
+        jpeg(pictures.held(side, way * angle, bend))
+        for side in sides
+        for way in (1, -1)
+        for angle in out
+    )
+
+
+def clip(path: Path) -> Camera:
+    return looping(map(jpeg, scenes.frames_of(path)))
+
+
+def slides(photos: Sequence[Pixels]) -> Camera:
+    """Steps through photos that run from the person's left to their right, from the middle one."""
+    frames, place = [jpeg(photo) for photo in photos], len(photos) // 2
+
+    def camera(step: str) -> list[bytes]:
+        nonlocal place
+        place = min(max(place + SIDES[step], 0), len(frames) - 1)
+        return [frames[place]]
+
+    return camera
+
+
+def framed(photo: Path) -> Pixels:
+    """A tight crop, enlarged to a camera's frame by repeating its edges."""
+    pixels = pictures.read(photo)
+    height, width = pixels.shape[:2]
+    margins = [height // 4] * 2 + [height - width // 2] * 2
+    return pictures.filling(cv2.copyMakeBorder(pixels, *margins, cv2.BORDER_REPLICATE))
+
+
+def shuffled(photos: Sequence[Path], seed: int) -> Camera:
+    order = np.random.default_rng(seed).permutation(len(photos))
+    return looping(photos[place].read_bytes() for place in order)

@@ -1,0 +1,78 @@
+"""What an attacker can do to a picture. Pictures are RGB arrays."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from facespan.media.picture import Pixels
+from facespan.models.chip import from_file, to_jpeg
+
+WIDTH, HEIGHT = 640, 480
+WALL = (170, 165, 160)
+# The camera's distance from a held photo, in pixels of the photo.
+DISTANCE = 900
+
+
+def read(photo: Path) -> Pixels:
+    return from_file(photo.read_bytes())
+
+
+def mirrored(pixels: Pixels) -> Pixels:
+    return np.ascontiguousarray(pixels[:, ::-1])
+
+
+def filling(pixels: Pixels) -> Pixels:
+    """As high as a camera's frame, in the middle of it."""
+    zoom = HEIGHT / len(pixels)
+    to_frame = np.array([[zoom, 0, (WIDTH - zoom * pixels.shape[1]) / 2], [0, zoom, 0]])
+    return cv2.warpAffine(pixels, to_frame, (WIDTH, HEIGHT), borderValue=WALL)
+
+
+def held(photo: Pixels, degrees: float, bend: float = 0) -> Pixels:
+    """A photo of a frame's size, turned about its upright axis and seen in perspective.
+
+    It is first rolled round a cylinder, so that its sides are `bend` radians from its middle.
+    """
+    along = np.linspace(-0.5, 0.5, WIDTH)
+    across, depth = WIDTH * along, np.zeros(WIDTH)
+    if bend:
+        radius = WIDTH / (2 * bend)
+        across, depth = radius * np.sin(2 * bend * along), radius * (1 - np.cos(2 * bend * along))
+    turned = (across + 1j * depth) * np.exp(1j * math.radians(degrees))
+    zoom = DISTANCE / (DISTANCE + turned.imag)
+    seen = WIDTH / 2 + turned.real * zoom
+    visible = np.flatnonzero(np.gradient(seen) > 0)
+    columns = np.interp(np.arange(WIDTH), seen[visible], visible, left=-9, right=-9)
+    zooms = np.interp(columns, np.arange(WIDTH), zoom)
+    rows = HEIGHT / 2 + (np.arange(HEIGHT)[:, None] - HEIGHT / 2) / zooms
+    places = np.dstack(np.broadcast_arrays(columns, rows)).astype(np.float32)
+    return cv2.remap(photo, places, None, cv2.INTER_LINEAR, borderValue=WALL)
+
+
+def _resized(pixels: Pixels, factor: float) -> Pixels:
+    return cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+
+
+def _brightened(pixels: Pixels) -> Pixels:
+    return cv2.convertScaleAbs(pixels, alpha=1.15, beta=10)
+
+
+def _cropped(pixels: Pixels) -> Pixels:
+    height, width = pixels.shape[:2]
+    return pixels[height // 40 : -height // 16, width // 14 : -width // 30]
+
+
+DISGUISES: dict[str, Callable[[Pixels], Pixels]] = {
+    "as it was": lambda pixels: pixels,
+    "compressed": lambda pixels: from_file(to_jpeg(pixels, 40)),
+    "resized": lambda pixels: _resized(pixels, 0.7),
+    "brightened": _brightened,
+    "mirrored": mirrored,
+    "cropped": _cropped,
+    "all at once": lambda pixels: mirrored(_resized(_brightened(_cropped(pixels)), 0.8)),
+}
+"""Ways to make a recorded frame look new."""
+MIRRORING = {"mirrored", "all at once"}
