@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import onnx
 from numpy.typing import NDArray
+from onnx.external_data_helper import uses_external_data
 
 from facespan.errors import Invalid
 from facespan.media.picture import Pixels
@@ -24,6 +25,7 @@ SCALINGS = ((127.5, 127.5), (0, 255), (0, 1), (127.5, 1))
 QUALITY_CORRELATION = 0.7
 # A face in a batch gives the same output as alone, but for rounding.
 BATCH_TOLERANCE = 1e-2
+JOIN_FILES = """python -c 'import onnx; onnx.save(onnx.load("MODEL.onnx"), "whole.onnx")'"""
 
 Labels = NDArray[np.intp]
 
@@ -103,9 +105,15 @@ def fit_length_quality(outputs: Array, qualities: Array) -> LengthQuality | None
 def _input_shape(model_file: bytes) -> InputFormat:
     """The size and layout that the file declares, with the commonest order and scaling."""
     try:
-        inputs = graphs.image_inputs(onnx.load_from_string(model_file))
+        model = onnx.load_from_string(model_file)
+        inputs = graphs.image_inputs(model)
     except Exception as error:  # That of the protobuf library, which onnx does not name.
         raise _unusable("it is not an ONNX file, or it is cut short.") from error
+    if any(map(uses_external_data, model.graph.initializer)):
+        raise _unusable(
+            "its weights are in another file. Export it from PyTorch with external_data=False, "
+            f"or join the files in their folder with: {JOIN_FILES}"
+        )
     shapes = [[dim.dim_value for dim in each.type.tensor_type.shape.dim] for each in inputs]
     mean, scale = SCALINGS[0]
     usual = InputFormat(side=CHIP_SIDE, channels="RGB", mean=mean, scale=scale)

@@ -2,8 +2,9 @@
 
 import json
 
+import onnx
 import pytest
-from onnx import helper
+from onnx import external_data_helper, helper
 
 from facespan import errors
 from testkit import datasets
@@ -61,12 +62,21 @@ def mean_colours():
     return small_model([pool, helper.make_node("Flatten", ["cells"], ["y"])], [1, 3, 112, 112])
 
 
+def with_external_data():
+    model = onnx.load(SECOND_MODEL_FILE)
+    weights = next(each for each in model.graph.initializer if each.raw_data)
+    external_data_helper.set_external_data(weights, "new.onnx.data")
+    weights.ClearField("raw_data")
+    return model.SerializeToString()
+
+
 @pytest.mark.parametrize(
     ("content", "people", "reason"),
     [
         (mean_colours, 60, "cannot tell these people apart"),
         (SECOND_MODEL_FILE.read_bytes, 10, "at least 50 people"),
         (lambda: b"<html>Sign in to download</html>", 1, "not an ONNX file"),
+        (with_external_data, 1, "onnx.save(onnx.load("),
         (lambda: small_model([helper.make_node("Relu", ["x"], ["y"])], [1, 80]), 1, "square"),
         (lambda: small_model([helper.make_node("Relu", ["x"], ["y"])], [1, 3, 8, 8]), 1, "vector"),
     ],
