@@ -1,4 +1,4 @@
-"""For docs/reference/sorting-photos.md: a heap of photos through `group` and `enroll`."""
+"""For docs/reference/sets.md: a heap of photos through `group` and `enroll`."""
 
 import csv
 import random

@@ -8,7 +8,7 @@ from testkit.live import KEY, environment
 
 
 def test_the_example_runs_as_written(sqlite_server, tmp_path):
-    page = (Path(__file__).parents[2] / "docs/reference/client.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/cli.md").read_text()
     [example] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     rendered(tmp_path / "faces")
     env = environment(url=sqlite_server.url, key=KEY)
