@@ -8,14 +8,13 @@ from facespan.decisions.screening import screen
 from facespan.errors import Conflict, Invalid
 from facespan.schemas.subjects import Merge, SampleMove, SubjectInfo
 from facespan.service.enrollment.conflicts import check_conflicts
-from facespan.service.enrollment.samples import last_sample, position_of, with_samples
+from facespan.service.enrollment.samples import check_room, last_sample, position_of, with_samples
 from facespan.service.enrollment.subjects import (
     check_metadata,
     insert_empty,
     read_info,
     require_people,
 )
-from facespan.service.intake.inputs import too_many_samples
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.service.visits.teaching import decide_again
 from facespan.store import faces, samples, subjects
@@ -110,8 +109,7 @@ def _move(
         repeats = moving.take(np.flatnonzero(result.is_repeat))
         samples.delete(change.connection, [each.row_id for each in repeats.details])
         moving = moving.take(np.flatnonzero(~result.is_repeat))
-    if (count := len(known) + len(moving)) > (limit := gallery.service.settings.max_samples):
-        raise too_many_samples(count, limit)
+    check_room(gallery, len(known) + len(moving))
     taken, first_source = {detail.id for detail in known.details}, known.next_source()
     details = [
         each._replace(id=new_id if each.id in taken else each.id, source=first_source + each.source)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from facespan.decisions.trust import bounded_by_trust
 from facespan.errors import Conflict, NotFound
 from facespan.models.chip import as_png
+from facespan.service.intake.inputs import too_many_samples
 from facespan.service.open_gallery import OpenGallery
 from facespan.store import faces, samples
 from facespan.store.samples import SampleRef, Samples
@@ -36,7 +37,10 @@ def face(gallery: OpenGallery, name: str, sample_id: str) -> bytes:
         subject = reading.subject(name)
         if file := faces.find(reading.connection, subject.id, sample_id):
             return as_png(file)
-        position_of(sample_id, reading.samples(subject))
+        if SampleRef(sample_id, name) not in samples.find(
+            reading.connection, reading.gallery, [sample_id]
+        ):
+            raise sample_not_found()
     raise NotFound(
         "This sample's face was not kept. With the gallery's setting keep_faces on, enrolling the "
         "same photo again attaches it.",
@@ -58,6 +62,12 @@ def with_samples(subject: Subject, stored: Samples, rule: BasisRule) -> Subject:
         subspace=subspace_of(stored, rule),
         has_unconfirmed=stored.has_unconfirmed,
     )
+
+
+def check_room(gallery: OpenGallery, count: int) -> None:
+    """Whether a subject may have this many samples."""
+    if count > (limit := gallery.service.settings.max_samples):
+        raise too_many_samples(count, limit)
 
 
 def position_of(sample_id: str, stored: Samples) -> int:
