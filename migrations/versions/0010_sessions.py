@@ -1,4 +1,4 @@
-"""Capture sessions, and the failures that lock a subject."""
+"""Capture sessions, the failures that lock a subject, and keys that expire."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -10,6 +10,7 @@ Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
 def upgrade() -> None:
+    op.add_column("keys", sa.Column("expires_at", sa.Double))
     op.create_table(
         "sessions",
         sa.Column("number", Id, nullable=False),
@@ -27,7 +28,7 @@ def upgrade() -> None:
         sa.Column("space", sa.Text),
         sa.Column("cause", sa.Text),
         *_spacer(),
-        sa.Column("new_name", sa.Text),
+        sa.Column("new_name", sa.LargeBinary),
         sa.Column("fingerprints", sa.LargeBinary),
         sa.Column("challenge", sa.LargeBinary),
         sa.PrimaryKeyConstraint("number", name="pk_sessions"),

@@ -1,6 +1,7 @@
 import socket
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -25,13 +26,15 @@ NEEDS = {
         *("POST /v1/compare", "POST /v1/features", "POST /v1/mappers/{mapper}/render"),
         *("POST /v1/faces", f"PUT {CAMERA}"),
     ],
+    "match|add": [f"POST {G}/sessions", f"GET {G}/sessions/{{id}}"],
+    "match|enroll": [f"GET {S}/lock"],
     "match enroll": [f"POST {G}/search"],
     "match visits": [f"POST {G}/visits/search"],
     "add": [f"POST {S}/samples", f"POST {G}/import"],
     "enroll": [
         *(f"GET {G}/subjects", f"GET {S}", f"PATCH {S}", f"DELETE {S}", f"POST {S}/merge"),
         *(f"DELETE {SAMPLE}", f"POST {SAMPLE}/move", f"GET {SAMPLE}/face", f"POST {G}/erase"),
-        *(f"POST {G}/erased", f"PATCH {G}/subjects"),
+        *(f"POST {G}/erased", f"PATCH {G}/subjects", f"DELETE {S}/lock"),
     ],
     "visits": [
         *(f"GET {G}/visits", f"GET {G}/visits/events", f"GET {G}/visits/cameras"),
@@ -49,6 +52,7 @@ NEEDS = {
         *("POST /v1/mappers", "DELETE /v1/mappers/{mapper}"),
     ],
 }
+TAKE_A_TOKEN = "GET /v1/session", "POST /v1/session/frames"
 ROUTES = {route: need for need, routes in NEEDS.items() for route in routes}
 
 
@@ -73,7 +77,7 @@ def refused(client, key, status):
 def test_the_table_has_every_route():
     paths = describe_app().openapi()["paths"]
     served = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
-    assert served - {"GET /healthz", "GET /readyz"} == set(ROUTES)
+    assert served - {"GET /healthz", "GET /readyz", *TAKE_A_TOKEN} == set(ROUTES)
 
 
 def test_no_route_takes_a_missing_wrong_or_revoked_key(client):
@@ -101,8 +105,11 @@ def test_no_route_takes_a_missing_wrong_or_revoked_key(client):
     ],
 )
 def test_a_scope_opens_its_routes_and_no_others(sqlite_client, scopes):
+    def is_met(need):
+        return all({"any", *held} & {*each.split("|")} for each in need.split())
+
     held = {*scopes.split(), *["add"] * ("enroll" in scopes)}
-    closed = {route for route, need in ROUTES.items() if not {*need.split()} <= {"any", *held}}
+    closed = {route for route, need in ROUTES.items() if not is_met(need)}
     key = sqlite_client.create_key(scopes, scopes.split()).key
     assert refused(sqlite_client, key, 403) == closed
     assert set(call(sqlite_client, "GET /v1/whoami", key).json()["scopes"]) == held
@@ -176,3 +183,20 @@ def test_events_older_than_the_retention_period_are_deleted(tmp_path):
             database.execute("UPDATE audit SET at = at - 31 * 86400 WHERE action != 'create_key'")
         wait_for(lambda: len(server.client.audit().events) == 1)
         assert server.client.audit().events[0].action == "create_key"
+
+
+def test_a_key_expires_and_so_do_the_keys_that_it_makes(client):
+    def in_seconds(seconds):
+        return datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=seconds)
+
+    ends = in_seconds(3600)
+    with Client(
+        str(client.http.base_url), client.create_key("a", ["admin"], expires_at=ends).key
+    ) as temp:
+        assert temp.whoami().expires_at == ends
+        for asked in None, in_seconds(7200):
+            assert temp.create_key("b", ["admin"], expires_at=asked).expires_at == ends
+    with pytest.raises(errors.Invalid, match="expired already"):
+        client.create_key("late", ["match"], expires_at=in_seconds(-1))
+    brief = client.create_key("brief", ["match"], expires_at=in_seconds(3)).key
+    wait_for(lambda: call(client, "GET /v1/whoami", brief).json().get("cause") == "key_expired")

@@ -23,9 +23,12 @@ from facespan.memory import UNCOUNTED_BYTES
 from facespan.service import access
 from facespan.service.context import Service
 from facespan.service.metrics import BUCKETS
+from facespan.service.sessions.browser import find_capture
 
 # Every other path needs a key, whether or not it has a route.
 OPEN_PATHS = re.compile(r"/(healthz|readyz|openapi\.json|docs|capture|(console|docs|capture)/.*)?")
+# These take a session's token and no key, and no other path takes a token.
+TOKEN_PATHS = ("/v1/session", "/v1/session/frames")
 METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}
 RETRY_SECONDS = 1
 
@@ -137,6 +140,9 @@ class AdmissionMiddleware:
 
     async def _authenticate(self, secret: str, scope: Scope) -> access.Caller:
         request_id = scope["request_id"]
+        if scope["path"] in TOKEN_PATHS:
+            capture = await run_in_threadpool(find_capture, self._service, secret, request_id)
+            return capture.gallery.caller
         return self._authenticator.recall(secret, request_id) or await run_in_threadpool(
             self._authenticator.look_up, secret, request_id
         )
@@ -157,6 +163,8 @@ def _error_response(failure: BaseException, scope: Scope, dialect: Dialect) -> R
     response = dialect.render_error(error)
     if isinstance(error, Unavailable):
         response.headers["Retry-After"] = str(RETRY_SECONDS)
+    if "retry_after" in error.extra:
+        response.headers["Retry-After"] = str(error.extra["retry_after"])
     if isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(_allowed_methods(scope))
     return response

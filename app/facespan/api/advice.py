@@ -38,6 +38,8 @@ ADVICE = {
     "not_live": "To enroll it anyway, send force=true.",
     "ends_suspension": "Enroll another photo of them first, or send force=true.",
     "visit_is_spoof": "To enroll it anyway, send force=true.",
+    "locked": "DELETE /v1/galleries/{gallery}/subjects/{subject}/lock lifts that.",
+    "slowed": "`retry_after` says for how many seconds.",
     "archive": "POST /v1/galleries/{gallery}/search searches it.",
     "visit_unnamed": "Send subject=NAME.",
 }

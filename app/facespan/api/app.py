@@ -6,9 +6,10 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi.middleware.asyncexitstack import AsyncExitStackMiddleware
 from fastapi.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from facespan.api import openapi
-from facespan.api.admission import METHODS, AdmissionMiddleware
+from facespan.api.admission import METHODS, TOKEN_PATHS, AdmissionMiddleware
 from facespan.api.bodies.limits import BodyLimits
 from facespan.api.capacity import Capacity
 from facespan.api.dialect import NATIVE
@@ -42,7 +43,7 @@ def create_app(service: Service, admin_key: str, shutdown: Shutdown) -> FastAPI:
     app.state.bodies = BodyLimits(service.settings, service.memory, shutdown.uploads)
     app.state.capacity = Capacity(service.settings, admin_key)
     # Without Starlette's exception handlers, every failure reaches the admission middleware.
-    app.middleware_stack = AdmissionMiddleware(
+    admission = AdmissionMiddleware(
         AsyncExitStackMiddleware(app.router),
         service,
         admin_key,
@@ -50,12 +51,24 @@ def create_app(service: Service, admin_key: str, shutdown: Shutdown) -> FastAPI:
         app.state.capacity,
         shutdown,
     )
-    if origins := service.settings.cors_origins.replace(",", " ").split():
-        app.middleware_stack = CORSMiddleware(
-            app.middleware_stack,
-            allow_origins=[origin.rstrip("/") for origin in origins],
-            allow_methods=sorted(METHODS),
-            allow_headers=["*"],
-            expose_headers=["ETag", "Retry-After", "X-Request-Id"],
-        )
+    origins = service.settings.cors_origins.replace(",", " ").split()
+    app.middleware_stack = _with_cors(admission, origins)
     return app
+
+
+def _with_cors(app: ASGIApp, origins: list[str]) -> ASGIApp:
+    """Any page may call a session's two routes, since only its token lets it in, and no cookie."""
+    allowing = partial(
+        CORSMiddleware,
+        app,
+        allow_methods=sorted(METHODS),
+        allow_headers=["*"],
+        expose_headers=["ETag", "Retry-After", "X-Request-Id"],
+    )
+    for_tokens = allowing(allow_origins=["*"])
+    for_keys = allowing(allow_origins=[each.rstrip("/") for each in origins]) if origins else app
+
+    async def by_path(scope: Scope, receive: Receive, send: Send) -> None:
+        await (for_tokens if scope["path"] in TOKEN_PATHS else for_keys)(scope, receive, send)
+
+    return by_path

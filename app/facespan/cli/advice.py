@@ -29,6 +29,7 @@ ADVICE = {
     "already_enrolled": (
         "Use the name that they are enrolled under, or a key that has the scope `enroll`."
     ),
+    "locked": "`facespan session unlock` lifts that.",
     "archive": "Use `facespan search`.",
     "no_folder": "If its files are gone for good, add --drop-missing.",
     "not_live": "Take a new photo or clip of the person. To enroll it anyway, add --force.",

@@ -85,7 +85,7 @@ def _code(error: errors.FacespanError) -> Code:
         return Code.UNAVAILABLE
     if isinstance(error, errors.Unauthorized | errors.Forbidden):
         return Code.KEY_REFUSED
-    if isinstance(error, errors.NotFound | errors.Conflict):
+    if isinstance(error, errors.NotFound | errors.Conflict | errors.TooManyFailures):
         return Code.NOT_FOUND_OR_CONFLICT
     return Code.BAD_INPUT
 

@@ -34,6 +34,7 @@ COMMANDS = {
     "render": ("commands.features:render", "Draw a face under each pose and light."),
     "gallery": ("commands.galleries:app", "Create, list and erase galleries."),
     "subject": ("commands.subjects:app", "List, search, change, merge and erase subjects."),
+    "session": ("commands.sessions:app", "Open a face login in a browser, or lift a lock."),
     "mapper": ("commands.mappers:app", "Train, list and erase mappers."),
     "keys": ("commands.keys:app", "Create, list and revoke keys, and see what they did."),
     "export": ("commands.transfer:export", "Back up a gallery."),

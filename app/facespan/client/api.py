@@ -1,6 +1,7 @@
 """The connection, and the calls that belong to no gallery."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Self, Unpack
 
 from facespan.client.access import find_access
@@ -108,10 +109,17 @@ class Client:
         return AppearanceReader(self._api, model).read(map(as_path, files))
 
     def create_key(
-        self, name: str, scopes: Sequence[Scope], galleries: Sequence[str] | None = None
+        self,
+        name: str,
+        scopes: Sequence[Scope],
+        galleries: Sequence[str] | None = None,
+        *,
+        expires_at: datetime | None = None,
     ) -> NewKey:
         reach = None if galleries is None else [checked(gallery) for gallery in galleries]
         request = {"name": checked(name), "scopes": scopes, "galleries": reach}
+        if expires_at:
+            request["expires_at"] = expires_at.astimezone().isoformat()
         return self._api.ask(NewKey, "POST", "/v1/keys", json=request)
 
     def whoami(self) -> Identity:

@@ -1,9 +1,9 @@
 """Keys, and the audit trail of what they did."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal, get_args
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from facespan.schemas.base import Model, Name, Strict
 
@@ -16,6 +16,8 @@ class KeyRequest(Strict):
     scopes: list[Scope] = Field(min_length=1, max_length=len(SCOPES), examples=[["match"]])
     galleries: list[Name] | None = Field(None, min_length=1, max_length=1000)
     """The only galleries that the key can reach; all of them if null."""
+    expires_at: AwareDatetime | None = Field(None, lt=datetime(3000, 1, 1, tzinfo=UTC))
+    """When it stops working. That is at the latest when the key that makes it does."""
 
 
 class KeyInfo(Model):
@@ -24,6 +26,7 @@ class KeyInfo(Model):
     scopes: list[Scope]
     galleries: list[str] | None
     created_at: datetime
+    expires_at: datetime | None = None
 
 
 class NewKey(KeyInfo):
@@ -40,6 +43,7 @@ class Identity(Model):
     """All that it may do: `admin` includes every scope, and `enroll` includes `add`."""
     galleries: list[str] | None
     """The only galleries that it can reach; all of them if null."""
+    expires_at: datetime | None = None
 
 
 class KeyList(Model):

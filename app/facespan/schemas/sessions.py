@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from facespan.schemas.base import Model, Name, Strict
+from facespan.schemas.challenge import Hint, Step
 
 Purpose = Literal["verify", "enroll"]
 SessionStatus = Literal["open", "passed", "failed", "expired"]
@@ -41,6 +42,15 @@ class SessionInfo(Model):
     expires_at: datetime
     ended_at: datetime | None
     """When it passed or failed."""
+
+
+class Prompt(Model):
+    """All that the browser learns."""
+
+    step: Step | None
+    """Where the person should look; left and right are their own. Null once the session has passed
+    or failed."""
+    hint: Hint | None
 
 
 class Lock(Model):

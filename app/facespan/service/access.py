@@ -7,6 +7,8 @@ import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+import sqlalchemy as sa
+
 from facespan.errors import Forbidden, Invalid, NotFound, Unauthorized
 from facespan.schemas.keys import (
     SCOPES,
@@ -27,6 +29,7 @@ from facespan.store.database import Database
 from facespan.store.postgres import Postgres
 
 SECONDS_PER_DAY = 24 * 60 * 60
+ADMIN = "admin"  # The id and the name of the key in the settings.
 TRIM_BATCH = 10_000  # Events deleted in one transaction.
 
 
@@ -34,6 +37,11 @@ TRIM_BATCH = 10_000  # Events deleted in one transaction.
 class Caller(Actor):
     scopes: frozenset[Scope]
     galleries: frozenset[str] | None
+    expires_at: datetime | None = None
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= datetime.now(UTC)
 
     def may(self, scope: Scope) -> bool:
         including = {"admin", "enroll"} if scope == "add" else {"admin"}
@@ -71,7 +79,7 @@ def admin_key(settings: Settings, database: Database) -> str:
     settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     file.touch(mode=0o600)
     if not file.read_text().strip():
-        file.write_text(_new_secret() + "\n")
+        file.write_text(new_secret() + "\n")
     return file.read_text().strip()
 
 
@@ -80,32 +88,49 @@ class Authenticator:
 
     def __init__(self, database: Database, admin_secret: str) -> None:
         self._database = database
-        self._admin_digest = _digest(admin_secret)
+        self._admin_digest = digest_of(admin_secret)
         self._known: dict[str, tuple[int, KeyInfo]] = {}
         """By digest, each key that was found and the database's count of writes just before."""
 
     def recall(self, secret: str, request_id: str) -> Caller | None:
         """The caller, if that needs no query. The admin key therefore works through an outage."""
-        digest = _digest(secret)
+        digest = digest_of(secret)
         if hmac.compare_digest(digest, self._admin_digest):
-            return Caller("admin", "admin", request_id, frozenset({"admin"}), None)
+            return _admin(request_id)
         writes, key = self._known.get(digest, (None, None))
-        return _holder(key, request_id) if key and writes == self._database.writes else None
+        caller = _holder(key, request_id) if key and writes == self._database.writes else None
+        return None if caller and caller.has_expired else caller
 
     def look_up(self, secret: str, request_id: str) -> Caller:
-        digest, writes = _digest(secret), self._database.writes
+        digest, writes = digest_of(secret), self._database.writes
         with self._database.read() as connection:
             key = keys.find(connection, digest)
         if key is None:
             raise Unauthorized("The key is wrong or has been revoked.", cause="key_unknown")
+        if (caller := _holder(key, request_id)).has_expired:
+            raise Unauthorized(
+                f"The key expired at {key.expires_at:%Y-%m-%d %H:%M} UTC.", cause="key_expired"
+            )
         if writes is not None:
             self._known[digest] = writes, key
-        return _holder(key, request_id)
+        return caller
 
 
-def _holder(key: KeyInfo, request_id: str) -> Caller:
+def find_caller(connection: sa.Connection, key_id: str, request_id: str | None) -> Caller | None:
+    """For work that a key began earlier. None if it has been revoked since."""
+    if key_id == ADMIN:
+        return _admin(request_id)
+    key = keys.by_id(connection, key_id)
+    return _holder(key, request_id) if key else None
+
+
+def _admin(request_id: str | None) -> Caller:
+    return Caller(ADMIN, ADMIN, request_id, frozenset({"admin"}), None)
+
+
+def _holder(key: KeyInfo, request_id: str | None) -> Caller:
     galleries = None if key.galleries is None else frozenset(key.galleries)
-    return Caller(key.id, key.name, request_id, frozenset(key.scopes), galleries)
+    return Caller(key.id, key.name, request_id, frozenset(key.scopes), galleries, key.expires_at)
 
 
 def identity(caller: Caller) -> Identity:
@@ -114,14 +139,19 @@ def identity(caller: Caller) -> Identity:
         name=caller.key_name,
         scopes=[scope for scope in SCOPES if caller.may(scope)],
         galleries=None if caller.galleries is None else sorted(caller.galleries),
+        expires_at=caller.expires_at,
     )
 
 
 def create_key(service: Service, caller: Caller, request: KeyRequest) -> NewKey:
-    secret = _new_secret()
-    key = KeyInfo(id=secrets.token_hex(6), created_at=datetime.now(UTC), **request.model_dump())
+    secret, now = new_secret(), datetime.now(UTC)
+    if request.expires_at and request.expires_at <= now:
+        raise Invalid(f"The key would have expired already, at {request.expires_at}.")
+    # A key could otherwise outlast its own expiry through one that it makes.
+    ends = min(filter(None, [request.expires_at, caller.expires_at]), default=None)
+    key = KeyInfo(id=secrets.token_hex(6), created_at=now, **dict(request) | {"expires_at": ends})
     with service.database.write() as connection:
-        keys.insert(connection, key, _digest(secret))
+        keys.insert(connection, key, digest_of(secret))
         audit.record(connection, caller, "create_key")
     return NewKey(key=secret, **key.model_dump())
 
@@ -160,10 +190,10 @@ def trim_audit(service: Service) -> None:
             deleted = audit.delete_before(connection, cutoff, TRIM_BATCH)
 
 
-def _new_secret() -> str:
-    return f"fs_{secrets.token_urlsafe(32)}"
+def new_secret(prefix: str = "fs") -> str:
+    return f"{prefix}_{secrets.token_urlsafe(32)}"
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     """A key has 256 random bits, so a slow hash would add nothing."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -6,10 +6,16 @@ from facespan.schemas.keys import KeyInfo
 from facespan.store.tables import keys
 
 _BY_DIGEST = sa.select(keys).where(keys.c.digest == sa.bindparam("digest"))
+_BY_ID = sa.select(keys).where(keys.c.id == sa.bindparam("id"))
 
 
 def find(connection: sa.Connection, digest: str) -> KeyInfo | None:
     row = connection.execute(_BY_DIGEST, {"digest": digest}).first()
+    return KeyInfo(**row._asdict()) if row else None
+
+
+def by_id(connection: sa.Connection, key_id: str) -> KeyInfo | None:
+    row = connection.execute(_BY_ID, {"id": key_id}).first()
     return KeyInfo(**row._asdict()) if row else None
 
 
@@ -19,8 +25,11 @@ def list_all(connection: sa.Connection) -> list[KeyInfo]:
 
 
 def insert(connection: sa.Connection, key: KeyInfo, digest: str) -> None:
-    row = key.model_dump() | {"digest": digest, "created_at": key.created_at.timestamp()}
-    connection.execute(sa.insert(keys), row)
+    times = {
+        "created_at": key.created_at.timestamp(),
+        "expires_at": key.expires_at and key.expires_at.timestamp(),
+    }
+    connection.execute(sa.insert(keys), key.model_dump() | times | {"digest": digest})
 
 
 def delete(connection: sa.Connection, key_id: str) -> bool:

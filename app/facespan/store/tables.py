@@ -190,6 +190,7 @@ keys = sa.Table(
     sa.Column("scopes", sa.JSON, nullable=False),
     sa.Column("galleries", sa.JSON(none_as_null=True)),
     sa.Column("created_at", Seconds, nullable=False),
+    sa.Column("expires_at", Seconds),
 )
 
 audit = sa.Table(

@@ -14,15 +14,16 @@ from facespan.errors import BadRequest, TooLarge, Unavailable
 from facespan.memory import UNCOUNTED_BYTES, MemoryBudget, Upload
 from facespan.settings import MIB, Settings
 
-BodyKind = Literal["small", "set", "training", "stream"]
+BodyKind = Literal["small", "set", "frames", "training", "stream"]
 STALL_SECONDS = 60  # A silent client would otherwise keep its slot for ever.
+MAX_FRAMES_BYTES = 16 * MIB  # From a browser that has a session's token, and no key.
 MEMORY_POLL_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
 class _Rule:
     max_bytes: int
-    setting: str
+    setting: str | None
     memory_per_byte: int
     is_per_line: bool = False
 
@@ -37,6 +38,7 @@ class BodyLimits:
             # FastAPI parses a small body by itself, and `{},` becomes an object of 72 bytes.
             "small": _Rule(small, "max_metadata_bytes", 32),
             "set": _Rule(settings.max_request_bytes, "max_request_bytes", 1),
+            "frames": _Rule(min(MAX_FRAMES_BYTES, settings.max_request_bytes), None, 1),
             "training": _Rule(settings.max_training_bytes, "max_training_bytes", 0),
             "stream": _Rule(settings.max_request_bytes, "max_request_bytes", 1, True),
         }
@@ -89,4 +91,6 @@ def _check_size(size: int, rule: _Rule) -> None:
     if size > rule.max_bytes:
         what = "A line" if rule.is_per_line else "This request"
         fact = f"{what} may have {rule.max_bytes} bytes, and it has {size} or more."
+        if rule.setting is None:
+            raise TooLarge(f"{fact} Send less.", limit=rule.max_bytes)
         raise TooLarge.over(rule.setting, rule.max_bytes, fact, "Send less")

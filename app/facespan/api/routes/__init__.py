@@ -13,6 +13,7 @@ from facespan.api.routes import (
     models,
     reference,
     search,
+    sessions,
     subjects,
     visits,
 )
@@ -21,6 +22,7 @@ ROUTERS = (
     galleries.router,
     subjects.router,
     matching.router,
+    sessions.router,
     search.router,
     evaluation.router,
     mappers.router,

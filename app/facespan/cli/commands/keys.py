@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from facespan.cli.commands.visits import parse_time
 from facespan.cli.options import AsJson
 from facespan.cli.output import note, print_json, say, table
 from facespan.client import Client
@@ -21,11 +22,15 @@ def create(
         list[str] | None,
         Option("--gallery", "-g", metavar="NAME", help="Limit it to this one. Can be repeated."),
     ] = None,
+    expires: Annotated[
+        str | None, Option(metavar="TIME", help="Its last day, or a time such as 2030-05-17T08:00.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Make a key, and print it this once."""
+    expires_at = parse_time(expires, "--expires", whole_day=True)
     with Client() as client:
-        key = client.create_key(name, scopes, galleries)
+        key = client.create_key(name, scopes, galleries, expires_at=expires_at)
     if as_json:
         print_json(key)
     else:
@@ -41,8 +46,11 @@ def list_keys(as_json: AsJson = False) -> None:
     if as_json:
         print_json(keys)
     else:
-        rows = [(k.id, k.name, k.scopes, k.galleries or "(all)", k.created_at) for k in keys]
-        table(["Id", "Name", "Scopes", "Galleries", "Created"], rows)
+        rows = [
+            (k.id, k.name, k.scopes, k.galleries or "(all)", k.created_at, k.expires_at)
+            for k in keys
+        ]
+        table(["Id", "Name", "Scopes", "Galleries", "Created", "Expires"], rows)
 
 
 @app.command()

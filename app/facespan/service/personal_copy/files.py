@@ -13,6 +13,7 @@ from facespan.schemas.subjects import SampleInfo
 from facespan.service.enrollment.subjects import read_info
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.personal_copy.page import page
+from facespan.service.sessions.backend import sessions_of
 from facespan.service.visits.listing import describe
 from facespan.store import audit, faces, samples
 from facespan.store.visits import reading as visits
@@ -28,6 +29,7 @@ VISIT_FIELDS = {
     *("id", "camera", "started_at", "ended_at"),
     *("decision", "cause", "named_by_user", "liveness"),
 }
+SESSION_FIELDS = {"purpose", "status", "cause", "created_at", "ended_at"}
 JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z
 CHUNK_BYTES = 2**18
 
@@ -44,6 +46,7 @@ def personal_copy(gallery: OpenGallery, name: str) -> Iterator[bytes]:
         info, stored = read_info(state, space, subject.id), state.samples(subject)
         moved = samples.moved_to(connection, subject.id)
         own_visits, shared_visits = visits.showing(connection, subject.id)
+        sessions = sessions_of(state, subject)
         events = audit.of_subject(connection, gallery.name, subject.id)
     own = {place: each for place, each in enumerate(info.sample_details) if not each.doubtful}
     record: Record = {
@@ -52,7 +55,7 @@ def personal_copy(gallery: OpenGallery, name: str) -> Iterator[bytes]:
         **info.model_dump(include=SUBJECT_FIELDS),
         "samples": [],
         "visits": [],
-        "sessions": [],
+        "sessions": [each.model_dump(include=SESSION_FIELDS) for each in sessions],
         "audit": [each.model_dump(include={"at", "action", "key_name"}) for each in events],
         "left_out": {"samples": len(stored) - len(own), "visits": shared_visits},
     }

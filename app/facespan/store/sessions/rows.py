@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from facespan.errors import Conflict
 from facespan.schemas.sessions import Purpose, SessionStatus
+from facespan.store.encryption.columns import next_ids, sealed
 from facespan.store.galleries import Gallery
 from facespan.store.sessions import failures
 from facespan.store.sessions.failures import Failures
@@ -32,6 +33,7 @@ class Session:
     created_at: float
     expires_at: float
     new_name: str | None
+    number: int = 0
     status: SessionStatus = "open"
     revision: int = 0
     ended_at: float | None = None
@@ -58,8 +60,9 @@ _UPDATE = sa.update(sessions).where(
 
 
 def insert(connection: sa.Connection, gallery: Gallery, session: Session, digest: str) -> None:
-    row = vars(session) | {"gallery_id": gallery.id, "digest": digest}
-    connection.execute(sa.insert(sessions), row)
+    (number,) = next_ids(connection, sessions)
+    row = vars(session) | {"number": number, "gallery_id": gallery.id, "digest": digest}
+    connection.execute(sa.insert(sessions), sealed(connection, sessions, row, number))
 
 
 def find(connection: sa.Connection, gallery: Gallery, session_id: str) -> Session | None:
@@ -96,7 +99,8 @@ def update(connection: sa.Connection, session: Session, **changes: Any) -> Sessi
     """Raises unless the session is open, and as it was when it was read."""
     changes["revision"] = session.revision + 1
     where = {"session": session.id, "seen": session.revision}
-    if not connection.execute(_UPDATE, changes | where).rowcount:
+    values = sealed(connection, sessions, changes, session.number)
+    if not connection.execute(_UPDATE, values | where).rowcount:
         raise changed_meanwhile()
     return replace(session, **{name: changes[name] for name in changes if name in _FIELDS})
 

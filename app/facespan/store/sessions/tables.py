@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from facespan.store.encryption.columns import TEXT, Secret
 from facespan.store.tables import Id, Seconds, partial_index, schema
 
 sessions = sa.Table(
@@ -22,9 +23,9 @@ sessions = sa.Table(
     sa.Column("ended_at", Seconds),
     sa.Column("space", sa.Text),  # The gallery's fingerprint at the first frame.
     sa.Column("cause", sa.Text),
-    sa.Column("new_name", sa.Text),  # Of the subject to be created. Null once it is over.
-    sa.Column("fingerprints", sa.LargeBinary),  # Of its frames, to know them if they come again.
-    sa.Column("challenge", sa.LargeBinary),  # With faces and vectors. Null once it is over.
+    sa.Column("new_name", Secret(TEXT)),  # Of the subject to be created. Null once it is over.
+    sa.Column("fingerprints", Secret()),  # Of its frames, to know them if they come again.
+    sa.Column("challenge", Secret()),  # With faces and vectors. Null once it is over.
     partial_index("ix_sessions_open", "gallery_id", "expires_at", where="status = 'open'"),
     partial_index("ix_sessions_unused", "gallery_id", "expires_at", where="fingerprints IS NULL"),
     sa.Index(None, "subject_id"),

@@ -1,0 +1,1 @@
+"""Capture sessions: a browser shows a face, and only the backend learns the result."""

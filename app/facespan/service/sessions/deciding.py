@@ -1,0 +1,98 @@
+"""End a session whose challenge is over: verify its faces, enroll them, or fail it."""
+
+import time
+from collections.abc import Sequence
+
+from facespan.challenge.state import Challenge
+from facespan.errors import Conflict, Forbidden, Invalid, TooLarge
+from facespan.schemas.matching import DecisionOptions
+from facespan.schemas.subjects import EnrollOptions
+from facespan.service.enrollment.enroll import add_faces
+from facespan.service.intake.challenge import faces_of, is_replayed
+from facespan.service.intake.inputs import InputFaces
+from facespan.service.matching.verify import match_subject
+from facespan.service.open_gallery import OpenGallery, Transaction
+from facespan.service.sessions import locks
+from facespan.service.sessions.backend import subject_of
+from facespan.store.galleries import REBUILT
+from facespan.store.sessions import rows
+from facespan.store.sessions.rows import Session
+from facespan.store.subjects import Subject
+
+
+def decide(gallery: OpenGallery, session: Session, challenge: Challenge) -> None:
+    """A refusal of the faces becomes the session's cause, since the browser must not see it."""
+    try:
+        cause = challenge.cause or _try_to_pass(gallery, session, challenge)
+    except (Conflict, Forbidden, Invalid, TooLarge) as refusal:
+        if refusal.cause == REBUILT:
+            raise
+        cause = refusal.cause or refusal.code
+    if cause:
+        fail(gallery, session, challenge, cause)
+
+
+def fail(gallery: OpenGallery, session: Session, challenge: Challenge, cause: str) -> None:
+    with gallery.write(scrub=True, subjects=False) as change:
+        _settle(change, session, challenge, cause)
+
+
+def end(change: Transaction, session: Session, cause: str | None) -> Session:
+    """It has passed unless there is a cause."""
+    status = "failed" if cause else "passed"
+    change.audit(f"session_{status}", session.subject_id)
+    return rows.update(
+        change.connection, session, status=status, cause=cause, ended_at=time.time(), **rows.EMPTIED
+    )
+
+
+def _try_to_pass(gallery: OpenGallery, session: Session, challenge: Challenge) -> str | None:
+    """Returns the cause if the session cannot pass."""
+    gallery.refuse_archive()
+    faces, enrolls = faces_of(challenge), session.purpose == "enroll"
+    with gallery.snapshot() as reading:
+        subject = subject_of(reading, session)
+        enrolled = reading.samples(subject)
+        seen = rows.other_fingerprints(reading.connection, session, subject.id) if subject else []
+    if is_replayed(gallery.space, challenge, seen, enrolled.as_set() if enrolled else None):
+        return "replayed"
+    # Enrolling's own screening is lenient, as it trusts the caller. Here a stranger picks the face.
+    if subject and (enrolled or not enrolls):
+        probe = gallery.intake().probe_of(faces)
+        if cause := match_subject(gallery, subject, probe, DecisionOptions()).cause:
+            return cause
+    name = subject.name if subject else session.new_name
+    if name is None:
+        raise rows.changed_meanwhile()
+    memory = gallery.reserving_memory(name, more_samples=len(faces))
+    with memory, gallery.write(scrub=True, subjects=enrolls) as change:
+        if _version(current := subject_of(change, session)) != _version(subject):
+            return "subject_changed"
+        if enrolls:
+            session = _enroll(gallery, change, session, name, current, faces)
+        _settle(change, session, challenge, None)
+    return None
+
+
+def _enroll(
+    gallery: OpenGallery,
+    change: Transaction,
+    session: Session,
+    name: str,
+    before: Subject | None,
+    faces: Sequence[InputFaces],
+) -> Session:
+    _, subject = add_faces(gallery, change, name, before, faces, EnrollOptions())
+    return rows.update(change.connection, session, subject_id=subject.id)
+
+
+def _settle(change: Transaction, session: Session, challenge: Challenge, cause: str | None) -> None:
+    # Without a subject, no erasure would reach the fingerprints.
+    kept = challenge.fingerprints if session.subject_id else None
+    end(change, rows.update(change.connection, session, fingerprints=kept or None), cause)
+    if session.subject_id:
+        locks.settle_attempt(change, session.subject_id, passed=cause is None)
+
+
+def _version(subject: Subject | None) -> tuple[int, int] | None:
+    return (subject.id, subject.version) if subject else None
