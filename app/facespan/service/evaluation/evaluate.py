@@ -70,7 +70,7 @@ def evaluate(gallery: OpenGallery, options: EvaluateOptions) -> Evaluation:
         mislabels=mislabels,
     )
     if draws:
-        people = _people(subjects, duplicates, trial, space)
+        people = _people(subjects, duplicates, _surely_one_person(trial, space))
         own, rates, groups = error_rates(gallery, draws, subjects, people, options)
         measured = {"at_own_rate": own, "error_rates": rates, "groups": groups}
         result = result.model_copy(update=measured)
@@ -110,26 +110,29 @@ def _participants(examined: list[Examined], sources: int) -> tuple[list[Examined
     return chosen[:probed], chosen[probed:]
 
 
+def _surely_one_person(trial: Trial | None, space: Space) -> float:
+    """The angle that most genuine pairs are within, in the trial or by the model's card."""
+    angles = [np.quantile(trial.matches, 1 - SURE_DUPLICATE) if trial else 0]
+    if space.card:
+        genuine = space.card.scores.genuine
+        angles.append(np.arccos(genuine.fidelity**2 - genuine.spread))
+    return float(max(angles))
+
+
 def _people(
     subjects: Sequence[Subject],
     duplicates: Sequence[SuspectedDuplicate],
-    trial: Trial | None,
-    space: Space,
+    farthest: float,
 ) -> NDArray[np.intp]:
     """A number for each subject, the same for one person. A mere look-alike is a stranger."""
     from scipy.sparse.csgraph import connected_components
 
-    def farthest(first: Subject, second: Subject) -> float:
-        if trial:
-            return float(np.quantile(trial.matches, 1 - SURE_DUPLICATE))
-        return space.card.scores.genuine_angle(first.subspace, second.subspace) if space.card else 0
-
     places = {each.name: place for place, each in enumerate(subjects)}
     linked = np.zeros((len(places), len(places)), np.bool_)
     for pair in duplicates:
-        if places.keys() >= set(pair.subjects):
-            first, second = (places[name] for name in pair.subjects)
-            linked[first, second] = pair.angle <= farthest(subjects[first], subjects[second])
+        first, second = pair.subjects
+        if pair.angle <= farthest and first in places and second in places:
+            linked[places[first], places[second]] = True
     return np.asarray(connected_components(linked, directed=False)[1], np.intp)
 
 
