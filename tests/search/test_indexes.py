@@ -11,6 +11,7 @@ from facespan.search.shard import Shard
 from facespan.settings import Settings
 from facespan.store import changes, galleries, tables
 from facespan.store.connecting import connect
+from facespan.store.encryption.columns import sealed
 from facespan.store.migrate import migrate
 from tests.conftest import require_module
 from tests.search.stored import Stored
@@ -63,7 +64,8 @@ def back_up(stored):
         with stored.database.write() as connection:
             connection.execute(sa.delete(tables.galleries))
             for table in filter(rows.get, kept):
-                connection.execute(sa.insert(table), rows[table])
+                again = [sealed(connection, table, row, row.get("id")) for row in rows[table]]
+                connection.execute(sa.insert(table), again)
         stored.bases = bases
 
     return restore

@@ -90,7 +90,11 @@ class Database(ABC):
         """A transaction that is durable when the block ends."""
 
     def write_alone(self) -> AbstractContextManager[sa.Connection]:
-        """A transaction that replicas take in turn, whichever keys they have."""
+        """A transaction that replicas take in turn."""
+        return self.write()
+
+    def write_at_start(self) -> AbstractContextManager[sa.Connection]:
+        """Like `write_alone`, before the database has the schema or knows this server's key."""
         return self.write()
 
     def write_between_others(self) -> AbstractContextManager[sa.Connection]:

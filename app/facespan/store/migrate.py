@@ -22,7 +22,7 @@ def migrate(database: Database) -> None:
     folder = in_wheel if in_wheel.is_dir() else in_checkout
     config = Config()
     config.set_main_option("script_location", str(folder).replace("%", "%%"))
-    with database.write_alone() as connection:
+    with database.write_at_start() as connection:
         present = set(sa.inspect(connection).get_table_names())
         _check_ownership(present)
         if encryption_keys.name in present:

@@ -59,12 +59,18 @@ class Postgres(Database):
             keys_in_use.check_writable(connection)
             yield connection
 
-    def write_alone(self) -> AbstractContextManager[sa.Connection]:
+    @contextmanager
+    def write_alone(self) -> Iterator[sa.Connection]:
+        with self.write() as connection:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+            yield connection
+
+    def write_at_start(self) -> AbstractContextManager[sa.Connection]:
         return self._locked(f"pg_advisory_xact_lock({MIGRATION_LOCK})")
 
     def write_between_others(self) -> AbstractContextManager[sa.Connection]:
         return self._locked(
-            f"pg_advisory_xact_lock({MIGRATION_LOCK}), pg_advisory_xact_lock({WRITE_LOCK})"
+            f"pg_advisory_xact_lock({WRITE_LOCK}), pg_advisory_xact_lock({MIGRATION_LOCK})"
         )
 
     @contextmanager
