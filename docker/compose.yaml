@@ -52,6 +52,8 @@ services:
       - {path: .env, required: false}
     environment:
       FACESPAN_ADMIN_KEY: ${FACESPAN_ADMIN_KEY:?set it in docker/.env}
+      # A new deployment makes this with the other secrets. An older one starts without it.
+      FACESPAN_ENCRYPTION_KEY: ${FACESPAN_ENCRYPTION_KEY:-}
       FACESPAN_DATABASE_URL: postgresql://facespan@postgres/facespan
       PGPASSWORD: *password  # Not in the URL, where some characters would need escaping.
       FACESPAN_MODELS: /models

@@ -19,7 +19,7 @@ from facespan.api.protocol import HttpProtocol
 from facespan.api.shutdown import EXIT_SECONDS, LAST_ANSWER_SECONDS, Shutdown
 from facespan.errors import Conflict
 from facespan.memory import limit_allocator_caches
-from facespan.service import access, galleries
+from facespan.service import access, encryption, galleries
 from facespan.service.context import open_service
 from facespan.service.enrollment.retention import enforcing_retention
 from facespan.service.models.remapping import remap_galleries
@@ -37,6 +37,7 @@ def serve(settings: Settings, host: str, port: int, ready: Callable[[str, str], 
     with ExitStack() as stack:
         service = stack.enter_context(open_service(settings))
         admin_key = access.admin_key(settings, service.database)
+        encryption.warn_if_unconverted(service)
         remap_galleries(service)
         galleries.ensure_default(service)
         stack.enter_context(enforcing_retention(service))

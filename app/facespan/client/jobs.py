@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from facespan.schemas.encryption import EncryptionInfo
 from facespan.schemas.mappers import MapperInfo
 from facespan.schemas.rebuilds import RebuildInfo
 
-Info = TypeVar("Info", MapperInfo, RebuildInfo)
+Info = TypeVar("Info", EncryptionInfo, MapperInfo, RebuildInfo)
 OnProgress = Callable[[float], object]
 
 POLL_SECONDS = 0.25  # Often enough for a progress bar.
