@@ -37,6 +37,7 @@ COMMANDS = {
     "session": ("commands.sessions:app", "Open a face login in a browser, or lift a lock."),
     "mapper": ("commands.mappers:app", "Train, list and erase mappers."),
     "keys": ("commands.keys:app", "Create, list and revoke keys, and see what they did."),
+    "encrypt": ("commands.encrypt:encrypt", "Encrypt what is stored, or rotate the key."),
     "export": ("commands.transfer:export", "Back up a gallery."),
     "import": ("commands.transfer:import_", "Restore a backup, or pull from CompreFace."),
     "models": ("commands.models:app", "List, add and download face models."),

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Self, Unpack
 
 from facespan.client.access import find_access
+from facespan.client.encryption import Encryption
 from facespan.client.faces import find_faces
 from facespan.client.files import as_path
 from facespan.client.gallery import Gallery
@@ -55,6 +56,9 @@ class Client:
 
     def rebuild(self, gallery: str = "default") -> Rebuild:
         return Rebuild(self._api, gallery)
+
+    def encryption(self) -> Encryption:
+        return Encryption(self._api)
 
     def mapper(self, name: str = BUILT_IN) -> Mapper:
         return Mapper(self._api, name)

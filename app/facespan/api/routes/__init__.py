@@ -4,6 +4,7 @@ from facespan.api import compreface
 from facespan.api.routes import (
     cameras,
     console,
+    encryption,
     evaluation,
     galleries,
     health,
@@ -30,6 +31,7 @@ ROUTERS = (
     visits.router,
     cameras.router,
     keys.router,
+    encryption.router,
     health.router,
     health.public,
     *compreface.ROUTERS,
