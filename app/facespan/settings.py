@@ -12,7 +12,7 @@ from facespan.data_folder import ADMIN_KEY_FILE, URL_FILE, default_folder
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -42,7 +42,7 @@ class Settings(BaseSettings, Limits):
     device: Literal["cpu", "cuda"] = "cpu"
     admin_key: SecretStr | None = None
     encryption_key: SecretStr | None = None
-    workers: PositiveInt = Field(default_factory=_usable_cores)
+    workers: PositiveInt = Field(default_factory=usable_cores)
     max_queue: PositiveInt = 64
     memory_bytes: PositiveInt = 1100 * MIB
     index_memory_bytes: PositiveInt = 4 * GIB

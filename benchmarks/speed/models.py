@@ -15,6 +15,7 @@ from benchmarks.speed.timing import Call, in_turns, latency, median, once
 from facespan.client import Client
 from facespan.models import graphs, sface
 from facespan.models.cards import DEFAULT_MODEL, default_card
+from facespan.models.embedder import Run
 from facespan.models.runtime import CPU, Network
 from testkit import datasets
 from testkit.added_model import add_second_model
@@ -61,7 +62,7 @@ def faces(server: Server, folder: Path) -> Iterator[Race]:
     yield Race("`facespan models list`", median(lambda _: facespan("models", "list")))
 
 
-def print_rebuilds(server: Server, networks: dict[str, Network]) -> None:
+def print_rebuilds(server: Server, networks: dict[str, Run]) -> None:
     """The network's own rate is that of one thread on each core, with nothing else to do."""
     heading(
         "rebuild",
@@ -91,7 +92,7 @@ def print_rebuilds(server: Server, networks: dict[str, Network]) -> None:
             )
 
 
-def alone(network: Network, runs: int = 600) -> tuple[float, float]:
+def alone(network: Run, runs: int = 600) -> tuple[float, float]:
     """Seconds and CPU seconds for each face."""
     cpu = time.process_time()
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -7,9 +7,10 @@ landmarks that do not depend on the face's size or tilt in the picture.
 
 import cmath
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from facespan.detection import geometry, scores
@@ -56,13 +57,20 @@ class Detector:
         rotations: Iterable[int],
         known: list[FaceBox],
         region: Box | None = None,
+        upright: Callable[[], list[FaceBox]] | None = None,
     ) -> list[FaceBox]:
-        """New faces at one level. The largest face so far decides which rotation is searched."""
+        """New faces at one level. The largest face so far decides which rotation is searched.
+
+        `upright` gives the proposals without a rotation, if the caller has started on them.
+        """
         new: list[FaceBox] = []
         for quarter_turns in rotations:
             largest = max(known + new, key=lambda face: face.size, default=None)
             if largest is None or largest.quarter_turns == quarter_turns:
-                proposed = self.propose(picture, scale, quarter_turns, region)
+                if upright and not quarter_turns:
+                    proposed = upright()
+                else:
+                    proposed = self.propose(picture, scale, quarter_turns, region)
                 # A face found at its own rotation replaces the same face found sideways.
                 new = distinct(self.confirm(picture, proposed, known)[0] + new)
         return new
@@ -128,10 +136,9 @@ class Detector:
                 estimates.append(estimate)
             if estimates[-1].tilt_from(previous.roll) < TILT_TOLERANCE:
                 break
-        estimates = estimates[-2:]
-        weights = [each.weight for each in estimates]
-        landmarks = np.average([each.landmarks for each in estimates], axis=0, weights=weights)
-        return replace(face, landmarks=landmarks)
+        first, second = estimates[-2:][0], estimates[-1]
+        share = second.weight / (first.weight + second.weight)
+        return replace(face, landmarks=(1 - share) * first.landmarks + share * second.landmarks)
 
     def redetect(
         self, picture: Picture, face: FaceBox, *, mirrored: bool = False
@@ -149,7 +156,8 @@ class Detector:
         pixels = geometry.warp(picture.pixels, picture.scale, to_crop, CROP_SIDE)
         pixels = brighten(pixels, middle(pixels))
         if mirrored:
-            found = [each.mirrored(CROP_SIDE) for each in self.network.detect(pixels[:, ::-1])]
+            flipped = np.asarray(cv2.flip(pixels, 1), np.uint8)
+            found = [each.mirrored(CROP_SIDE) for each in self.network.detect(flipped)]
         else:
             found = self.network.detect(pixels)
         to_picture = geometry.invert(to_crop)

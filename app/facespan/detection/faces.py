@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import cv2
 import numpy as np
 
+from facespan import workers
 from facespan.detection import distortions, geometry, proposals
 from facespan.detection.boxes import Box, FaceBox, distinct
 from facespan.detection.detector import ALL_ROTATIONS, Detector
@@ -83,11 +85,18 @@ class FaceFinder:
         With `min_side`, also the smaller faces that show when the picture is reduced to that size.
         """
         found: list[FaceBox] = []
-        for level, scale in enumerate(proposals.pyramid(picture.size)):
+        scales = proposals.pyramid(picture.size)
+        # With `min_side` the second level is sure to be searched, so an idle core can begin on it.
+        second = None
+        if min_side > proposals.SIDES[0] and len(scales) > 1:
+            second = workers.start(partial(self.detector.propose, picture, scales[1], 0, None))
+        for level, scale in enumerate(scales):
             rotations: Sequence[int] = ALL_ROTATIONS
             if level >= len(proposals.SIDES):  # These are too large to search four times.
                 picture, rotations = picture.with_detail(1), ALL_ROTATIONS[: 4 if found else 1]
-            found = distinct(found + self.detector.search(picture, scale, rotations, found))
+            upright = second if level == 1 else None
+            new = self.detector.search(picture, scale, rotations, found, upright=upright)
+            found = distinct(found + new)
             is_enough = any(face.size * scale >= SUFFICIENT_SIZE for face in found)
             if is_enough and round(scale * max(picture.size)) >= min_side:
                 break

@@ -13,6 +13,7 @@ Transform = NDArray[np.float64]
 
 # Bilinear sampling aliases when it shrinks by more than this.
 SHARP_SHRINK = 1.5
+_AS_COMPLEX = np.array([1, 1j])
 
 
 def similarity(factor: complex, source: Points, target: Points) -> Transform:
@@ -23,8 +24,8 @@ def similarity(factor: complex, source: Points, target: Points) -> Transform:
 
 def fit(source: Points, target: Points) -> Transform:
     """The least-squares similarity between two (n, 2) sets of points (Umeyama 1991)."""
-    centres = source.mean(axis=0), target.mean(axis=0)
-    start, end = (source - centres[0]) @ [1, 1j], (target - centres[1]) @ [1, 1j]
+    centres = source.sum(axis=0) / len(source), target.sum(axis=0) / len(target)
+    start, end = (source - centres[0]) @ _AS_COMPLEX, (target - centres[1]) @ _AS_COMPLEX
     return similarity(complex(np.vdot(start, end) / np.vdot(start, start)), *centres)
 
 

@@ -3,6 +3,7 @@
 import math
 from functools import cache
 
+import cv2
 import numpy as np
 
 from facespan.detection import scores
@@ -33,15 +34,18 @@ class YuNet:
         height, width = pixels.shape[:2]
         padded = height + -height % STRIDES[-1], width + -width % STRIDES[-1]
         blob = np.zeros((1, 3, *padded), np.float32)
-        blob[0, ::-1, :height, :width] = pixels.transpose(2, 0, 1)  # it takes BGR
+        for plane, channel in zip(blob[0, ::-1], cv2.split(pixels), strict=True):  # It takes BGR.
+            plane[:height, :width] = channel
         rows = self._network.get()(blob)[0]
-        firing = np.flatnonzero(rows[:, 0] * rows[:, 1] >= scores.MIN_PROPOSAL**2)
+        # The geometric mean of two sigmoids, each as (1 + tanh(x / 2)) / 2, which cannot overflow.
+        confidences = np.sqrt((1 + np.tanh(rows[:, 0] / 2)) * (1 + np.tanh(rows[:, 1] / 2))) / 2
+        (firing,) = (confidences >= scores.MIN_PROPOSAL).nonzero()
         if not len(firing):
             return []
-        rows, cells = rows[firing].astype(np.float64), _cells(*padded)[firing, None]
-        pairs = rows[:, 2:].reshape(-1, 7, 2)
+        pairs = rows[firing, 2:].astype(np.float64).reshape(-1, 7, 2)
+        cells = _cells(*padded)[firing, None]
         pairs[:, 1] = np.exp(pairs[:, 1]) - cells[:, 0, :2]
-        return _merge(np.sqrt(rows[:, 0] * rows[:, 1]), (pairs + cells[..., :2]) * cells[..., 2:])
+        return _merge(confidences[firing], (pairs + cells[..., :2]) * cells[..., 2:])
 
 
 def _rebuilt(model_file: bytes) -> Network:

@@ -41,4 +41,5 @@ def middle(pixels: Pixels) -> Pixels:
 
 def _quantiles(pixels: Pixels, *shares: float) -> list[float]:
     counts = cv2.calcHist([pixels.reshape(len(pixels), -1)], [0], None, [256], [0, 256]).cumsum()
-    return list((counts.searchsorted(np.multiply(shares, counts[-1])) + 0.5) / 256)
+    total = float(counts[-1])
+    return [(int(counts.searchsorted(share * total)) + 0.5) / 256 for share in shares]

@@ -20,6 +20,7 @@ from facespan.media.picture import Picture, Size
 from facespan.media.streams import FrameReader, timed_packets
 from facespan.memory import MemoryBudget
 from facespan.settings import MIB, Limits
+from facespan.workers import limit_threads
 
 # These demuxers open further files or URLs. They could not, since no protocol is allowed, but they
 # are not even tried. Devices, RTSP and image sequences are known by a flag.
@@ -71,7 +72,7 @@ class Video:
             self.has_frame_rate = stream.codec_context.name != "mjpeg" or bool(container.duration)
             """False for a bare series of JPEGs, whose times are a guess."""
             self._largest = max(self._pixels, FULL_HD)
-            self._threads = MAX_THREADS if self._pixels <= 4 * FULL_HD else 1
+            self._threads = limit_threads(MAX_THREADS) if self._pixels <= 4 * FULL_HD else 1
             self.memory = _memory(stream, self._largest, self._threads)
             """The most bytes that decoding and converting its frames takes."""
         self.duration = float(np.diff(self.times).clip(max=MAX_FRAME_SECONDS).sum())

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -116,11 +117,26 @@ def _is_per_channel(slopes: onnx.TensorProto) -> bool:
 def yunet(model_file: bytes, strides: Sequence[int]) -> Network:
     """YuNet for any size of image, giving one row for each cell of each stride's grid.
 
-    A row holds two scores, the box's centre and log size, and five landmarks.
+    A row holds the log-odds of two scores, the box's centre and log size, and five landmarks. The
+    file has a head of two convolutions for each of these four, and they are joined into one.
     """
     source = onnx.load_from_string(model_file).graph
-    graph = Graph(source.node, source.initializer)
-    heads = ("cls", "obj", "bbox", "kps")
-    grids = [graph.add("Concat", *(f"{head}_{s}" for head in heads), axis=2) for s in strides]
+    stored = stored_arrays(source)
+    body = list(takewhile(lambda node: "multi_level_cls" not in str(node.input), source.node))
+    graph = Graph(body, source.initializer)
+
+    def joined(level: int, name: str) -> Array:
+        heads = ("cls", "obj", "bbox", "kps")
+        return np.concatenate([stored[f"bbox_head.multi_level_{h}.{level}.{name}"] for h in heads])
+
+    grids = []
+    for level in range(len(strides)):
+        first = f"bbox_head.multi_level_cls.{level}.conv1.weight"
+        value = next(node.input[0] for node in source.node if first in node.input)
+        value = graph.add("Conv", value, joined(level, "conv1.weight"), joined(level, "conv1.bias"))
+        kernel, bias = joined(level, "conv2.weight"), joined(level, "conv2.bias")
+        value = graph.add("Conv", value, kernel, bias, group=len(bias), pads=[1] * 4)
+        value = graph.add("Transpose", value, perm=[0, 2, 3, 1])
+        grids.append(graph.add("Reshape", value, np.array([1, -1, len(bias)], np.int64)))
     graph.add("Concat", *grids, axis=1)
     return graph.network([1, 3, "height", "width"])

@@ -5,11 +5,15 @@ The file has block-quantised weights, and a batch normalisation and a PReLU afte
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 
 import numpy as np
 import onnx
 from onnx import helper
 
+from facespan import workers
+from facespan.models.chip import CHIP_SIDE
 from facespan.models.graphs import Graph, Stored, stored_arrays
 from facespan.models.runtime import Array, Device, Network
 
@@ -17,6 +21,9 @@ from facespan.models.runtime import Array, Device, Network
 # vector by about 0.05 radians, a tenth of what lies between two good photos of one person.
 WIDE_CHANNELS = 512
 MAX_INT8 = 127
+# The narrow layers make one row for each 8 of a chip, from the rows that are up to 15 away. So two
+# cores can each take a part of the chip, and drop the rows of their results that lie near the cut.
+UPPER_ROWS, LOWER_ROWS = 72, 64
 
 AddProduct = Callable[[Graph, str, Array, Array], str]
 
@@ -35,8 +42,27 @@ class Layer:
         return bool(self.kernel.shape[1] >= WIDE_CHANNELS)
 
 
-def load(model_file: bytes, device: Device) -> Network:
+@dataclass(frozen=True)
+class SFace:
     """It takes values in -1..1, where the file takes 0..255."""
+
+    narrow: dict[int, Network]
+    """The first layers, by their input's rows. With a fixed size, the runtime fuses more steps."""
+    wide: Network
+
+    def __call__(self, chips: Array) -> Array:
+        """The same result whether or not a second core helps.
+
+        The runtime's own threads gain nothing here, since they meet after each small layer.
+        """
+        if not (UPPER_ROWS in self.narrow and workers.idle_cores()):
+            return self.wide(self.narrow[CHIP_SIDE](chips))
+        lower = workers.start(partial(self.narrow[LOWER_ROWS], chips[:, :, -LOWER_ROWS:]))
+        upper = self.narrow[UPPER_ROWS](chips[:, :, :UPPER_ROWS])
+        return self.wide(np.concatenate([upper[:, :, :-1], lower()[:, :, 2:]], axis=2))
+
+
+def load(model_file: bytes, device: Device) -> SFace:
     # 8-bit layers choose one scale for a whole batch, so a face would depend on its neighbours.
     add_product = _add_product_in_8_bits if device.batch_size == 1 else _add_product
     source = onnx.load_from_string(model_file).graph
@@ -47,10 +73,9 @@ def load(model_file: bytes, device: Device) -> Network:
         if node.op_type == "BatchNormalization"
     }
     layers, carried = _layers(source, stored, norms)
+    narrow = list(takewhile(lambda layer: not layer.is_wide, layers))[:-1]
     graph = Graph()
-    value = graph.INPUT
-    for layer in layers:
-        value = _add_layer(graph, value, layer, add_product)
+    value = _add_layers(graph, layers[len(narrow) :], add_product)
 
     weights = _dequantised("pre_fc1_weight", stored)
     cells = weights.shape[1] // len(carried)
@@ -59,7 +84,17 @@ def load(model_file: bytes, device: Device) -> Network:
     weights *= np.repeat(gain_in * carried, cells)
     weights *= gain_out[:, None]
     add_product(graph, graph.add("Flatten", value), weights, bias * gain_out + shift_out)
-    return graph.network([1 if device.batch_size == 1 else "batch", 3, 112, 112], device)
+    batch: int | str = 1 if device.batch_size == 1 else "batch"
+
+    def narrow_network(rows: int) -> Network:
+        _add_layers(first := Graph(), narrow, add_product)
+        return first.network([batch, 3, rows, CHIP_SIDE], device)
+
+    heights = (CHIP_SIDE, UPPER_ROWS, LOWER_ROWS) if batch == 1 else (CHIP_SIDE,)
+    return SFace(
+        {rows: narrow_network(rows) for rows in heights},
+        graph.network([batch, WIDE_CHANNELS, CHIP_SIDE // 8, CHIP_SIDE // 8], device),
+    )
 
 
 def _layers(
@@ -94,14 +129,22 @@ def _balance(before: Layer, wide: Layer) -> None:
     before.shift *= share.ravel()
 
 
+def _add_layers(graph: Graph, layers: list[Layer], add_product: AddProduct) -> str:
+    value = graph.INPUT
+    for layer in layers:
+        value = _add_layer(graph, value, layer, add_product)
+    return value
+
+
 def _add_layer(graph: Graph, value: str, layer: Layer, add_product: AddProduct) -> str:
     if layer.is_wide:
         value = graph.add("Transpose", value, perm=[0, 2, 3, 1])
         value = add_product(graph, value, layer.kernel[:, :, 0, 0], layer.shift)
-        value = graph.add("Transpose", value, perm=[0, 3, 1, 2])
-    else:
-        geometry = {each.name: helper.get_attribute_value(each) for each in layer.geometry}
-        value = graph.add("Conv", value, layer.kernel, layer.shift, **geometry)
+        value = graph.add("Add", graph.add("Relu", value), graph.add("Mul", value, layer.leak))
+        return graph.add("Transpose", value, perm=[0, 3, 1, 2])
+    geometry = {each.name: helper.get_attribute_value(each) for each in layer.geometry}
+    value = graph.add("Conv", value, layer.kernel, layer.shift, **geometry)
+    # As a convolution, the product stays in the runtime's blocked memory layout.
     leaked = graph.add("Conv", value, layer.leak[:, None, None, None], group=len(layer.leak))
     return graph.add("Add", graph.add("Relu", value), leaked)
 

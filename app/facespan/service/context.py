@@ -17,7 +17,6 @@ from facespan.search.indexes import Indexes
 from facespan.search.visits import VisitIndexes
 from facespan.service.jobs import Jobs
 from facespan.service.matching.thresholds import Thresholds
-from facespan.service.workers import Workers
 from facespan.settings import Settings
 from facespan.spaces.catalog import Spaces
 from facespan.store import galleries
@@ -25,6 +24,7 @@ from facespan.store.connecting import connect
 from facespan.store.database import Database
 from facespan.store.galleries import Gallery
 from facespan.store.migrate import migrate
+from facespan.workers import Workers
 
 Value = TypeVar("Value")
 

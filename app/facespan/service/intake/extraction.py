@@ -2,9 +2,10 @@
 
 import math
 import threading
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from itertools import islice, tee
 from typing import TYPE_CHECKING
 
 from facespan.decisions.screening import tracking_cosine
@@ -32,6 +33,7 @@ from facespan.service.metrics import stage
 from facespan.spaces.embedding import EmbeddingEncoder
 from facespan.spaces.space import Encoder, Space
 from facespan.subspace.basis import UNKNOWN_QUALITY
+from facespan.workers import idle_cores
 
 if TYPE_CHECKING:
     from facespan.media.video import Video
@@ -62,6 +64,8 @@ class Extractor:
         self._service, self._everyone, self._search_side = service, everyone, search_side
         self._decoder = Decoder(service.settings, service.memory)
         self._finder = service.spaces.finder if space.settings.crop == "detect" else None
+        encoder = space.encoder
+        self._clip_encoder = encoder.for_clip() if isinstance(encoder, EmbeddingEncoder) else None
         self._faces = 0
         self._lock = threading.Lock()
 
@@ -80,23 +84,18 @@ class Extractor:
             name = upload.name[-MAX_FILE_NAME:] if upload.name else None
             return self._read(upload, Sample(index, sources[index], name))
 
-        found = self._service.workers.map(read, range(len(inputs.uploads)))
-        whole = {item for item in found if self._everyone or item.is_clip}
-        if (count := sum(item.found for item in whole)) > self._service.settings.max_samples:
-            raise too_many_samples(count, self._service.settings.max_samples)
-        wanted = (each for item in found for each in item.samples[: None if item in whole else 1])
-        return self.encode(found, wanted)
+        # Faces are encoded while later files are read, so the cores run out of work together.
+        with closing(self._service.workers.stream(read, range(len(inputs.uploads)))) as reading:
+            found, arriving = tee(reading)
+            return self.encode(found, self._wanted(arriving))
 
-    def encode(self, inputs: Sequence[InputFaces], wanted: Iterable[Sample]) -> list[InputFaces]:
+    def encode(self, inputs: Iterable[InputFaces], wanted: Iterable[Sample]) -> list[InputFaces]:
         """The inputs, with a vector for each of the wanted faces that is not blank."""
-        if not (waiting := [sample for sample in wanted if sample.vector is None]):
-            return list(inputs)
-        size = self._encoder.batch_size
-        batches = (waiting[start : start + size] for start in range(0, len(waiting), size))
-        encoded = (
-            each for batch in self._service.workers.map(self._encode, batches) for each in batch
-        )
-        new = dict(zip(waiting, encoded, strict=True))
+        waiting = (sample for sample in wanted if sample.vector is None)
+        batches = ([first, *islice(waiting, self._encoder.batch_size - 1)] for first in waiting)
+        new: dict[Sample, Sample] = {}
+        for encoded in self._service.workers.map(self._encode, batches):
+            new |= encoded
         return [
             replace(
                 item,
@@ -105,6 +104,14 @@ class Extractor:
             )
             for item in inputs
         ]
+
+    def _wanted(self, inputs: Iterable[InputFaces]) -> Iterator[Sample]:
+        count, limit = 0, self._service.settings.max_samples
+        for item in inputs:
+            is_whole = self._everyone or item.is_clip
+            if (count := count + is_whole * item.found) > limit:
+                raise too_many_samples(count, limit)
+            yield from item.samples[: None if is_whole else 1]
 
     @property
     def _encoder(self) -> Encoder:
@@ -141,9 +148,10 @@ class Extractor:
                 return item.rejected("no_face", "There is no face at the given place.")
             where = " in the given box" if upload.chosen else ""
             return item.rejected("no_face", f"No face was found{where}.")
-        if encoder.batch_size == 1 and item.samples[0].vector is None:
-            # Waiting for the other photos would gain nothing.
-            return replace(item, samples=[*self._encode(item.samples[:1]), *item.samples[1:]])
+        first, *rest = item.samples
+        if encoder.batch_size == 1 and not rest and first.vector is None and idle_cores():
+            # No other task is waiting, so a turn in the queue would only cost time.
+            return replace(item, samples=[self._encode([first])[first]])
         return item
 
     def _find(self, upload: Upload, origin: Sample) -> tuple[Found, str | None]:
@@ -178,11 +186,10 @@ class Extractor:
             frames = clips.evenly_spaced_frames(video)
             each = (self._whole(frame, replace(origin, time=time)) for time, frame in frames)
             return [sample for samples in each for sample in samples], []
-        identity = encoder = None
-        if self.space.statistics and isinstance(self._encoder, EmbeddingEncoder):
-            encoder = self._encoder.for_clip()
+        identity = None
+        if self.space.statistics and self._clip_encoder:
             cosine = tracking_cosine(self.space.statistics, self.space.dimension)
-            identity = IdentityCheck(encoder.direction, cosine)
+            identity = IdentityCheck(self._clip_encoder.direction, cosine)
         tracks = clips.track_faces(video, self._finder, identity, everyone=self._everyone)
         if self._everyone:
             faces = [face for track in tracks for face in track.faces]
@@ -192,10 +199,7 @@ class Extractor:
         passed_over = [
             max(t.faces, key=lambda face: face.score) for t in tracks if t.id not in shown
         ]
-        samples = [
-            _sample(origin, face).encoded(encoder.finish(face) if encoder else None)
-            for face in faces + passed_over
-        ]
+        samples = [_sample(origin, face) for face in faces + passed_over]
         return samples[: len(faces)], samples[len(faces) :]
 
     def _whole(self, picture: Picture, origin: Sample) -> list[Sample]:
@@ -206,10 +210,16 @@ class Extractor:
             [replace(origin, chip=crops.whole_chip(picture)).encoded(encoding)] if encoding else []
         )
 
-    def _encode(self, samples: Sequence[Sample]) -> list[Sample]:
+    def _encode(self, samples: Sequence[Sample]) -> dict[Sample, Sample]:
+        faces = [each.face for each in samples if each.face]
         with stage("encode"):
-            encodings = self._encoder.encode([each.face for each in samples if each.face])
-        return [each.encoded(new) for each, new in zip(samples, encodings, strict=True)]
+            begun = self._clip_encoder
+            encodings = {face: begun.finish(face) for face in faces if begun and face.track}
+            rest = [face for face in faces if encodings.get(face) is None]
+            encodings |= zip(rest, self._encoder.encode(rest), strict=True)
+        return {
+            each: each.encoded(encodings[face]) for each, face in zip(samples, faces, strict=True)
+        }
 
     def _count(self, faces: int) -> None:
         """Stop a request full of crowds before its faces fill the memory."""

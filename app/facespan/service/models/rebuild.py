@@ -23,11 +23,11 @@ from facespan.service.jobs import Lease
 from facespan.service.models.remapping import adopt
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.visits.samples import encode_visits_again
-from facespan.service.workers import Workers
 from facespan.spaces.space import Space, Vector
 from facespan.store import faces, galleries, jobs, rebuilds, samples, subjects
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
+from facespan.workers import Workers
 
 Result = TypeVar("Result")
 
