@@ -138,6 +138,20 @@ def test_a_replica_that_lacks_the_new_key_fails_clearly(tmp_path, postgres, old)
         ]
 
 
+def test_plain_values_are_accepted_only_by_readers_from_before_the_conversion(tmp_path, postgres):
+    url = postgres.new_database()
+    with replica(tmp_path, url) as service:
+        add(service, "ada", person(1))
+    with replica(tmp_path, url, NEW) as service:
+        with opened(service).snapshot() as earlier:
+            assert not convert(service).plain_text
+            assert earlier.subject("ada").samples == 4
+        with service.database.write() as connection:
+            connection.execute(sa.text("UPDATE subjects SET metadata = '{}'"))
+        with pytest.raises(errors.FacespanError, match="damaged"):
+            stored(service, "ada")
+
+
 def test_replicas_change_their_key_one_at_a_time(tmp_path, postgres):
     url = postgres.new_database()
     with replica(tmp_path, url, OLD, NEW) as second, replica(tmp_path, url, NEW, OLD) as first:

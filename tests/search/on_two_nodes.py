@@ -21,6 +21,7 @@ from facespan.errors import IndexUnavailable
 from testkit.added_model import copy_of_models
 from testkit.datasets import lfw_sets
 from testkit.embeddings import SECOND_MODEL, SECOND_MODEL_FILE
+from testkit.keys import new_key
 from testkit.live import START_SECONDS, Server, new_gallery
 from testkit.vectors import DIMENSION, angles, lines, person
 from tests.search.ray_nodes import RayNodes, attempts_to_leave, kill, shards_on
@@ -39,6 +40,7 @@ def site(tmp_path_factory, postgres):
     with RayNodes() as nodes, ExitStack() as stack:
         head, other = nodes.add(), nodes.add()
         settings = {"database_url": postgres.new_database(), "index_memory_bytes": 2**28}
+        settings["encryption_key"] = new_key()
         settings["models"] = copy_of_models(tmp_path_factory.mktemp("models"))
         servers = []
         for address in None, nodes.address, nodes.address:

@@ -36,11 +36,9 @@ class ShardActor(Shard):
         settings = Settings(database_url=database_url, index_memory_bytes=budget)
         super().__init__(connect(settings), settings, part)
 
-    def nearest_with_keys(
-        self, keys: SecretStr | None, accepts_plain: bool, *search: Any
-    ) -> Answer:
+    def nearest_with_keys(self, keys: SecretStr | None, has_plain: bool, *search: Any) -> Answer:
         """A shard outlives the replicas and their keys, so each search brings them along."""
-        self._database.keyring.adopt(keys, accepts_plain)
+        self._database.keyring.adopt(keys, has_plain)
         return self.nearest(*search)
 
 
@@ -58,7 +56,7 @@ class Cluster:
         self._actors = self._find_or_start()
 
     def nearest(self, gallery: Gallery, probe: Basis, top_k: int) -> Answer:
-        keys = self._settings.encryption_key, self._keyring.accepts_plain
+        keys = self._settings.encryption_key, self._keyring.has_plain
         answers: list[Answer] = self._call_all("nearest_with_keys", *keys, gallery, probe, top_k)
         return Answer(
             best((hit for answer in answers for hit in answer.hits), top_k),

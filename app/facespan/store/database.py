@@ -62,7 +62,7 @@ class Database(ABC):
     def read(self) -> Iterator[sa.Connection]:
         """A connection on which each statement sees all that was committed before it."""
         try:
-            with self.engine.connect() as connection:
+            with self.keyring.reading(), self.engine.connect() as connection:
                 yield connection
         except OUTAGES as error:
             raise _outage(getattr(error, "orig", error)) from error

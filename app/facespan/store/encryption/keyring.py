@@ -7,6 +7,8 @@ place (table, column and primary key) is the associated data, so it decrypts now
 import base64
 import hmac
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -30,13 +32,25 @@ class Keyring:
         """What a value starts with if it is under the first key."""
         self.ids = [_key_id(header) for header in self._ciphers]
         self.writes_with = _key_id(self.header)
-        self.accepts_plain = True
+        self.has_plain = True
         """False once the database is known to hold none. A plain value is then a forgery."""
+        self._earlier_readers: set[object] = set()
 
-    def adopt(self, setting: SecretStr | None, accepts_plain: bool) -> None:
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Whoever began before a conversion ended may still see plain values."""
+        reader = object()
+        if self.has_plain:
+            self._earlier_readers.add(reader)
+        try:
+            yield
+        finally:
+            self._earlier_readers.discard(reader)
+
+    def adopt(self, setting: SecretStr | None, has_plain: bool) -> None:
         """Also read with the keys of another process."""
         self._ciphers |= {_header(key): AESGCM(key) for key in _parse(setting)}
-        self.accepts_plain = accepts_plain
+        self.has_plain = has_plain
 
     def encrypt(self, place: bytes, plain: bytes) -> bytes:
         if plain.startswith(MARK):
@@ -54,7 +68,7 @@ class Keyring:
                 raise _damaged(place) from None
         if stored.startswith(MARK):
             raise self.lacking(_key_id(stored[:HEADER_END]))
-        if stored and not self.accepts_plain:
+        if stored and not (self.has_plain or self._earlier_readers):
             raise _damaged(place)
         return stored
 

@@ -25,7 +25,7 @@ def read(connection: sa.Connection) -> dict[str, bool]:
     for key_id in in_use:
         if key_id not in (PLAIN, *keyring.ids):
             raise keyring.lacking(key_id)
-    keyring.accepts_plain &= PLAIN in in_use
+    keyring.has_plain &= PLAIN in in_use
     return in_use
 
 
