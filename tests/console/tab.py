@@ -54,6 +54,13 @@ class Tab:
     def confirm(self, name):
         self.dialog.get_by_role("button", name=name, exact=True).click()
 
+    def confirm_after(self, name, *effects):
+        """Press a dialog's button, read what the server says it would change, and go on."""
+        self.confirm(name)
+        for effect in effects:
+            expect(self.effects).to_contain_text(effect)
+        self.confirm("Confirm")
+
     def unfold(self, title="Options"):
         self.page.locator("summary", has_text=title).click()
 
@@ -102,6 +109,10 @@ class Tab:
     @property
     def dialog(self):
         return self.page.get_by_role("dialog")
+
+    @property
+    def effects(self):
+        return self.dialog.locator(".effects")
 
     @property
     def tiles(self):

@@ -8,7 +8,7 @@ from fastapi import Request
 from playwright.sync_api import expect
 
 from facespan import synthetic
-from facespan.api.routes.console import read_file
+from facespan.api.routes.console import read_console_file
 from testkit.live import KEY, Server
 
 
@@ -26,7 +26,7 @@ def test_scripts_keep_their_type_where_the_system_calls_them_text(monkeypatch):
     assert mimetypes.guess_type("main.js")[0] == "text/plain"
     request = Request({"type": "http", "method": "GET", "headers": []})
     with ThreadPoolExecutor(1) as thread:  # Playwright may hold this thread's event loop.
-        response = thread.submit(asyncio.run, read_file(request, "main.js")).result()
+        response = thread.submit(asyncio.run, read_console_file(request, "main.js")).result()
     assert response.headers["content-type"] == "text/javascript; charset=utf-8"
 
 

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from facespan import synthetic
@@ -23,16 +24,17 @@ def test_a_name_that_a_url_would_resolve_is_refused(tab, gallery):
     expect(tab.alert).to_contain_text("A name cannot be")
 
 
-def test_a_failure_is_reported_after_leaving_the_page(tab, gallery):
+@pytest.mark.parametrize(("usable", "report"), [(0, "Ada: failed"), (1, "1 file left out")])
+def test_the_outcome_is_reported_after_leaving_the_page(tab, gallery, usable, report):
     tab.expects_refusals = True
     tab.open("galleries", gallery.name, "enroll")
     tab.field("Name").fill("Ada")
-    tab.choose([b"not a picture"])
+    tab.choose([b"not a picture", *synthetic.photos(0, usable)])
     with tab.holding("POST", "**/samples?*"):
         tab.press("Enroll")
         tab.link("Galleries").click()
         expect(tab.heading("Galleries")).to_be_visible()
-    expect(tab.toast).to_contain_text("Enrolling Ada: failed")
+    expect(tab.toast).to_contain_text(report)
 
 
 def test_a_face_is_picked_from_a_group_photo_and_another_person_is_doubted(
@@ -50,12 +52,16 @@ def test_a_face_is_picked_from_a_group_photo_and_another_person_is_doubted(
     assert gallery.identify(photos["Alan"][:3]).subject == "Alan"
 
     tab.field("Name").fill("Alan")
-    tab.choose(photos["Grace"][:1])
+    tab.choose([photos["Grace"][0], photos["stranger"][0]])
     tab.press("Enroll")
     expect(tab.alert).to_contain_text("does not look like Alan")
     expect(tab.alert).not_to_contain_text("force")
     tab.press("I am sure that it is the same person")
+    expect(tab.alert).to_contain_text("more than one person")
+    tab.press("Use only person 1")
+    tab.press("I am sure that it is the same person")
     expect(tab.verdict).to_contain_text("Pictures added")
+    assert gallery.subject("Alan").samples == 2
     expect(tab.page.locator("[name=force]")).not_to_be_checked()
 
 

@@ -26,9 +26,7 @@ def test_a_gallery_of_two_is_told_what_it_needs(tab, gallery):
     expect(tab.page.locator("table")).to_have_count(0)
 
 
-def test_suspects_are_seen_and_fixed_from_their_rows_and_back_keeps_them(
-    tab, sqlite_client, photos
-):
+def test_suspects_are_seen_and_fixed_from_their_rows_also_after_back(tab, sqlite_client, photos):
     gallery = new_gallery(sqlite_client, keep_faces=True)
     for name in ("Ada", "Grace", "Alan"):
         gallery.enroll(name, photos[name][:4])
@@ -49,25 +47,7 @@ def test_suspects_are_seen_and_fixed_from_their_rows_and_back_keeps_them(
     expect(rows).to_have_count(1)
     assert misfiled in [each.id for each in gallery.subject("Grace").sample_details]
     tab.press("Merge")
+    expect(tab.effects).to_contain_text("Alan stays")
     tab.confirm("Merge")
     expect(rows).to_have_count(0)
     assert gallery.info().subjects == 3
-
-
-def test_a_merge_renames_the_person_whom_a_suspect_resembles(tab, gallery):
-    for person, name in enumerate(["Ada", "Alan"]):
-        gallery.enroll(name, synthetic.photos(person, 2))
-    gallery.enroll("Alan T", synthetic.photos(1, 2, seed=1))
-    findings = {
-        "duplicates": [{"subjects": ["Alan", "Alan T"]}],
-        "mislabels": [
-            {"subject": name, "sample": name, "resembles": "Alan T"} for name in ("Ada", "Alan")
-        ],
-    }
-    evaluation = gallery.evaluate().model_dump(mode="json") | findings
-    tab.page.route("**/v1/galleries/*/evaluate", lambda route: route.fulfill(json=evaluation))
-    tab.open("galleries", gallery.name, "evaluate")
-    tab.press("Evaluate")
-    tab.press("Merge")
-    tab.confirm("Merge")
-    expect(tab.page.locator(".suspects p")).to_have_text(["A picture of Ada looks like Alan."])

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from facespan import synthetic
 from testkit.live import Server
 
 
@@ -33,8 +34,10 @@ def test_a_gallery_is_made_and_erased_by_keyboard_alone(tab, sqlite_client):
     expect(tab.heading("100% <i>")).to_be_visible()
     info = sqlite_client.gallery("100% <i>").info()
     assert (info.space, info.keep_faces) == ("pixels", True)
-    for step in [("link", "Settings"), ("button", "Erase gallery"), ("button", "Erase")]:
-        activate(*step)
+    activate("link", "Settings")
+    activate("button", "Erase gallery")
+    expect(tab.effects).to_have_text("This erases 0 people.")
+    activate("button", "Erase")
     expect(tab.heading("Galleries")).to_be_visible()
     assert "100% <i>" not in [each.gallery for each in sqlite_client.galleries()]
 
@@ -52,7 +55,12 @@ def test_a_new_gallery_cannot_change_one_that_exists(tab, gallery):
 
 
 def test_the_rate_and_retention_are_changed_listed_and_reset(tab, gallery):
+    gallery.enroll("Ada", [synthetic.photo(0)])
     tab.open("galleries", gallery.name, "settings")
+    tab.field("Erase people after").fill("0.000000001")
+    tab.press("Save")
+    expect(tab.effects).to_have_text("This erases 1 person and 1 picture.")
+    tab.confirm("Cancel")
     tab.field("False match rate").select_option(label="1 in 100,000")
     tab.field("Erase people after").fill("30")
     tab.field("Erase the faces of visits after").fill("2")
@@ -76,10 +84,15 @@ def test_the_rate_and_retention_are_changed_listed_and_reset(tab, gallery):
     assert (gallery.info().false_match_rate, gallery.info().retention_days) == (None, None)
 
 
-def test_a_gallery_that_is_gone_is_explained_without_http(tab):
+def test_a_gallery_that_is_gone_is_explained_without_http_and_not_made_again(tab, gallery):
     tab.expects_refusals = True
-    tab.open("galleries", "missing")
-    expect(tab.alert).to_contain_text("missing")
+    tab.open("galleries", gallery.name, "settings")
+    tab.field("Keep faces").check()
+    gallery.erase()
+    tab.press("Save")
+    expect(tab.alert).to_contain_text("not found")
+    tab.page.reload()
+    expect(tab.alert).to_contain_text("not found")
     expect(tab.alert).not_to_contain_text("PUT")
 
 

@@ -38,8 +38,8 @@ def test_erasing_a_sample_from_a_stale_page_keeps_the_subject(tab, gallery):
     tab.press(f"Erase picture {first}")
     tab.confirm("Erase")
     expect(tab.page.locator(".sample code")).to_have_text([last, second])
-    gallery.erase_sample("Ada", second)
     tab.press(f"Erase picture {last}")
+    gallery.erase_sample("Ada", second)
     tab.confirm("Erase")
     expect(tab.alert).to_contain_text("the only picture of Ada")
     assert gallery.subject("Ada").samples == 1
@@ -49,6 +49,7 @@ def test_an_erasure_that_is_under_way_does_not_offer_to_be_cancelled(tab, galler
     gallery.enroll("Ada", [synthetic.photo(0)])
     tab.open("galleries", gallery.name, "subjects", "Ada")
     tab.press("Erase person")
+    expect(tab.effects).to_have_text("This erases 1 person and 1 picture.")
     with tab.holding("DELETE", "**/subjects/Ada"):
         tab.confirm("Erase")
         expect(tab.button("Cancel")).to_be_disabled()
@@ -85,19 +86,28 @@ def test_details_do_not_overwrite_those_of_another_editor(tab, gallery):
 
 
 def test_a_person_is_suspended_reinstated_and_merged(tab, gallery):
-    gallery.enroll("Ada", synthetic.photos(0, 2))
-    gallery.enroll("Ada L", synthetic.photos(0, 2, seed=1))
+    tab.expects_refusals = True
+    gallery.enroll("Ada", synthetic.photos(0, 2), metadata={"badge": "12"})
+    gallery.enroll("Ada L", synthetic.photos(0, 2, seed=1), metadata={"badge": "34"})
     tab.open("galleries", gallery.name, "subjects", "Ada")
     for action, next_action in [("Suspend", "Reinstate"), ("Reinstate", "Suspend")]:
         tab.press(action)
         tab.confirm(action)
         expect(tab.button(next_action)).to_be_visible()
         assert gallery.subject("Ada").suspended == (action == "Suspend")
+    tab.press("Rename")
+    tab.field("New name").fill("ada l")
+    tab.confirm("Rename")
+    expect(tab.effects).to_contain_text("A very similar name")
+    tab.confirm("Cancel")
+
+    gallery.suspend("Ada L")
     tab.press("Merge")
-    tab.field("Their other name").fill("Ada L")
-    tab.confirm("Merge")
+    tab.dialog.locator("[name=subject]").fill("ada l")
+    tab.field("Name to keep").select_option("Ada")
+    tab.confirm_after("Merge", "“12” stays, and “34” is dropped", "Ada becomes suspended")
     expect(tab.heading("4 pictures")).to_be_visible()
-    assert [each.subject for each in gallery.subjects()] == ["Ada L"]
+    assert [each.subject for each in gallery.subjects()] == ["Ada"]
 
 
 def test_back_restores_the_search_and_the_page(tab, sqlite_client):
@@ -107,14 +117,14 @@ def test_back_restores_the_search_and_the_page(tab, sqlite_client):
     gallery.import_("\n".join(lines).encode())
     tab.open("galleries", gallery.name, "subjects")
     shown = tab.page.locator(".people h3")
-    tab.field("Find among 101 people").fill("jose")
+    tab.field("Find by").fill("jose")
     expect(shown).to_have_text(names[:48])
     tab.press("Next")
     tab.heading(names[50]).click()
     expect(tab.button("Rename")).to_be_visible()
     tab.page.go_back()
     expect(shown).to_have_text(names[48:96])
-    expect(tab.field("Find among")).to_have_value("jose")
+    expect(tab.field("Find by")).to_have_value("jose")
     tab.press("Previous")
     expect(shown).to_have_text(names[:48])
 

@@ -64,27 +64,34 @@ def test_one_naming_covers_a_visitor_and_a_wrong_name_is_corrected(tab, lobby, v
     tab.open("galleries", lobby.name, "visits")
     names = tab.page.locator(".visit h3")
     expect(names).to_have_text(["Unknown visitor"] * 2)
+    expect(tab.page.get_by_text("Seen 2 times")).to_have_count(2)
     tab.button("Name").first.click()
     tab.field("Who is it?").fill("Ada")
     tab.confirm("Save")
     expect(tab.alert).to_contain_text("does not look like Ada")
     tab.field("I am sure").check()
-    tab.confirm("Save")
+    tab.confirm_after("Save", "2 visits change")
     expect(names).to_have_text(["Ada"] * 2)
 
     tab.button("Correct name").first.click()
     expect(tab.field("Who is it?")).to_have_value("Ada")
+    tab.field("Who is it?").fill("grace")
+    tab.confirm("Save")
+    expect(tab.effects).to_contain_text("A very similar name is enrolled already.Grace")
     tab.field("Who is it?").fill("Alan")
     tab.confirm("Save")
-    expect(tab.toast.last).to_contain_text("2 visits changed. 3 pictures withdrawn.")
+    expect(tab.effects).to_contain_text("2 visits change. 3 pictures are withdrawn.")
+    assert lobby.subject("Ada").samples == 6
+    tab.confirm("Confirm")
     expect(names).to_have_text(["Alan"] * 2)
     assert lobby.identify(photos["Alan"][5:]).subject == "Alan"
     assert lobby.subject("Ada").samples == 3
 
     tab.button("Erase").first.click()
-    expect(tab.dialog).to_contain_text("pictures that the gallery learned from it")
+    expect(tab.effects).to_contain_text("This erases 3 pictures and 1 visit.")
     tab.confirm("Erase")
     expect(names).to_have_count(1)
+    expect(tab.page.locator(".visit :focus")).to_be_visible()
     assert lobby.subject("Alan").samples == 0
 
 
@@ -96,17 +103,18 @@ def test_the_visit_that_taught_a_face_is_shown_and_withdrawn(tab, lobby, visit, 
     tab.link("Visits").click()
     tab.button("Correct name").first.click()
     tab.field("Who is it?").fill("")
-    tab.confirm("Save")
+    tab.confirm_after("Save", "The name is removed")
     expect(tab.heading("This face is still recognised as Dann")).to_be_visible()
     expect(tab.dialog).to_contain_text("gate")
     expect_drawn(tab.dialog.locator("img"), 1)
     tab.confirm("Withdraw")
-    expect(tab.toast.last).to_contain_text("3 pictures withdrawn")
+    expect(tab.toast.last).to_contain_text("3 pictures are withdrawn")
     expect(tab.page.locator(".visit h3")).to_have_text(["Unknown visitor"] * 2)
     assert lobby.identify(photos["Alan"][5:]).subject is None
 
 
 def test_a_suspended_visitor_is_marked_and_renamed_only_knowingly(tab, lobby, visit, photos):
+    tab.expects_refusals = True
     lobby.suspend("Ada")
     seen = visit(photos["Ada"][3:6])
     tab.open("galleries", lobby.name, "visits")
@@ -117,7 +125,7 @@ def test_a_suspended_visitor_is_marked_and_renamed_only_knowingly(tab, lobby, vi
     expect(tab.alert).to_contain_text("This seems to be Ada, who is suspended.")
     assert lobby.info().subjects == 2
     tab.field("I am sure that this is someone else").check()
-    tab.confirm("Save")
+    tab.confirm_after("Save", "matches the suspended Ada")
     expect(tab.toast).to_contain_text("matches the suspended Ada")
     expect(tab.page.locator(".visit:not(.suspended) h3")).to_have_text("Eve")
 
@@ -151,11 +159,23 @@ def test_a_dead_camera_is_not_taken_for_an_empty_room(tab, sqlite_client, lobby,
 
 def test_the_feed_catches_up_after_a_lost_connection(tab, sqlite_client, lobby, visit, photos):
     tab.expects_refusals = True
-    tab.page.route("**/events?*", lambda route: route.abort())
+    erased = visit(photos["Alan"][:1])
+    visit(photos["Ada"][3:6], id="still-here", ongoing=True)
+    tab.page.route("**/face", lambda route: route.abort())
     tab.open(key=sqlite_client.create_key("guard", ["visits"], [lobby.name]).key)
+    expect(tab.page.get_by_text("In view now")).to_be_visible()
+    tab.page.route("**/v1/**", lambda route: route.abort())
     expect(tab.alert).to_contain_text("Trying again")
-    visit(photos["Ada"][3:6])
-    tab.page.unroute("**/events?*")
-    expect(tab.page.locator(".visit h3")).to_have_text(["Ada"])
+    expect(tab.page.get_by_text("In view now")).to_be_hidden()
+    visit(photos["Grace"][3:6], "new gate")
+    lobby.rename("Ada", "Ada L")
+    lobby.visits.erase(erased["id"])
+    tab.page.unroute_all()
+    expect(tab.page.locator(".visit h3")).to_have_text(["Grace", "Ada L"])
+    expect_drawn(tab.page.locator(".visit img"), 2)
     expect(tab.alert).to_have_count(0)
+    expect(tab.field("Camera")).to_contain_text("new gate")
+    tab.field("Person").fill("ada l")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator(".visit h3")).to_have_text(["Ada L"])
     expect(tab.page.locator(".visit").get_by_role("button")).to_have_count(0)

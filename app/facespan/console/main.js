@@ -60,8 +60,12 @@ async function show() {
   fill(main, content);
   document.title = [main.querySelector("h1")?.textContent, "Facespan"].filter(Boolean).join(" · ");
   (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
+  scrollTo(0, history.state?.scrollY ?? 0);
 }
 
+// On Back, the browser would scroll before the view has loaded, and so stay at the top.
+history.scrollRestoration = "manual";
+addEventListener("click", () => history.replaceState({ scrollY }, ""), { capture: true });
 signOutButton.addEventListener("click", () => {
   history.replaceState(null, "", location.pathname);
   clearToasts();

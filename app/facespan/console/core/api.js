@@ -4,10 +4,13 @@ import { viewSignal, withoutBlanks } from "./navigation.js";
 import { Problem } from "./problems.js";
 import { currentKey, signOut } from "./session.js";
 
+const READ_TIMEOUT_MS = 45_000; // A connection that has silently died must not freeze a page.
+
 /**
  * call("POST", ["galleries", name, "identify"], { query, json, files, headers })
  *
- * `files` maps each form field to its files. The answer is parsed JSON, or else a Blob.
+ * `files` maps each form field to its files. The answer is parsed JSON, or else a Blob. One with
+ * no content is `{ receipt }`, which is null unless something was erased.
  */
 export async function call(method, path, options) {
   return contentOf(await request(method, path, options));
@@ -15,7 +18,13 @@ export async function call(method, path, options) {
 
 /** A GET, which is cancelled when the user leaves the view that made it. */
 export function read(path, query) {
-  return call("GET", path, { query, signal: viewSignal() });
+  const signal = AbortSignal.any([viewSignal(), AbortSignal.timeout(READ_TIMEOUT_MS)]);
+  return call("GET", path, { query, signal });
+}
+
+/** Like `call`, but the server undoes it. Gives its `answer`, and the `changes` in numbers. */
+export function dryRun(method, path, options) {
+  return call(method, path, { ...options, query: { ...options?.query, dry_run: true } });
 }
 
 /** Like `call`, but gives the Response with its body still unread. */
@@ -31,7 +40,6 @@ export async function request(method, path, { query = {}, json, files, headers, 
     },
   });
   const response = await sent.catch(() => {
-    signal?.throwIfAborted();
     throw unreachable(files);
   });
   if (response.ok) return response;
@@ -55,6 +63,7 @@ function isJson(response) {
 }
 
 async function contentOf(response) {
+  if (response.status === 204) return { receipt: response.headers.get("erasure-receipt") };
   return isJson(response) ? parseJson(await response.text()) : response.blob();
 }
 

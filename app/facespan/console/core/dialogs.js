@@ -1,8 +1,10 @@
 // Modal dialogs.
 
-import { h } from "./dom.js";
+import { call, dryRun } from "./api.js";
+import { fill, h } from "./dom.js";
 import { button } from "./elements.js";
 import { changeForm, outcomeArea, submitButton } from "./forms.js";
+import { reload } from "./live.js";
 import { onLeave } from "./navigation.js";
 
 /** The dialog is removed when it closes, or when the user leaves its view. */
@@ -20,37 +22,65 @@ export function closeButton(label = "Cancel") {
 }
 
 /**
- * A form in a dialog. When `send(values)` succeeds, it closes and calls `done(answer)`.
- * It cannot be cancelled in between, since the server would make the change all the same.
+ * A form in a dialog. When `send(values, call)` succeeds, it closes, calls `done(answer, values)`
+ * and reloads the page's data.
+ *
+ * With `effects`, it first gives `send` a dry run to call, and shows `effects(result, values)`. It
+ * goes ahead only if they are empty, or are those that the user saw when they pressed the button.
+ * A dialog that has no fields, or `isFilledIn`, shows them as it opens. For a call that has no dry
+ * run, `preview(values)` asks the server instead.
  */
-export function formDialog({ title, action, kind, cancel, send, done, explain }, ...content) {
-  const outcome = outcomeArea();
-  const closer = closeButton(cancel);
+export function formDialog(options, ...content) {
+  const { title, action, kind, cancel, send, effects, done, explain } = options;
+  const { preview = (values) => send(values, dryRun) } = options;
+  const [outcome, closer] = [outcomeArea(), closeButton(cancel)];
+  const submitter = submitButton(action, kind);
+  const foreseen = h("div.words.effects", { role: "status" });
 
-  async function sendLocked(values) {
-    closer.disabled = true;
-    dialog.setAttribute("closedby", "none");
-    try {
-      return await send(values);
-    } finally {
-      closer.disabled = false;
-      dialog.removeAttribute("closedby");
+  async function sendOnceSeen(values) {
+    if (effects) {
+      const [seen, mayOnlyAsk] = [foreseen.textContent, isOpening];
+      try {
+        fill(foreseen, await effects(await preview(values), values));
+      } catch (problem) {
+        forgetEffects();
+        if (dialog.open) throw problem;
+      }
+      if (mayOnlyAsk || !dialog.open) return null;
+      if (![seen, ""].includes(foreseen.textContent)) return void fill(submitter, "Confirm");
     }
+    // The server would make the change all the same, so it cannot be cancelled from here on.
+    lock(true);
+    return send(values, call).finally(() => lock(false));
   }
 
-  function show(answer) {
+  function lock(isLocked) {
+    closer.disabled = isLocked;
+    dialog.setAttribute("closedby", isLocked ? "none" : "closerequest");
+  }
+
+  function forgetEffects() {
+    fill(foreseen);
+    fill(submitter, action);
+  }
+
+  function show(answer, values) {
     dialog.close();
-    done(answer);
+    done?.(answer, values);
+    reload();
   }
 
-  const options = { send: sendLocked, show, explain, outcome, task: () => title };
-  const buttons = h("div.row.end", closer, submitButton(action, kind));
-  const dialog = openDialog(title, changeForm(options, content, outcome, buttons));
+  const form = changeForm(
+    { send: sendOnceSeen, show, explain, outcome, task: () => title },
+    content,
+    foreseen,
+    outcome,
+    h("div.row.end", closer, submitter),
+  );
+  form.addEventListener("input", forgetEffects);
+  const dialog = openDialog(title, form);
+  let isOpening = Boolean(effects) && (options.isFilledIn ?? !form.querySelector("input"));
+  if (isOpening) form.requestSubmit();
+  isOpening = false;
   return dialog;
-}
-
-/** Ask before calling `send`, which erases something. */
-export function confirmErasing({ title, consequence, ...options }, ...content) {
-  const warning = h("p", `${consequence} This cannot be undone.`);
-  formDialog({ title, action: "Erase", kind: "danger", ...options }, content, warning);
 }

@@ -21,6 +21,10 @@ export function count(number, noun, plural = `${noun}s`) {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 }
 
+export function pictures(number) {
+  return count(number, "picture");
+}
+
 export function people(number) {
   return count(number, "person", "people");
 }

@@ -7,8 +7,9 @@
 import { fill, h } from "./dom.js";
 import { alertNotice, loading } from "./elements.js";
 import { labelOf } from "./fields.js";
+import { reload } from "./live.js";
 import { withoutBlanks } from "./navigation.js";
-import { failure } from "./problems.js";
+import { failure, messageOf } from "./problems.js";
 import { toast } from "./toasts.js";
 
 export function submitButton(text, kind) {
@@ -47,7 +48,9 @@ export function queryForm(options, ...content) {
 
 /**
  * A form that changes something on the server. The change goes ahead even if the user leaves, and
- * its outcome then appears as a toast under the name that `task(values)` gives.
+ * its outcome then appears as a toast under the name that `task(values)` gives. That toast holds
+ * what `showLater(answer, values)` gives, if there is more to say than "done". If `send` gives
+ * nothing, then nothing was changed.
  */
 export function changeForm(options, ...content) {
   const element = h("form.stack", { onsubmit, oninput }, content);
@@ -66,8 +69,11 @@ export function changeForm(options, ...content) {
     removeEventListener("beforeunload", confirmClosing);
     if (element.isConnected) return present(element, options, result);
     const task = options.task(result.values);
-    if (result.problem) toast("bad", `${task}: failed`, h("p", result.problem.message));
-    else toast("good", `${task}: done`);
+    const { problem, answer, values } = result;
+    if (problem) toast("bad", `${task}: failed`, h("p", messageOf(problem)));
+    else if (answer && options.showLater) toast("accent", task, options.showLater(answer, values));
+    else if (answer) toast("good", `${task}: done`);
+    reload();
   }
 
   return element;
@@ -102,7 +108,7 @@ function present(element, { show, explain, outcome }, { values, answer, problem 
   element.ariaBusy = null;
   const refusal = () =>
     explain?.(problem, values) || fieldErrors(element, problem) || failure(problem);
-  fill(outcome, problem ? refusal() : show(answer, values));
+  fill(outcome, problem ? refusal() : answer && show(answer, values));
   outcome.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 

@@ -4,11 +4,8 @@ import { refresh } from "./navigation.js";
 
 const STORAGE_NAME = "facespan.key";
 
-/**
- * `holder` is the answer of /v1/whoami, and `rejected` says that the server refused the last key.
- * `results` has answers that Back should show again.
- */
-export const session = { holder: null, rejected: false, results: new Map() };
+/** `holder` is the answer of /v1/whoami. `rejected` says that the server refused the last key. */
+export const session = { holder: null, rejected: false };
 
 export function currentKey() {
   return sessionStorage.getItem(STORAGE_NAME);
@@ -37,5 +34,5 @@ export function isLimited() {
 
 function forget() {
   sessionStorage.removeItem(STORAGE_NAME);
-  Object.assign(session, { holder: null, rejected: false, results: new Map() });
+  Object.assign(session, { holder: null, rejected: false });
 }

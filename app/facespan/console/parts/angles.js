@@ -30,8 +30,9 @@ export function numbers(heading, rows, rate, ...more) {
 }
 
 export function thresholdFields() {
-  return [
-    rateField("As usual"),
-    field("Or the largest angle", numberInput("max_angle"), "A threshold of your own, in radians."),
-  ];
+  const [rate, largest] = [rateField("As usual"), numberInput("max_angle")];
+  // The server takes one or the other.
+  rate.oninput = () => (largest.value = "");
+  largest.oninput = () => (rate.querySelector("select").value = "");
+  return [rate, field("Or the largest angle", largest, "A threshold of your own, in radians.")];
 }

@@ -4,9 +4,13 @@ import { read } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { clipTime } from "../core/format.js";
 import { icon } from "../core/icons.js";
+import { PAUSE_MS } from "../core/live.js";
 import { subjectPlace } from "../core/navigation.js";
+import { isTemporary } from "../core/problems.js";
 
 const ROW_LENGTH = 5; // As many as fit across a phone.
+const GOOD_QUALITY = 0.9;
+const FAIR_QUALITY = 0.7;
 
 /** `crop` is a JPEG in base64, or nothing. */
 export function croppedFace(crop) {
@@ -23,9 +27,8 @@ export function placeholderFace() {
   return h("div.face", icon("person"));
 }
 
-/** Turn a placeholder into one that says why it stays empty. */
-export function missingFace(face = placeholderFace()) {
-  return fill(face, h("small", "No face kept"));
+export function missingFace() {
+  return h("div.face", h("small", "No face kept"));
 }
 
 /** A few of these sightings or inputs, evenly spread. */
@@ -63,8 +66,11 @@ export function loadFace(face, fetchPicture) {
   const observer = new IntersectionObserver(async (entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     observer.disconnect();
-    const picture = await fetchPicture().catch(() => null);
-    if (!picture) return; // No face is stored, or the user has left the view.
+    const picture = await fetchPicture().catch((error) => {
+      if (isTemporary(error))
+        setTimeout(() => face.isConnected && observer.observe(face), PAUSE_MS);
+    });
+    if (!picture) return;
     const src = URL.createObjectURL(picture);
     const onload = () => {
       fill(face, image);
@@ -74,6 +80,15 @@ export function loadFace(face, fetchPicture) {
   });
   observer.observe(face);
   return face;
+}
+
+export function qualityText(quality) {
+  if (quality >= GOOD_QUALITY) return "Good quality";
+  return isPoor(quality) ? "Poor quality" : "Fair quality";
+}
+
+export function isPoor(quality) {
+  return quality > 0 && quality < FAIR_QUALITY;
 }
 
 export function captioned(face, caption) {

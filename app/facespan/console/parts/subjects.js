@@ -2,7 +2,7 @@
 
 import { read } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { facts } from "../core/elements.js";
+import { facts, notice } from "../core/elements.js";
 import { field, nameInput } from "../core/fields.js";
 import { count, listed, people } from "../core/format.js";
 import { linkTo, subjectPlace } from "../core/navigation.js";
@@ -20,6 +20,21 @@ export function subjectLink(gallery, subject) {
 export function subjectLinks(gallery, subjects, word) {
   const links = subjects.map((subject) => subjectLink(gallery, subject));
   return listed(links, word);
+}
+
+/** Gives `send(name)`, or if that name is enrolled in other capitals, sends that spelling. */
+export function asEnrolled(name, send) {
+  return send(name).catch((problem) => {
+    const { cause, subject, similar_names } = problem;
+    const isMisspelt = cause === "subject_not_found" && subject === name.normalize();
+    if (isMisspelt && similar_names.length === 1) return send(similar_names[0]);
+    throw problem;
+  });
+}
+
+export function similarNamesNotice(gallery, names, ...advice) {
+  const title = "A very similar name is enrolled already.";
+  return names.length > 0 && notice("warning", title, h("p", subjectLinks(gallery, names)), advice);
 }
 
 /** How many subjects a gallery has. */
@@ -43,7 +58,7 @@ export function subjectField(gallery, label, { hint, ...attributes } = {}) {
   const input = nameInput("subject", { list: list.id, ...attributes });
 
   async function suggest(search) {
-    const query = { search, limit: SUGGESTIONS };
+    const query = { search, limit: SUGGESTIONS, total: false };
     const page = await read(["galleries", gallery, "subjects"], query).catch(() => null);
     const option = ({ subject }) => h("option", { value: subject });
     fill(list, page?.subjects.map(option));

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { badge, notice } from "../core/elements.js";
 import { icon } from "../core/icons.js";
+import { inPlainWords } from "../core/problems.js";
 import { certaintySentence, strengthOf } from "./certainty.js";
 import { faceRow } from "./faces.js";
 
@@ -12,6 +13,13 @@ const PRINT = {
   label: ["Not a live face", "bad"],
   text: "Nobody is named from a picture of a picture.",
 };
+const UNDECIDED = { title: "Cannot decide", label: ["No decision", "warning"] };
+const WRONG_CROP =
+  "“Already cropped to the face” takes the whole picture as the face. For ordinary photos, " +
+  "“Find the face” is needed.";
+const WRONG_METHOD =
+  "This method misses most people unless their pictures were taken in the same way, so it may " +
+  "still be the same person. The face model suits ordinary photos.";
 const CAUSES = {
   too_far: { text: "The faces are not alike enough. More or clearer pictures may help." },
   poor_faces: {
@@ -37,10 +45,10 @@ const CAUSES = {
       "add. Someone who manages people can confirm them by enrolling them again.",
   },
   too_few_subjects: {
-    title: "Cannot decide",
+    ...UNDECIDED,
     text: "This method needs more enrolled people. Until then, set the largest angle under Options.",
   },
-  not_aligned: { title: "Cannot decide" },
+  not_aligned: { ...UNDECIDED, text: WRONG_CROP },
 };
 
 /** `faces` are elements, and `label` is the text and tone of the badge above the title. */
@@ -59,14 +67,27 @@ export function matchVerdict({ false_match_chance: chance, false_match_rate: rat
   return verdict({ faces, label, title }, certaintySentence(chance));
 }
 
-/** `title` is for the usual case, in which the faces are not alike enough. */
-export function noMatchVerdict({ cause, reason, liveness }, faces, title) {
-  const usual = { title, label: ["No match", "warning"], text: reason };
+/**
+ * `title` is for the usual case, in which the faces are not alike enough. The last argument is the
+ * gallery, or without one the options of the comparison.
+ */
+export function noMatchVerdict({ cause, reason, liveness }, faces, title, settings) {
   const { text, ...words } = {
-    ...usual,
+    title,
+    label: ["No match", "warning"],
     ...(liveness?.verdict === "spoof" ? PRINT : CAUSES[cause]),
   };
-  return verdict({ faces, ...words }, h("p", text));
+  const why = blameSettings(cause, settings) || text || inPlainWords(reason);
+  return verdict({ faces, ...words }, h("p", why));
+}
+
+function blameSettings(cause, { gallery, space, crop }) {
+  if (cause === "too_few_subjects" && !gallery) {
+    return "This method cannot judge two sets alone. Under Options, choose the face model or set the largest angle.";
+  }
+  if (cause !== "too_far") return null;
+  const reasons = [space !== "embedding" && WRONG_METHOD, crop === "aligned" && WRONG_CROP];
+  return reasons.filter(Boolean).join(" ");
 }
 
 /** The input whose face stands for the set. */

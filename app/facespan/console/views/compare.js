@@ -6,6 +6,7 @@ import { card, heading } from "../core/elements.js";
 import { moreOptions } from "../core/fields.js";
 import { angle } from "../core/format.js";
 import { outcomeArea, queryForm, submitButton } from "../core/forms.js";
+import { failure } from "../core/problems.js";
 import { numbers, thresholdFields } from "../parts/angles.js";
 import { croppedFace } from "../parts/faces.js";
 import { rankField, spaceChoices, spaceFields } from "../parts/settings-fields.js";
@@ -13,11 +14,12 @@ import { matchVerdict, noMatchVerdict, otherPeople, usedInput } from "../parts/v
 import { Picker } from "../sets/picker.js";
 import { severalPeople, showsSeveralPeople } from "../sets/refusals.js";
 
+const SIDES = { left: "First set", right: "Second set" };
 const LISTED_ANGLES = 6; // Only the first decides. A few more show how far the sets differ.
 
 export async function compareView() {
   const choices = await spaceChoices();
-  const pickers = { left: new Picker("First set"), right: new Picker("Second set") };
+  const pickers = { left: new Picker(SIDES.left), right: new Picker(SIDES.right) };
   const outcome = outcomeArea();
 
   function send(values) {
@@ -27,9 +29,14 @@ export async function compareView() {
     return pickers.left.send(sendSecond, "left");
   }
 
-  const explain = (problem) =>
-    showsSeveralPeople(problem) &&
-    severalPeople(problem, pickers[problem.side], h("p", "Each set must show one person."));
+  function explain(problem) {
+    const { side, message } = problem;
+    if (!side) return null;
+    if (showsSeveralPeople(problem))
+      return severalPeople(problem, pickers[side], h("p", "Each set must show one person."));
+    return failure({ ...problem, message: message.replace(`In \`${side}\``, SIDES[side]) });
+  }
+
   const form = queryForm(
     { send, show: result, explain, outcome, busy: "Comparing…" },
     h("div.columns", pickers.left.element, pickers.right.element),
@@ -47,7 +54,7 @@ export async function compareView() {
   ];
 }
 
-function result(comparison) {
+function result(comparison, options) {
   const { angles, threshold, false_match_chance, false_match_rate, inputs, pictures } = comparison;
   const [smallest, ...further] = angles.slice(0, LISTED_ANGLES);
   const rows = [
@@ -61,7 +68,7 @@ function result(comparison) {
       "section.card.stack",
       comparison.decision === "match"
         ? matchVerdict(comparison, faces, "The same person")
-        : noMatchVerdict(comparison, faces, "Not shown to be the same person"),
+        : noMatchVerdict(comparison, faces, "Not shown to be the same person", options),
       otherPeople([...inputs.left, ...inputs.right], h("p", "They were not compared.")),
       numbers("Principal angle", rows, false_match_rate),
     ),

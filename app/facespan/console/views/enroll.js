@@ -1,23 +1,27 @@
 // The Enroll tab: add a person, or more pictures of one.
 
-import { call } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { call, dryRun } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
 import { button, empty, notice } from "../core/elements.js";
 import { checkbox, moreOptions } from "../core/fields.js";
-import { count } from "../core/format.js";
+import { count, pictures } from "../core/format.js";
 import { changeForm, outcomeArea, submitButton } from "../core/forms.js";
 import { linkTo, subjectPlace } from "../core/navigation.js";
-import { failure } from "../core/problems.js";
+import { failure, messageOf, Problem } from "../core/problems.js";
 import { may } from "../core/session.js";
+import { consentField, expiryOf } from "../parts/consent.js";
 import { doubtOf, overriddenSuspensions } from "../parts/doubts.js";
-import { croppedFace, faceRow } from "../parts/faces.js";
-import { subjectField, subjectLinks } from "../parts/subjects.js";
+import { croppedFace, faceRow, isPoor } from "../parts/faces.js";
+import { similarNamesNotice, subjectField, subjectLinks } from "../parts/subjects.js";
 import { otherPeople, verdict } from "../parts/verdict.js";
 import { Picker } from "../sets/picker.js";
 import { faceChoice, severalPeople } from "../sets/refusals.js";
 import { statusBadge, unreadableNote } from "../sets/tile.js";
 
 const NAME_HINT = "If this name is enrolled already, the pictures are added to that person.";
+const POOR_ADVICE =
+  "The face is blurred, small or covered, so they may not be recognised. Add a sharp photo from " +
+  "the front while they are here.";
 const FORCE_HINT = "This also lets through a printed photo, and the face of a suspended person.";
 
 export function enrollView({ gallery, space, crop }, knownName) {
@@ -30,9 +34,10 @@ export function enrollView({ gallery, space, crop }, knownName) {
     ),
   );
   let sentTiles, sentSubject;
-  let insists = false;
+  let overruled = null; // The cause of the doubt that the user has just answered.
 
-  function send({ subject = "", force = insists || null, name_visits }) {
+  function send(values) {
+    const { subject = "", force, name_visits } = values;
     // A face in a group photo was chosen for one name, so another name needs a new choice.
     if (subject !== sentSubject) for (const tile of picker.tiles) tile.chosenBox = null;
     sentSubject = subject;
@@ -41,73 +46,104 @@ export function enrollView({ gallery, space, crop }, knownName) {
       chosenBox ? `${index}:${chosenBox}` : [],
     );
     const path = [...subjectPlace(gallery, subject), "samples"];
-    const query = { force, name_visits, face, crops: true };
-    return picker.send((files) => call("POST", path, { query, files: { files } }));
+    const insisting = overruled && { force: true, one_person: true };
+    const query = { force, face, expires_at: expiryOf(values), crops: true, ...insisting };
+    const mayHideSuspension = overruled && overruled !== "suspended";
+    return picker.send(async (files) => {
+      if (mayHideSuspension)
+        raiseSuspension(await dryRun("POST", path, { query, files: { files } }));
+      return call("POST", path, { query: { ...query, name_visits }, files: { files } });
+    });
   }
 
   /** Clear what was sent, but keep a name or pictures that were entered during the request. */
-  function show(enrollment, { subject, name_visits }) {
-    if (form.elements.subject.value.trim() === subject) form.elements.subject.value = "";
-    if (form.elements.force?.checked) form.elements.force.click();
+  function show(enrollment, values) {
+    // After a poor photo the name stays, for the next try.
+    const isDone = !isPoor(enrollment.quality);
+    if (isDone && form.elements.subject.value.trim() === values.subject)
+      form.elements.subject.value = "";
+    // Neither option may pass on to the next person.
+    const { force, consent_day } = form.elements;
+    if (force) force.checked = false;
+    if (consent_day) consent_day.value = "";
+    consent_day?.dispatchEvent(new Event("input", { bubbles: true }));
     picker.setTiles(picker.tiles.filter((tile) => !sentTiles.includes(tile)));
+    return h("section.card.stack", showLater(enrollment, values));
+  }
+
+  function showLater(enrollment, { name_visits }) {
     return result(gallery, enrollment, name_visits);
   }
 
-  function enrollAnyway() {
-    insists = true;
+  function enrollDespite(cause) {
+    overruled = cause;
     form.requestSubmit();
-    insists = false;
+    overruled = null;
   }
 
   function explain(problem, { subject }) {
     const hasMovedOn = picker.tiles !== sentTiles || form.elements.subject.value.trim() !== subject;
     if (subject && hasMovedOn) {
-      return failure({ message: `${subject} was not enrolled.` }, problem.message);
+      return failure({ message: `${subject} was not enrolled.` }, messageOf(problem));
     }
     if (problem.code === "mixed_people") return severalPeople(problem, picker);
     if (problem.cause === "ambiguous_face") return faceChoice(problem, picker, subject);
     const doubt = doubtOf(problem, subject);
     if (!doubt) return null;
     const shown = failure(doubt);
-    if (doubt.claim) shown.append(button(doubt.claim, enrollAnyway));
-    return shown;
+    const insist = doubt.claim && button(doubt.claim, () => enrollDespite(problem.cause));
+    return fill(shown, [...shown.children], faceRow(problem.inputs ?? []), insist);
   }
 
   const task = ({ subject }) => `Enrolling ${subject}`;
   const form = changeForm(
-    { send, show, explain, outcome, task, busy: "Enrolling…" },
+    { send, show, showLater, explain, outcome, task, busy: "Enrolling…" },
     subjectField(gallery, "Name", { value: knownName, hint: NAME_HINT }),
     picker.element,
     may("match") &&
       may("visits") &&
       checkbox("name_visits", "Also recognise them in earlier visits"),
-    space === "embedding" &&
-      may("enroll") &&
+    may("enroll") &&
       moreOptions(
-        checkbox("force", "Also keep faces that look like someone else", { hint: FORCE_HINT }),
+        consentField(),
+        space === "embedding" &&
+          checkbox("force", "Also keep faces that look like someone else", { hint: FORCE_HINT }),
       ),
     submitButton("Enroll"),
   );
   return h("div.columns", h("section.card", form), outcome);
 }
 
+/** Insisting overrides every doubt at once, so a suspension gets a question of its own. */
+function raiseSuspension({ answer }) {
+  const [resembles] = answer.suspensions_overridden;
+  if (resembles) throw new Problem({ cause: "suspended", resembles, inputs: answer.inputs });
+}
+
+/** The text and tone of the badge. */
+function labelOf({ samples, inputs, faces_attached, quality }) {
+  const added = inputs.flatMap((input) => input.samples).length;
+  if (isPoor(quality)) return ["Take another photo", "warning"];
+  if (added) return [added === samples ? "Enrolled" : "Pictures added", "good"];
+  return faces_attached
+    ? [`${count(faces_attached, "face")} kept`, "good"]
+    : ["Nothing new", "warning"];
+}
+
 function result(gallery, enrollment, namesVisits) {
-  const { subject, samples, inputs, also_matches, similar_names, suspended } = enrollment;
+  const { subject, samples, inputs, quality, also_matches, similar_names, suspended } = enrollment;
   const used = inputs.filter(({ status }) => status === "used");
-  const leftOut = inputs.filter(({ status }) => status !== "used");
-  const added = used.flatMap((input) => input.samples).length;
-  const label = added === samples ? "Enrolled" : added ? "Pictures added" : "Nothing new";
+  const gaveFace = ({ index }) => enrollment.faces_attached > 0 && index in enrollment.duplicate_of;
+  const leftOut = inputs.filter((input) => input.status !== "used" && !gaveFace(input));
   const face = croppedFace((used[0] ?? inputs[0]).crop);
-  const links = (names) => subjectLinks(gallery, names);
+  const lookAlikes = also_matches.map((candidate) => candidate.subject);
   const overridden = overriddenSuspensions(gallery, enrollment);
-  const mergeAdvice = may("enroll") && " If it is one person, open either and choose Merge.";
-  const warning = (title, names, advice) =>
-    names.length > 0 && notice("warning", title, h("p", links(names), advice, mergeAdvice));
-  return h(
-    "section.card.stack",
+  const mergeAdvice = may("enroll") && h("p", "If it is one person, open either and choose Merge.");
+  return [
     verdict(
-      { faces: face, label: [label, added ? "good" : "warning"], title: subject },
-      h("p", `The gallery has ${count(samples, "picture")} of them.`),
+      { faces: face, label: labelOf(enrollment), title: subject },
+      h("p", `The gallery has ${pictures(samples)} of them.`),
+      isPoor(quality) && h("p", POOR_ADVICE),
       namesVisits && h("p", `${count(enrollment.visits_named, "earlier visit")} got their name.`),
     ),
     faceRow(used.slice(1)),
@@ -117,15 +153,17 @@ function result(gallery, enrollment, namesVisits) {
       notice("warning", "Whether this face is enrolled under another name could not be checked."),
     leftOut.length > 0 && leftOutList(leftOut),
     otherPeople(used, h("p", "They were not enrolled.")),
-    warning(
-      "This face may be enrolled under another name.",
-      also_matches.map((candidate) => candidate.subject),
-      " looks the same, so Identify may name neither.",
-    ),
-    warning("A very similar name is enrolled already.", similar_names, "."),
+    lookAlikes.length > 0 &&
+      notice(
+        "warning",
+        "This face may be enrolled under another name.",
+        h("p", subjectLinks(gallery, lookAlikes), " looks the same, so Identify may name neither."),
+        mergeAdvice,
+      ),
+    similarNamesNotice(gallery, similar_names, mergeAdvice),
     may("enroll") &&
       h("div", linkTo(subjectPlace(gallery, subject), "Open their page", { class: "button" })),
-  );
+  ];
 }
 
 function leftOutList(inputs) {

@@ -6,6 +6,7 @@ import { h } from "../core/dom.js";
 import { button, empty, facts, heading } from "../core/elements.js";
 import { field, moreOptions, nameInput } from "../core/fields.js";
 import { count, odds } from "../core/format.js";
+import { live } from "../core/live.js";
 import { go, linkTo } from "../core/navigation.js";
 import { isLimited, may } from "../core/session.js";
 import {
@@ -21,8 +22,12 @@ import { contentsOf } from "../parts/subjects.js";
 
 export async function galleriesView() {
   const mayCreate = may("admin") && !isLimited();
-  const [{ galleries }, choices] = await Promise.all([
-    read(["galleries"]),
+  const draw = ({ galleries }) =>
+    galleries.length
+      ? h("div.cards", galleries.map(galleryCard))
+      : empty("No galleries", mayCreate ? "Create one to begin." : "This key can reach none.");
+  const [list, choices] = await Promise.all([
+    live(() => read(["galleries"]), draw),
     mayCreate && spaceChoices(),
   ]);
   return [
@@ -31,9 +36,7 @@ export async function galleriesView() {
       "A gallery is a group of people who are searched together, such as your staff.",
       mayCreate && button("New gallery", () => askForGallery(choices), "primary"),
     ),
-    galleries.length
-      ? h("div.cards", galleries.map(galleryCard))
-      : empty("No galleries", mayCreate ? "Create one to begin." : "This key can reach none."),
+    list,
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { button, empty } from "../core/elements.js";
+import { button, card, empty } from "../core/elements.js";
 import { field, moreOptions, numberInput, segments } from "../core/fields.js";
 import { clipTime, listed, people } from "../core/format.js";
 import { outcomeArea, queryForm, submitButton } from "../core/forms.js";
@@ -73,8 +73,11 @@ function everyone(info, found, tiles) {
     const face = taggedFace(first.crop, tone, position + 1);
     return personCard(info, person, face, appearances(person), faceRow(more));
   });
-  const named = found.filter(({ subject }) => subject !== null).length;
-  return [h("h2", `${people(found.length)} seen, ${named} recognised`), cards];
+  const names = found.flatMap(({ subject }, position) =>
+    subject === null ? [] : h("li", { value: position + 1 }, subjectLink(info.gallery, subject)),
+  );
+  const title = `${people(found.length)} seen, ${names.length} recognised`;
+  return [card(title, names.length > 0 && h("ol.names", names)), cards];
 }
 
 function appearances({ appearances }) {
@@ -89,7 +92,7 @@ function personCard(info, ranking, face, ...more) {
   const row = (candidate) => ({ ...candidate, label: link(candidate.subject) });
   const shown =
     subject === null
-      ? noMatchVerdict(ranking, face, "Not recognised")
+      ? noMatchVerdict(ranking, face, "Not recognised", info)
       : matchVerdict(ranking, [face, enrolledFace(info, subject)], link(subject));
   return h(
     "section.card.stack",

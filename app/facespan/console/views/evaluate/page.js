@@ -2,44 +2,55 @@
 
 import { call } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
-import { card, facts, folded, moment, table } from "../../core/elements.js";
+import { badge, card, facts, folded, loading, notice, table } from "../../core/elements.js";
 import { field, moreOptions, numberInput } from "../../core/fields.js";
 import { angle, odds, people, percent } from "../../core/format.js";
-import { outcomeArea, queryForm, submitButton } from "../../core/forms.js";
-import { session } from "../../core/session.js";
+import { outcomeArea, submitButton, valuesOf } from "../../core/forms.js";
+import { live } from "../../core/live.js";
+import { currentQuery, refresh, setQuery } from "../../core/navigation.js";
+import { inPlainWords } from "../../core/problems.js";
 import { duplicatesCard, mislabelsCard } from "./suspects.js";
 
+/** The address holds the options, so Back evaluates again, as does each correction. */
 export function evaluateView(info) {
-  const outcome = outcomeArea();
-  const resultName = `evaluation of ${info.gallery} in ${info.fingerprint}`;
+  const { run, ...query } = currentQuery();
+  const outcome = outcomeArea(run && loading("Evaluating…"));
+  const load = () => call("POST", ["galleries", info.gallery, "evaluate"], { query });
+  const draw = (evaluation) => [
+    summary(evaluation),
+    evaluation.groups.length > 0 && groupsCard(query.group_by, evaluation.groups),
+    mislabelsCard(info, evaluation),
+    duplicatesCard(info, evaluation),
+  ];
+  if (run) live(load, draw, { pauseMs: null }).then((shown) => fill(outcome, shown));
 
-  async function send(query) {
-    const evaluation = await call("POST", ["galleries", info.gallery, "evaluate"], { query });
-    evaluation.made_at = new Date().toISOString();
-    session.results.set(resultName, evaluation);
-    return evaluation;
+  function onsubmit(event) {
+    event.preventDefault();
+    setQuery({ ...valuesOf(form), run: true });
+    refresh();
   }
 
-  function show(evaluation) {
-    return [summary(evaluation), mislabelsCard(info, evaluation), duplicatesCard(info, evaluation)];
-  }
-
-  const whole = (name, placeholder) => numberInput(name, { min: 1, step: 1, placeholder });
-  const form = queryForm(
-    { send, show, outcome, busy: "Evaluating…" },
+  const whole = (name, placeholder, max) =>
+    numberInput(name, { min: 1, max, step: 1, placeholder, value: query[name] });
+  const detail = h("input", { name: "group_by", placeholder: "Site", value: query.group_by });
+  const options = moreOptions(
+    field("Split by a detail", detail, "Gives the errors for each of its values."),
+    field("Pictures to enroll", whole("enroll_size", "Half", 32)),
+    field("Pictures to recognise from", whole("probe_size", "Half", 32)),
+    field("Repeats", whole("draws", 10, 20)),
+  );
+  options.open = Object.keys(query).length > 0;
+  const form = h(
+    "form.stack",
+    { onsubmit },
     h(
       "p.muted",
       "This tries to recognise each person from some of their own pictures, and looks for " +
         "pictures under the wrong name. It changes nothing.",
     ),
-    moreOptions(
-      field("Pictures to enroll", whole("enroll_size", "Half")),
-      field("Pictures to recognise from", whole("probe_size", "Half")),
-      field("Repeats", whole("draws", 10)),
-    ),
+    options,
     submitButton("Evaluate"),
   );
-  if (session.results.has(resultName)) fill(outcome, show(session.results.get(resultName)));
   return [card("How well does this gallery work?", form), outcome];
 }
 
@@ -48,13 +59,13 @@ function summary(evaluation) {
   return h(
     "section.card.stack",
     h("p.lead", leadSentence(evaluation)),
+    outcomes && overRateNotice(outcomes),
     outcomes &&
       facts({
-        "Enrolled people missed": share(outcomes.misses),
+        "Enrolled people missed": outcomes.misses && share(outcomes.misses),
         "Strangers named": share(outcomes.false_matches),
         "Strangers allowed": odds(outcomes.false_match_rate),
       }),
-    h("small", "Evaluated ", moment(evaluation.made_at)),
     evaluation.plots && folded("Show the numbers", details(evaluation)),
   );
 }
@@ -64,12 +75,38 @@ function leadSentence({ needs, at_own_rate, summary }) {
     const enough = `${people(needs.subjects)} with ${needs.sources_each} or more pictures each`;
     return `This gallery is too small to measure well. That takes ${enough}.`;
   }
-  if (!at_own_rate) return summary;
-  const { false_match_rate, misses } = at_own_rate.identify;
-  const rate = `At its false match rate of ${odds(false_match_rate)}`;
-  return misses.count
-    ? `${rate}, this gallery missed an enrolled person in ${percent(misses.rate)} of tries.`
-    : `${rate}, this gallery recognised its people in every try.`;
+  if (!at_own_rate?.identify.misses) return inPlainWords(summary);
+  const { misses, false_matches } = at_own_rate.identify;
+  const often = ({ count, rate }) => (count ? `${percent(rate)} of tries` : "no try");
+  return `This gallery missed an enrolled person in ${often(misses)}, and named a stranger in ${often(false_matches)}.`;
+}
+
+function overRateNotice({ false_matches: { rate, low }, false_match_rate: allowed }) {
+  const times = (rate / allowed).toLocaleString("en", { maximumSignificantDigits: 2 });
+  const advice =
+    "Correct what is listed below. If that does not help, set a stricter rate under Settings.";
+  return (
+    low > allowed &&
+    notice("bad", `Strangers are named ${times} times as often as allowed.`, h("p", advice))
+  );
+}
+
+function groupsCard(detail, groups) {
+  const row = ({ value, subjects, identify, too_small, over_rate }) => [
+    h(
+      "div.row",
+      value ?? "No value",
+      over_rate && badge("Over the rate", "bad"),
+      too_small && badge("Too few to judge"),
+    ),
+    subjects.toLocaleString("en"),
+    identify.misses ? share(identify.misses) : "–",
+    share(identify.false_matches),
+  ];
+  return card(
+    `By ${detail}`,
+    table([detail, "People", "Missed", "Strangers named"], groups.map(row)),
+  );
 }
 
 function share({ count, trials, low, high }) {
@@ -108,7 +145,7 @@ function details({
 
 /** Only the rates that the trial was large enough to measure. */
 function errorRates(rates) {
-  const misses = (point) => (point ? percent(point.miss_rate) : "–");
+  const misses = (point) => (point?.misses ? percent(point.miss_rate) : "–");
   const row = (each) => [odds(each.false_match_rate), misses(each.identify), misses(each.verify)];
   const rows = rates.filter(({ identify, verify }) => identify || verify).map(row);
   return (

@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { button, card } from "../../core/elements.js";
 import { people } from "../../core/format.js";
-import { linkTo, refresh, subjectPlace } from "../../core/navigation.js";
+import { linkTo, subjectPlace } from "../../core/navigation.js";
 import { may } from "../../core/session.js";
 import { captioned, sampleFace, subjectFace } from "../../parts/faces.js";
 import { subjectLink } from "../../parts/subjects.js";
@@ -13,12 +13,7 @@ import { sampleButtons } from "../subjects/sample.js";
 export function mislabelsCard(info, evaluation) {
   const { gallery, keep_faces } = info;
 
-  function row(suspect) {
-    const { subject, sample: id, name, resembles } = suspect;
-    function onGone() {
-      evaluation.mislabels = evaluation.mislabels.filter((other) => other !== suspect);
-      refresh();
-    }
+  function row({ subject, sample: id, name, resembles }) {
     const sample = { id, name, resembles, has_face: keep_faces };
     const query = { sample: id };
     const likeness =
@@ -43,7 +38,7 @@ export function mislabelsCard(info, evaluation) {
             query,
             class: "button",
           }),
-          sampleButtons(gallery, subject, sample, onGone),
+          sampleButtons(gallery, subject, sample),
         ),
     );
   }
@@ -59,25 +54,12 @@ export function duplicatesCard(info, evaluation) {
   const { gallery } = info;
 
   function row({ subjects: [first, second] }) {
-    function onMerged(kept) {
-      evaluation.duplicates = evaluation.duplicates.filter(
-        ({ subjects }) => !subjects.includes(second),
-      );
-      // Moving a picture to the merged name would enroll that name again.
-      for (const suspect of evaluation.mislabels) {
-        if (suspect.resembles === second) suspect.resembles = kept.subject;
-      }
-      evaluation.mislabels = evaluation.mislabels.filter(
-        ({ subject, resembles }) => subject !== second && subject !== resembles,
-      );
-      refresh();
-    }
     const names = [subjectLink(gallery, first), " and ", subjectLink(gallery, second)];
     return h(
       "li",
       showsFaces(info) && [subjectFace(gallery, first), subjectFace(gallery, second)],
       h("div.words", h("p", names, " look like one person.")),
-      may("enroll") && button("Merge", () => askToMerge(gallery, second, first, onMerged)),
+      may("enroll") && button("Merge", () => askToMerge(gallery, second, first)),
     );
   }
 

@@ -1,7 +1,6 @@
 // One mapper: the progress of its training, and then how well it does.
 
 import { call, read } from "../../core/api.js";
-import { confirmErasing } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import {
   button,
@@ -14,26 +13,30 @@ import {
   withCode,
 } from "../../core/elements.js";
 import { count, percent } from "../../core/format.js";
-import { repeat } from "../../core/live.js";
-import { redirect, refresh } from "../../core/navigation.js";
+import { live } from "../../core/live.js";
+import { redirect } from "../../core/navigation.js";
 import { isLimited, may } from "../../core/session.js";
+import { confirmErasing } from "../../parts/erasing.js";
 import { renderer } from "./render.js";
 
-export async function mapperView(name) {
-  const path = ["mappers", name];
-  const info = await read(path);
+export function mapperView(name) {
+  return live(() => read(["mappers", name]), page);
+}
+
+function page(info) {
   const isBuiltIn = info.created_at === null;
   const mayErase = !isBuiltIn && may("admin") && !isLimited();
   const askToErase = () =>
     confirmErasing({
-      title: `Erase “${name}”`,
+      title: `Erase “${info.mapper}”`,
       consequence: "Its training is lost.",
-      send: () => call("DELETE", path),
+      send: () => call("DELETE", ["mappers", info.mapper]),
       done: () => redirect(["mappers"]),
     });
   const body = {
     ready: () => [info.model ? usage(info) : renderer(info), measurements(info)],
-    training: () => progress(path),
+    training: () =>
+      card("Training", h("progress", { "aria-label": "Training", value: info.progress })),
     failed: () => notice("bad", "Training failed.", h("p", info.error)),
   };
   const origin = isBuiltIn ? "built in" : moment(info.created_at);
@@ -56,20 +59,6 @@ function usage({ model, nuisances }) {
     h("p", withCode("A gallery takes it up with `facespan mapper use`, without enrolling again.")),
     values.length > 0 && table(["Nuisance", "Values"], values),
   );
-}
-
-function progress(path) {
-  const [bar, status] = [h("progress", { "aria-label": "Training" }), h("div")];
-
-  async function update() {
-    const info = await read(path);
-    bar.value = info.progress;
-    if (info.status !== "training") refresh();
-    return true;
-  }
-
-  repeat(update, status);
-  return card("Training", bar, status);
 }
 
 function measurements({ metrics, model, dimension }) {

@@ -8,7 +8,7 @@ import { outcomeArea, queryForm, submitButton } from "../../core/forms.js";
 import { currentQuery } from "../../core/navigation.js";
 import { failure } from "../../core/problems.js";
 import { rateField } from "../../parts/settings-fields.js";
-import { subjectField } from "../../parts/subjects.js";
+import { asEnrolled, subjectField } from "../../parts/subjects.js";
 import { Picker } from "../../sets/picker.js";
 import { severalPeople, showsSeveralPeople } from "../../sets/refusals.js";
 import { results } from "./results.js";
@@ -33,7 +33,10 @@ export async function searchView(info) {
 
   function send({ by, ...options }) {
     const query = { ...options, confirmed, limit: LIMIT, crops: true };
-    if (by === "person") return call("POST", source.path, { query });
+    if (by === "person")
+      return asEnrolled(query.subject, (subject) =>
+        call("POST", source.path, { query: { ...query, subject } }),
+      );
     return picker.send((files) => call("POST", source.path, { query, files: { files } }));
   }
 

@@ -1,11 +1,11 @@
 // The answer of a search: its matches in groups, the possible ones apart, and what it leaves out.
 
-import { confirmErasing } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import { badge, button, notice } from "../../core/elements.js";
 import { checkbox } from "../../core/fields.js";
 import { count, odds } from "../../core/format.js";
 import { toast } from "../../core/toasts.js";
+import { confirmErasing } from "../../parts/erasing.js";
 import { croppedFace, faceRow, missingFace } from "../../parts/faces.js";
 import { otherPeople, usedInput, verdict } from "../../parts/verdict.js";
 

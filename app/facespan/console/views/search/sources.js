@@ -8,7 +8,7 @@
 
 import { call } from "../../core/api.js";
 import { h } from "../../core/dom.js";
-import { clipTime, count, day, listed, timeOfDay } from "../../core/format.js";
+import { clipTime, count, date, listed, timeOfDay } from "../../core/format.js";
 import { may } from "../../core/session.js";
 import { visitPath, visitSummary } from "../visits/summary.js";
 
@@ -45,6 +45,7 @@ export function visitsSource(gallery) {
         if (problem.cause !== "visit_not_found") throw problem;
       });
     }
+    return ids;
   }
 
   return {
@@ -53,7 +54,7 @@ export function visitsSource(gallery) {
     noun: "visit",
     spread: (days) => `on ${count(days, "day")}`,
     idOf: ({ id }) => id,
-    groupOf: ({ started_at }) => day(started_at),
+    groupOf: ({ started_at }) => date(started_at),
     order: (a, b) => Date.parse(b.started_at) - Date.parse(a.started_at),
     describe: (visit) => visitSummary(gallery, visit, timeOfDay),
     erase: may("enroll") && erase,

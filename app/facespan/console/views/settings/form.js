@@ -1,17 +1,19 @@
 // The settings of a gallery that can change.
 
 import { call } from "../../core/api.js";
-import { confirmErasing } from "../../core/dialogs.js";
 import { checkbox, field, numberInput } from "../../core/fields.js";
 import { count, odds } from "../../core/format.js";
 import { changeForm, outcomeArea, submitButton } from "../../core/forms.js";
 import { refresh } from "../../core/navigation.js";
 import { toast } from "../../core/toasts.js";
+import { confirmErasing, losses } from "../../parts/erasing.js";
 import { keepFacesField, rateField, retentionField } from "../../parts/settings-fields.js";
 
 export function settingsForm(info) {
   const outcome = outcomeArea();
-  const save = (changes) => call("PUT", ["galleries", info.gallery], { json: changes });
+  // Without the header, saving would create a gallery again that someone has erased.
+  const save = (json, call) =>
+    call("PUT", ["galleries", info.gallery], { json, headers: { "if-match": "*" } });
 
   function onSaved() {
     toast("good", "The settings were saved.");
@@ -21,14 +23,15 @@ export function settingsForm(info) {
   /** A change that erases something waits for a confirmation. */
   async function send(values) {
     const changes = changesTo(info, values);
-    const consequence = losses(info, changes).join(" ");
-    if (!consequence) return save(changes);
+    const consequence = erasingRules(info, changes).join(" ");
+    if (!consequence) return save(changes, call);
     const title = "Erase data with these settings";
     confirmErasing({
       title,
       consequence,
       action: "Save and erase",
-      send: () => save(changes),
+      send: (_, call) => save(changes, call),
+      effects: (tried) => losses(tried, info.archive),
       done: onSaved,
     });
   }
@@ -48,7 +51,7 @@ export function settingsForm(info) {
   return changeForm(
     {
       send,
-      show: (saved) => saved && onSaved(),
+      show: onSaved,
       outcome,
       task: () => "Saving the settings",
       busy: "Saving…",
@@ -92,15 +95,14 @@ function changesTo(info, values) {
   return Object.fromEntries(Object.entries(wanted).filter(([name, value]) => value !== info[name]));
 }
 
-function losses(info, changes) {
-  const isShorter = (name) => changes[name] && changes[name] < (info[name] ?? Infinity);
+function erasingRules(info, changes) {
   const days = (name) => count(changes[name], "day");
   const expiring = info.archive ? "Everything indexed" : "Everyone last enrolled";
   return [
-    isShorter("retention_days") && `${expiring} over ${days("retention_days")} ago is erased.`,
-    isShorter("visit_retention_days") &&
+    changes.retention_days && `${expiring} over ${days("retention_days")} ago is erased.`,
+    changes.visit_retention_days &&
       `Visits that were stored over ${days("visit_retention_days")} ago are erased.`,
-    isShorter("visit_face_retention_days") &&
+    changes.visit_face_retention_days &&
       `After ${days("visit_face_retention_days")}, visits lose their faces and strangers' visits ` +
         "are erased.",
     changes.keep_faces === false &&

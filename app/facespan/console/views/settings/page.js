@@ -1,11 +1,10 @@
 // The Settings tab.
 
-import { call } from "../../core/api.js";
-import { confirmErasing } from "../../core/dialogs.js";
+import { call, read } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { button, card, facts, folded } from "../../core/elements.js";
 import { redirect } from "../../core/navigation.js";
-import { session } from "../../core/session.js";
+import { confirmErasing } from "../../parts/erasing.js";
 import { CROPS, LIGHTING, SPACES } from "../../parts/settings-fields.js";
 import { contentsOf } from "../../parts/subjects.js";
 import { settingsForm } from "./form.js";
@@ -41,19 +40,20 @@ function fixedCard(info) {
   );
 }
 
-function eraseCard(info) {
-  const { gallery, archive } = info;
-  const rest = archive ? ". The files stay" : " and all visits";
-  const consequence = `This erases the gallery, with ${contentsOf(info)}${rest}.`;
+function eraseCard({ gallery, archive }) {
+  const path = ["galleries", gallery];
+  const consequence = archive
+    ? "The archive goes with all that it has indexed. The files stay."
+    : "The gallery goes with all its people and visits.";
   const ask = () =>
     confirmErasing({
       title: `Erase “${gallery}”`,
       consequence,
-      send: () => call("DELETE", ["galleries", gallery]),
-      done: () => {
-        session.results.clear();
-        redirect(["galleries"]);
-      },
+      // Everything goes, so reading the gallery tells as much as a dry run would.
+      preview: () => read(path),
+      effects: (now) => h("strong", `This erases ${contentsOf(now)}.`),
+      send: () => call("DELETE", path),
+      done: () => redirect(["galleries"]),
     });
   return card("Erase", h("p.muted", consequence), h("div", button("Erase gallery", ask, "danger")));
 }

@@ -5,7 +5,7 @@ import { h } from "../../core/dom.js";
 import { button, card, facts, notice, withCode } from "../../core/elements.js";
 import { listed } from "../../core/format.js";
 import { changeForm, outcomeArea, submitButton } from "../../core/forms.js";
-import { repeat } from "../../core/live.js";
+import { live, reload } from "../../core/live.js";
 import { failure } from "../../core/problems.js";
 import { toast } from "../../core/toasts.js";
 import { modelField } from "../../parts/settings-fields.js";
@@ -13,27 +13,33 @@ import { subjectLink } from "../../parts/subjects.js";
 
 const LISTED_NAMES = 50;
 
-/** The card redraws only itself, so that unsaved settings beside it are kept. */
-export async function modelCard(gallery) {
+export function modelCard(gallery) {
   const path = ["galleries", gallery, "rebuild"];
-  const [info, { models }, job] = await Promise.all([
-    read(["galleries", gallery]),
-    read(["models"]),
-    readJob(path),
-  ]);
-  const others = models.filter(({ name }) => name !== info.model);
-  const redraw = async () => shown.replaceWith(await modelCard(gallery).catch(failure));
-  const shown = card(
-    "Face model",
-    facts({
-      "In use": info.model,
-      Licence: models.find(({ name }) => name === info.model)?.licence,
-    }),
-    job?.status === "failed" &&
-      notice("bad", "The last rebuild failed, and changed nothing.", h("p", job.error)),
-    job?.status === "running" ? progress(path, job, redraw) : offer(info, path, others, redraw),
-  );
-  return shown;
+
+  async function load() {
+    const job = await readJob(path); // First, so that a finished job comes with its new model.
+    const [{ model, keep_faces }, { models }] = await Promise.all([
+      read(["galleries", gallery]),
+      read(["models"]),
+    ]);
+    return { info: { gallery, model, keep_faces }, models, job };
+  }
+
+  function draw({ info, models, job }) {
+    const others = models.filter(({ name }) => name !== info.model);
+    return card(
+      "Face model",
+      facts({
+        "In use": info.model,
+        Licence: models.find(({ name }) => name === info.model)?.licence,
+      }),
+      job?.status === "failed" &&
+        notice("bad", "The last rebuild failed, and changed nothing.", h("p", job.error)),
+      job?.status === "running" ? progress(path, job) : offer(info, path, others),
+    );
+  }
+
+  return live(load, draw);
 }
 
 function readJob(path) {
@@ -42,7 +48,7 @@ function readJob(path) {
   });
 }
 
-function offer({ gallery, keep_faces }, path, models, redraw) {
+function offer({ gallery, keep_faces }, path, models) {
   const note = (text) => h("p.muted", withCode(text));
   if (!models.length)
     return note("This server has no other model. `facespan models add` adds one.");
@@ -61,7 +67,7 @@ function offer({ gallery, keep_faces }, path, models, redraw) {
   return changeForm(
     {
       send: (json) => call("POST", path, { json }),
-      show: () => void redraw(),
+      show: reload,
       task: () => "Starting the rebuild",
       explain,
       outcome,
@@ -73,26 +79,11 @@ function offer({ gallery, keep_faces }, path, models, redraw) {
   );
 }
 
-function progress(path, { model }, redraw) {
-  const [bar, status] = [h("progress", { "aria-label": "Rebuilding" }), h("div")];
-
-  async function update() {
-    const job = await readJob(path);
-    if (job?.status === "running") {
-      bar.value = job.progress;
-      return true;
-    }
-    if (job?.status === "done") toast("good", `The gallery now uses ${model}.`);
-    await redraw();
-    return false;
-  }
-
-  const cancel = () => call("DELETE", path).catch((error) => toast("bad", error.message));
-  repeat(update, status);
+function progress(path, { model, progress }) {
+  const cancel = () => call("DELETE", path).then(reload, (error) => toast("bad", error.message));
   return [
     h("p", `Rebuilding with ${model}…`),
-    bar,
-    status,
+    h("progress", { "aria-label": "Rebuilding", value: progress }),
     h("div", button("Cancel the rebuild", cancel)),
   ];
 }

@@ -1,28 +1,71 @@
 // The dialog that joins two subjects who are one person.
 
-import { call } from "../../core/api.js";
+import { read } from "../../core/api.js";
 import { formDialog } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
+import { notice } from "../../core/elements.js";
+import { field, select } from "../../core/fields.js";
+import { date, pictures } from "../../core/format.js";
 import { subjectPlace } from "../../core/navigation.js";
 import { toast } from "../../core/toasts.js";
 import { subjectChoice } from "../../parts/subject-choice.js";
+import { asEnrolled, metadataText } from "../../parts/subjects.js";
 
-/** `suggested` may name the subject to keep. `onMerged` is given the kept subject's description. */
-export function askToMerge(gallery, merged, suggested, onMerged) {
-  const { fields, explain } = subjectChoice(gallery, "Their other name, which stays", {
-    value: suggested,
-  });
-  const send = ({ subject: into = "", force }) =>
-    call("POST", [...subjectPlace(gallery, merged), "merge"], { json: { into, force } });
+/** `suggested` may name the other subject. `onMerged` is given the description of the kept one. */
+export function askToMerge(gallery, name, suggested, onMerged) {
+  const { fields, explain } = subjectChoice(gallery, "Their other name", { value: suggested });
+  const readPerson = (subject) => read(subjectPlace(gallery, subject));
+  const keptNames = [
+    ["other", "Their other name"],
+    ["this", name],
+  ];
 
-  function done(kept) {
-    toast("good", `${merged} was merged into ${kept.subject}.`);
-    onMerged(kept);
+  async function send({ subject = "", keep, force }, call) {
+    const both = await Promise.all([readPerson(name), asEnrolled(subject, readPerson)]);
+    const [source, target] = keep === "other" ? both : both.toReversed();
+    const json = { into: target.subject, force };
+    const result = await call("POST", [...subjectPlace(gallery, source.subject), "merge"], {
+      json,
+    });
+    return { ...result, source, target };
   }
 
+  function done({ source, target }) {
+    toast("good", `${source.subject} was merged into ${target.subject}.`);
+    onMerged?.(target);
+  }
+
+  const isFilledIn = Boolean(suggested);
   formDialog(
-    { title: `Merge “${merged}”`, action: "Merge", send, explain, done },
-    h("p", "Their pictures and visits move to their other name. This cannot be undone."),
+    { title: `Merge “${name}”`, action: "Merge", send, effects, explain, done, isFilledIn },
+    h("p", "The pictures and visits of both go under one name. This cannot be undone."),
     fields,
+    field("Name to keep", select("keep", keptNames)),
   );
+}
+
+function effects({ answer: merged, source, target }) {
+  const dropped = Object.entries(source.metadata).flatMap(([detail, value]) => {
+    const [lost, kept] = [value, merged.metadata[detail]].map(metadataText);
+    return lost === kept ? [] : h("p", `${detail}: “${kept}” stays, and “${lost}” is dropped.`);
+  });
+  const active = merged.suspended && [source, target].find(({ suspended }) => !suspended);
+  return [
+    h(
+      "strong",
+      `${merged.subject} stays, with ${pictures(merged.samples)}. The name ${source.subject} goes.`,
+    ),
+    merged.expires_at !== target.expires_at &&
+      notice(
+        "warning",
+        `Their consent ends on ${date(merged.expires_at)}, and they are then erased.`,
+      ),
+    dropped.length > 0 && notice("warning", "Their details differ.", dropped),
+    active &&
+      notice(
+        "warning",
+        `${active.subject} becomes suspended.`,
+        h("p", "The other name is suspended, and a merge keeps that."),
+      ),
+  ];
 }

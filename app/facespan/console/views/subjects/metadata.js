@@ -1,6 +1,6 @@
 // A subject's metadata, which the console calls details, and the dialog that edits it.
 
-import { call, parseJson } from "../../core/api.js";
+import { parseJson } from "../../core/api.js";
 import { formDialog } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import { button } from "../../core/elements.js";
@@ -37,7 +37,7 @@ function askToEdit(gallery, { subject, metadata, etag }) {
     row.element.firstChild.focus();
   }
 
-  function send() {
+  function send(_, call) {
     const entries = [...rows]
       .map((row) => row.entry())
       .filter(([name, value]) => name || value !== "");
@@ -62,7 +62,7 @@ function askToEdit(gallery, { subject, metadata, etag }) {
   Object.entries(metadata).forEach(addRow);
   if (!rows.size) addRow();
   const title = `Details of “${subject}”`;
-  formDialog({ title, action: "Save", send, explain, done: refresh }, list, h("div", adder));
+  formDialog({ title, action: "Save", send, explain }, list, h("div", adder));
 }
 
 /** The inputs of one entry. An untouched value stays exactly as it is. */

@@ -1,9 +1,10 @@
 // A subject's samples, which the console calls pictures.
 
-import { fill, h } from "../../core/dom.js";
+import { h } from "../../core/dom.js";
 import { badge, button, card } from "../../core/elements.js";
-import { count } from "../../core/format.js";
-import { currentQuery, refresh } from "../../core/navigation.js";
+import { pictures } from "../../core/format.js";
+import { reload } from "../../core/live.js";
+import { currentQuery, setQuery } from "../../core/navigation.js";
 import { sampleFace } from "../../parts/faces.js";
 import { sampleButtons, sampleDescription } from "./sample.js";
 
@@ -12,13 +13,16 @@ const UNCONFIRMED =
   "Unconfirmed pictures were added with a key that may only add. Nobody is named by them alone. " +
   "To confirm one, enroll it again.";
 
+export function samplesToShow() {
+  return Number(currentQuery().shown) || BATCH;
+}
+
 /** The sample that the address points at comes first, then the doubtful ones, then the newest. */
-export function samplesCard({ gallery, keep_faces }, { subject, sample_details }) {
+export function samplesCard({ gallery, keep_faces }, { subject, sample_details }, shown, keep) {
   const pointedAt = currentQuery().sample;
   const isDoubtful = ({ id, doubtful }) => doubtful || id === pointedAt;
   const priority = (sample) => isDoubtful(sample) + (sample.id === pointedAt);
   const samples = sample_details.toReversed().sort((a, b) => priority(b) - priority(a));
-  const [list, footer] = [h("ul.samples"), h("div")];
 
   const item = (sample) =>
     h(
@@ -28,21 +32,27 @@ export function samplesCard({ gallery, keep_faces }, { subject, sample_details }
       isDoubtful(sample) && badge("Someone else?", "warning"),
       sample.unconfirmed && badge("Unconfirmed", "warning"),
       sampleDescription(sample),
-      samples.length > 1 && h("div.row", sampleButtons(gallery, subject, sample, refresh, "quiet")),
+      samples.length > 1 && h("div.row", sampleButtons(gallery, subject, sample, "quiet")),
     );
 
   function showMore() {
-    const shown = list.children.length;
-    list.append(...samples.slice(shown, shown + BATCH).map(item));
-    fill(footer, samples.length > shown + BATCH && button("Show more", showMore));
+    setQuery({ ...currentQuery(), shown: shown + BATCH });
+    reload();
   }
 
-  showMore();
+  const items = samples
+    .slice(0, shown)
+    .map((sample) => keep([sample, samples.length > 1], () => item(sample)));
   const notes = [
     !samples.length && "They cannot be recognised until pictures are added.",
     !keep_faces && "This gallery does not keep faces, so it cannot show them.",
     samples.some(({ unconfirmed }) => unconfirmed) && UNCONFIRMED,
   ];
   const paragraphs = notes.filter(Boolean).map((note) => h("p.muted", note));
-  return card(count(samples.length, "picture"), paragraphs, list, footer);
+  return card(
+    pictures(samples.length),
+    paragraphs,
+    h("ul.samples", items),
+    samples.length > shown && h("div", button("Show more", showMore)),
+  );
 }

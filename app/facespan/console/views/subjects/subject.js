@@ -1,34 +1,59 @@
 // One person: their name, details and samples, and what can be done with them.
 
 import { call, read } from "../../core/api.js";
-import { confirmErasing, formDialog } from "../../core/dialogs.js";
+import { formDialog } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import { button, moment, notice } from "../../core/elements.js";
 import { field, nameInput } from "../../core/fields.js";
-import { count } from "../../core/format.js";
-import { linkTo, redirect, refresh, subjectPlace } from "../../core/navigation.js";
-import { failure } from "../../core/problems.js";
+import { live } from "../../core/live.js";
+import { linkTo, onLeave, redirect, subjectPlace } from "../../core/navigation.js";
+import { failure, messageOf } from "../../core/problems.js";
 import { may } from "../../core/session.js";
 import { toast } from "../../core/toasts.js";
+import { consentField, expiryOf } from "../../parts/consent.js";
+import { confirmErasing, losses } from "../../parts/erasing.js";
 import { sampleFace } from "../../parts/faces.js";
+import { similarNamesNotice } from "../../parts/subjects.js";
 import { askToMerge } from "./merge.js";
 import { metadataCard } from "./metadata.js";
-import { samplesCard } from "./samples.js";
+import { samplesCard, samplesToShow } from "./samples.js";
 
-export async function subjectView(info, name) {
+const MERGE_ADVICE = "If they are the same person, use Merge.";
+
+export function subjectView(info, name) {
   const { gallery } = info;
-  const person = await read(subjectPlace(gallery, name));
-  const { subject, portrait, suspended, enrolled_at } = person;
+  const load = async () => ({
+    person: await read(subjectPlace(gallery, name)),
+    shown: samplesToShow(),
+  });
+  return live(load, ({ person, shown }, keep) =>
+    h(
+      "div.columns",
+      h("div.stack", profileCard(info, person), metadataCard(gallery, person)),
+      samplesCard(info, person, shown, keep),
+    ),
+  );
+}
+
+function profileCard(info, person) {
+  const { gallery } = info;
+  const { subject, portrait, suspended, enrolled_at, expires_at, similar_names } = person;
   const onMerged = (kept) => redirect(subjectPlace(gallery, kept.subject));
-  const profile = h(
+  return h(
     "section.card.stack",
     h(
       "div.profile",
       h("div.portrait", sampleFace(gallery, subject, portrait)),
-      h("div.words", h("h2", subject), h("p.muted", "Last enrolled ", moment(enrolled_at))),
+      h(
+        "div.words",
+        h("h2", subject),
+        h("p.muted", "Last enrolled ", moment(enrolled_at)),
+        expires_at && h("p.muted", "Consent ends ", moment(expires_at)),
+      ),
     ),
     suspended &&
       notice("warning", "Suspended", h("p", "They are not named until you reinstate them.")),
+    similarNamesNotice(gallery, similar_names, h("p", MERGE_ADVICE)),
     h(
       "div.row",
       info.space !== "vectors" &&
@@ -42,31 +67,54 @@ export async function subjectView(info, name) {
       button("Rename", () => askToRename(gallery, person)),
       button("Merge", () => askToMerge(gallery, subject, null, onMerged)),
       button(suspended ? "Reinstate" : "Suspend", () => askToSuspend(gallery, person)),
+      button("Consent", () => askForConsentEnd(gallery, person)),
+      may("export") &&
+        may("visits") &&
+        button("Download their data", () => download(gallery, subject)),
       button("Erase person", () => askToErase(gallery, person), "danger"),
     ),
   );
-  return h(
-    "div.columns",
-    h("div.stack", profile, metadataCard(gallery, person)),
-    samplesCard(info, person),
-  );
+}
+
+async function download(gallery, subject) {
+  try {
+    const href = URL.createObjectURL(
+      await call("GET", [...subjectPlace(gallery, subject), "export"]),
+    );
+    h("a", { href, download: `${subject}.zip` }).click();
+    onLeave(() => URL.revokeObjectURL(href));
+  } catch (problem) {
+    toast("bad", "Their data could not be downloaded.", h("p", messageOf(problem)));
+  }
 }
 
 function askToRename(gallery, { subject }) {
   const input = nameInput("name", { value: subject });
-  const advice = "Choose another name. If they are the same person, use Merge.";
+  const advice = `Choose another name. ${MERGE_ADVICE}`;
   formDialog(
     {
       title: `Rename “${subject}”`,
       action: "Rename",
-      send: ({ name = "" }) =>
+      send: ({ name = "" }, call) =>
         call("PATCH", subjectPlace(gallery, subject), { json: { subject: name } }),
+      effects: ({ answer }) =>
+        similarNamesNotice(gallery, answer.similar_names, h("p", MERGE_ADVICE)),
       explain: (problem) => problem.cause === "subject_exists" && failure(problem, advice),
       done: (renamed) => redirect(subjectPlace(gallery, renamed.subject)),
     },
     field("New name", input),
   );
   input.select();
+}
+
+function askForConsentEnd(gallery, { subject, expires_at }) {
+  const send = (values, call) =>
+    call("PATCH", subjectPlace(gallery, subject), { json: { expires_at: expiryOf(values) } });
+  formDialog(
+    { title: `Consent of “${subject}”`, action: "Save", send },
+    consentField(expires_at),
+    h("p", "Leave it empty if their consent has no end."),
+  );
 }
 
 function askToSuspend(gallery, { subject, suspended }) {
@@ -77,19 +125,17 @@ function askToSuspend(gallery, { subject, suspended }) {
     ? "They will be recognised again."
     : "Until you reinstate them they are not named, not even under another name, and their " +
       "visits are marked as suspended. Nothing is erased.";
-  formDialog({ title: `${action} “${subject}”`, action, send, done: refresh }, h("p", effect));
+  formDialog({ title: `${action} “${subject}”`, action, send }, h("p", effect));
 }
 
-function askToErase(gallery, { subject, samples, portrait }) {
+function askToErase(gallery, { subject, portrait }) {
   function done() {
     toast("good", `${subject} was erased.`);
     redirect(["galleries", gallery, "subjects"]);
   }
 
-  const consequence =
-    `Their ${count(samples, "picture")} and every visit in which they were recognised are ` +
-    "erased with them.";
-  const send = () => call("DELETE", subjectPlace(gallery, subject));
+  const consequence = "Their pictures go too, and every visit in which they were recognised.";
+  const send = (_, call) => call("DELETE", subjectPlace(gallery, subject));
   const face = portrait && h("div.portrait", sampleFace(gallery, subject, portrait));
-  confirmErasing({ title: `Erase “${subject}”`, consequence, send, done }, face);
+  confirmErasing({ title: `Erase “${subject}”`, consequence, send, effects: losses, done }, face);
 }

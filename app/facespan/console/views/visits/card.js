@@ -1,63 +1,57 @@
 // One visit in the feed, with the buttons that name and erase it.
 
-import { call } from "../../core/api.js";
-import { confirmErasing } from "../../core/dialogs.js";
-import { fill, h } from "../../core/dom.js";
+import { h } from "../../core/dom.js";
 import { badge, button } from "../../core/elements.js";
 import { timeOfDay } from "../../core/format.js";
 import { linkTo } from "../../core/navigation.js";
+import { failure } from "../../core/problems.js";
 import { may } from "../../core/session.js";
 import { strengthOf } from "../../parts/certainty.js";
-import { placeholderFace } from "../../parts/faces.js";
+import { confirmErasing, losses } from "../../parts/erasing.js";
 import { askForName, mayName } from "./naming.js";
 import { isPrint, ownerOf, visitFace, visitPath, visitProfile, visitSummary } from "./summary.js";
 
-export class VisitCard {
-  visit = null;
-  #face = placeholderFace();
-  #summary = h("div.words");
-  #inView = badge("In view now", "accent");
-  #actions = h("div.row.actions");
-  #nameButton = button(null, () => askForName(this.info, this.visit, (visit) => this.show(visit)));
-  element = h("li.visit", { tabindex: -1 }, this.#face, this.#summary, this.#actions);
-
-  constructor(info, onErased) {
-    Object.assign(this, { info, onErased });
-    const erase = button("Erase", () => this.#askToErase(), "quiet");
-    fill(this.#actions, this.#nameButton, may("enroll") && erase);
-  }
-
-  show(visit) {
-    const [before, { gallery }] = [this.visit, this.info];
-    if (before?.revision >= visit.revision) return;
-    this.visit = visit;
-    // A better face may have come, or the face may have expired.
-    if (!before || before.ongoing || !visit.has_face) visitFace(gallery, visit, this.#face);
-    this.element.classList.toggle("print", isPrint(visit));
-    this.element.classList.toggle("suspended", visit.cause === "suspended");
-    fill(
-      this.#summary,
-      visitSummary(gallery, visit, timeOfDay, basisOfName(visit), visit.ongoing && this.#inView),
+/** `times` is how many visits an unknown visitor has. */
+export function visitCard(info, { visit, isInView, times }) {
+  const { gallery } = info;
+  const badges = [
+    basisOfName(visit),
+    times > 1 && badge(`Seen ${times} times`, "warning"),
+    isInView && badge("In view now", "accent current"),
+  ];
+  return h(
+    "li.visit",
+    { class: (isPrint(visit) && "print") || (visit.cause === "suspended" && "suspended") },
+    visitFace(gallery, visit),
+    h(
+      "div.words",
+      visitSummary(gallery, visit, timeOfDay, badges),
       otherVisitsLink(gallery, visit),
-    );
-    this.#nameButton.hidden = !mayName(this.info, visit);
-    fill(this.#nameButton, ownerOf(visit) === null ? "Name" : "Correct name");
-  }
+    ),
+    h(
+      "div.row.actions",
+      mayName(info, visit) &&
+        button(ownerOf(visit) === null ? "Name" : "Correct name", () => askForName(info, visit)),
+      may("enroll") && button("Erase", () => askToErase(gallery, visit), "quiet"),
+    ),
+  );
+}
 
-  /** A camera that has died cannot report that the visit has ended. */
-  loseSight() {
-    this.#inView.remove();
-  }
-
-  #askToErase() {
-    const { gallery } = this.info;
-    const consequence =
-      "The visit goes, with its face and any pictures that the gallery learned from it. " +
-      "Someone who was enrolled only from this visit is then no longer recognised.";
-    const send = () => call("DELETE", visitPath(gallery, this.visit.id));
-    const options = { title: "Erase this visit", consequence, send, done: this.onErased };
-    confirmErasing(options, visitProfile(gallery, this.visit));
-  }
+function askToErase(gallery, visit) {
+  const unlearned =
+    "The pictures were learned from it. Whoever has no others is no longer recognised.";
+  confirmErasing(
+    {
+      title: "Erase this visit",
+      consequence: "The visit goes, with its face.",
+      send: (_, call) => call("DELETE", visitPath(gallery, visit.id)),
+      effects: (tried) => [losses(tried), tried.changes.samples < 0 && h("p", unlearned)],
+      explain: (problem) =>
+        problem.cause === "ends_suspension" &&
+        failure(problem, "Enroll another photo of them first."),
+    },
+    visitProfile(gallery, visit),
+  );
 }
 
 function basisOfName(visit) {

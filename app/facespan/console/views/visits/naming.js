@@ -1,13 +1,15 @@
 // The dialog that names an unknown visitor, or corrects a wrong name.
 
-import { call } from "../../core/api.js";
+import { read } from "../../core/api.js";
 import { formDialog } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
+import { notice } from "../../core/elements.js";
 import { checkbox } from "../../core/fields.js";
 import { failure, Problem } from "../../core/problems.js";
 import { may } from "../../core/session.js";
 import { subjectChoice } from "../../parts/subject-choice.js";
-import { reportNaming } from "./corrections.js";
+import { asEnrolled, subjectLinks } from "../../parts/subjects.js";
+import { namingEffects, reportNaming } from "./corrections.js";
 import { isPrint, ownerOf, visitPath, visitProfile } from "./summary.js";
 
 /** A key that only adds can name a visit only by enrolling it, and cannot overrule anyone. */
@@ -16,7 +18,7 @@ export function mayName(info, visit) {
   return may("enroll") || (may("add") && isOpen && canBeLearned(info, visit));
 }
 
-export function askForName(info, visit, onNamed) {
+export function askForName(info, visit) {
   const { gallery } = info;
   const path = visitPath(gallery, visit.id);
   const owner = ownerOf(visit);
@@ -27,13 +29,31 @@ export function askForName(info, visit, onNamed) {
     hint: isCorrection && "Clear it to remove the name.",
   });
 
-  async function send({ subject, learn, linked = false, force }) {
+  async function send({ subject = null, learn, linked = false, force }, call) {
     if (subject && subject !== owner && !force) raiseKnownDoubt(visit);
-    await requireSameName(path, owner);
-    if (subject && (learn || !may("enroll"))) {
-      return call("POST", [...path, "enroll"], { query: { subject, linked, force } });
+    const options = { linked, force, revision: visit.revision };
+    try {
+      if (subject && (learn || !may("enroll")))
+        return await call("POST", [...path, "enroll"], { query: { subject, ...options } });
+      const name = (subject) => call("PATCH", path, { json: { subject, ...options } });
+      return await asEnrolled(subject, name);
+    } catch (problem) {
+      throw problem.cause === "visit_changed" ? colleaguesChange(await read(path)) : problem;
     }
-    return call("PATCH", path, { json: { subject: subject ?? null, linked, force } });
+  }
+
+  function effects({ answer, changes }) {
+    const lookAlikes = answer.enrollment?.also_matches.map(({ subject }) => subject) ?? [];
+    return [
+      namingEffects(gallery, answer),
+      changes.subjects > 0 && choice.newPerson(answer.enrollment),
+      lookAlikes.length > 0 &&
+        notice(
+          "warning",
+          "This face is enrolled under another name.",
+          h("p", subjectLinks(gallery, lookAlikes)),
+        ),
+    ];
   }
 
   function explain(problem, values) {
@@ -44,37 +64,26 @@ export function askForName(info, visit, onNamed) {
     return failure({ message: `Nobody called ${values.subject} is enrolled.` }, advice);
   }
 
-  function done(naming) {
-    onNamed(naming.visit);
-    reportNaming(gallery, naming);
-  }
-
+  const done = (naming) => reportNaming(gallery, naming);
   const title = isCorrection ? "Correct the name" : "Name this visitor";
   const hint = "The gallery will then recognise them on their next visit.";
-  const effect =
-    `${owner} stays enrolled, but loses any pictures that were learned from the visits that ` +
-    "change. Visits that were recognised by those pictures are decided again.";
   const dialog = formDialog(
-    { title, action: "Save", send, explain, done },
+    { title, action: "Save", send, effects, explain, done },
     visitProfile(gallery, visit),
     choice.fields,
     canBeLearned(info, visit) &&
       may("enroll") &&
       checkbox("learn", "Learn this face", { hint, checked: !isPrint(visit) }),
     checkbox("linked", "Also change the visits that are linked to this one", { checked: true }),
-    isCorrection && h("small", effect),
   );
   const input = dialog.querySelector("[name=subject]");
   input.focus();
   input.select();
 }
 
-/** The dialog may have stood open while a colleague named the visit. */
-async function requireSameName(path, owner) {
-  const now = await call("GET", path);
-  if (!now.named_by_user || ownerOf(now) === owner) return;
-  throw new Problem({
-    message: `Someone else has just listed this visit as ${ownerOf(now) ?? "unknown"}.`,
+function colleaguesChange(visit) {
+  return new Problem({
+    message: `Someone else has just listed this visit as ${ownerOf(visit) ?? "unknown"}.`,
     advice: "Nothing was saved. To change that, cancel and start again.",
   });
 }

@@ -1,12 +1,12 @@
 // The Visits tab: filters above a live feed.
 
-import { read } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { field, select } from "../../core/fields.js";
 import { valuesOf } from "../../core/forms.js";
-import { currentQuery, linkTo, onLeave, setQuery, withoutBlanks } from "../../core/navigation.js";
+import { live, reload, reloadOnEvents } from "../../core/live.js";
+import { currentQuery, linkTo, setQuery, withoutBlanks } from "../../core/navigation.js";
 import { subjectField } from "../../parts/subjects.js";
-import { Feed } from "./feed.js";
+import { drawFeed, loadFeed } from "./feed.js";
 
 const KINDS = [
   { value: "", label: "Everyone" },
@@ -17,45 +17,52 @@ const KINDS = [
 
 export async function visitsView(info) {
   const place = ["galleries", info.gallery, "visits"];
-  const [visited, reported] = await Promise.all([
-    read([...place, "cameras"]),
-    read(["galleries", info.gallery, "cameras"]),
-  ]);
-  const cameras = [...visited.cameras, ...reported.cameras.map(({ camera }) => camera)].sort();
   const query = currentQuery();
-  const results = h("div");
-  let feed = new AbortController();
-  onLeave(() => feed.abort());
-
-  function showFeed() {
-    feed.abort();
-    feed = new AbortController();
-    fill(results, new Feed(info, filterOf(currentQuery()), feed.signal).element);
-  }
-
-  function onchange() {
-    setQuery({ ...valuesOf(filters), visitor: query.visitor });
-    showFeed();
-  }
-
   const kinds = KINDS.map(({ value, label }) => [value, label]);
-  const names = new Set([...cameras, query.camera].filter(Boolean));
-  const cameraOptions = [["", "All cameras"], ...[...names].map((name) => [name, name])];
-  const personOptions = { type: "search", required: false, value: query.subject };
+  const cameras = select("camera", []);
+  const person = { type: "search", required: false, value: query.subject };
+  const days = {
+    type: "date",
+    name: "day",
+    value: query.day,
+    min: "1970-01-02",
+    max: "2999-12-30",
+  };
   const filters = h(
     "form.filters",
     { onchange, onsubmit: (event) => event.preventDefault(), "aria-label": "Filters" },
     field("Show", select("show", kinds, query.show)),
-    field("Camera", select("camera", cameraOptions, query.camera)),
-    subjectField(info.gallery, "Person", personOptions),
-    field("Day", h("input", { type: "date", name: "day", value: query.day, max: "9999-12-30" })),
+    field("Camera", cameras),
+    subjectField(info.gallery, "Person", person),
+    field("Day", h("input", days)),
   );
-  showFeed();
+
+  function onchange() {
+    if (filters.elements.day.validity.rangeUnderflow) return; // A year is still being typed.
+    if (filters.elements.day.validity.rangeOverflow) return void filters.reportValidity();
+    setQuery({ ...valuesOf(filters), visitor: query.visitor });
+    reload();
+  }
+
+  function offerCameras(names) {
+    const { camera: chosen = "" } = currentQuery();
+    const sorted = [...new Set(["", ...names, chosen])].sort();
+    const option = (name) => new Option(name || "All cameras", name, false, name === chosen);
+    return fill(cameras, sorted.map(option));
+  }
+
+  function draw(feed, keep) {
+    keep(feed.cameraNames, offerCameras); // Only after a change, since it closes the open list.
+    return drawFeed(info, feed, keep);
+  }
+
+  offerCameras([]);
+  reloadOnEvents([...place, "events"]);
   const oneVisitor = h("p", "These are the visits of one visitor. ", linkTo(place, "Show all"));
   return [
     filters,
     query.visitor ? oneVisitor : h("small", "New visits appear as they happen."),
-    results,
+    await live(() => loadFeed(info.gallery, filterOf(currentQuery())), draw),
   ];
 }
 

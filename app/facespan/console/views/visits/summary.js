@@ -22,9 +22,9 @@ export function isPrint({ liveness }) {
   return liveness.verdict === "spoof";
 }
 
-export function visitFace(gallery, { id, has_face }, face = placeholderFace()) {
-  if (!has_face) return missingFace(face);
-  return loadFace(face, () => read([...visitPath(gallery, id), "face"]));
+export function visitFace(gallery, { id, has_face }) {
+  if (!has_face) return missingFace();
+  return loadFace(placeholderFace(), () => read([...visitPath(gallery, id), "face"]));
 }
 
 /** Who, when and where. No name comes without the reasons to doubt it, which `badges` follow. */

@@ -1,0 +1,23 @@
+// The dialog that asks before something is erased.
+
+import { formDialog } from "../core/dialogs.js";
+import { h } from "../core/dom.js";
+import { count, listed, people, pictures } from "../core/format.js";
+
+export function confirmErasing({ consequence, ...options }, ...content) {
+  const warning = h("p", `${consequence} This cannot be undone.`);
+  formDialog({ action: "Erase", kind: "danger", ...options }, content, warning);
+}
+
+/** The `effects` of an erasure, from a dry run. A face goes without saying with what it is of. */
+export function losses({ changes }, isArchive = false) {
+  const { subjects, samples, faces, visits, visit_faces } = changes;
+  const lost = [
+    subjects < 0 && (isArchive === true ? count(-subjects, "appearance") : people(-subjects)),
+    samples < 0 && pictures(-samples),
+    faces < samples && count(-faces, "kept face"),
+    visits < 0 && count(-visits, "visit"),
+    visit_faces < visits && `the faces of ${count(visits - visit_faces, "visit")}`,
+  ].filter(Boolean);
+  return h("strong", lost.length ? ["This erases ", listed(lost), "."] : "Nothing is erased now.");
+}
