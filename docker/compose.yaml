@@ -59,6 +59,7 @@ services:
       FACESPAN_MODELS: /models
     volumes:
       - models:/models:ro
+      - erasures:/data  # The list of erasures, which a restore of the database leaves alone.
     networks: [back]
     deploy:
       replicas: ${REPLICAS:-2}
@@ -118,6 +119,7 @@ services:
 
 volumes:
   database:
+  erasures:
   models:
 
 networks:

@@ -39,6 +39,7 @@ class Settings(BaseSettings, Limits):
     data: Path = Field(default_factory=default_folder)
     database_url: SecretStr | None = None
     models: Path | None = None
+    erasures: Path | None = None
     device: Literal["cpu", "cuda"] = "cpu"
     admin_key: SecretStr | None = None
     encryption_key: SecretStr | None = None

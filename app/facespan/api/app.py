@@ -63,7 +63,7 @@ def _with_cors(app: ASGIApp, origins: list[str]) -> ASGIApp:
         app,
         allow_methods=sorted(METHODS),
         allow_headers=["*"],
-        expose_headers=["ETag", "Retry-After", "X-Request-Id"],
+        expose_headers=["Erasure-Receipt", "ETag", "Retry-After", "X-Request-Id"],
     )
     for_tokens = allowing(allow_origins=["*"])
     for_keys = allowing(allow_origins=[each.rstrip("/") for each in origins]) if origins else app

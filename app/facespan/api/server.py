@@ -22,6 +22,7 @@ from facespan.memory import limit_allocator_caches
 from facespan.service import access, encryption, galleries
 from facespan.service.context import open_service
 from facespan.service.enrollment.retention import enforcing_retention
+from facespan.service.erasure.overdue import erase_overdue
 from facespan.service.models.remapping import remap_galleries
 from facespan.settings import Settings
 
@@ -40,6 +41,7 @@ def serve(settings: Settings, host: str, port: int, ready: Callable[[str, str], 
         encryption.warn_if_unconverted(service)
         remap_galleries(service)
         galleries.ensure_default(service)
+        erase_overdue(service)
         stack.enter_context(enforcing_retention(service))
         shutdown = Shutdown()
         config = uvicorn.Config(

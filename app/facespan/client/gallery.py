@@ -22,6 +22,7 @@ from facespan.client.transport import Transport, Unreachable, checked, segment
 from facespan.client.visits import Visits
 from facespan.errors import Invalid
 from facespan.schemas.crowds import Crowd
+from facespan.schemas.erasures import Receipt
 from facespan.schemas.evaluation import Evaluation
 from facespan.schemas.galleries import GalleryInfo
 from facespan.schemas.matching import Identification, Verification
@@ -205,8 +206,12 @@ class Gallery:
         """A sample's kept face, as a PNG."""
         return self._api.send("GET", f"{self._sample(subject, sample_id)}/face")
 
-    def erase_subject(self, subject: str) -> None:
-        self._api.send("DELETE", self._subject(subject))
+    def erase_subject(self, subject: str) -> str:
+        """Returns the receipt."""
+        return self._api.erase(self._subject(subject))
+
+    def check_erasure(self, receipt: str) -> Receipt:
+        return self._api.ask(Receipt, "GET", f"{self.path}/erasures/{segment(receipt)}")
 
     def erase_subjects(self, subjects: Iterable[str], *, may_return: bool = False) -> int:
         """Returns how many there were. An archive keeps them out, unless they `may_return`."""
@@ -225,10 +230,10 @@ class Gallery:
             found.update(self._api.ask(Names, "POST", path, json={"subjects": names}).subjects)
         return found
 
-    def erase_sample(self, subject: str, sample_id: str, *, keep_subject: bool = False) -> None:
+    def erase_sample(self, subject: str, sample_id: str, *, keep_subject: bool = False) -> str:
         """Erasing the last sample erases the subject, or with `keep_subject` is refused."""
         params = {"keep_subject": keep_subject or None}
-        self._api.send("DELETE", self._sample(subject, sample_id), params=params)
+        return self._api.erase(self._sample(subject, sample_id), params=params)
 
     def export(self) -> Iterator[bytes]:
         """The gallery's backup, in chunks. It raises at the end if the backup is cut off."""
@@ -255,17 +260,24 @@ class Gallery:
                 raise Unreachable("The export was cut off. Try again.")
 
     def import_(
-        self, ndjson: AnyPath | bytes | Iterable[bytes], on_conflict: OnConflict = "fail"
+        self,
+        ndjson: AnyPath | bytes | Iterable[bytes],
+        on_conflict: OnConflict = "fail",
+        *,
+        bring_back: Sequence[str] = (),
     ) -> ImportSummary:
-        """Load an export, or lines of `subject` and `vectors`: a path, bytes, chunks or a file."""
+        """Load an export, or lines of `subject` and `vectors`: a path, bytes, chunks or a file.
+
+        Whoever was erased after the export is left out, unless an admin names them in `bring_back`.
+        """
         if isinstance(ndjson, str | os.PathLike):
             with Path(ndjson).open("rb") as file:
-                return self.import_(file, on_conflict)
+                return self.import_(file, on_conflict, bring_back=bring_back)
         return self._api.ask(
             ImportSummary,
             "POST",
             f"{self.path}/import",
-            params={"on_conflict": on_conflict},
+            params={"on_conflict": on_conflict, "bring_back": bring_back or None},
             content=ndjson,
             headers={"content-type": "application/x-ndjson"},
         )

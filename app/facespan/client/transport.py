@@ -15,6 +15,7 @@ from facespan import errors
 from facespan.client.access import Access
 from facespan.client.files import CHUNK_BYTES
 from facespan.schemas.base import Problem, clean_name
+from facespan.schemas.erasures import RECEIPT_HEADER
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -62,6 +63,12 @@ class Transport:
     def send(self, method: str, path: str, **request: Any) -> bytes:
         with self.stream(method, path, **request) as response:
             return response.read()
+
+    def erase(self, path: str, **request: Any) -> str:
+        """Returns the receipt."""
+        with self.stream("DELETE", path, **request) as response:
+            response.read()
+            return str(response.headers.get(RECEIPT_HEADER, ""))
 
     @contextmanager
     def stream(self, method: str, path: str, **request: Any) -> Iterator[httpx.Response]:

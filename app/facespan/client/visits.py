@@ -139,8 +139,9 @@ class Visits:
         change = {"subject": subject and checked(subject), **options}
         return self._api.ask(VisitNaming, "PATCH", self._visit(visit_id), json=change)
 
-    def erase(self, visit_id: str, *, force: bool = False) -> None:
-        self._api.send("DELETE", self._visit(visit_id), params={"force": force})
+    def erase(self, visit_id: str, *, force: bool = False) -> str:
+        """Returns the receipt."""
+        return self._api.erase(self._visit(visit_id), params={"force": force})
 
     def _visit(self, visit_id: str) -> str:
         return f"{self._path}/{segment(visit_id)}"

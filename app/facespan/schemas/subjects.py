@@ -219,3 +219,5 @@ class Erasure(Strict):
 
 class ErasureSummary(Model):
     erased: int
+    receipt: str | None = None
+    """Null if nobody was erased, or they may return."""

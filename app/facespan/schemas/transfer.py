@@ -12,6 +12,7 @@ from facespan.schemas.visits import VisitId
 EXPORT_FORMAT: Final = 3
 READABLE_FORMATS: Final = (1, 2, 3)
 ERASED_PER_LINE = 1000
+NAMES_LEFT_OUT = 100
 OnConflict = Literal["fail", "skip", "replace"]
 SampleId = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 
@@ -48,6 +49,10 @@ class SubjectLine(Strict):
     enrolled_at: AwareDatetime | None = None
     suspended: bool = False
     expires_at: Moment | None = None
+    uids: list[Annotated[str, Field(pattern="^[0-9a-f]{16}$")]] = Field(
+        default_factory=list, fail_fast=True
+    )
+    """Random ids by which the subject is recognised if it is erased after the export."""
 
 
 class FaceLine(Strict):
@@ -74,6 +79,9 @@ class Trailer(Strict):
 class ImportOptions(Strict):
     on_conflict: OnConflict = "fail"
     """What to do with a subject that the gallery has already."""
+    bring_back: list[Name] = Field(default_factory=list)
+    """Subjects of the file to import although they were erased or have expired. It needs the scope
+    `admin`, and ends their erasure."""
 
 
 class DifferingSetting(Model):
@@ -91,9 +99,14 @@ class ImportSummary(Model):
     kept_suspended: int = 0
     """Replaced subjects that stay suspended, although the import does not say so."""
     kept_erased: int = 0
-    """Subjects that were left out because they had been erased from this archive."""
+    """Subjects that were left out because they had been erased."""
+    samples_kept_erased: int = 0
+    """Erased samples that were left out of subjects that were imported."""
     expired: int = 0
     """Subjects that were left out because their `expires_at` has passed."""
+    left_out: list[str] = Field(default_factory=list)
+    """The names of the first 100 of the erased and the expired."""
+    brought_back: int = 0
     faces_dropped: int = 0
     """Faces that were left out because the gallery does not have `keep_faces`. To add them, turn it
     on and import again with `skip`."""

@@ -22,6 +22,7 @@ from facespan.spaces.catalog import Spaces
 from facespan.store import galleries
 from facespan.store.connecting import connect
 from facespan.store.database import Database
+from facespan.store.erasure.mirror import Mirror
 from facespan.store.galleries import Gallery
 from facespan.store.migrate import migrate
 from facespan.workers import Workers
@@ -34,6 +35,7 @@ class Service:
     settings: Settings
     memory: MemoryBudget
     database: Database
+    erasures: Mirror
     spaces: Spaces
     indexes: Indexes
     visit_indexes: VisitIndexes
@@ -77,6 +79,7 @@ def open_service(settings: Settings) -> Iterator[Service]:
             settings,
             MemoryBudget(settings.memory_bytes),
             database,
+            Mirror(database, settings),
             Spaces(ModelFiles(settings.models), database, settings),
             stack.enter_context(closing(Indexes(database, settings))),
             stack.enter_context(closing(VisitIndexes(database, settings))),

@@ -22,6 +22,8 @@ from facespan.service.intake.path import Intake
 from facespan.settings import MIB
 from facespan.spaces.space import Space
 from facespan.store import audit, census, galleries, samples, subjects
+from facespan.store.erasure import entries
+from facespan.store.erasure.entries import Entry
 from facespan.store.galleries import REBUILT, Gallery
 from facespan.store.samples import Samples
 from facespan.store.subjects import Subject
@@ -39,6 +41,8 @@ class Transaction:
     connection: sa.Connection
     gallery: Gallery
     caller: Caller
+    listed: list[Entry] = field(default_factory=list)
+    """What it has added to the list of erasures."""
 
     def subject(self, name: str) -> Subject:
         return subjects.get(self.connection, self.gallery, name)
@@ -55,6 +59,10 @@ class Transaction:
     def audit(self, action: str, *subject_ids: int | None) -> None:
         audit.record(self.connection, self.caller, action, self.gallery.name, subject_ids or [None])
 
+    def list_erasure(self, entry: Entry) -> None:
+        receipt = self.caller.request_id or ""
+        self.listed.append(entries.record(self.connection, self.gallery, entry, receipt))
+
 
 @dataclass(frozen=True)
 class DryRun:
@@ -70,6 +78,7 @@ class DryRun:
             yield change
             self.changes.update(census.count(change.connection, change.gallery))
             change.connection.rollback()
+            change.listed.clear()
 
 
 @dataclass(frozen=True)
@@ -174,4 +183,6 @@ class OpenGallery:
     ) -> Iterator[Transaction]:
         stored = self.stored
         with begin() as connection:
-            yield Transaction(connection, check(connection, stored), self.caller)
+            transaction = Transaction(connection, check(connection, stored), self.caller)
+            yield transaction
+        self.service.erasures.append(transaction.listed)

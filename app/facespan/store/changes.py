@@ -107,7 +107,8 @@ def last_outdated(
         gallery_versions.c.gallery_id == gallery.id
     )
     history = history.order_by(gallery_versions.c.version.desc()).offset(kept).limit(1)
-    return connection.scalar(history)
+    last: int | None = connection.scalar(history)
+    return last
 
 
 def trim(connection: sa.Connection, gallery: Gallery, last: int) -> None:

@@ -15,15 +15,11 @@ from facespan.store.samples import Samples
 from facespan.store.tables import erased_names
 
 
-def keep_out(connection: sa.Connection, gallery: Gallery, names: Iterable[str]) -> None:
-    if gallery.settings.archive:
-        add(connection, gallery, [_digest(name) for name in names])
-
-
-def keep_out_samples(connection: sa.Connection, gallery: Gallery, ids: Sequence[int]) -> None:
-    if gallery.settings.archive:
-        for stored in samples.of_subjects(connection, ids).values():
-            add(connection, gallery, _vector_digests(stored))
+def digests(gallery: Gallery, names: Iterable[str], own: Iterable[Samples] = ()) -> list[str]:
+    """Those that keep out these names and samples. Only an archive has any."""
+    if not gallery.settings.archive:
+        return []
+    return [*map(_digest, names), *(digest for each in own for digest in _vector_digests(each))]
 
 
 def with_erased_samples(
@@ -35,7 +31,7 @@ def with_erased_samples(
     owners = [(digest, name) for name, own in by_name.items() for digest in _vector_digests(own)]
     erased = _stored(connection, gallery, [digest for digest, _ in owners])
     names = {name for digest, name in owners if digest in erased}
-    keep_out(connection, gallery, names)
+    add(connection, gallery, digests(gallery, names))
     return names
 
 
@@ -43,6 +39,12 @@ def add(connection: sa.Connection, gallery: Gallery, digests: Collection[str]) -
     if new := set(digests) - _stored(connection, gallery, digests):
         rows = [{"gallery_id": gallery.id, "digest": each} for each in new]
         connection.execute(sa.insert(erased_names), rows)
+
+
+def remove(connection: sa.Connection, gallery: Gallery, digests: Sequence[str]) -> None:
+    for batch in samples.batches(digests):
+        these = erased_names.c.gallery_id == gallery.id, erased_names.c.digest.in_(batch)
+        connection.execute(sa.delete(erased_names).where(*these))
 
 
 def among(connection: sa.Connection, gallery: Gallery, names: Iterable[str]) -> set[str]:

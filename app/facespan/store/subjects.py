@@ -11,6 +11,7 @@ from facespan.schemas.subjects import PageOptions
 from facespan.store import erased_names, galleries, names, samples
 from facespan.store.arrays import as_subspace, subspace_columns, unpack
 from facespan.store.encryption.columns import next_ids, sealed
+from facespan.store.erasure import marks
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
 from facespan.store.sessions import rows as sessions
@@ -84,6 +85,8 @@ class SubjectDraft:
     suspended: bool = False
     awaits_samples: bool = False
     expires_at: float | None = None
+    uids: Sequence[str] = ()
+    """Those that it has in an export."""
 
     def as_subject(self, subject_id: int = 0) -> Subject:
         return Subject(
@@ -286,7 +289,8 @@ def enrolled_before(
 
 def next_expiry(connection: sa.Connection) -> float | None:
     """In any gallery."""
-    return connection.scalar(_NEXT_EXPIRY)
+    moment: float | None = connection.scalar(_NEXT_EXPIRY)
+    return moment
 
 
 def expired(connection: sa.Connection, gallery: Gallery, now: float, limit: int) -> Sequence[int]:
@@ -316,6 +320,8 @@ def insert(
     ]
     connection.execute(_INSERT, rows)
     samples.insert(connection, {id_: draft.samples for id_, draft in zip(ids, drafts, strict=True)})
+    brought = {id_: draft.uids for id_, draft in zip(ids, drafts, strict=True)}
+    marks.give_first_uids(connection, gallery, brought)
     return ids
 
 
@@ -353,6 +359,7 @@ def overwrite(
         expires_at=draft.expires_at or before.expires_at,
     )
     update(connection, gallery, before, after)
+    marks.add_uids(connection, subject_id, draft.uids)
     samples.delete_all_of(connection, subject_id)
     samples.insert(connection, {subject_id: draft.samples})
     return after
@@ -380,15 +387,10 @@ def ids_after(
     return ids
 
 
-def erase(
-    connection: sa.Connection, gallery: Gallery, ids: Sequence[int], *, may_return: bool = False
-) -> None:
-    """An archive refuses their names from now on, unless they `may_return`."""
+def erase(connection: sa.Connection, gallery: Gallery, ids: Sequence[int]) -> None:
     chosen = subjects.c.id.in_(ids)
     erased = set(connection.scalars(sa.select(subjects.c.name).where(chosen)))
     sessions.erase_awaiting(connection, gallery, erased)
-    if not may_return:
-        erased_names.keep_out(connection, gallery, erased)
     searchable = connection.execute(sa.select(sa.func.count()).where(chosen, IS_SEARCHABLE))
     galleries.recount(
         connection, gallery, erased=len(ids), more_searchable=-searchable.scalar_one()

@@ -5,6 +5,7 @@ from facespan.api.routes import (
     cameras,
     console,
     encryption,
+    erasures,
     evaluation,
     galleries,
     health,
@@ -22,6 +23,7 @@ from facespan.api.routes import (
 ROUTERS = (
     galleries.router,
     subjects.router,
+    erasures.router,
     matching.router,
     sessions.router,
     search.router,

@@ -103,8 +103,11 @@ def import_gallery(
     options: Annotated[ImportOptions, Query()],
     request: Request,
 ) -> ImportSummary:
-    """Restore an export, creating the gallery if need be, or load lines of subject and vectors."""
+    """Restore an export, creating the gallery if need be, or load lines of subject and vectors.
+
+    Subjects and samples that were erased after the export are left out.
+    """
     erase_overdue(service)
     lines = uploads.lines(request)
     # Not a `GalleryDep`, since a body that has been read cannot be imported a second time.
-    return importing.import_lines(OpenGallery(service, caller, gallery), lines, options.on_conflict)
+    return importing.import_lines(OpenGallery(service, caller, gallery), lines, options)

@@ -7,6 +7,7 @@ from fastapi.responses import StreamingResponse
 
 from facespan.api import routing
 from facespan.api.bodies.uploads import ENROLL_BODY, SetWithMetadata, needs_set
+from facespan.api.routes.erasures import WITH_RECEIPT
 from facespan.api.routing import (
     GALLERY,
     SUBJECT,
@@ -106,7 +107,7 @@ def merge_subject(gallery: GalleryDep, subject: SubjectName, body: Merge) -> Sub
     return merge.merge(gallery, subject, body)
 
 
-@router.delete(SUBJECT, status_code=204, openapi_extra=needs("enroll", has_dry_run=True))
+@router.delete(SUBJECT, **WITH_RECEIPT, openapi_extra=needs("enroll", has_dry_run=True))
 def erase_subject(gallery: GalleryDep, subject: SubjectName) -> None:
     """Erase a subject. Once this has answered, no replica matches it."""
     erase.erase_subject(gallery, subject)
@@ -115,7 +116,7 @@ def erase_subject(gallery: GalleryDep, subject: SubjectName) -> None:
 @router.post(GALLERY + "/erase", openapi_extra=needs("enroll", has_dry_run=True))
 def erase_subjects(gallery: GalleryDep, body: Erasure) -> ErasureSummary:
     """Erase many subjects, such as the appearances that a search has found."""
-    return ErasureSummary(erased=erase.erase_named(gallery, body))
+    return erase.erase_named(gallery, body)
 
 
 @router.post(GALLERY + "/erased", openapi_extra=needs("enroll"))
@@ -130,7 +131,7 @@ def change_subjects(gallery: GalleryDep, body: MetadataChanges) -> ChangeSummary
     return ChangeSummary(changed=subjects.set_each_metadata(gallery, body.metadata))
 
 
-@router.delete(SAMPLE, status_code=204, openapi_extra=needs("enroll", Conflict, has_dry_run=True))
+@router.delete(SAMPLE, **WITH_RECEIPT, openapi_extra=needs("enroll", Conflict, has_dry_run=True))
 def erase_sample(
     gallery: GalleryDep,
     subject: SubjectName,

@@ -12,6 +12,7 @@ from fastapi.sse import format_sse_event
 
 from facespan.api import routing
 from facespan.api.bodies.uploads import OneSet, needs_set
+from facespan.api.routes.erasures import WITH_RECEIPT
 from facespan.api.routing import GALLERY, GalleryDep, needs
 from facespan.errors import Conflict, FacespanError, NothingUsable, PreconditionFailed
 from facespan.schemas.cameras import CameraState
@@ -179,7 +180,7 @@ def name_visit(gallery: GalleryDep, visit_id: InPath, change: VisitChange) -> Vi
     return naming.change_name(gallery, visit_id, change)
 
 
-@router.delete(VISIT, status_code=204, openapi_extra=needs("visits", Conflict, has_dry_run=True))
+@router.delete(VISIT, **WITH_RECEIPT, openapi_extra=needs("visits", Conflict, has_dry_run=True))
 def erase_visit(
     gallery: GalleryDep, visit_id: InPath, options: Annotated[VisitEraseOptions, Query()]
 ) -> None:

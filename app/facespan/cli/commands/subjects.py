@@ -7,6 +7,7 @@ import orjson
 import typer
 from typer import Argument, Option
 
+from facespan.cli.failures import Code
 from facespan.cli.options import AsJson, InGallery, Subject, Yes, confirm
 from facespan.cli.output import cell, count, facts, print_json, say, table
 from facespan.client import Client
@@ -210,7 +211,7 @@ def erase(
         if sample is None:
             what = subject
             confirm(f"Erase {what} from the gallery {gallery}?", yes)
-            target.erase_subject(subject)
+            receipt = target.erase_subject(subject)
         else:
             is_last = [each.id for each in target.subject(subject).sample_details] == [sample]
             what = (
@@ -219,5 +220,22 @@ def erase(
                 else f"the sample {sample} of {subject}"
             )
             confirm(f"Erase {what} from the gallery {gallery}?", yes)
-            target.erase_sample(subject, sample, keep_subject=not is_last)
-    say(f"Erased {what}.")
+            receipt = target.erase_sample(subject, sample, keep_subject=not is_last)
+    say(f"Erased {what}.", f"Receipt: {receipt}")
+
+
+@app.command("receipt")
+def check_receipt(
+    receipt: Annotated[str, Argument(help="From `erase`, or a request id in the audit trail.")],
+    gallery: InGallery = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Check an erasure. Exits with 1 if it was undone, or the server holds a copy."""
+    with Client() as client:
+        found = client.gallery(gallery).check_erasure(receipt)
+    if as_json:
+        print_json(found)
+    else:
+        facts(found.model_dump())
+    if found.copies or not found.in_force:
+        raise typer.Exit(Code.NO)

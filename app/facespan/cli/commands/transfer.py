@@ -18,7 +18,7 @@ from facespan.cli.output import cell, count, note, print_json, progress, say
 from facespan.client import Client
 from facespan.client.files import CHUNK_BYTES, as_path
 from facespan.errors import Invalid
-from facespan.schemas.transfer import OnConflict
+from facespan.schemas.transfer import ImportSummary, OnConflict
 
 STREAM = Path("-")
 
@@ -54,6 +54,10 @@ def import_(
     on_conflict: Annotated[
         OnConflict, Option(help="What to do with a subject that is there already.")
     ] = "fail",
+    bring_back: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Import this subject although it was erased. Can be repeated."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Restore an export, which creates the gallery if need be.
@@ -66,7 +70,7 @@ def import_(
     if source.lower().startswith(("http://", "https://")):
         _import_collection(source, gallery, as_json)
     else:
-        _import_file(as_path(source), gallery, on_conflict, as_json)
+        _import_file(as_path(source), gallery, on_conflict, bring_back or [], as_json)
 
 
 def _import_collection(url: str, gallery: str, as_json: bool) -> None:
@@ -78,14 +82,18 @@ def _import_collection(url: str, gallery: str, as_json: bool) -> None:
     finish(gallery, People(), outcomes, as_json)
 
 
-def _import_file(file: Path, gallery: str, on_conflict: OnConflict, as_json: bool) -> None:
+def _import_file(
+    file: Path, gallery: str, on_conflict: OnConflict, bring_back: list[str], as_json: bool
+) -> None:
     size = None if file == STREAM else file.stat().st_size or None
     with (
         sys.stdin.buffer if file == STREAM else file.open("rb") as source,
         Client() as client,
         progress("Importing", size) as show,
     ):
-        summary = client.gallery(gallery).import_(_chunks(source, show), on_conflict)
+        summary = client.gallery(gallery).import_(
+            _chunks(source, show), on_conflict, bring_back=bring_back
+        )
     if as_json:
         print_json(summary)
     else:
@@ -95,10 +103,7 @@ def _import_file(file: Path, gallery: str, on_conflict: OnConflict, as_json: boo
         )
     if summary.kept_suspended:
         note(f"Still suspended, unlike in the file: {count(summary.kept_suspended, 'subject')}.")
-    if summary.kept_erased:
-        note(f"Left out, since they were erased: {count(summary.kept_erased, 'appearance')}.")
-    if summary.expired:
-        note(f"Left out, since they have expired: {count(summary.expired, 'subject')}.")
+    _note_erased(summary, bring_back)
     if summary.faces_dropped:
         note(
             f"Left out {count(summary.faces_dropped, 'face')}, because the gallery does not keep "
@@ -110,6 +115,21 @@ def _import_file(file: Path, gallery: str, on_conflict: OnConflict, as_json: boo
             f"The gallery keeps its {each.setting} ({_setting(each.gallery)}), where the export "
             f"has {_setting(each.export)}. To change it, use `facespan gallery create`."
         )
+
+
+def _note_erased(summary: ImportSummary, bring_back: list[str]) -> None:
+    for number, noun, why in (
+        (summary.kept_erased, "subject", "they were erased"),
+        (summary.samples_kept_erased, "sample", "they were erased"),
+        (summary.expired, "subject", "they have expired"),
+    ):
+        if number:
+            note(f"Left out, since {why}: {count(number, noun)}.")
+    if names := summary.left_out:
+        more = " and more" if summary.kept_erased + summary.expired > len(names) else ""
+        note(f"Not imported: {cell(names)}{more}. An admin can use --bring-back NAME.")
+    if bring_back:
+        note(f"Brought back: {summary.brought_back:,} of {count(len(bring_back), 'subject')}.")
 
 
 def _setting(value: object) -> str:

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
-from facespan.schemas.subjects import Erasure, PageOptions
+from facespan.schemas.subjects import Erasure, ErasureSummary, PageOptions
 from facespan.service.enrollment.samples import last_sample, position_of, with_samples
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import erased_names, samples, subjects
-from facespan.store.samples import SampleRef
-from facespan.store.subjects import NO_SUBSPACE, Subject
+from facespan.store.erasure import marks
+from facespan.store.erasure.entries import Entry
+from facespan.store.samples import SampleRef, Samples
+from facespan.store.subjects import Subject
 from facespan.store.visits import removing
+from facespan.store.visits.reading import recognised_as
 from facespan.subspace.basis import BasisRule
 
 BATCH = 500  # In one transaction, so that other writers do not wait long.
@@ -20,21 +24,22 @@ def erase_subject(gallery: OpenGallery, name: str) -> None:
         erase_subjects(change, [change.subject(name).id])
 
 
-def erase_named(gallery: OpenGallery, request: Erasure) -> int:
-    """Returns how many of them there were. An archive keeps out the others too."""
+def erase_named(gallery: OpenGallery, request: Erasure) -> ErasureSummary:
+    """An archive also keeps out the names that it does not have."""
     erased = 0
     for start in range(0, len(request.subjects), BATCH):
         names = set(request.subjects[start : start + BATCH])
         with gallery.write(scrub=True) as change:
-            if not request.may_return:
-                erased_names.keep_out(change.connection, change.gallery, names)
-            ids = list(subjects.ids_by_name(change.connection, change.gallery, names).values())
+            found = subjects.ids_by_name(change.connection, change.gallery, names)
             if request.may_return:  # One that came back would no longer be suspended.
-                rows = subjects.summaries(change.connection, ids).values()
-                ids = [row.id for row in rows if not row.suspended]
-            if ids:
-                erased += erase_subjects(change, ids, may_return=request.may_return)
-    return erased
+                rows = subjects.summaries(change.connection, [*found.values()]).values()
+                erased += remove_subjects(
+                    change, [row.id for row in rows if not row.suspended]
+                ).subjects
+            else:
+                erased += erase_subjects(change, [*found.values()], names - found.keys())
+    is_listed = erased and not request.may_return
+    return ErasureSummary(erased=erased, receipt=gallery.caller.request_id if is_listed else None)
 
 
 def kept_out(gallery: OpenGallery, names: Sequence[str]) -> list[str]:
@@ -49,7 +54,7 @@ def erase_kept_out(gallery: OpenGallery) -> int:
     def erase(change: Transaction, ids: Sequence[int]) -> int:
         by_name = {row.name: row.id for row in subjects.summaries(change.connection, ids).values()}
         names = erased_names.among(change.connection, change.gallery, by_name)
-        return erase_subjects(change, [by_name[name] for name in names]) if names else 0
+        return erase_subjects(change, [by_name[name] for name in names])
 
     return _in_batches(gallery, erase)
 
@@ -59,14 +64,33 @@ def erase_all_subjects(gallery: OpenGallery) -> int:
     return _in_batches(gallery, erase_subjects)
 
 
-def erase_subjects(change: Transaction, ids: Sequence[int], *, may_return: bool = False) -> int:
-    """Their samples go with them, and every visit that was recognised as them."""
-    removing.erase_of_subjects(change.connection, change.gallery, ids)
-    if not may_return:
-        erased_names.keep_out_samples(change.connection, change.gallery, ids)
-    subjects.erase(change.connection, change.gallery, ids, may_return=may_return)
-    change.audit("erase", *ids)
+def erase_subjects(change: Transaction, ids: Sequence[int], absent: Collection[str] = ()) -> int:
+    """For good: no import or restore brings them back. An archive keeps out `absent` names too."""
+    connection, gallery, hashes = change.connection, change.gallery, []
+    own = [uid for uids in marks.uids(connection, ids).values() for uid in uids]
+    sample_ids = marks.sample_ids(connection, ids)
+    if gallery.settings.archive:
+        names = [*absent, *(row.name for row in subjects.summaries(connection, ids).values())]
+        hashes = erased_names.digests(gallery, names, samples.of_subjects(connection, ids).values())
+        erased_names.add(connection, gallery, hashes)
+    else:  # A backup may have them under another subject. An archive's samples never move.
+        own += marks.of_samples(sample_ids)
+    if ids or hashes:
+        removed = remove_subjects(change, ids)
+        change.list_erasure(
+            replace(removed, marks=own, appearances=hashes, samples=len(sample_ids))
+        )
     return len(ids)
+
+
+def remove_subjects(change: Transaction, ids: Sequence[int]) -> Entry:
+    """Their samples go with them, and every visit that was recognised as them."""
+    if not ids:
+        return Entry()
+    visits = removing.erase(change.connection, change.gallery, recognised_as(ids))
+    subjects.erase(change.connection, change.gallery, ids)
+    change.audit("erase", *ids)
+    return Entry(subjects=len(ids), visits=visits)
 
 
 def erase_sample(
@@ -78,7 +102,7 @@ def erase_sample(
         subject = change.subject(name)
         position_of(sample_id, change.samples(subject))
         if subject.samples > 1:
-            remove_samples(change, rule, subject, {sample_id})
+            erase_samples_of(change, rule, subject, {sample_id})
         elif keep_subject:
             raise last_sample(name)
         else:
@@ -92,21 +116,31 @@ def erase_samples(gallery: OpenGallery, sample_ids: Sequence[str]) -> list[Sampl
         found = samples.find(change.connection, change.gallery, list(dict.fromkeys(sample_ids)))
         for name in {sample.subject for sample in found}:
             remove_samples(change, rule, change.subject(name), set(sample_ids))
+        _list_samples(change, [sample.id for sample in found])
     return found
 
 
 def erase_all_samples(gallery: OpenGallery, name: str | None = None) -> int:
     """Erase and count the samples of one subject, or of all. The subjects stay."""
+    empty = partial(_empty, gallery.stored_space.rule)
     if name is None:
-        return _in_batches(gallery, _empty)
+        return _in_batches(gallery, empty)
     with gallery.write(scrub=True) as change:
-        return _empty(change, [change.subject(name).id])
+        return empty(change, [change.subject(name).id])
+
+
+def erase_samples_of(
+    change: Transaction, rule: BasisRule, subject: Subject, ids: Collection[str]
+) -> Subject:
+    """For good. Returns the subject as it is without them."""
+    after = remove_samples(change, rule, subject, ids)
+    _list_samples(change, ids)
+    return after
 
 
 def remove_samples(
     change: Transaction, rule: BasisRule, subject: Subject, ids: Collection[str]
 ) -> Subject:
-    """Returns the subject as it is without them."""
     stored = change.samples(subject)
     samples.delete(change.connection, [each.row_id for each in stored.details if each.id in ids])
     after = with_samples(subject, stored.without(ids), rule)
@@ -115,15 +149,21 @@ def remove_samples(
     return after
 
 
-def _empty(change: Transaction, ids: Sequence[int]) -> int:
-    filled = [each for each in subjects.by_id(change.connection, ids).values() if each.samples]
-    for subject in filled:
+def _empty(rule: BasisRule, change: Transaction, ids: Sequence[int]) -> int:
+    sample_ids = marks.sample_ids(change.connection, ids)
+    for subject in (
+        each for each in subjects.by_id(change.connection, ids).values() if each.samples
+    ):
         samples.delete_all_of(change.connection, subject.id)
-        change.update(
-            subject, replace(subject, samples=0, subspace=NO_SUBSPACE, has_unconfirmed=False)
-        )
+        change.update(subject, with_samples(subject, Samples.none(), rule))
         change.audit("erase_sample", subject.id)
-    return sum(subject.samples for subject in filled)
+    _list_samples(change, sample_ids)
+    return len(sample_ids)
+
+
+def _list_samples(change: Transaction, ids: Collection[str]) -> None:
+    if ids:
+        change.list_erasure(Entry(marks.of_samples(ids), samples=len(ids)))
 
 
 def _in_batches(gallery: OpenGallery, erase: Callable[[Transaction, Sequence[int]], int]) -> int:
@@ -134,5 +174,5 @@ def _in_batches(gallery: OpenGallery, erase: Callable[[Transaction, Sequence[int
         with gallery.write(scrub=True) as change:
             options = PageOptions(after=after, limit=BATCH)
             rows, after, _ = subjects.page(change.connection, change.gallery, options)
-            erased += erase(change, [row.id for row in rows]) if rows else 0
+            erased += erase(change, [row.id for row in rows])
     return erased

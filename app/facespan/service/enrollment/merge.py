@@ -18,6 +18,7 @@ from facespan.service.enrollment.subjects import (
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.service.visits.teaching import decide_again
 from facespan.store import faces, samples, subjects
+from facespan.store.erasure import marks
 from facespan.store.samples import Samples
 from facespan.store.sessions import rows as sessions
 from facespan.store.subjects import Subject
@@ -46,6 +47,8 @@ def merge(gallery: OpenGallery, name: str, request: Merge) -> SubjectInfo:
         change.update(target, merged)
         reassign(change.connection, source.id, target.id)
         sessions.reassign(change.connection, source.id, target.id)
+        uids = marks.uids(change.connection, [source.id])[source.id]
+        marks.add_uids(change.connection, target.id, uids)
         subjects.erase(change.connection, change.gallery, [source.id])
         change.audit("merge", source.id, target.id)
         return read_info(change, space, target.id)

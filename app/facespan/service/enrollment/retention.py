@@ -24,6 +24,8 @@ from facespan.store.sessions import rows as sessions
 from facespan.store.visits import removing
 from facespan.store.visits.rows import to_microseconds
 
+# An idle replica learns this soon of another's erasure, and of a restore.
+OVERDUE_SECONDS = 1
 # An erased visit's id is refused for the visits' retention period, and at least this long.
 ERASED_VISIT_DAYS = 7
 # The result of a session that has no fingerprints to be kept for can be read this long.
@@ -53,12 +55,11 @@ def enforcing_retention(service: Service) -> Iterator[None]:
     """Erase what has expired, in the background while the block runs."""
     stopped = threading.Event()
     sweeps = [
-        partial(erase_overdue, service),
         *(partial(_sweep, service, stopped, rule) for rule in RULES),
         partial(trim_audit, service),
     ]
 
-    def run() -> None:
+    def run(sweeps: Sequence[Callable[[], None]], seconds: float) -> None:
         while not stopped.is_set():
             for sweep in sweeps:
                 try:
@@ -67,15 +68,23 @@ def enforcing_retention(service: Service) -> Iterator[None]:
                     log.warning("retention sweep failed", extra={"fields": {"code": error.code}})
                 except Exception:  # Nobody would notice if this thread ended.
                     log.exception("retention sweep failed")
-            stopped.wait(service.settings.retention_sweep_seconds)
+            stopped.wait(seconds)
 
-    thread = threading.Thread(target=run, name="retention", daemon=True)
-    thread.start()
+    timetable = [
+        (sweeps, service.settings.retention_sweep_seconds),
+        ([partial(erase_overdue, service)], OVERDUE_SECONDS),
+    ]
+    threads = [
+        threading.Thread(target=run, args=each, name="retention", daemon=True) for each in timetable
+    ]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stopped.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
 
 
 def erase_all_due(change: Transaction) -> None:

@@ -3,11 +3,16 @@
 import secrets
 import time
 
+import sqlalchemy as sa
+
 from facespan.service.access import Caller
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import BATCH, erase_subjects
+from facespan.service.erasure.repeating import repeat
 from facespan.service.open_gallery import OpenGallery
 from facespan.store import galleries, subjects
+from facespan.store.erasure import entries
+from facespan.store.erasure.entries import Position
 
 
 def on_behalf_of(cause: str) -> Caller:
@@ -16,11 +21,18 @@ def on_behalf_of(cause: str) -> Caller:
 
 
 def erase_overdue(service: Service) -> None:
-    """Every request on a gallery starts with this, so no use case has to filter by expiry."""
-    if (next_expiry := service.cached(erase_overdue, subjects.next_expiry)) and (
-        next_expiry <= time.time()
-    ):
+    """Erase what a restore has brought back, and who has expired.
+
+    Every request on a gallery starts with this, so no use case has to look out for either.
+    """
+    last, next_expiry = service.cached(_state, _state)
+    service.erasures.keep_in_step(last, lambda lost: repeat(service, on_behalf_of("restore"), lost))
+    if next_expiry and next_expiry <= time.time():
         _erase_expired(service)
+
+
+def _state(connection: sa.Connection) -> tuple[Position, float | None]:
+    return entries.last(connection), subjects.next_expiry(connection)
 
 
 def _erase_expired(service: Service) -> None:
@@ -33,4 +45,4 @@ def _erase_expired(service: Service) -> None:
         while erased == BATCH:
             with gallery.write(scrub=True) as change:
                 ids = subjects.expired(change.connection, change.gallery, now, BATCH)
-                erased = erase_subjects(change, ids) if ids else 0
+                erased = erase_subjects(change, ids)

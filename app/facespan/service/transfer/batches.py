@@ -1,16 +1,16 @@
 """Store the subjects and faces of an import, many to a transaction."""
 
-import time
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from facespan.errors import Conflict, FacespanError, Forbidden
-from facespan.schemas.transfer import FaceLine, OnConflict
+from facespan.schemas.transfer import NAMES_LEFT_OUT, FaceLine, ImportOptions
 from facespan.service.enrollment.conflicts import check_conflicts
 from facespan.service.open_gallery import OpenGallery, Transaction
+from facespan.service.transfer import erased
 from facespan.settings import MIB
-from facespan.store import erased_names, faces, subjects
+from facespan.store import faces, subjects
 from facespan.store.subjects import SubjectDraft
 
 # Enough to spread the cost of a commit, and few enough that other writers do not wait long.
@@ -25,7 +25,10 @@ class Counts:
     skipped: int = 0
     kept_suspended: int = 0
     kept_erased: int = 0
+    samples_kept_erased: int = 0
     expired: int = 0
+    left_out: list[str] = field(default_factory=list)
+    brought_back: int = 0
     faces_dropped: int = 0
 
 
@@ -42,15 +45,13 @@ class _Batch:
 
 
 class BatchWriter:
-    def __init__(self, gallery: OpenGallery, on_conflict: OnConflict, counts: Counts) -> None:
+    def __init__(self, gallery: OpenGallery, options: ImportOptions, counts: Counts) -> None:
         self._gallery, self._database = gallery, gallery.service.database
-        self._on_conflict, self._counts = on_conflict, counts
+        self._on_conflict, self._counts = options.on_conflict, counts
+        self._bring_back = set(options.bring_back)
         self._batch = _Batch()
 
     def add(self, item: SubjectDraft | FaceLine) -> None:
-        if isinstance(item, SubjectDraft) and item.expires_at and item.expires_at <= time.time():
-            self._counts.expired += 1
-            return
         is_repeat = isinstance(item, SubjectDraft) and item.name in self._batch.drafts
         if self._batch.is_full or is_repeat:
             self.flush()
@@ -66,39 +67,49 @@ class BatchWriter:
         batch, self._batch = self._batch, _Batch()
         if not (batch.drafts or batch.pngs):
             return
+        rule = self._gallery.stored_space.rule
         with self._gallery.write() as change:
             connection, gallery = change.connection, change.gallery
             taken = subjects.ids_by_name(connection, gallery, {*batch.drafts, *batch.pngs})
-            absent = {
-                name: each.samples for name, each in batch.drafts.items() if name not in taken
-            }
-            erased = erased_names.among(connection, gallery, absent)
-            erased |= erased_names.with_erased_samples(connection, gallery, absent)
-            wanted = {name: each for name, each in batch.drafts.items() if name not in erased}
+            screened = erased.screen(change, rule, batch.drafts, taken, self._bring_back)
+            wanted, left_out = screened.wanted, screened.erased + screened.expired
             accepted, refusal = self._accept(change, wanted, taken)
             refused = list(wanted)[len(accepted) :]
             new = [name for name in accepted if name not in taken]
             replaced = [
                 name for name in accepted if name in taken and self._on_conflict == "replace"
             ]
+            returning = screened.returning.intersection(new + replaced)
+            for name in returning:
+                erased.bring_back(change, wanted[name])
             kept_suspended = 0
-            for draft in (batch.drafts[name] for name in replaced):
+            for draft in (wanted[name] for name in replaced):
                 stored = subjects.overwrite(connection, gallery, taken[draft.name], draft)
                 kept_suspended += stored.suspended and not draft.suspended
-            new_ids = subjects.insert(connection, gallery, [batch.drafts[name] for name in new])
+            new_ids = subjects.insert(connection, gallery, [wanted[name] for name in new])
             if written := new_ids + [taken[name] for name in replaced]:
                 change.audit("import", *written)
             # Skipped subjects get their faces too, which completes an import that was cut off.
             ids = taken | dict(zip(new, new_ids, strict=True))
+            if returning:
+                change.audit("bring_back", *(ids[name] for name in returning))
+            if left_out:
+                change.audit("leave_out", *[None] * len(left_out))
             if gallery.settings.keep_faces:
-                for name in batch.pngs.keys() & ids.keys() - set(refused):
+                for name in batch.pngs.keys() & ids.keys() - {*refused, *left_out}:
                     faces.attach(connection, ids[name], batch.pngs[name])
 
         before = self._counts.imported
         self._counts.imported += len(written)
         self._counts.replaced += len(replaced)
         self._counts.kept_suspended += kept_suspended
-        self._counts.kept_erased += len(erased)
+        self._counts.kept_erased += len(screened.erased)
+        self._counts.samples_kept_erased += sum(
+            len(batch.drafts[name].samples) - len(wanted[name].samples) for name in new + replaced
+        )
+        self._counts.expired += len(screened.expired)
+        self._counts.left_out += left_out[: NAMES_LEFT_OUT - len(self._counts.left_out)]
+        self._counts.brought_back += len(returning)
         self._counts.skipped += len(accepted) - len(written)
         if replaced:
             self._database.scrub()

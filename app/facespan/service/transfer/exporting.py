@@ -19,6 +19,7 @@ from facespan.schemas.transfer import ERASED_PER_LINE, EXPORT_FORMAT, Header, Tr
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.training import mappers
 from facespan.store import erased_names, faces, samples, subjects
+from facespan.store.erasure import marks
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
 
@@ -48,6 +49,7 @@ class _Exported:
     name: str
     row: sa.Row[Any]
     samples: Samples
+    uids: list[str]
 
 
 def export(source: OpenGallery) -> Iterator[bytes]:
@@ -109,10 +111,10 @@ def _erased_lines(gallery: OpenGallery) -> Iterator[bytes]:
 def _read_page(connection: sa.Connection, start: _Start, names: dict[int, str]) -> list[_Exported]:
     rows = subjects.summaries(connection, list(names))
     stored = samples.as_owned_at(connection, list(names), start.gallery.version)
-    exported = []
+    uids, exported = marks.uids(connection, list(names)), []
     for subject_id, name in names.items():
         if subject_id in rows:
-            exported.append(_Exported(name, rows[subject_id], stored[subject_id]))
+            exported.append(_Exported(name, rows[subject_id], stored[subject_id], uids[subject_id]))
         elif successor := _successor(connection, start, name, stored[subject_id]):
             exported.append(successor)
     return exported
@@ -129,7 +131,8 @@ def _successor(
     else:
         return None
     row = subjects.summaries(connection, [subject_id])[subject_id]
-    return _Exported(name, row, moved or samples.of_subject(connection, subject_id))
+    uids = marks.uids(connection, [subject_id])[subject_id]
+    return _Exported(name, row, moved or samples.of_subject(connection, subject_id), uids)
 
 
 def _subject_lines(exported: list[_Exported]) -> Iterator[bytes]:
@@ -169,6 +172,7 @@ def _without_vectors(subject: _Exported) -> dict[str, Any]:
         "suspended": subject.row.suspended,
         "expires_at": subject.row.expires_at
         and datetime.fromtimestamp(subject.row.expires_at, UTC),
+        "uids": subject.uids,
         "sample_details": details,
     }
 

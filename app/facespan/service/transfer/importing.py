@@ -1,6 +1,7 @@
 """Read NDJSON into a gallery: an export, or bare lines of `subject` and `vectors`."""
 
 import codecs
+import logging
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
@@ -16,8 +17,8 @@ from facespan.schemas.transfer import (
     DifferingSetting,
     ErasedLine,
     FaceLine,
+    ImportOptions,
     ImportSummary,
-    OnConflict,
     SubjectLine,
     Trailer,
 )
@@ -37,15 +38,20 @@ from facespan.store.subjects import SubjectDraft
 # Commas and brackets that a sample needs besides those between its values.
 DELIMITERS_PER_SAMPLE = 12
 SMALL_LINE_BYTES = 64 * KIB  # A shorter line is parsed without reserving memory.
+LOGGED = {"kept_erased", "samples_kept_erased", "expired", "brought_back"}
+
+log = logging.getLogger(__name__)
 
 
 def import_lines(
-    gallery: OpenGallery, lines: Iterable[bytes], on_conflict: OnConflict
+    gallery: OpenGallery, lines: Iterable[bytes], options: ImportOptions
 ) -> ImportSummary:
     """On an error the subjects before it stay, and the error counts them."""
-    if on_conflict == "replace":
+    if options.on_conflict == "replace":
         gallery.caller.require("enroll")
-    run = _Import(gallery, on_conflict)
+    if options.bring_back:
+        gallery.caller.require("admin")
+    run = _Import(gallery, options)
     try:
         try:
             for number, line in enumerate(lines, 1):
@@ -56,17 +62,20 @@ def import_lines(
     except FacespanError as error:
         error.extra |= run.summary().model_dump()
         raise
+    finally:
+        if any((fields := run.summary().model_dump(include=LOGGED)).values()):
+            log.warning("an import held erased or expired data", extra={"fields": fields})
     return run.summary()
 
 
 class _Import:
-    def __init__(self, gallery: OpenGallery, on_conflict: OnConflict):
+    def __init__(self, gallery: OpenGallery, options: ImportOptions):
         self._gallery, self._service, self._counts = gallery, gallery.service, Counts()
-        self._writer = BatchWriter(gallery, on_conflict, self._counts)
+        self._writer = BatchWriter(gallery, options, self._counts)
         self._differing: list[DifferingSetting] = []
         self._is_empty, self._expects_trailer = True, False
         self._since_header = 0
-        self._replaces, self._has_erasures = on_conflict == "replace", False
+        self._replaces, self._has_erasures = options.on_conflict == "replace", False
 
     def take(self, number: int, line: bytes) -> None:
         if line.isspace() or not line:

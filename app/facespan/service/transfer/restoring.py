@@ -27,6 +27,7 @@ from facespan.service.training import mappers
 from facespan.settings import KIB, Limits
 from facespan.spaces.space import Space, Vector
 from facespan.store import format_1, galleries
+from facespan.store.erasure import marks
 from facespan.store.samples import SampleDetail, Samples, new_ids
 from facespan.store.subjects import SubjectDraft
 from facespan.subspace.basis import UNKNOWN_QUALITY
@@ -106,7 +107,16 @@ def draft_subject(line: SubjectLine, space: Space, limits: Limits) -> SubjectDra
         subspace,
         line.suspended,
         expires_at=expires_at,
+        uids=_uids(line),
     )
+
+
+def _uids(line: SubjectLine) -> list[str]:
+    """An export of an older format has none, but unlike a new enrollment it has all details."""
+    if line.uids or line.enrolled_at is None or line.sample_details is None:
+        return line.uids
+    sample_ids = (each.id for each in line.sample_details)
+    return marks.of_older_subject(line.subject, _past_time(line.enrolled_at, 0), sample_ids)
 
 
 def _details(

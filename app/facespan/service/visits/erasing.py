@@ -5,6 +5,7 @@ from dataclasses import replace
 from facespan.errors import Conflict
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.visits import teaching
+from facespan.store.erasure.entries import Entry
 from facespan.store.visits import reading, removing
 
 
@@ -20,7 +21,8 @@ def erase_visit(gallery: OpenGallery, visit_id: str, *, force: bool = False) -> 
                 "no longer be barred.",
                 cause="ends_suspension",
             )
-        removing.erase(change.connection, change.gallery, visit)
+        gone = removing.erase(change.connection, change.gallery, removing.numbered([visit.number]))
+        change.list_erasure(Entry(visits=gone))
         nameless = replace(visit, subject_id=None, decision="unknown", cause=None)
         teaching.decide_again(gallery, change, withdrawal.subjects, nameless)
         change.audit("erase_visit", visit.named_id)

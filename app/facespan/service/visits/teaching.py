@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from facespan.decisions.matching import Criterion, compare
 from facespan.schemas.matching import IdentifyOptions
-from facespan.service.enrollment.erase import remove_samples
+from facespan.service.enrollment.erase import erase_samples_of
 from facespan.service.matching.candidates import Search
 from facespan.service.matching.identify import rank
 from facespan.service.matching.thresholds import rate_in_force
@@ -40,7 +40,7 @@ def withdraw(
     count, poorer = 0, []
     for subject in subjects.by_id(change.connection, wrong).values():
         ids = {each.id for each in change.samples(subject).details if each.visit in visit_ids}
-        poorer.append(remove_samples(change, gallery.stored_space.rule, subject, ids))
+        poorer.append(erase_samples_of(change, gallery.stored_space.rule, subject, ids))
         count += len(ids)
     return Withdrawal(count, poorer)
 

@@ -5,30 +5,30 @@ from collections.abc import Collection, Sequence
 import sqlalchemy as sa
 
 from facespan.store.encryption.columns import EMPTY
+from facespan.store.erasure import marks
 from facespan.store.galleries import Gallery
 from facespan.store.tables import galleries, samples, subjects
-from facespan.store.visits.reading import recognised_as
-from facespan.store.visits.rows import StoredVisit, now
+from facespan.store.visits.rows import now
 from facespan.store.visits.tables import erased_visits, visit_samples, visits
 
 STRANGERS = visits.c.subject_id.is_(None)
 WITH_VECTORS = visits.c.rank > sa.literal_column("0")
 
 
-def erase(connection: sa.Connection, gallery: Gallery, visit: StoredVisit) -> None:
-    _erase(connection, gallery, visits.c.number == visit.number)
+def numbered(numbers: Collection[int]) -> sa.ColumnElement[bool]:
+    return visits.c.number.in_(numbers)
 
 
-def erase_of_subjects(connection: sa.Connection, gallery: Gallery, ids: Collection[int]) -> None:
-    _erase(connection, gallery, recognised_as(ids))
-
-
-def _erase(connection: sa.Connection, gallery: Gallery, chosen: sa.ColumnElement[bool]) -> None:
+def erase(connection: sa.Connection, gallery: Gallery, chosen: sa.ColumnElement[bool]) -> list[str]:
+    """Returns their marks, for the list of erasures."""
+    if not (found := marks.of_visits(connection, chosen)):
+        return []
     erased = sa.select(visits.c.gallery_id, visits.c.id, sa.literal(now(), sa.BigInteger))
     connection.execute(
         sa.insert(erased_visits).from_select(list(erased_visits.c), erased.where(chosen))
     )
     _delete(connection, gallery, chosen)
+    return found
 
 
 def was_erased(connection: sa.Connection, gallery: Gallery, visit_id: str) -> bool:
@@ -62,7 +62,7 @@ def stored_before(
 
 
 def expire(connection: sa.Connection, gallery: Gallery, numbers: Sequence[int]) -> None:
-    _delete(connection, gallery, visits.c.number.in_(numbers))
+    _delete(connection, gallery, numbered(numbers))
 
 
 def note_expiry(connection: sa.Connection, gallery: Gallery, moment: int, strangers: bool) -> None:

@@ -1,0 +1,1 @@
+"""The list of erasures, which outlives a restore of the database."""
