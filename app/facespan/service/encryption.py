@@ -6,7 +6,10 @@ killed has lost nothing, and the next one does only the rest.
 
 import logging
 import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
+from typing import TypeVar
 
 import sqlalchemy as sa
 
@@ -18,11 +21,12 @@ from facespan.service.jobs import Lease
 from facespan.store import audit, jobs
 from facespan.store.database import Database
 from facespan.store.encryption import converting, keys_in_use
-from facespan.store.encryption.converting import PrimaryKey
 from facespan.store.encryption.keyring import PLAIN, SETTING
 
+Result = TypeVar("Result")
+
 CONVERTING_SHARE = 0.9  # Of the time, for the progress figure. The rest is compacting.
-LOCKED_SECONDS = 0.1  # The pause before rows that were locked are tried again.
+PAUSE_SECONDS = 0.05  # Between passes over a table.
 
 log = logging.getLogger(__name__)
 
@@ -69,38 +73,37 @@ def warn_if_unconverted(service: Service) -> None:
 
 
 def _run(database: Database, lease: Lease) -> None:
-    with database.read() as connection:
-        has_others = len(keys_in_use.read(connection)) > 1
-    if has_others:
+    if len(_within(database.read, keys_in_use.read)) > 1:
         _convert_all(database, lease)
         lease.retrying(database.compact)
     lease.retrying(partial(_finish, database, lease))
 
 
 def _convert_all(database: Database, lease: Lease) -> None:
-    def count(table: sa.Table) -> int:
-        with database.read() as connection:
-            return converting.count_outdated(connection, table)
-
-    def convert(table: sa.Table, after: PrimaryKey | None) -> tuple[PrimaryKey | None, int]:
-        """The last row of the next batch, and how many rows were converted."""
-        with database.read() as connection:
-            if not (batch := converting.next_outdated(connection, table, after)):
-                return None, 0
-        with database.write() as connection:
-            return batch[-1], converting.convert(connection, table, batch)
+    def read(query: Callable[..., Result], *arguments: object) -> Result:
+        return lease.retrying(partial(_within, database.read, query, *arguments))
 
     tables = converting.secret_tables()
-    total, done = max(1, sum(lease.retrying(partial(count, table)) for table in tables)), 0
+    total, done = sum(read(converting.count_outdated, table) for table in tables), 0
     for table in tables:
-        after, converted = lease.retrying(partial(convert, table, None))
-        while after:
-            done += converted
-            lease.advance(CONVERTING_SHARE * min(1, done / total))
-            after, converted = lease.retrying(partial(convert, table, after))
-            if not after:  # Once more from the start, for the rows that were locked.
-                after, converted = lease.retrying(partial(convert, table, None))
-                time.sleep(LOCKED_SECONDS if after else 0)
+        # A further pass takes the rows that were locked.
+        while batch := read(converting.next_outdated, table, None):
+            while batch:
+                done += lease.retrying(
+                    partial(_within, database.write, converting.convert, table, batch)
+                )
+                lease.advance(CONVERTING_SHARE * done / max(1, done, total))
+                batch = read(converting.next_outdated, table, batch[-1])
+            time.sleep(PAUSE_SECONDS)
+
+
+def _within(
+    begin: Callable[[], AbstractContextManager[sa.Connection]],
+    query: Callable[..., Result],
+    *arguments: object,
+) -> Result:
+    with begin() as connection:
+        return query(connection, *arguments)
 
 
 def _finish(database: Database, lease: Lease) -> None:

@@ -72,18 +72,13 @@ def convert(connection: sa.Connection, table: sa.Table, batch: Sequence[PrimaryK
     if table is tables.samples:
         samples.rewrite(connection, rows)  # It fits their spacers.
     elif rows:
-        this = {f"this_{each.name}": each for each in key}
-        update = sa.update(table).where(
-            *(each == sa.bindparam(name) for name, each in this.items())
-        )
-        changes = [
-            sealed(
-                connection, table, dict(zip(names, row[len(key) :], strict=True)), *row[: len(key)]
-            )
-            | dict(zip(this, row, strict=False))
-            for row in rows
-        ]
-        connection.execute(update, changes)
+        this = [sa.bindparam(f"this_{each.name}") for each in key]
+        changes = []
+        for row in rows:
+            own_key, values = row[: len(key)], dict(zip(names, row[len(key) :], strict=True))
+            where = {each.key: value for each, value in zip(this, own_key, strict=True)}
+            changes.append(sealed(connection, table, values, *own_key) | where)
+        connection.execute(sa.update(table).where(sa.tuple_(*key) == sa.tuple_(*this)), changes)
     return len(rows)
 
 
