@@ -40,9 +40,9 @@ class CaptureElement extends HTMLElement {
   #start = () => {
     this.#offer("opening", "cancel", this.#reset);
     this.#run(async (session, signal) => {
-      await this.#check(session);
+      const step = await this.#check(session);
       await openCamera(this.#view.video, signal);
-      await this.#follow(session);
+      await this.#follow(session, step);
       throw new Interruption("finished");
     });
   };
@@ -52,16 +52,16 @@ class CaptureElement extends HTMLElement {
     if (!isSecureContext) throw new Interruption("insecure");
     const { step } = await session.read();
     if (!step) throw new Interruption("used");
+    return step;
   }
 
-  async #follow(session) {
-    for (let previous; ;) {
-      const { step, hint } = await session.send(() => nextFrame(this.#view.video));
-      if (step !== previous) navigator.vibrate?.(BUZZ_MS);
-      if (!step) return;
+  async #follow(session, step) {
+    while (step) {
       this.#view.show(step, "cancel");
-      this.#view.hint(hint);
-      previous = step;
+      const answer = await session.send(() => nextFrame(this.#view.video));
+      if (answer.step === step) this.#view.hint(answer.hint);
+      else navigator.vibrate?.(BUZZ_MS);
+      step = answer.step;
     }
   }
 

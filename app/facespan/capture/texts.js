@@ -28,7 +28,6 @@ export const TEXTS = {
   turn_further: "Turn a little further.",
   other_way: "Turn the other way.",
   slower: "Move more slowly.",
-  hold_still: "Hold still.",
   reconnecting: "Waiting for the connection…",
 
   // The reasons of `facespan-end`. The browser is not told whether the person passed.

@@ -45,7 +45,7 @@ export class View {
 
   /** `state` and `action` are names of texts. Without an action there is no button. */
   show(state, action) {
-    if (state === this.#shown.state) return;
+    if (state === this.#shown.state && action === this.#shown.action) return;
     const losesFocus = !action && this.button.matches(":focus");
     this.#shown = { state, action };
     this.#changedAt = performance.now();
