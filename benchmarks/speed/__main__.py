@@ -17,6 +17,7 @@ from benchmarks.speed import (
     photos,
     report,
     search,
+    sessions,
     sorting,
     subjects,
     video,
@@ -34,6 +35,7 @@ PARTS = {
     "sorting": lambda folder, seed: report.print_races(sorting.races(folder, seed)),
     "indexing": lambda folder, seed: report.print_races(indexing.races(folder, seed)),
     "search": lambda folder, seed: report.print_races(search.races(folder, seed)),
+    "sessions": lambda folder, _: report.print_races(sessions.races(folder)),
     "models": models.print_tables,
     "interfaces": interfaces.print_table,
 }

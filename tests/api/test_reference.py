@@ -28,14 +28,16 @@ class Reader:
     def __init__(self, http, photos):
         self.http, self.photos, self.tried = http, photos, set()
 
-    def send(self, name, kind=None, files=None, or_status=None, **given):
+    def send(self, name, kind=None, files=None, or_status=None, token=None, **given):
         method, path, operation = OPERATIONS[name]
         values = {each["name"]: each.get("example") for each in operation.get("parameters", ())}
         values = {key: value for key, value in (values | given).items() if value is not None}
         query = {key: value for key, value in values.items() if f"{{{key}}}" not in path}
         content = operation.get("requestBody", {}).get("content", {})
-        kind = kind or next(iter(content), None)
+        kind = kind or (FORM if FORM in content else next(iter(content), None))
         body = {"files": files} if files else self._body(kind, content[kind]) if kind else {}
+        if token:
+            body["headers"] = {"authorization": f"Bearer {token}"}
         with self.http.stream(method, path.format(**values), params=query, **body) as answer:
             assert answer.is_success or answer.status_code == or_status, (name, kind, answer.read())
             self.tried |= {name, (name, kind)}
@@ -102,6 +104,12 @@ def test_every_example_runs(tmp_path, data, models):
             id=send("read_subject", subject="Grace")["sample_details"][0]["id"],
         )
         send("enroll_set")
+        session = send("open_session")
+        send("read_prompt", token=session["token"])
+        send("send_frames", token=session["token"])
+        send("read_session", id=session["id"])
+        send("read_lock")
+        send("lift_lock")
         send("erase_subject")
         send("revoke_key", id=send("create_key")["id"])
 

@@ -27,6 +27,7 @@ from facespan.store import audit, galleries, keys, subjects
 from facespan.store.audit import Actor
 from facespan.store.database import Database
 from facespan.store.postgres import Postgres
+from facespan.store.sessions import rows as sessions
 
 SECONDS_PER_DAY = 24 * 60 * 60
 ADMIN = "admin"  # The id and the name of the key in the settings.
@@ -116,7 +117,7 @@ class Authenticator:
         return caller
 
 
-def find_caller(connection: sa.Connection, key_id: str, request_id: str | None) -> Caller | None:
+def find_caller(connection: sa.Connection, key_id: str, request_id: str) -> Caller | None:
     """For work that a key began earlier. None if it has been revoked since."""
     if key_id == ADMIN:
         return _admin(request_id)
@@ -124,11 +125,11 @@ def find_caller(connection: sa.Connection, key_id: str, request_id: str | None) 
     return _holder(key, request_id) if key else None
 
 
-def _admin(request_id: str | None) -> Caller:
+def _admin(request_id: str) -> Caller:
     return Caller(ADMIN, ADMIN, request_id, frozenset({"admin"}), None)
 
 
-def _holder(key: KeyInfo, request_id: str | None) -> Caller:
+def _holder(key: KeyInfo, request_id: str) -> Caller:
     galleries = None if key.galleries is None else frozenset(key.galleries)
     return Caller(key.id, key.name, request_id, frozenset(key.scopes), galleries, key.expires_at)
 
@@ -165,6 +166,7 @@ def revoke_key(service: Service, caller: Caller, key_id: str) -> None:
     with service.database.write() as connection:
         if not keys.delete(connection, key_id):
             raise NotFound("No key has this id.", cause="key_not_found")
+        sessions.cut_short(connection, key_id)
         audit.record(connection, caller, "revoke_key")
 
 

@@ -1,5 +1,6 @@
 """What is true, whatever the server thinks: whom each face shows, and what users have decided."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from tests.rules.machine.remote import Contents
@@ -39,6 +40,10 @@ class Model:
     suspended: set[str] = field(default_factory=set)
     overrides: set[tuple[str, str]] = field(default_factory=set)
     """A suspended subject, and another that a user has knowingly given that face."""
+    failures: Counter[str] = field(default_factory=Counter)
+    """By subject, the capture sessions that have failed in a row."""
+    sessions: dict[str, str | None] = field(default_factory=dict)
+    """By id, the subject of each capture session, or None once that is erased."""
 
     def people_in(self, name, contents=None):
         return {self.origins[each.id].person for each in (contents or self.stored).samples(name)}
@@ -93,6 +98,9 @@ class Model:
         def renamed(name):
             return new if name == old else name
 
+        moved = self.failures.pop(old, 0)
+        self.failures[new] += moved
+        self.sessions = {id_: renamed(name) for id_, name in self.sessions.items()}
         self.suspended = set(map(renamed, self.suspended))
         self.overrides = {tuple(map(renamed, each)) for each in self.overrides}
         for visit in self.visits.values():
@@ -102,6 +110,8 @@ class Model:
 
     def forget(self, name):
         """The subject is erased, and its name is free for anyone."""
+        del self.failures[name]
+        self.sessions = {id_: None if own == name else own for id_, own in self.sessions.items()}
         self.suspended.discard(name)
         self.overrides = {each for each in self.overrides if name not in each}
         for visit in self.visits.values():

@@ -6,13 +6,21 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from tests.rules.cast import Drawn
 from tests.rules.machine.choices import Operation
 from tests.rules.machine.histories import HISTORIES
-from tests.rules.machine.operations import cameras, erasing, galleries, naming, searching, subjects
+from tests.rules.machine.operations import (
+    cameras,
+    erasing,
+    galleries,
+    naming,
+    searching,
+    sessions,
+    subjects,
+)
 from tests.rules.machine.world import World
 
 # Failures shrink towards the first, `export`, which is quick and changes nothing.
 OPERATIONS = [
     each
-    for module in (galleries, subjects, cameras, naming, erasing, searching)
+    for module in (galleries, subjects, cameras, naming, erasing, searching, sessions)
     for each in vars(module).values()
     if isinstance(each, Operation)
 ]

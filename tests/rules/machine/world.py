@@ -122,6 +122,7 @@ class World:
         self._suspensions_last()
         self._what_was_erased_stays_away()
         self._names_that_users_gave_last()
+        self._sessions_follow_their_subjects()
         self._identify_names_the_right_people()
 
     def _identify_names_the_right_people(self):
@@ -154,6 +155,15 @@ class World:
         for id_, visit in self.stored.visits.items():
             mentioned = {visit.taken_for, *visit.candidates} - {None}
             assert mentioned <= self.stored.subjects.keys(), f"Rule 4: {id_} names the erased"
+
+    def _sessions_follow_their_subjects(self):
+        for id_, name in self.model.sessions.items():
+            answer = self.remote.send("admin", "GET", f"/sessions/{id_}")
+            assert answer.is_success == bool(name), "Rule 1 or 4: a session is lost, or remains"
+            if name:
+                assert answer.json()["subject"] == name, "Rule 6: a session has another subject"
+                failures = self.remote.read(f"/subjects/{name}/lock")["failures"]
+                assert failures == self.model.failures[name], "Rule 3: failures were forgotten"
 
     def _names_that_users_gave_last(self):
         for id_, visit in self.stored.visits.items():

@@ -1,22 +1,44 @@
 import pytest
 
-from testkit.live import new_gallery
+from testkit.added_model import two_models as two_models
+from testkit.live import Server, new_gallery
 from testkit.sessions.browser import Browser
 from testkit.sessions.people import Turner
 from tests.rules.conftest import with_key as with_key
 
 ADA, BOB = 1, 2  # Two of Pointing'04's people.
+PUBLIC_URL = "https://faces.example/base"
+
+
+@pytest.fixture(scope="session")
+def backup(sqlite_client, models, data):
+    """Of a gallery in which a session has enrolled "ada"."""
+    return b"".join(with_ada(sqlite_client, keep_faces=True).export())
 
 
 @pytest.fixture
-def gallery(client, models, data):
-    """On each database, a gallery in which a session has enrolled "ada"."""
-    return with_ada(client)
+def gallery(client, backup):
+    return restored(client, backup)
 
 
 @pytest.fixture
-def sqlite_gallery(sqlite_client, models, data):
-    return with_ada(sqlite_client)
+def sqlite_gallery(sqlite_client, backup):
+    return restored(sqlite_client, backup)
+
+
+@pytest.fixture(scope="package")
+def hasty_server(tmp_path_factory, two_models):
+    """It sweeps often, and makes nobody wait."""
+    settings = {"retention_sweep_seconds": 0.2, "session_wait_seconds": 1e-9}
+    folder = tmp_path_factory.mktemp("hasty")
+    with Server(folder, models=two_models, public_url=PUBLIC_URL, **settings) as server:
+        yield server
+
+
+def restored(client, backup, **settings):
+    gallery = new_gallery(client, **settings)
+    gallery.import_(backup)
+    return gallery
 
 
 def with_ada(client, **settings):

@@ -3,9 +3,18 @@
 import pytest
 
 from facespan import errors
-from testkit.live import KEY, Server
+from testkit.live import KEY
+from testkit.sessions.browser import Browser
 from testkit.shell import Shell
-from tests.service.sessions.conftest import ADA, BOB, actions, begin, outcome, run, with_ada
+from tests.service.sessions.conftest import (
+    ADA,
+    BOB,
+    actions,
+    begin,
+    outcome,
+    restored,
+    run,
+)
 
 
 def test_sessions_that_are_opened_together_and_left_all_count(client, gallery):
@@ -29,28 +38,26 @@ def test_a_pass_ends_the_row_of_failures(sqlite_client, sqlite_gallery):
         assert sqlite_gallery.sessions.lock("ada").failures == failures
 
 
-def test_a_lock_lasts_until_it_is_lifted(tmp_path, models, data, with_key):
-    with Server(tmp_path, models=models, session_wait_seconds=1e-9) as server:
-        client, gallery = server.client, with_ada(server.client)
-        backup = b"".join(gallery.export())
-        for _ in range(50):
-            assert begin(client, gallery.sessions.open("ada")).json()["step"]
+def test_a_lock_lasts_until_it_is_lifted(tmp_path, hasty_server, backup, with_key):
+    client, gallery = hasty_server.client, restored(hasty_server.client, backup)
+    for _ in range(50):
+        Browser(client, gallery.sessions.open("ada").token).send(b"not a picture")
 
-        gallery.import_(backup, "replace")
-        gallery.rename("ada", "lovelace")
-        gallery.import_(backup, "skip")
-        gallery.merge("lovelace", "ada")
-        with pytest.raises(errors.TooManyFailures) as refusal:
-            gallery.sessions.open("ada")
-        assert refusal.value.cause == "locked"
-        with pytest.raises(errors.Forbidden):
-            with_key(client, gallery, "match", "add").sessions.unlock("ada")
+    gallery.import_(backup, "replace")
+    gallery.rename("ada", "lovelace")
+    gallery.import_(backup, "skip")
+    gallery.merge("lovelace", "ada")
+    with pytest.raises(errors.TooManyFailures) as refusal:
+        gallery.sessions.open("ada")
+    assert refusal.value.cause == "locked"
+    with pytest.raises(errors.Forbidden):
+        with_key(client, gallery, "match", "add").sessions.unlock("ada")
 
-        facespan = Shell(tmp_path, url=server.url, key=KEY)
-        ada = "ada", "-g", gallery.name
-        assert "session unlock" in facespan("session", "open", *ada, code=5).stderr
-        assert facespan.json("session", "failures", *ada)["locked"]
-        facespan("session", "unlock", *ada)
-        session = facespan.json("session", "open", *ada)
-        assert "open" in facespan("session", "show", session["id"], *ada[1:], code=1).stdout
-        assert [each for each in actions(client, gallery) if "lock" in each] == ["lock", "unlock"]
+    facespan = Shell(tmp_path, url=hasty_server.url, key=KEY)
+    ada = "ada", "-g", gallery.name
+    assert "session unlock" in facespan("session", "open", *ada, code=5).stderr
+    assert facespan.json("session", "failures", *ada)["locked"]
+    facespan("session", "unlock", *ada)
+    session = facespan.json("session", "open", *ada)
+    assert "open" in facespan("session", "show", session["id"], *ada[1:], code=1).stdout
+    assert [each for each in actions(client, gallery) if "lock" in each] == ["lock", "unlock"]

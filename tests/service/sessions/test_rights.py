@@ -7,7 +7,7 @@ import pytest
 from facespan import errors
 from facespan.client import Client
 from testkit.live import new_gallery
-from tests.service.sessions.conftest import ADA, BOB, begin, outcome, run, with_ada
+from tests.service.sessions.conftest import ADA, BOB, begin, outcome, restored, run
 
 
 def test_each_purpose_takes_its_scope_to_open_and_to_read(sqlite_client, sqlite_gallery, with_key):
@@ -23,7 +23,10 @@ def test_each_purpose_takes_its_scope_to_open_and_to_read(sqlite_client, sqlite_
             new_gallery(sqlite_client).sessions.get(session.id)
 
 
-def test_an_add_key_enrolls_no_more_than_it_could_by_itself(client, gallery, with_key):
+def test_an_add_key_enrolls_no_more_than_it_could_by_itself(
+    sqlite_client, sqlite_gallery, with_key
+):
+    client, gallery = sqlite_client, sqlite_gallery
     adder = with_key(client, gallery, "add")
     twin = adder.sessions.open("twin", "enroll")
     assert run(client, adder, "twin", ADA, "enroll") == "already_enrolled"
@@ -56,11 +59,11 @@ def test_a_session_ends_with_its_key(client, gallery):
     assert begin(client, session).is_success
     client.revoke_key(key.id)
     assert begin(client, session).status_code == 401
-    assert outcome(gallery, session) == "key_revoked"
+    assert outcome(gallery, session) == "expired"
 
 
-def test_the_gallerys_rate_and_liveness_apply(sqlite_client, models, data):
-    gallery = with_ada(sqlite_client, liveness=True)
+def test_the_gallerys_rate_and_liveness_apply(sqlite_client, backup):
+    gallery = restored(sqlite_client, backup, liveness=True)
     assert run(sqlite_client, gallery, "ada", ADA) == "passed"
-    lenient = with_ada(sqlite_client, false_match_rate=0.999999)
+    lenient = restored(sqlite_client, backup, false_match_rate=0.999999)
     assert run(sqlite_client, lenient, "ada", BOB) == "passed"

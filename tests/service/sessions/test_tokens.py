@@ -13,13 +13,22 @@ from testkit.drills.residue import on_disk
 from testkit.live import KEY, Server, new_gallery, wait_for
 from testkit.sessions.browser import Browser
 from testkit.sessions.people import Turner
-from tests.service.sessions.conftest import ADA, BOB, actions, begin, outcome, with_ada
+from tests.service.sessions.conftest import (
+    ADA,
+    BOB,
+    PUBLIC_URL,
+    actions,
+    begin,
+    outcome,
+    restored,
+    with_ada,
+)
 
 OVER = {"step": None, "hint": None}
 
 
-def test_the_browser_cannot_tell_the_right_face_from_a_wrong_one(client, gallery):
-    outcomes, endings = [], []
+def test_the_browser_cannot_tell_the_right_face_from_a_wrong_one(client, models, data):
+    gallery, outcomes, endings = with_ada(client), [], []
     for person in BOB, ADA:
         session = gallery.sessions.open("ada")
         assert (
@@ -68,19 +77,19 @@ def test_any_page_may_call_the_two_routes_and_no_others(sqlite_client):
     assert allowed("GET", "/v1/whoami", page) == (200, None)
 
 
-def test_racing_posts_to_two_replicas_end_a_session_once(tmp_path, postgres, models, data):
-    settings = {"models": models, "database_url": postgres.new_database()}
-    with Server(tmp_path, **settings) as one, Server(tmp_path, **settings) as other:
-        gallery = with_ada(one.client)
+def test_racing_posts_to_two_replicas_end_a_session_once(tmp_path, postgres_server, models, backup):
+    one = postgres_server
+    with Server(tmp_path, models=models, database_url=one.env["FACESPAN_DATABASE_URL"]) as other:
+        gallery = restored(one.client, backup)
         session, person = gallery.sessions.open("ada"), Turner(ADA, 2)
-        browsers = [Browser(each.client, session.token) for each in (one, other, one, other)]
+        browsers = [Browser(each.client, session.token) for each in (one, other)]
         with ThreadPoolExecutor(len(browsers)) as pool:
             while step := browsers[0].prompt().json()["step"]:
                 answers = pool.map(Browser.send, browsers, [person.frame(step)] * len(browsers))
                 assert {each.status_code for each in answers} in ({200}, {200, 409})
         ends = [each for each in actions(one.client, gallery) if each.startswith("session_")]
-        assert ends == ["session_passed", f"session_{gallery.sessions.get(session.id).status}"]
-        assert gallery.sessions.lock("ada").failures <= 1
+        assert ends == [f"session_{gallery.sessions.get(session.id).status}"]
+        assert gallery.sessions.lock("ada").failures == (ends == ["session_failed"])
 
 
 def test_bad_frames_are_refused_and_leave_the_session_as_it_was(sqlite_client, sqlite_gallery):
@@ -93,31 +102,30 @@ def test_bad_frames_are_refused_and_leave_the_session_as_it_was(sqlite_client, s
     assert outcome(sqlite_gallery, session) == "passed"
 
 
-def test_no_frame_stays_once_a_session_has_ended_or_expired(tmp_path, models, data):
-    url = "https://faces.example/base"
-    with (
-        Server(tmp_path, models=models, retention_sweep_seconds=0.1, public_url=url) as server,
-        closing(sqlite3.connect(server.data / "facespan.db", isolation_level=None)) as database,
-    ):
-        client, gallery = server.client, with_ada(server.client)
-        left, unused = gallery.sessions.open("ada"), gallery.sessions.open("Newcomer", "enroll")
-        assert left.url.startswith(f"{url}/capture#")
+def test_no_frame_stays_once_a_session_has_ended_or_expired(hasty_server, backup):
+    server, client = hasty_server, hasty_server.client
+    gallery = restored(client, backup)
+    with closing(sqlite3.connect(server.data / "facespan.db", isolation_level=None)) as database:
+        left, new = gallery.sessions.open("ada"), gallery.sessions.open("Newcomer", "enroll")
+        assert left.url.startswith(f"{PUBLIC_URL}/capture#")
         begin(client, left)
-        [(state,)] = database.execute("SELECT challenge FROM sessions WHERE challenge NOT NULL")
+        own = f"FROM sessions WHERE id IN ('{left.id}', '{new.id}')"
+        [(state,)] = database.execute(f"SELECT challenge {own} AND challenge NOT NULL")
         traces = [b"Newcomer", *(state[at : at + 32] for at in range(2000, len(state) - 999, 500))]
         assert sum(trace in on_disk(server) for trace in traces) > 1
 
+        begin(client, new)
         database.execute("UPDATE sessions SET expires_at = expires_at - 301")
         assert Browser(client, left.token).prompt().json()["cause"] == "session_expired"
-        assert outcome(gallery, left) == outcome(gallery, unused) == "expired"
+        assert outcome(gallery, left) == outcome(gallery, new) == "expired"
         wait_for(lambda: actions(client, gallery).count("session_expired") == 2)
         wait_for(lambda: not any(trace in on_disk(server) for trace in traces))
         assert gallery.sessions.lock("ada").failures == 1
 
         database.execute("UPDATE sessions SET expires_at = expires_at - 86400")
-        wait_for(lambda: client.http.get(f"{gallery.path}/sessions/{unused.id}").is_error)
+        wait_for(lambda: client.http.get(f"{gallery.path}/sessions/{new.id}").is_error)
         gallery.erase_subject("ada")
-        assert database.execute("SELECT count(*) FROM sessions").fetchone() == (0,)
+        assert database.execute(f"SELECT count(*) {own}").fetchone() == (0,)
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ REASONS: dict[str, str] = dict[str, str](outcomes.REASONS.items()) | {
     "scope_missing": "Filling a subject that has no samples needs a key with the scope `enroll`.",
     "too_many_samples": "The subject has as many samples as it may have.",
     "gallery_rebuilt": "The gallery switched its model during the session.",
-    "key_revoked": "The key that opened the session was revoked.",
+    "subject_changed": "The subject was created or changed by someone else during the session.",
 }
 
 
@@ -77,14 +77,12 @@ def read_session(gallery: OpenGallery, session_id: str) -> SessionInfo:
         if (session := rows.find(reading.connection, reading.gallery, session_id)) is None:
             raise NotFound("The gallery has no session with this id.", cause="session_not_found")
         gallery.caller.require(SCOPES[session.purpose])
-        return _info(reading, session, subject_of(reading, session))
+        return _info(session, subject_of(reading, session))
 
 
 def sessions_of(reading: Transaction, subject: Subject) -> list[SessionInfo]:
     """The sessions that are stored for a subject, oldest first."""
-    return [
-        _info(reading, each, subject) for each in rows.of_subject(reading.connection, subject.id)
-    ]
+    return [_info(each, subject) for each in rows.of_subject(reading.connection, subject.id)]
 
 
 def subject_of(state: Transaction, session: Session) -> Subject | None:
@@ -94,12 +92,10 @@ def subject_of(state: Transaction, session: Session) -> Subject | None:
     return state.find_subject(session.new_name) if session.new_name else None
 
 
-def _info(reading: Transaction, session: Session, subject: Subject | None) -> SessionInfo:
+def _info(session: Session, subject: Subject | None) -> SessionInfo:
     status, cause = session.status, session.cause
     if session.has_expired:
         status = "expired"
-    elif status == "open" and not access.find_caller(reading.connection, session.key_id, None):
-        status, cause = "failed", "key_revoked"
     elif (status, session.purpose) == ("passed", "verify") and subject and subject.suspended:
         status, cause = "failed", "suspended"
     derived = {"status": status, "cause": cause}

@@ -96,7 +96,7 @@ def _advance(gallery: OpenGallery, session: Session, frames: Sequence[Upload]) -
             change.connection,
             session,
             challenge=challenge.to_bytes(),
-            fingerprints=challenge.fingerprints or None,
+            fingerprints=deciding.fingerprints_to_keep(session, challenge),
         )
     return _prompt(challenge)
 

@@ -1,7 +1,7 @@
 """End a session whose challenge is over: verify its faces, enroll them, or fail it."""
 
 import time
-from collections.abc import Sequence
+from dataclasses import replace
 
 from facespan.challenge.state import Challenge
 from facespan.errors import Conflict, Forbidden, Invalid, TooLarge
@@ -9,7 +9,6 @@ from facespan.schemas.matching import DecisionOptions
 from facespan.schemas.subjects import EnrollOptions
 from facespan.service.enrollment.enroll import add_faces
 from facespan.service.intake.challenge import faces_of, is_replayed
-from facespan.service.intake.inputs import InputFaces
 from facespan.service.matching.verify import match_subject
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.service.sessions import locks
@@ -18,6 +17,8 @@ from facespan.store.galleries import REBUILT
 from facespan.store.sessions import rows
 from facespan.store.sessions.rows import Session
 from facespan.store.subjects import Subject
+
+SUBJECT_CHANGED = "subject_changed"
 
 
 def decide(gallery: OpenGallery, session: Session, challenge: Challenge) -> None:
@@ -37,13 +38,27 @@ def fail(gallery: OpenGallery, session: Session, challenge: Challenge, cause: st
         _settle(change, session, challenge, cause)
 
 
-def end(change: Transaction, session: Session, cause: str | None) -> Session:
+def end(
+    change: Transaction, session: Session, cause: str | None, fingerprints: bytes | None = None
+) -> Session:
     """It has passed unless there is a cause."""
     status = "failed" if cause else "passed"
     change.audit(f"session_{status}", session.subject_id)
     return rows.update(
-        change.connection, session, status=status, cause=cause, ended_at=time.time(), **rows.EMPTIED
+        change.connection,
+        session,
+        status=status,
+        cause=cause,
+        ended_at=time.time(),
+        subject_id=session.subject_id,
+        fingerprints=fingerprints,
+        **rows.EMPTIED,
     )
+
+
+def fingerprints_to_keep(session: Session, challenge: Challenge) -> bytes | None:
+    """None without a subject, since no erasure would reach them."""
+    return challenge.fingerprints if session.subject_id and challenge.fingerprints else None
 
 
 def _try_to_pass(gallery: OpenGallery, session: Session, challenge: Challenge) -> str | None:
@@ -54,6 +69,10 @@ def _try_to_pass(gallery: OpenGallery, session: Session, challenge: Challenge) -
         subject = subject_of(reading, session)
         enrolled = reading.samples(subject)
         seen = rows.other_fingerprints(reading.connection, session, subject.id) if subject else []
+    name = subject.name if subject else session.new_name
+    # The attempt was not counted against a subject who has come since the first frame.
+    if name is None or (subject and subject.id != session.subject_id):
+        return SUBJECT_CHANGED
     if is_replayed(gallery.space, challenge, seen, enrolled.as_set() if enrolled else None):
         return "replayed"
     # Enrolling's own screening is lenient, as it trusts the caller. Here a stranger picks the face.
@@ -61,35 +80,19 @@ def _try_to_pass(gallery: OpenGallery, session: Session, challenge: Challenge) -
         probe = gallery.intake().probe_of(faces)
         if cause := match_subject(gallery, subject, probe, DecisionOptions()).cause:
             return cause
-    name = subject.name if subject else session.new_name
-    if name is None:
-        raise rows.changed_meanwhile()
     memory = gallery.reserving_memory(name, more_samples=len(faces))
     with memory, gallery.write(scrub=True, subjects=enrolls) as change:
         if _version(current := subject_of(change, session)) != _version(subject):
-            return "subject_changed"
+            return SUBJECT_CHANGED
         if enrolls:
-            session = _enroll(gallery, change, session, name, current, faces)
+            _, filled = add_faces(gallery, change, name, current, faces, EnrollOptions())
+            session = replace(session, subject_id=filled.id)
         _settle(change, session, challenge, None)
     return None
 
 
-def _enroll(
-    gallery: OpenGallery,
-    change: Transaction,
-    session: Session,
-    name: str,
-    before: Subject | None,
-    faces: Sequence[InputFaces],
-) -> Session:
-    _, subject = add_faces(gallery, change, name, before, faces, EnrollOptions())
-    return rows.update(change.connection, session, subject_id=subject.id)
-
-
 def _settle(change: Transaction, session: Session, challenge: Challenge, cause: str | None) -> None:
-    # Without a subject, no erasure would reach the fingerprints.
-    kept = challenge.fingerprints if session.subject_id else None
-    end(change, rows.update(change.connection, session, fingerprints=kept or None), cause)
+    end(change, session, cause, fingerprints_to_keep(session, challenge))
     if session.subject_id:
         locks.settle_attempt(change, session.subject_id, passed=cause is None)
 

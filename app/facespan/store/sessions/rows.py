@@ -1,4 +1,4 @@
-"""Queries on sessions. Writers hold the gallery's lock."""
+"""Queries on sessions. Those that write to one gallery hold its lock."""
 
 import time
 from collections.abc import Collection, Sequence
@@ -55,7 +55,10 @@ _BY_DIGEST = (
 )
 _CHALLENGE = sa.select(sessions.c.challenge).where(sessions.c.id == sa.bindparam("session"))
 _UPDATE = sa.update(sessions).where(
-    sessions.c.id == sa.bindparam("session"), sessions.c.revision == sa.bindparam("seen"), OPEN
+    sessions.c.id == sa.bindparam("session"),
+    sessions.c.revision == sa.bindparam("seen"),
+    sessions.c.expires_at > sa.bindparam("now"),
+    OPEN,
 )
 
 
@@ -96,21 +99,24 @@ def other_fingerprints(connection: sa.Connection, session: Session, subject_id: 
 
 
 def update(connection: sa.Connection, session: Session, **changes: Any) -> Session:
-    """Raises unless the session is open, and as it was when it was read."""
+    """Raises unless the session is still open, and as it was when it was read."""
     changes["revision"] = session.revision + 1
-    where = {"session": session.id, "seen": session.revision}
+    where = {"session": session.id, "seen": session.revision, "now": time.time()}
     values = sealed(connection, sessions, changes, session.number)
     if not connection.execute(_UPDATE, values | where).rowcount:
-        raise changed_meanwhile()
+        raise Conflict(
+            "The session changed while these frames were judged, so they do not count. Send one "
+            "request at a time.",
+            cause="session_changed",
+        )
     return replace(session, **{name: changes[name] for name in changes if name in _FIELDS})
 
 
-def changed_meanwhile() -> Conflict:
-    return Conflict(
-        "The session changed while these frames were judged, so they do not count. Send one "
-        "request at a time.",
-        cause="session_changed",
-    )
+def cut_short(connection: sa.Connection, key_id: str) -> None:
+    """The open sessions of this key expire now."""
+    now = time.time()
+    own = sa.update(sessions).where(OPEN, sessions.c.key_id == key_id, sessions.c.expires_at > now)
+    connection.execute(own.values(expires_at=now))
 
 
 def reassign(connection: sa.Connection, source_id: int, target_id: int) -> None:
