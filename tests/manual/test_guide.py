@@ -25,7 +25,8 @@ def server(tmp_path_factory, models):
     home = tmp_path_factory.mktemp("home")
     (home / ".facespan").mkdir()
     (home / ".facespan/admin.key").write_text(KEY)
-    with Server(home, data=home / ".facespan", admin_key=None, models=models) as running:
+    settings = {"data": home / ".facespan", "admin_key": None, "encryption_key": "A" * 43 + "="}
+    with Server(home, models=models, **settings) as running:
         running.home = home
         yield running
 
@@ -108,12 +109,16 @@ def test_archive(follow, folder, server):
     assert archive.search(folder / "photos/Bo").matches
 
 
-def test_staff(follow, folder, server):
+@pytest.fixture
+def roster(folder):
     (folder / "badges").mkdir()
     for badge, name in [(1041, "Ada"), (1042, "Bo")]:
         shutil.copy(folder / f"photos/{name}/1.jpg", folder / f"badges/{badge}.jpg")
-    (roster,) = re.findall(r"```csv\n(.*?)```", (GUIDE / "staff.md").read_text(), re.DOTALL)
-    (folder / "staff.csv").write_text(roster)
+    (table,) = re.findall(r"```csv\n(.*?)```", (GUIDE / "staff.md").read_text(), re.DOTALL)
+    (folder / "staff.csv").write_text(table)
+
+
+def test_staff(follow, folder, server, roster):
     export = "Badge id;First Name;Last Name;Site\n1041;Ada;Lovelace;Köln\n"
     (folder / "export.csv").write_text(export, "cp1252")
     follow("staff.md")
@@ -133,3 +138,12 @@ def test_compreface(follow, folder, server):
 def test_running(follow, folder, server):
     assert "front desk" in follow("running.md")
     assert server.client.gallery("restored").identify(folder / "visitor").subject == "Ada"
+
+
+def test_privacy(follow, folder, server, roster):
+    printed, gallery = follow("privacy.md"), server.client.gallery()
+    assert b"index.html" in (folder / "ada.zip").read_bytes()
+    assert gallery.subject("Bo").expires_at.year == 2099
+    assert gallery.subject("Ada").samples == 4
+    assert "bring_back" in printed
+    assert re.search(r"Compilers +1 +identify", printed)
