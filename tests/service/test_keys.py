@@ -200,3 +200,8 @@ def test_a_key_expires_and_so_do_the_keys_that_it_makes(client):
         client.create_key("late", ["match"], expires_at=in_seconds(-1))
     brief = client.create_key("brief", ["match"], expires_at=in_seconds(3)).key
     wait_for(lambda: call(client, "GET /v1/whoami", brief).json().get("cause") == "key_expired")
+
+
+def test_a_key_from_the_command_line_works_to_the_end_of_its_last_day(facespan):
+    key = facespan.json("keys", "create", "temp", "--scope", "match", "--expires", "2999-05-17")
+    assert datetime.fromisoformat(key["expires_at"]) == datetime(2999, 5, 18).astimezone()
