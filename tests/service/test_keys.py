@@ -35,6 +35,7 @@ NEEDS = {
         *(f"GET {G}/subjects", f"GET {S}", f"PATCH {S}", f"DELETE {S}", f"POST {S}/merge"),
         *(f"DELETE {SAMPLE}", f"POST {SAMPLE}/move", f"GET {SAMPLE}/face", f"POST {G}/erase"),
         *(f"POST {G}/erased", f"PATCH {G}/subjects", f"DELETE {S}/lock"),
+        f"GET {G}/erasures/{{receipt}}",
     ],
     "visits": [
         *(f"GET {G}/visits", f"GET {G}/visits/events", f"GET {G}/visits/cameras"),
@@ -42,6 +43,7 @@ NEEDS = {
     ],
     "visits add": [f"POST {VISIT}/enroll"],
     "visits enroll": [f"PATCH {VISIT}", f"DELETE {VISIT}", f"DELETE {CAMERA}"],
+    "export visits": [f"GET {S}/export"],
     "export": [f"GET {G}/export", f"POST {G}/evaluate"],
     "admin": [
         *(f"PUT {G}", f"DELETE {G}"),
@@ -49,7 +51,12 @@ NEEDS = {
     ],
     "operator": [
         *("POST /v1/keys", "GET /v1/keys", "DELETE /v1/keys/{id}", "GET /v1/audit", "GET /metrics"),
-        *("POST /v1/mappers", "DELETE /v1/mappers/{mapper}"),
+        *(
+            "POST /v1/mappers",
+            "DELETE /v1/mappers/{mapper}",
+            "POST /v1/encryption",
+            "GET /v1/encryption",
+        ),
     ],
 }
 TAKE_A_TOKEN = "GET /v1/session", "POST /v1/session/frames"
@@ -61,7 +68,12 @@ def call(client, route, key, gallery="absent"):
     request = client.http.build_request(
         method,
         path.format(
-            gallery=gallery, subject="absent", id="absent-id", mapper="absent", camera="absent"
+            gallery=gallery,
+            subject="absent",
+            id="absent-id",
+            mapper="absent",
+            camera="absent",
+            receipt="absent",
         ),
         json={"subject": "absent"} if method == "PATCH" else None,
     )
