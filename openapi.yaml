@@ -571,7 +571,10 @@ paths:
       tags:
       - galleries
       summary: Import Gallery
-      description: Restore an export, creating the gallery if need be, or load lines of subject and vectors.
+      description: 'Restore an export, creating the gallery if need be, or load lines of subject and vectors.
+
+
+        Subjects and samples that were erased after the export are left out.'
       operationId: import_gallery
       parameters:
       - name: gallery
@@ -597,6 +600,25 @@ paths:
           default: fail
           title: On Conflict
         description: What to do with a subject that the gallery has already.
+      - name: bring_back
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 128
+            description: Unicode text without '/' or control characters, and not '.' or '..'.
+          description: 'Subjects of the file to import although they were erased or have expired. It needs
+            the scope
+
+            `admin`, and ends their erasure.'
+          title: Bring Back
+        description: 'Subjects of the file to import although they were erased or have expired. It needs
+          the scope
+
+          `admin`, and ends their erasure.'
       responses:
         '200':
           description: Successful Response
@@ -795,6 +817,17 @@ paths:
           default: false
           title: One Person
         description: With `force`, the set must still show one person, who need not be like the subject.
+      - name: expires_at
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          description: When the subject is erased. Without it, a subject keeps the expiry that it has.
+          title: Expires At
+        description: When the subject is erased. Without it, a subject keeps the expiry that it has.
       - name: name_visits
         in: query
         required: false
@@ -927,29 +960,6 @@ paths:
       requestBody:
         required: true
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-                metadata:
-                  type: string
-                  example: '{"team": "analysis"}'
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonEnrollment'
@@ -1085,6 +1095,9 @@ paths:
                 - 1.0
               metadata:
                 team: analysis
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormEnrollment'
       security:
       - key: []
   /v1/galleries/{gallery}/subjects:
@@ -1670,6 +1683,11 @@ paths:
       responses:
         '204':
           description: Successful Response
+          headers:
+            Erasure-Receipt:
+              description: Keep it, to check the erasure later.
+              schema:
+                type: string
         '400':
           description: bad_request
           content:
@@ -2172,6 +2190,11 @@ paths:
       responses:
         '204':
           description: Successful Response
+          headers:
+            Erasure-Receipt:
+              description: Keep it, to check the erasure later.
+              schema:
+                type: string
         '400':
           description: bad_request
           content:
@@ -2635,6 +2658,110 @@ paths:
       x-whole-server: false
       security:
       - key: []
+  /v1/galleries/{gallery}/erasures/{receipt}:
+    get:
+      tags:
+      - subjects
+      summary: Check Erasure
+      description: When an erasure was made, how much it removed, and whether it still holds.
+      operationId: check_erasure
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: receipt
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Receipt
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Receipt'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - enroll
+      x-whole-server: false
+      security:
+      - key: []
   /v1/galleries/{gallery}/identify:
     post:
       tags:
@@ -2812,26 +2939,6 @@ paths:
       requestBody:
         required: true
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonSet'
@@ -2965,6 +3072,9 @@ paths:
                 - -0.6
                 - 0.3
                 - 1.0
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormSet'
       security:
       - key: []
   /v1/galleries/{gallery}/identify-all:
@@ -3144,26 +3254,6 @@ paths:
       requestBody:
         required: true
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonSet'
@@ -3297,6 +3387,9 @@ paths:
                 - -0.6
                 - 0.3
                 - 1.0
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormSet'
       security:
       - key: []
   /v1/galleries/{gallery}/subjects/{subject}/verify:
@@ -3477,26 +3570,6 @@ paths:
       requestBody:
         required: true
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonSet'
@@ -3630,6 +3703,9 @@ paths:
                 - -0.6
                 - 0.3
                 - 1.0
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormSet'
       security:
       - key: []
   /v1/compare:
@@ -3887,40 +3963,6 @@ paths:
       requestBody:
         required: true
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - left
-              - right
-              properties:
-                left:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-                right:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonPair'
@@ -4185,6 +4227,671 @@ paths:
                   - -0.2
                   - 0.7
                   - 1.0
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormPair'
+      security:
+      - key: []
+  /v1/galleries/{gallery}/sessions:
+    post:
+      tags:
+      - sessions
+      summary: Open Session
+      description: Open a session in which a browser verifies or enrolls a subject. Give it the `url`.
+      operationId: open_session
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SessionRequest'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewSession'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict, space_changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+                space_changed:
+                  $ref: '#/components/examples/space_changed'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '429':
+          description: too_many_failures
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_many_failures:
+                  $ref: '#/components/examples/too_many_failures'
+        '503':
+          description: models_unavailable, database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                models_unavailable:
+                  $ref: '#/components/examples/models_unavailable'
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - match
+      - add
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/sessions/{id}:
+    get:
+      tags:
+      - sessions
+      summary: Read Session
+      description: A session's result. It needs the scope that its purpose needs.
+      operationId: read_session
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionInfo'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - match
+      - add
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/session:
+    get:
+      tags:
+      - sessions
+      summary: Read Prompt
+      description: 'For the browser, with the session''s token: what the person should do now.'
+      operationId: read_prompt
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Prompt'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes: []
+      x-whole-server: false
+      security:
+      - token: []
+  /v1/session/frames:
+    post:
+      tags:
+      - sessions
+      summary: Send Frames
+      description: 'For the browser, with the session''s token: the camera''s next frames, not mirrored.'
+      operationId: send_frames
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              properties:
+                files:
+                  items:
+                    type: string
+                    format: binary
+                    anyOf:
+                    - type: string
+                      format: binary
+                    - {}
+                    example: ''
+                  type: array
+                  minItems: 1
+                  example:
+                  - ''
+              additionalProperties: false
+              type: object
+              required:
+              - files
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Prompt'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request, unreadable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                unreadable:
+                  $ref: '#/components/examples/unreadable'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes: []
+      x-whole-server: false
+      security:
+      - token: []
+  /v1/galleries/{gallery}/subjects/{subject}/lock:
+    get:
+      tags:
+      - sessions
+      summary: Read Lock
+      description: How many of a subject's sessions have failed in a row, and whether the next may begin.
+      operationId: read_lock
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Lock'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - match
+      - enroll
+      x-whole-server: false
+      security:
+      - key: []
+    delete:
+      tags:
+      - sessions
+      summary: Lift Lock
+      description: Forget a subject's failed sessions, which ends a lock or a wait.
+      operationId: lift_lock
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: subject
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Subject
+        example: Ada
+      responses:
+        '204':
+          description: Successful Response
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - enroll
+      x-whole-server: false
       security:
       - key: []
   /v1/galleries/{gallery}/search:
@@ -4410,26 +5117,6 @@ paths:
       requestBody:
         required: false
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonSet'
@@ -4563,6 +5250,9 @@ paths:
                 - -0.6
                 - 0.3
                 - 1.0
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormSet'
       security:
       - key: []
   /v1/galleries/{gallery}/visits/search:
@@ -4788,26 +5478,6 @@ paths:
       requestBody:
         required: false
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonSet'
@@ -4941,6 +5611,9 @@ paths:
                 - -0.6
                 - 0.3
                 - 1.0
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormSet'
       security:
       - key: []
   /v1/galleries/{gallery}/evaluate:
@@ -5312,32 +5985,15 @@ paths:
       requestBody:
         required: true
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonSet'
             example:
               images:
               - BASE64_OF_A_PHOTO
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormSet'
       security:
       - key: []
   /v1/mappers:
@@ -6027,32 +6683,15 @@ paths:
       requestBody:
         required: true
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonSet'
             example:
               images:
               - BASE64_OF_A_PHOTO
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormSet'
       security:
       - key: []
   /v1/models:
@@ -6320,32 +6959,15 @@ paths:
       requestBody:
         required: true
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonSet'
             example:
               images:
               - BASE64_OF_A_PHOTO
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormSet'
       security:
       - key: []
   /v1/galleries/{gallery}/rebuild:
@@ -6980,26 +7602,6 @@ paths:
       requestBody:
         required: true
         content:
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - files
-              properties:
-                files:
-                  type: array
-                  minItems: 1
-                  items:
-                    type: string
-                    format: binary
-                    anyOf:
-                    - type: string
-                      format: binary
-                    - {}
-                    example: ''
-                  example:
-                  - ''
-              additionalProperties: false
           application/json:
             schema:
               $ref: '#/components/schemas/JsonSet'
@@ -7133,6 +7735,9 @@ paths:
                 - -0.6
                 - 0.3
                 - 1.0
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FormSet'
       security:
       - key: []
     get:
@@ -7926,6 +8531,11 @@ paths:
       responses:
         '204':
           description: Successful Response
+          headers:
+            Erasure-Receipt:
+              description: Keep it, to check the erasure later.
+              schema:
+                type: string
         '400':
           description: bad_request
           content:
@@ -9193,6 +9803,192 @@ paths:
       x-whole-server: true
       security:
       - key: []
+  /v1/encryption:
+    get:
+      tags:
+      - operations
+      summary: Read Encryption
+      description: Which keys the database needs, whether it holds plain text, and the latest conversion.
+      operationId: read_encryption
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EncryptionInfo'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+      x-scopes:
+      - admin
+      x-whole-server: true
+      security:
+      - key: []
+    post:
+      tags:
+      - operations
+      summary: Start Encryption
+      description: Start bringing all that is stored under the server's first key, and then poll this
+        path.
+      operationId: start_encryption
+      responses:
+        '202':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EncryptionInfo'
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - admin
+      x-whole-server: true
+      security:
+      - key: []
   /metrics:
     get:
       tags:
@@ -9679,6 +10475,58 @@ components:
       - export
       - gallery
       title: DifferingSetting
+    EncryptionInfo:
+      properties:
+        keys:
+          items:
+            type: string
+          type: array
+          title: Keys
+          description: Those of the server that answered, in the order of FACESPAN_ENCRYPTION_KEY.
+        needed_keys:
+          items:
+            type: string
+          type: array
+          title: Needed Keys
+          description: Those that the database may hold values under. The others can be dropped.
+        plain_text:
+          type: boolean
+          title: Plain Text
+          description: Whether it may hold values that are not encrypted.
+        status:
+          anyOf:
+          - type: string
+            enum:
+            - running
+            - done
+            - failed
+          - type: 'null'
+          title: Status
+          description: That of the running or latest conversion. Null if there has been none.
+        progress:
+          type: number
+          maximum: 1.0
+          minimum: 0.0
+          title: Progress
+          default: 0
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Error
+        advice:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Advice
+          description: What is left for the operator to do.
+      type: object
+      required:
+      - keys
+      - needed_keys
+      - plain_text
+      title: EncryptionInfo
+      description: Keys are given by their ids, which tell nothing about them.
     Enrollment:
       properties:
         subject:
@@ -9779,6 +10627,8 @@ components:
             A suspended
 
             subject is then not erased. The default is `false`.'
+          examples:
+          - false
       additionalProperties: false
       type: object
       required:
@@ -9789,6 +10639,12 @@ components:
         erased:
           type: integer
           title: Erased
+        receipt:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Receipt
+          description: Null if nobody was erased, or they may return.
       type: object
       required:
       - erased
@@ -10150,6 +11006,8 @@ components:
             minimum: 1.0
           title: Rank
           description: The default is `"auto"`.
+          examples:
+          - auto
         mirror:
           anyOf:
           - type: boolean
@@ -10286,6 +11144,8 @@ components:
           - vectors
           title: Space
           description: The default is `"embedding"`.
+          examples:
+          - embedding
         model:
           anyOf:
           - type: string
@@ -10302,6 +11162,8 @@ components:
           - aligned
           title: Crop
           description: '`aligned` takes the whole image as the face. The default is `"detect"`.'
+          examples:
+          - detect
         rank:
           anyOf:
           - type: string
@@ -10313,6 +11175,8 @@ components:
             minimum: 1.0
           title: Rank
           description: The default is `"auto"`.
+          examples:
+          - auto
         mirror:
           anyOf:
           - type: boolean
@@ -10371,6 +11235,8 @@ components:
             another
 
             model. Can change later; turning it off erases the faces. The default is `false`.'
+          examples:
+          - false
         archive:
           type: boolean
           title: Archive
@@ -10379,6 +11245,8 @@ components:
 
             nobody, and what is erased from it is not imported again. Can change later. The default is
             `false`.'
+          examples:
+          - false
         liveness:
           type: boolean
           title: Liveness
@@ -10386,12 +11254,16 @@ components:
             Can change
 
             later. The default is `false`.'
+          examples:
+          - false
         visit_retention_days:
           type: number
           maximum: 36500.0
           exclusiveMinimum: 0.0
           title: Visit Retention Days
           description: Erase a visit this long after it was stored. Can change later. The default is `7`.
+          examples:
+          - 7
         visit_face_retention_days:
           anyOf:
           - type: number
@@ -10574,6 +11446,12 @@ components:
           - type: 'null'
           title: Galleries
           description: The only galleries that it can reach; all of them if null.
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
       type: object
       required:
       - id
@@ -10602,7 +11480,27 @@ components:
         kept_erased:
           type: integer
           title: Kept Erased
-          description: Subjects that were left out because they had been erased from this archive.
+          description: Subjects that were left out because they had been erased.
+          default: 0
+        samples_kept_erased:
+          type: integer
+          title: Samples Kept Erased
+          description: Erased samples that were left out of subjects that were imported.
+          default: 0
+        expired:
+          type: integer
+          title: Expired
+          description: Subjects that were left out because their `expires_at` has passed.
+          default: 0
+        left_out:
+          items:
+            type: string
+          type: array
+          title: Left Out
+          description: The names of the first 100 of the erased and the expired.
+        brought_back:
+          type: integer
+          title: Brought Back
           default: 0
         faces_dropped:
           type: integer
@@ -10771,6 +11669,8 @@ components:
           title: Metadata
       title: JsonEnrollment
       type: object
+      not:
+        $ref: '#/components/schemas/FormEnrollment'
     JsonPair:
       additionalProperties: false
       properties:
@@ -10783,6 +11683,8 @@ components:
       - right
       title: JsonPair
       type: object
+      not:
+        $ref: '#/components/schemas/FormPair'
     JsonSet:
       additionalProperties: false
       description: Either images or vectors.
@@ -10834,6 +11736,8 @@ components:
           title: Qualities
       title: JsonSet
       type: object
+      not:
+        $ref: '#/components/schemas/FormSet'
     KeyInfo:
       properties:
         id:
@@ -10865,6 +11769,12 @@ components:
           type: string
           format: date-time
           title: Created At
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
       type: object
       required:
       - id
@@ -10924,6 +11834,13 @@ components:
           - type: 'null'
           title: Galleries
           description: The only galleries that the key can reach; all of them if null.
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+          description: When it stops working. That is at the latest when the key that makes it does.
       additionalProperties: false
       type: object
       required:
@@ -10952,6 +11869,33 @@ components:
       - verdict
       - score
       title: Liveness
+    Lock:
+      properties:
+        subject:
+          type: string
+          title: Subject
+        failures:
+          type: integer
+          title: Failures
+          description: The sessions that were begun and have not passed, since the last one that did.
+        locked:
+          type: boolean
+          title: Locked
+          description: No session can begin until the lock is lifted.
+        wait_until:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Wait Until
+          description: No session can begin before this time.
+      type: object
+      required:
+      - subject
+      - failures
+      - locked
+      - wait_until
+      title: Lock
     MapperInfo:
       properties:
         transform:
@@ -11074,6 +12018,8 @@ components:
           type: boolean
           title: Force
           description: Merge subjects that seem to be different people. The default is `false`.
+          examples:
+          - false
       additionalProperties: false
       type: object
       required:
@@ -11256,6 +12202,12 @@ components:
           type: string
           format: date-time
           title: Created At
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
         key:
           type: string
           title: Key
@@ -11269,6 +12221,31 @@ components:
       - created_at
       - key
       title: NewKey
+    NewSession:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: For the backend to keep, and to read the result with.
+        token:
+          type: string
+          title: Token
+          description: For the browser. It is shown only this once.
+        url:
+          type: string
+          title: Url
+          description: The page that opens the camera. It holds the token.
+        expires_at:
+          type: string
+          format: date-time
+          title: Expires At
+      type: object
+      required:
+      - id
+      - token
+      - url
+      - expires_at
+      title: NewSession
     NuisanceInfo:
       properties:
         name:
@@ -11660,6 +12637,43 @@ components:
       - detail
       title: Problem
       type: object
+    Prompt:
+      properties:
+        step:
+          anyOf:
+          - type: string
+            enum:
+            - front
+            - left
+            - right
+          - type: 'null'
+          title: Step
+          description: 'Where the person should look; left and right are their own. Null once the session
+            has passed
+
+            or failed.'
+        hint:
+          anyOf:
+          - type: string
+            enum:
+            - no_face
+            - several_faces
+            - too_dark
+            - too_far
+            - too_close
+            - off_centre
+            - face_camera
+            - turn_further
+            - other_way
+            - slower
+          - type: 'null'
+          title: Hint
+      type: object
+      required:
+      - step
+      - hint
+      title: Prompt
+      description: All that the browser learns.
     RebuildInfo:
       properties:
         gallery:
@@ -11718,6 +12732,44 @@ components:
       required:
       - model
       title: RebuildRequest
+    Receipt:
+      properties:
+        receipt:
+          type: string
+          title: Receipt
+        erased_at:
+          type: string
+          format: date-time
+          title: Erased At
+        subjects:
+          type: integer
+          title: Subjects
+        samples:
+          type: integer
+          title: Samples
+        visits:
+          type: integer
+          title: Visits
+        in_force:
+          type: boolean
+          title: In Force
+          description: Imports and restored databases obey it. False once an admin has brought any of
+            it back.
+        copies:
+          type: integer
+          title: Copies
+          description: How many subjects on this server hold some of it now, such as a copy in another
+            gallery.
+      type: object
+      required:
+      - receipt
+      - erased_at
+      - subjects
+      - samples
+      - visits
+      - in_force
+      - copies
+      title: Receipt
     SampleInfo:
       properties:
         id:
@@ -11804,6 +12856,8 @@ components:
           title: Force
           description: Move a sample that seems to show another person than that subject, or a suspended
             one. The default is `false`.
+          examples:
+          - false
       additionalProperties: false
       type: object
       required:
@@ -11852,6 +12906,100 @@ components:
       - matches
       - possible
       title: SearchResult
+    SessionInfo:
+      properties:
+        id:
+          type: string
+          title: Id
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subject
+          description: The subject's name as it is now. Null if the session was to create one, and did
+            not.
+        purpose:
+          type: string
+          enum:
+          - verify
+          - enroll
+          title: Purpose
+        status:
+          type: string
+          enum:
+          - open
+          - passed
+          - failed
+          - expired
+          title: Status
+        cause:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Cause
+          description: Why it failed, for programs.
+          examples:
+          - null
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why it failed, in words. It is not meant for the person at the camera.
+          examples:
+          - null
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        expires_at:
+          type: string
+          format: date-time
+          title: Expires At
+        ended_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Ended At
+          description: When it passed or failed.
+      type: object
+      required:
+      - id
+      - subject
+      - purpose
+      - status
+      - cause
+      - reason
+      - created_at
+      - expires_at
+      - ended_at
+      title: SessionInfo
+    SessionRequest:
+      properties:
+        subject:
+          type: string
+          maxLength: 128
+          minLength: 1
+          title: Subject
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          examples:
+          - Ada
+        purpose:
+          type: string
+          enum:
+          - verify
+          - enroll
+          title: Purpose
+          description: '`verify` needs the scope `match`, and `enroll` needs `add`.'
+          examples:
+          - enroll
+      additionalProperties: false
+      type: object
+      required:
+      - subject
+      - purpose
+      title: SessionRequest
     Share:
       properties:
         count:
@@ -11998,6 +13146,15 @@ components:
           description: Stop naming the subject without erasing it, or start again.
           examples:
           - false
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+          description: When the subject is erased. Null removes the expiry.
+          examples:
+          - '2099-05-17T22:00:00Z'
       additionalProperties: false
       type: object
       title: SubjectChange
@@ -12025,6 +13182,13 @@ components:
           type: boolean
           title: Suspended
           description: A suspended subject keeps its samples, but is never named.
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+          description: When the subject is erased.
         portrait:
           anyOf:
           - type: string
@@ -12149,6 +13313,13 @@ components:
           type: boolean
           title: Suspended
           description: A suspended subject keeps its samples, but is never named.
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+          description: When the subject is erased.
         portrait:
           anyOf:
           - type: string
@@ -12441,10 +13612,14 @@ components:
             one of those
 
             its name, this visit is unlinked from them. The default is `true`.'
+          examples:
+          - true
         withdraw:
           type: boolean
           title: Withdraw
           description: Also correct the visits that would be listed in `taught_by`. The default is `false`.
+          examples:
+          - false
         force:
           type: boolean
           title: Force
@@ -12452,6 +13627,8 @@ components:
             to be another
 
             person''s or a print. The default is `false`.'
+          examples:
+          - false
         revision:
           anyOf:
           - type: integer
@@ -12781,6 +13958,80 @@ components:
       - possible
       - not_searched
       title: VisitSearchResult
+    FormEnrollment:
+      type: object
+      required:
+      - files
+      properties:
+        files:
+          type: array
+          minItems: 1
+          items:
+            type: string
+            format: binary
+            anyOf:
+            - type: string
+              format: binary
+            - {}
+            example: ''
+          example:
+          - ''
+        metadata:
+          type: string
+          example: '{"team": "analysis"}'
+      additionalProperties: false
+    FormSet:
+      type: object
+      required:
+      - files
+      properties:
+        files:
+          type: array
+          minItems: 1
+          items:
+            type: string
+            format: binary
+            anyOf:
+            - type: string
+              format: binary
+            - {}
+            example: ''
+          example:
+          - ''
+      additionalProperties: false
+    FormPair:
+      type: object
+      required:
+      - left
+      - right
+      properties:
+        left:
+          type: array
+          minItems: 1
+          items:
+            type: string
+            format: binary
+            anyOf:
+            - type: string
+              format: binary
+            - {}
+            example: ''
+          example:
+          - ''
+        right:
+          type: array
+          minItems: 1
+          items:
+            type: string
+            format: binary
+            anyOf:
+            - type: string
+              format: binary
+            - {}
+            example: ''
+          example:
+          - ''
+      additionalProperties: false
   securitySchemes:
     key:
       type: http
@@ -12810,10 +14061,10 @@ components:
         message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     unauthorized:
-      summary: The key is missing, wrong or revoked.
+      summary: The key is missing, wrong, revoked or expired.
       value:
         type: urn:facespan:problem:unauthorized
-        title: The key is missing, wrong or revoked.
+        title: The key is missing, wrong, revoked or expired.
         status: 401
         code: unauthorized
         message: The rule, the value seen and the remedy.
@@ -12933,6 +14184,15 @@ components:
         title: The training labels cannot be used.
         status: 422
         code: bad_labels
+        message: The rule, the value seen and the remedy.
+        detail: The rule, the value seen and the remedy.
+    too_many_failures:
+      summary: The subject's sessions have failed too often in a row.
+      value:
+        type: urn:facespan:problem:too_many_failures
+        title: The subject's sessions have failed too often in a row.
+        status: 429
+        code: too_many_failures
         message: The rule, the value seen and the remedy.
         detail: The rule, the value seen and the remedy.
     unavailable:

@@ -41,13 +41,14 @@ class Reader:
         with self.http.stream(method, path.format(**values), params=query, **body) as answer:
             assert answer.is_success or answer.status_code == or_status, (name, kind, answer.read())
             self.tried |= {name, (name, kind)}
+            self.last_headers = answer.headers
             if answer.status_code != 204 and answer.headers["content-type"] == JSON:
                 return orjson.loads(answer.read())
         return None
 
     def _body(self, kind, content):
         if kind == FORM:
-            fields = content["schema"]["required"]
+            fields = resolved(content["schema"])["required"]
             return {"files": [(field, photo) for field in fields for photo in self.photos]}
         if kind != JSON:
             return {"content": content["example"]}
@@ -63,8 +64,12 @@ def first_photos():
     return next(iter(datasets.lfw_sets().values()))[:2]
 
 
+def resolved(schema):
+    return SPEC["components"]["schemas"].get(schema.get("$ref", "").rpartition("/")[2], schema)
+
+
 def example_of(schema):
-    fields = SPEC["components"]["schemas"][schema["$ref"].rpartition("/")[2]]["properties"]
+    fields = resolved(schema)["properties"]
     return {name: each.get("examples", [each.get("default")])[0] for name, each in fields.items()}
 
 
@@ -110,7 +115,9 @@ def test_every_example_runs(tmp_path, data, models):
         send("read_session", id=session["id"])
         send("read_lock")
         send("lift_lock")
+        send("export_subject")
         send("erase_subject")
+        send("check_erasure", receipt=reader.last_headers["Erasure-Receipt"])
         send("revoke_key", id=send("create_key")["id"])
 
         send("report_camera")

@@ -49,3 +49,17 @@ const { error } = await api.GET(`${GALLERY}/subjects/{subject}`, {
   params: { path: { ...path, subject: "nobody" } },
 });
 console.log(`error: ${error?.status} ${error?.code}`);
+
+const { data: session } = await api.POST(`${GALLERY}/sessions`, {
+  params: { path },
+  body: { subject: "Ada", purpose: "verify" },
+});
+const { data: prompt } = await api.POST("/v1/session/frames", {
+  headers: { authorization: `Bearer ${session?.token}` },
+  body: { files: [new Blob([third])] },
+  bodySerializer,
+});
+const { data: result } = await api.GET(`${GALLERY}/sessions/{id}`, {
+  params: { path: { ...path, id: session!.id } },
+});
+console.log(`session: ${prompt?.step ? "a step" : "over"} after one frame, ${result?.status}`);

@@ -49,6 +49,7 @@ EXPECTED = [
     "identified: match Ada, a box of 4",
     "compared: 1 angle",
     "error: 404 not_found",
+    "session: a step after one frame, open",
 ]
 
 
@@ -57,7 +58,7 @@ def test_java(run, arguments, tmp_path):
     require(all(jar.exists() for jar in DEBIAN_JARS), f"the libraries {DEBIAN_JARS}")
     run(
         *("java", QUICK_START, "-jar", GENERATOR, "generate", "-i", "openapi.json", "-g", "java"),
-        *("--library", "native", "-p", "openApiNullable=false"),
+        *("--library", "native", "-p", "openApiNullable=false,useSingleRequestParameter=true"),
     )
     libraries = ["-cp", ":".join(map(str, ["classes", GENERATOR, *DEBIAN_JARS]))]
     sources = [*tmp_path.glob("src/main/**/*.java"), HERE / "Backend.java"]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 Schema = dict[str, Any]
+JSON, FORM = "application/json", "multipart/form-data"
 BINARY = {"type": "string", "format": "binary"}
 
 
@@ -22,6 +23,7 @@ def adapt(spec: dict[str, Any]) -> None:
                 _describe_default(schema)
                 _accept_blob(schema)
                 _blank_file_rows(schema)
+            _put_json_first(operation.get("requestBody", {}), spec)
     for schema in _schemas(spec["components"]["schemas"], spec):
         _merge_arrays(schema)
         _type_tuple(schema)
@@ -35,12 +37,17 @@ def _schemas(part: Any, spec: dict[str, Any]) -> Iterator[Schema]:
         for item in part:
             yield from _schemas(item, spec)
     elif isinstance(part, dict):
-        if isinstance(reference := part.get("$ref"), str):
-            yield from _schemas(spec["components"]["schemas"][reference.rpartition("/")[2]], spec)
+        if "$ref" in part:
+            yield from _schemas(_referred(part, spec), spec)
         for key, value in part.items():
             if key not in ("example", "examples"):
                 yield from _schemas(list(value.values()) if key == "properties" else value, spec)
         yield part
+
+
+def _referred(schema: Schema, spec: dict[str, Any]) -> Schema:
+    found: Schema = spec["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
+    return found
 
 
 def _alternatives(schema: Schema) -> list[Schema]:
@@ -54,6 +61,21 @@ def _order_parameters(operation: dict[str, Any], path: str) -> None:
         return path.index(f"{{{parameter['name']}}}") if parameter["in"] == "path" else len(path)
 
     operation.get("parameters", []).sort(key=place)
+
+
+def _put_json_first(body: dict[str, Any], spec: dict[str, Any]) -> None:
+    """Java clients take their arguments from the first media type, but most then send JSON.
+
+    They also import a class for the form, which is generated only if something other than a form
+    refers to it. So the JSON's schema states that it is not the form.
+    """
+    content = body.get("content", {})
+    if JSON in content and FORM in content:
+        body["content"] = {JSON: content[JSON]} | content
+        reference = content[JSON]["schema"]["$ref"].replace("/Json", "/Form")
+        spec["components"]["schemas"][reference.rpartition("/")[2]] = content[FORM]["schema"]
+        content[FORM]["schema"] = {"$ref": reference}
+        _referred(content[JSON]["schema"], spec)["not"] = {"$ref": reference}
 
 
 def _untype_union(schema: Schema) -> None:
@@ -71,6 +93,7 @@ def _describe_default(schema: Schema) -> None:
     if (default := schema.pop("default", None)) is not None:
         sentence = f"The default is `{json.dumps(default)}`."
         schema["description"] = f"{schema.get('description', '')} {sentence}".lstrip()
+        schema.setdefault("examples", [default])
 
 
 def _accept_blob(schema: Schema) -> None:

@@ -68,9 +68,9 @@ def document(app: FastAPI) -> dict[str, Any]:
             _add_errors(method, operation)
             _add_examples(operation)
             _add_binary_alternatives(operation)
-    spec = json.loads(json.dumps(spec))  # Unlike deepcopy, this separates what routes share.
-    generators.adapt(spec)
-    return spec
+    separate: dict[str, Any] = json.loads(json.dumps(spec))  # deepcopy would keep shared parts.
+    generators.adapt(separate)
+    return separate
 
 
 def _add_errors(method: str, operation: dict[str, Any]) -> None:

@@ -7,10 +7,16 @@ from importlib.resources import files
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
+# The document lists JSON first, for generated clients. A person would rather choose files.
 SCRIPT = """
-SwaggerUIBundle({
-  url: "openapi.json", dom_id: "#reference", deepLinking: true, tryItOutEnabled: true,
-  validatorUrl: null,
+const FORM = "multipart/form-data";
+fetch("openapi.json").then((answer) => answer.json()).then((spec) => {
+  for (const { requestBody: body } of Object.values(spec.paths).flatMap(Object.values)) {
+    if (body?.content[FORM]) body.content = { [FORM]: body.content[FORM], ...body.content };
+  }
+  SwaggerUIBundle({
+    spec, dom_id: "#reference", deepLinking: true, tryItOutEnabled: true, validatorUrl: null,
+  });
 });
 """
 SCRIPT_HASH = base64.b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode()
