@@ -20,14 +20,18 @@ export async function openCamera(video, signal) {
   const stop = () => stream.getTracks().forEach((track) => track.stop());
   if (signal.aborted) stop(); // While the browser was asking for permission.
   signal.throwIfAborted();
-  signal.addEventListener("abort", stop);
+  signal.addEventListener("abort", () => {
+    stop();
+    video.srcObject = null;
+  });
   video.srcObject = stream;
 }
 
 /** Wait for a new picture, since the server refuses a frozen one. It is not mirrored. */
 export async function nextFrame(video) {
   await new Promise((resolve, reject) => {
-    video.requestVideoFrameCallback(resolve);
+    // Until the video plays, Chromium draws its frames black.
+    video.play().then(() => video.requestVideoFrameCallback(resolve), reject);
     setTimeout(() => reject(new Interruption("camera_busy")), STALL_MS);
   });
   const scale = Math.min(1, LONG_SIDE / Math.max(video.videoWidth, video.videoHeight));

@@ -1,5 +1,8 @@
 // The element takes its font and colour from the page. `::part()` restyles the rest.
 
+const IN_A_STEP = `[data-state="front"], [data-state="left"], [data-state="right"]`;
+const WITH_PICTURE = `[data-state="ready"], [data-state="opening"], ${IN_A_STEP}`;
+
 export const STYLES = new CSSStyleSheet();
 
 STYLES.replaceSync(/* CSS */ `
@@ -15,6 +18,9 @@ STYLES.replaceSync(/* CSS */ `
   p { margin: 0; line-height: 1.3; overflow-wrap: anywhere; outline: none; }
   [part="message"] { font-size: 1.3em; font-weight: 600; text-wrap: balance; }
   [part="advice"] { min-height: 2.6em; }
+  @media (max-width: 30rem) {
+    [part="message"] { min-height: 2.6em; } /* The picture stays put if the words wrap. */
+  }
 
   [part="stage"] {
     position: relative;
@@ -33,7 +39,7 @@ STYLES.replaceSync(/* CSS */ `
 
   /* Mirrored, so that the person's left is the screen's left. It fades in, and never flashes. */
   video { width: 100%; height: 100%; object-fit: cover; scale: -1 1; opacity: 0; }
-  :is([data-state="front"], [data-state="left"], [data-state="right"]) video {
+  :is(${IN_A_STEP}) video {
     opacity: 1;
     transition: opacity 0.4s;
   }
@@ -69,10 +75,13 @@ STYLES.replaceSync(/* CSS */ `
   @keyframes nudge { from { translate: 12%; } to { translate: -12%; } }
 
   /* Once the camera is of no use, the words stand alone. */
-  [part="panel"]:not(
-    [data-state="ready"], [data-state="opening"],
-    [data-state="front"], [data-state="left"], [data-state="right"]
-  ) [part="stage"] { display: none; }
+  [part="panel"]:not(${WITH_PICTURE}) [part="stage"] { display: none; }
+
+  /* A phone on its side. */
+  @media (orientation: landscape) and (max-height: 30rem) {
+    [part="panel"]:is(${WITH_PICTURE}) { grid-template-columns: 1fr 1fr; align-items: center; }
+    [part="stage"] { grid-area: 1 / 1 / span 3; }
+  }
 
   button {
     min-width: 10rem;

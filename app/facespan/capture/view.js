@@ -18,7 +18,7 @@ function write(element, text = "") {
 }
 
 export class View {
-  video = part("video", "video", { autoplay: "", playsinline: "", disablepictureinpicture: "" });
+  video = part("video", "video", { playsinline: "", disablepictureinpicture: "" });
   button = part("button", "button", { type: "button" });
   #message = part("p", "message", { "aria-live": "assertive", tabindex: -1 });
   #advice = part("p", "advice", { "aria-live": "polite" });
