@@ -24,9 +24,11 @@ export class Picker {
   #wasSent = false;
   #requestsSent = 0;
 
-  constructor(label) {
+  /** `useCamera(takePictures)` may offer another camera in the place of the plain one. */
+  constructor(label, useCamera = (takePictures) => takePictures()) {
     this.#label = label;
-    const camera = button([icon("camera"), "Use camera"], () => openCamera(this.#add));
+    const takePictures = () => openCamera(this.#add);
+    const camera = button([icon("camera"), "Use camera"], () => useCamera(takePictures));
     const zone = h("div.drop-zone", this.#prompt, h("div.row", this.#chooser, camera), this.#input);
     const parts = [zone, this.#list, this.#notes, this.#footer];
     this.element = h("fieldset.picker", h("legend", label), parts);

@@ -5,7 +5,7 @@ import { fill, h } from "../core/dom.js";
 import { button, empty, notice } from "../core/elements.js";
 import { checkbox, moreOptions } from "../core/fields.js";
 import { count, pictures } from "../core/format.js";
-import { changeForm, outcomeArea, submitButton } from "../core/forms.js";
+import { changeForm, outcomeArea, submitButton, valuesOf } from "../core/forms.js";
 import { linkTo, subjectPlace } from "../core/navigation.js";
 import { failure, messageOf, Problem } from "../core/problems.js";
 import { may } from "../core/session.js";
@@ -17,6 +17,7 @@ import { otherPeople, verdict } from "../parts/verdict.js";
 import { Picker } from "../sets/picker.js";
 import { faceChoice, severalPeople } from "../sets/refusals.js";
 import { statusBadge, unreadableNote } from "../sets/tile.js";
+import { enrolledCard, enrollBySession } from "./guided.js";
 
 const NAME_HINT = "If this name is enrolled already, the pictures are added to that person.";
 const POOR_ADVICE =
@@ -25,7 +26,7 @@ const POOR_ADVICE =
 const FORCE_HINT = "This also lets through a printed photo, and the face of a suspended person.";
 
 export function enrollView({ gallery, space, crop }, knownName) {
-  const picker = new Picker("Pictures of this person");
+  const picker = new Picker("Pictures of this person", useCamera);
   const outcome = outcomeArea(
     empty(
       "Several pictures work better than one",
@@ -73,6 +74,21 @@ export function enrollView({ gallery, space, crop }, knownName) {
 
   function showLater(enrollment, { name_visits }) {
     return result(gallery, enrollment, name_visits);
+  }
+
+  async function useCamera(takePictures) {
+    const { subject, ...options } = valuesOf(form);
+    // A session takes none of the form's options, and they must not be dropped.
+    const suits = space === "embedding" && crop === "detect" && !Object.keys(options).length;
+    if (!suits) return takePictures();
+    try {
+      if (!(await enrollBySession(gallery, subject, takePictures))) return;
+      form.elements.subject.value = "";
+      fill(outcome, enrolledCard(gallery, subject));
+    } catch (problem) {
+      fill(outcome, failure(problem));
+    }
+    outcome.scrollIntoView({ block: "nearest" });
   }
 
   function enrollDespite(cause) {
