@@ -1,17 +1,23 @@
 """Cameras that show no live person. Each attacker sees the steps, and does its best to follow."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from facespan.media.picture import Pixels
+from facespan.challenge.frames import yaw
+from facespan.detection.faces import FaceFinder
+from facespan.media.picture import Picture, Pixels
+from facespan.models.files import ModelFiles
 from testkit.cameras import scenes
+from testkit.datasets import MODELS
 from testkit.sessions import pictures
 from testkit.sessions.people import SIDES, Camera, jpeg, looping
 
 MAX_TILT = 60
+SLIDE_YAWS = (50, 35, 18, 0, -18, -35, -50)
 
 
 def still(photo: Path) -> Camera:
@@ -35,9 +41,13 @@ def clip(path: Path) -> Camera:
     return looping(map(jpeg, scenes.frames_of(path)))
 
 
-def slides(photos: Sequence[Pixels]) -> Camera:
-    """Steps through photos that run from the person's left to their right, from the middle one."""
-    frames, place = [jpeg(photo) for photo in photos], len(photos) // 2
+def slides(photos: Sequence[Pixels], *, mirror: bool = False) -> Camera:
+    """Photos of one person, ordered by how far the head is turned, and shown as the steps ask."""
+    photos = [*photos, *(map(pictures.mirrored, photos) if mirror else ())]
+    found = ((_finder().find(Picture.of(photo)), photo) for photo in photos)
+    by_yaw = {yaw(faces[0]): photo for faces, photo in found if faces}
+    nearest = (min(by_yaw, key=lambda own: abs(own - wanted)) for wanted in SLIDE_YAWS)
+    frames, place = [jpeg(by_yaw[each]) for each in nearest], SLIDE_YAWS.index(0)
 
     def camera(step: str) -> list[bytes]:
         nonlocal place
@@ -58,3 +68,8 @@ def framed(photo: Path) -> Pixels:
 def shuffled(photos: Sequence[Path], seed: int) -> Camera:
     order = np.random.default_rng(seed).permutation(len(photos))
     return looping(photos[place].read_bytes() for place in order)
+
+
+@cache
+def _finder() -> FaceFinder:
+    return FaceFinder(ModelFiles(MODELS))

@@ -21,17 +21,19 @@ from facespan.models.chip import from_file, to_jpeg
 from facespan.schemas.challenge import Failure, Hint
 from facespan.subspace.basis import SampleSet
 
+SIDES = {"front": 0, "left": 1, "right": -1}
 # Angles are degrees of `yaw`. A head that faces the camera measures less than the first, and one
 # that is turned by 45 degrees measures more than the second.
 FRONTAL, TURNED = 18, 31
 # Two frames follow from each other within this angle, and from this correlation of their scenes.
-MAX_YAW_CHANGE, MIN_SCENE_CORRELATION = 28, 0.72
+MAX_YAW_CHANGE, MIN_SCENE_CORRELATION = 35, 0.72
 # Views are this far apart. Beyond PROFILE, a face says too little about who it is.
 VIEW_SPACING, PROFILE = 12, 55
 # A head deforms by more than this between two views, in pixels of a chip.
 SOLID_DEFORMATION = 0.11
-# What is forgiven: sudden moves, frames that may show someone else, and a camera that stalls.
-MAX_JUMPS, MAX_STRANGERS, MAX_REPEATS, MAX_FLAT_VIEWS = 4, 4, 40, 1
+# What is forgiven: sudden moves, frames that may show someone else, a camera that stalls, and a
+# still head whose landmarks slip.
+MAX_JUMPS, MAX_STRANGERS, MAX_REPEATS, MAX_FLAT_VIEWS = 3, 4, 40, 1
 TURN_SECONDS = 20
 # Bounds the work for a client that sends frames as fast as it can.
 MAX_FRAMES = 1000
@@ -107,9 +109,15 @@ def _is_same_person(statistics: ScoreStatistics, views: Sequence[View], frame: F
 
 def _view(frame: Frame, pose: Pose, earlier: Sequence[View]) -> View:
     chip = frame.face.chip
-    is_flat = _is_warp_of(earlier, chip, pose.yaw) or _is_warp_of(earlier, chip[:, ::-1], -pose.yaw)
-    jpeg, vector = to_jpeg(chip, VIEW_JPEG_QUALITY), frame.vector.astype("<f4").tobytes()
-    return View(pose, jpeg, vector, frame.quality, frame.looks_printed, is_flat)
+    return View(
+        pose,
+        to_jpeg(chip, VIEW_JPEG_QUALITY),
+        frame.vector.astype("<f4").tobytes(),
+        frame.quality,
+        frame.looks_printed,
+        is_flat=_is_warp_of(earlier, chip, pose.yaw),
+        is_mirrored=_is_warp_of(earlier, chip[:, ::-1], -pose.yaw),
+    )
 
 
 def _is_warp_of(views: Sequence[View], chip: Pixels, angle: float) -> bool:
@@ -120,12 +128,14 @@ def _is_warp_of(views: Sequence[View], chip: Pixels, angle: float) -> bool:
 
 def _progress(challenge: Challenge) -> float:
     """How far the head is turned towards the side that is asked for."""
-    side = {"front": 0, "left": 1, "right": -1}[challenge.steps[0]]
-    return side * challenge.last.yaw if challenge.last else 0
+    return SIDES[challenge.steps[0]] * challenge.last.yaw if challenge.last else 0
 
 
 def _is_done(challenge: Challenge) -> bool:
-    return challenge.is_linked and (challenge.step == "front" or _progress(challenge) >= TURNED)
+    """A turn must also have been seen on its way."""
+    side, progress, margin = SIDES[challenge.steps[0]], _progress(challenge), VIEW_SPACING / 2
+    was_on_the_way = any(margin <= side * v.pose.yaw <= progress - margin for v in challenge.views)
+    return challenge.is_linked and (not side or (progress >= TURNED and was_on_the_way))
 
 
 def _hint(before: Challenge, after: Challenge) -> Hint | None:
@@ -133,7 +143,7 @@ def _hint(before: Challenge, after: Challenge) -> Hint | None:
         return "face_camera"
     if _progress(after) < min(_progress(before), -FRONTAL):
         return "other_way"
-    return "turn_further" if 0 < _progress(after) < TURNED else None
+    return "turn_further" if _progress(after) > 0 else None
 
 
 def _failure(challenge: Challenge) -> Failure | None:
@@ -142,6 +152,7 @@ def _failure(challenge: Challenge) -> Failure | None:
         "several_people": challenge.strangers > MAX_STRANGERS,
         "not_continuous": challenge.jumps > MAX_JUMPS,
         "not_live": challenge.repeats > MAX_REPEATS
+        or any(view.is_mirrored for view in views)
         or sum(view.is_flat for view in views) > MAX_FLAT_VIEWS
         or sum(view.looks_printed for view in views) > max(len(views) / 2, 1),
         "too_slow": challenge.frames > MAX_FRAMES,

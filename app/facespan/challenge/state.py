@@ -33,7 +33,9 @@ class View:
     quality: float
     looks_printed: bool
     is_flat: bool
-    """Whether it is the picture of an earlier view, warped or mirrored."""
+    """Whether it is the picture of an earlier view, warped as a tilted or bent photo is."""
+    is_mirrored: bool
+    """Whether it is such a picture's mirror image."""
 
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
