@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facespan.challenge.frames import yaw
+from facespan.challenge.poses import yaw
 from facespan.detection.faces import FaceFinder
 from facespan.media.picture import Picture, Pixels
 from facespan.models.files import ModelFiles

@@ -9,6 +9,7 @@ import numpy as np
 
 from facespan.media.picture import Pixels
 from facespan.models.chip import from_file, to_jpeg
+from testkit.liveness import SENSOR_NOISE
 
 WIDTH, HEIGHT = 640, 480
 WALL = (170, 165, 160)
@@ -50,6 +51,13 @@ def held(photo: Pixels, degrees: float, bend: float = 0) -> Pixels:
     rows = HEIGHT / 2 + (np.arange(HEIGHT)[:, None] - HEIGHT / 2) / zooms
     places = np.dstack(np.broadcast_arrays(columns, rows)).astype(np.float32)
     return cv2.remap(photo, places, None, cv2.INTER_LINEAR, borderValue=WALL)
+
+
+def burst(pixels: Pixels, count: int) -> list[Pixels]:
+    """What a camera takes of someone who holds still: a slight sway, and the sensor's noise."""
+    rng = np.random.default_rng(0)
+    swayed = (np.roll(pixels, rng.integers(-3, 4, 2), axis=(0, 1)) for _ in range(count))
+    return [rng.normal(each, SENSOR_NOISE).clip(0, 255).astype(np.uint8) for each in swayed]
 
 
 def _resized(pixels: Pixels, factor: float) -> Pixels:

@@ -21,10 +21,8 @@ SIDE, FINE_BLUR, COARSE_BLUR = 56, 0.6, 1.2
 CONTRAST_BLUR, CONTRAST_FLOOR = 3, 0.1
 PROJECTIONS = np.s_[:16, :32]
 BITS = 512
-# Two frames are one from this share of equal bits.
-SAME_FRAME = 0.88
-# Bounds a session's fingerprints to 4 kB.
-MAX_FINGERPRINTS = 64
+# A frame that shares this many of its bits with an earlier one needs no fingerprint of its own.
+REPEAT_SHARE = 0.95
 # So many fingerprints, the nearest by their bits, are compared with allowance for a small move.
 SHORTLIST = 256
 # The Gauss-Newton steps that move a chip, and the pixels that one of them may move it.
@@ -32,11 +30,15 @@ STEPS, MAX_STEP = 4, 2
 
 
 def added(fingerprints: bytes, chip: Pixels) -> bytes:
-    """With that of this chip, unless there is no room or one of them stands for it already."""
+    """With that of this chip, unless one of them stands for it already."""
     known, new = _rows(fingerprints), _signs(_detail(chip))
-    if len(known) >= MAX_FINGERPRINTS or (_equal_shares(known, new) >= SAME_FRAME).any():
+    if (_equal_shares(known, new) >= REPEAT_SHARE).any():
         return fingerprints
     return fingerprints + new.tobytes()
+
+
+def count(fingerprints: bytes) -> int:
+    return len(_rows(fingerprints))
 
 
 def agreement(fingerprints: bytes, chip: Pixels) -> float:
@@ -59,7 +61,7 @@ def _best_fit(known: NDArray[np.uint64], detail: Image) -> tuple[float, NDArray[
 
 def _moved_onto(fingerprint: NDArray[np.uint64], detail: Image) -> Image:
     target, moved, move = _unpacked(fingerprint), detail, np.zeros(4, np.float32)
-    pixels = np.dstack(np.mgrid[:SIDE, :SIDE][::-1]).astype(np.float32)
+    pixels = np.indices((SIDE, SIDE), np.float32).T
     for _ in range(STEPS):
         gain, *step = np.linalg.lstsq(_tangents(moved), target)[0]
         move += np.clip(np.array(step) / max(gain, TINY), -MAX_STEP, MAX_STEP)
@@ -77,7 +79,7 @@ def _detail(chip: Pixels) -> Image:
 
 def _tangents(detail: Image) -> Image:
     """The projections of the detail, and of its change under each move, as (BITS, 5)."""
-    down, across = np.gradient(detail)
+    down, across = np.array(np.gradient(detail))
     changes = across[..., None] * _moves()[:, :, 0] + down[..., None] * _moves()[:, :, 1]
     return np.column_stack([_projected(each) for each in (detail, *np.moveaxis(changes, -1, 0))])
 

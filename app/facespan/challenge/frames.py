@@ -1,10 +1,8 @@
-"""What is measured in one frame."""
+"""Whether one frame is good enough to judge."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,19 +10,15 @@ from facespan.detection.faces import Face
 from facespan.media.picture import Picture, Pixels
 from facespan.models.chip import INNER_FACE
 from facespan.schemas.challenge import Hint
-from facespan.subspace.basis import unit
 
-# The tip of the nose stands about this many eye distances before the eyes and the mouth.
-NOSE_DEPTH = 0.5
 # A face is too dark if its highlights are below this level. Its mean would depend on the skin.
-DARK_LEVEL, HIGHLIGHT_QUANTILE = 60, 0.98
+MIN_HIGHLIGHT, HIGHLIGHT_QUANTILE = 60, 0.98
 # A face's height: the least in pixels, and the range as a share of the frame's shorter side.
 MIN_PIXELS, MIN_SHARE, MAX_SHARE = 60, 1 / 7, 1.0
 # The share of a face's box that may lie outside the frame.
 MAX_CUT_OFF = 0.2
 # A second face of less than this share of the first one's height is far behind it.
 BYSTANDER_SHARE = 0.5
-SCENE_SIDE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,30 +48,5 @@ def fault(picture: Picture, faces: Sequence[Face]) -> Hint | None:
     return next((hint for hint, applies in faults.items() if applies), None)
 
 
-def yaw(face: Face) -> float:
-    """Degrees towards the person's own left. Beyond 45 it falls short of the true angle.
-
-    It comes from the nose's place in the coordinates that the eyes and the mouth span, which no
-    affine map of a flat picture changes.
-    """
-    right_eye, left_eye, nose, *corners = face.landmarks
-    between_eyes = (right_eye + left_eye) / 2
-    axes = np.column_stack([left_eye - right_eye, np.mean(corners, axis=0) - between_eyes])
-    sideways, _ = np.linalg.lstsq(axes, nose - between_eyes)[0]
-    return math.degrees(math.atan(sideways / NOSE_DEPTH))
-
-
-def scene(face: Face) -> bytes:
-    """The colours of the head and its surroundings, on a coarse grid."""
-    size = SCENE_SIDE, SCENE_SIDE
-    return cv2.resize(face.context, size, interpolation=cv2.INTER_AREA).tobytes()
-
-
-def scene_correlation(first: bytes, second: bytes) -> float:
-    """A change of exposure leaves it alone."""
-    levels = np.frombuffer(first + second, np.uint8).reshape(2, -1)
-    return float(np.prod(unit(levels - levels.mean(axis=1, keepdims=True)), axis=0).sum())
-
-
 def _is_dark(pixels: Pixels) -> bool:
-    return bool(np.quantile(pixels, HIGHLIGHT_QUANTILE) < DARK_LEVEL)
+    return bool(np.quantile(pixels, HIGHLIGHT_QUANTILE) < MIN_HIGHLIGHT)

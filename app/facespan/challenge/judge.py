@@ -11,8 +11,9 @@ from dataclasses import replace
 import numpy as np
 
 from facespan.challenge import fingerprints
-from facespan.challenge.frames import Frame, scene, scene_correlation, yaw
-from facespan.challenge.state import Challenge, Pose, View, as_set
+from facespan.challenge.frames import Frame
+from facespan.challenge.poses import Pose
+from facespan.challenge.state import Challenge, View, as_set
 from facespan.decisions.screening import same_person
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.liveness import motion
@@ -25,8 +26,6 @@ SIDES = {"front": 0, "left": 1, "right": -1}
 # Angles are degrees of `yaw`. A head that faces the camera measures less than the first, and one
 # that is turned by 45 degrees measures more than the second.
 FRONTAL, TURNED = 18, 31
-# Two frames follow from each other within this angle, and from this correlation of their scenes.
-MAX_YAW_CHANGE, MIN_SCENE_CORRELATION = 35, 0.72
 # Views are this far apart. Beyond PROFILE, a face says too little about who it is.
 VIEW_SPACING, PROFILE = 12, 55
 # A head deforms by more than this between two views, in pixels of a chip.
@@ -34,6 +33,8 @@ SOLID_DEFORMATION = 0.11
 # What is forgiven: sudden moves, frames that may show someone else, a camera that stalls, and a
 # still head whose landmarks slip.
 MAX_JUMPS, MAX_STRANGERS, MAX_REPEATS, MAX_FLAT_VIEWS = 3, 4, 40, 1
+# Each jump after the first takes so many different frames to make up for it.
+FRAMES_A_JUMP = 10
 TURN_SECONDS = 20
 # Bounds the work for a client that sends frames as fast as it can.
 MAX_FRAMES = 1000
@@ -70,12 +71,12 @@ def advance(
 
 
 def _follow(statistics: ScoreStatistics, before: Challenge, frame: Frame) -> Challenge:
-    pose, views = Pose(yaw(frame.face), scene(frame.face)), before.views
-    has_jumped = is_stranger = False
+    pose, views = Pose.of(frame.face), before.views
+    is_profile, has_jumped, is_stranger = abs(pose.yaw) >= PROFILE, False, False
     if views and before.last:
-        has_jumped = not _follows(before.last, pose)
-        is_linked = (before.is_linked and not has_jumped) or _follows(views[0].pose, pose)
-        is_stranger = abs(pose.yaw) < PROFILE and not _is_same_person(statistics, views, frame)
+        has_jumped = not pose.follows(before.last)
+        is_linked = (before.is_linked and not has_jumped) or pose.resembles(views[0].pose)
+        is_stranger = not (is_profile or _is_same_person(statistics, views, frame))
     else:
         is_linked = abs(pose.yaw) < FRONTAL
     checksum = zlib.crc32(frame.face.chip.tobytes())
@@ -88,18 +89,11 @@ def _follow(statistics: ScoreStatistics, before: Challenge, frame: Frame) -> Cha
         jumps=before.jumps + has_jumped,
         strangers=before.strangers + is_stranger,
     )
-    if after.is_linked and abs(pose.yaw) < PROFILE:
+    if after.is_linked:
         after = replace(after, fingerprints=fingerprints.added(after.fingerprints, frame.face.chip))
-        if all(abs(pose.yaw - view.pose.yaw) >= VIEW_SPACING for view in views):
+        if not is_profile and all(abs(pose.yaw - v.pose.yaw) >= VIEW_SPACING for v in views):
             after = replace(after, views=(*views, _view(frame, pose, views)))
     return replace(after, hint="slower" if has_jumped else _hint(before, after))
-
-
-def _follows(earlier: Pose, pose: Pose) -> bool:
-    return (
-        abs(pose.yaw - earlier.yaw) <= MAX_YAW_CHANGE
-        and scene_correlation(earlier.scene, pose.scene) >= MIN_SCENE_CORRELATION
-    )
 
 
 def _is_same_person(statistics: ScoreStatistics, views: Sequence[View], frame: Frame) -> bool:
@@ -132,10 +126,12 @@ def _progress(challenge: Challenge) -> float:
 
 
 def _is_done(challenge: Challenge) -> bool:
-    """A turn must also have been seen on its way."""
+    """A turn must also have been seen on its way, among frames that mostly follow each other."""
     side, progress, margin = SIDES[challenge.steps[0]], _progress(challenge), VIEW_SPACING / 2
     was_on_the_way = any(margin <= side * v.pose.yaw <= progress - margin for v in challenge.views)
-    return challenge.is_linked and (not side or (progress >= TURNED and was_on_the_way))
+    is_smooth = challenge.jumps <= 1 + fingerprints.count(challenge.fingerprints) // FRAMES_A_JUMP
+    has_turned = progress >= TURNED and was_on_the_way and is_smooth
+    return challenge.is_linked and (has_turned or not side)
 
 
 def _hint(before: Challenge, after: Challenge) -> Hint | None:

@@ -13,7 +13,12 @@ from facespan.challenge.state import View
 from facespan.models.chip import from_file
 from facespan.subspace.basis import unit
 
-# Bounds the work. The first views of a turn are as hard to fake as the later ones.
+Vectors = NDArray[np.float32]
+
+# Copies of a frame share more of their fingerprints' bits than this. The same person in the same
+# pose and place shares fewer.
+SAME_FRAME = 0.89
+# Bounds the work of a session's last call.
 MAX_VIEWS = 5
 
 
@@ -21,12 +26,13 @@ def were_seen(views: Sequence[View], earlier: bytes) -> bool:
     """`earlier` has the fingerprints of earlier sessions."""
     chips = (from_file(view.jpeg) for view in spread(views))
     shares = [fingerprints.agreement(earlier, chip) for chip in chips]
-    return bool(np.median(shares) >= fingerprints.SAME_FRAME)
+    return bool(np.median(shares) >= SAME_FRAME)
 
 
-def angle_to_enrolled(vectors: NDArray[np.float32], enrolled: NDArray[np.float32]) -> float:
-    """The median of each vector's angle to the nearest enrolled one."""
-    return float(np.arccos(np.median((unit(vectors) @ unit(enrolled).T).max(axis=1)).clip(-1, 1)))
+def distance(vectors: Vectors, enrolled: Vectors, tolerances: NDArray[np.float64]) -> float:
+    """The median vector's angle to the nearest enrolled one, in units of that one's tolerance."""
+    angles = np.arccos((unit(vectors) @ unit(enrolled).T).clip(-1, 1))
+    return float(np.median((angles / tolerances).min(axis=1)))
 
 
 def spread(views: Sequence[View], count: int = MAX_VIEWS) -> list[View]:

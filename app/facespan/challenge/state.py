@@ -8,18 +8,11 @@ from functools import cache
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, with_config
 
+from facespan.challenge.poses import Pose
 from facespan.schemas.challenge import Failure, Hint, Step
 from facespan.subspace.basis import SampleSet
 
 ORDERS: list[tuple[Step, ...]] = [("front", "left", "right"), ("front", "right", "left")]
-
-
-@dataclass(frozen=True)
-class Pose:
-    """As much of a frame as it takes to tell whether another follows from it."""
-
-    yaw: float
-    scene: bytes
 
 
 @dataclass(frozen=True)

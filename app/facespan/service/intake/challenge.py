@@ -18,11 +18,16 @@ from facespan.service.intake.inputs import InputFaces, Sample, Upload
 from facespan.service.intake.path import Intake
 from facespan.service.metrics import stage
 from facespan.spaces.space import Space
-from facespan.subspace.basis import SampleSet
+from facespan.store.samples import Samples
 
-# In units of the model's `same_image_angle`: how far a photo's vector moves when the photo is
-# encoded again, and when it is also mirrored.
-ENCODED_AGAIN, MIRRORED = 2.5, 4
+# The name of a sample that a session enrolled, in place of a file's.
+CAPTURED = "capture session"
+# A copy of an enrolled photo lies within so many times the model's `same_image_angle`. A login just
+# after an enrolling session comes as near, so that session's frames are left to its fingerprints,
+# unless they are nearly unchanged.
+PHOTO_TOLERANCE, CAPTURED_TOLERANCE = 3.4, 2.0
+# A mirrored copy lies within so many tolerances. Only then are a few views mirrored and embedded.
+MIRRORED_DISTANCE, MIRRORED_VIEWS = 1.2, 3
 
 
 def judge_frames(
@@ -58,26 +63,28 @@ def faces_of(challenge: Challenge) -> list[InputFaces]:
     """The views, as `Intake.choose` would give them."""
     rows = zip(challenge.views, as_set(challenge.views).vectors, strict=True)
     samples = (
-        Sample(index, index, chip=from_file(view.jpeg), vector=vector, quality=view.quality)
+        Sample(
+            index, index, CAPTURED, chip=from_file(view.jpeg), vector=vector, quality=view.quality
+        )
         for index, (view, vector) in enumerate(rows)
     )
-    return [InputFaces(sample.index, None, [sample], found=1) for sample in samples]
+    return [InputFaces(sample.index, CAPTURED, [sample], found=1) for sample in samples]
 
 
 def is_replayed(
-    space: Space, challenge: Challenge, earlier: Iterable[bytes], enrolled: SampleSet | None
+    space: Space, challenge: Challenge, earlier: Iterable[bytes], enrolled: Samples
 ) -> bool:
     """Whether the views are enrolled photos, or among the fingerprints of `earlier` sessions."""
     if replays.were_seen(challenge.views, b"".join(earlier)):
         return True
-    if enrolled is None or not len(enrolled.vectors) or space.encoder is None:
+    if not enrolled or space.encoder is None:
         return False
-    angle = replays.angle_to_enrolled(as_set(challenge.views).vectors, enrolled.vectors)
-    if ENCODED_AGAIN < angle / space.same_image_angle < MIRRORED:
-        chips = (
-            from_file(view.jpeg)[:, ::-1].copy() for view in replays.spread(challenge.views, 3)
-        )
-        encodings = space.encoder.encode([Picture.of(chip) for chip in chips])
-        vectors = np.array([each.vector for each in encodings if each])
-        angle = replays.angle_to_enrolled(vectors, enrolled.vectors)
-    return angle / space.same_image_angle <= ENCODED_AGAIN
+    is_captured = [detail.name == CAPTURED for detail in enrolled.details]
+    tolerances = space.same_image_angle * np.where(is_captured, CAPTURED_TOLERANCE, PHOTO_TOLERANCE)
+    distance = replays.distance(as_set(challenge.views).vectors, enrolled.vectors, tolerances)
+    if 1 < distance < MIRRORED_DISTANCE:
+        views = replays.spread(challenge.views, MIRRORED_VIEWS)
+        mirrored = [Picture.of(from_file(view.jpeg)[:, ::-1].copy()) for view in views]
+        vectors = np.array([each.vector for each in space.encoder.encode(mirrored) if each])
+        distance = replays.distance(vectors, enrolled.vectors, tolerances)
+    return distance <= 1
