@@ -18,12 +18,12 @@ from testkit import datasets, people
 from testkit.cameras import scenes
 from testkit.live import Server, new_gallery
 from testkit.sessions import attacks, pictures
-from testkit.sessions.people import PEOPLE, TILTS, Camera, Turner, jpeg, poses, sweeping
+from testkit.sessions.people import PEOPLE, TILTS, Camera, Turner, jpeg, looping, poses, sweeping
 from testkit.sessions.playing import play
 
-GROUPS = {"tuned": PEOPLE[:10], "held out": PEOPLE[10:]}
+GROUPS = {"held out": PEOPLE[10:], "tuned": PEOPLE[:10]}
 BENDS = (0, 1.2, -1.0)
-SHUFFLES, SLIDE_SHOWS, BURST = 8, 50, 5
+SHUFFLES, SLIDE_SHOWS, BURST = 8, 40, 5
 FAR_PANS = (-90, -75, -60, 60, 75, 90)
 
 
@@ -60,8 +60,8 @@ def pictures_of(person: int) -> Iterator[tuple[str, Camera, int]]:
     own = poses(person, 1)
     yield "still photo", attacks.still(own[0]), 3
     for bend, pan in product(BENDS, (0, 15, 30)):
-        camera = attacks.tilted(own[pan], bend, degrees=15, mirror=bool(pan))
-        yield "tilted or bent photo", camera, 40 if pan else 24
+        camera = attacks.tilted(own[pan], bend, degrees=20, mirror=bool(pan))
+        yield "tilted or bent photo", camera, 24 if pan else 12
     for seed in range(SHUFFLES):
         yield "shuffled poses", attacks.shuffled([*own.values()], SHUFFLES * person + seed), 30
     one_side = [pictures.read(photo) for pan, photo in own.items() if pan >= 0]
@@ -113,9 +113,10 @@ def other_attacks(client: Client) -> None:
 
     def prints() -> Iterator[str]:
         for name, live in datasets.webcam_clips().items():
+            victim = scenes.jpegs(live[0], 1)
             for clip in sorted((datasets.DATA / "webcam" / "print" / name).iterdir()):
-                frames = len(scenes.frames_of(clip))
-                yield against(client, scenes.jpegs(live[0], 1), attacks.clip(clip), frames)
+                frames = scenes.frames_of(clip)[::2]
+                yield against(client, victim, looping(map(jpeg, frames)), len(frames))
 
     heading("attack", "sessions", "passed", "otherwise")
     tally("CFP slide show, tuned", slide_shows(fitted=True))

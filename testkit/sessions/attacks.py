@@ -11,7 +11,6 @@ from facespan.challenge.poses import yaw
 from facespan.detection.faces import FaceFinder
 from facespan.media.picture import Picture, Pixels
 from facespan.models.files import ModelFiles
-from testkit.cameras import scenes
 from testkit.datasets import MODELS
 from testkit.sessions import pictures
 from testkit.sessions.people import SIDES, Camera, jpeg, looping
@@ -35,10 +34,6 @@ def tilted(photo: Path, bend: float = 0, *, degrees: int = 10, mirror: bool = Fa
         for way in (1, -1)
         for angle in out
     )
-
-
-def clip(path: Path) -> Camera:
-    return looping(map(jpeg, scenes.frames_of(path)))
 
 
 def slides(photos: Sequence[Pixels], *, mirror: bool = False) -> Camera:

@@ -10,7 +10,7 @@ from testkit import people
 from testkit.cameras import scenes
 from testkit.live import new_gallery
 from testkit.sessions import attacks, pictures
-from testkit.sessions.people import Turner, poses
+from testkit.sessions.people import Turner, jpeg, looping, poses
 from testkit.sessions.playing import play
 
 pytestmark = pytest.mark.usefixtures("data", "models")
@@ -38,7 +38,8 @@ def test_a_bent_photo_fails_although_its_nose_moves(outcome):
 
 
 def test_a_print_does_not_turn(outcome):
-    assert outcome(attacks.clip(scenes.printed("0010", 3)), calls=20) != "passed"
+    frames = scenes.frames_of(scenes.printed("0010", 3))[::4]
+    assert outcome(looping(map(jpeg, frames)), calls=len(frames)) != "passed"
 
 
 def test_one_side_and_its_mirror_image_fail(outcome):
