@@ -106,7 +106,8 @@ class _Texture:
 
 def _compare(first: _Texture, second: _Texture) -> tuple[Points, Points, float] | None:
     """The middle of the face in each chip, and the deformation."""
-    points = np.dstack(np.mgrid[WINDOW][::-1]).astype(np.float32)
+    rows, columns = np.mgrid[WINDOW]
+    points = np.dstack([columns, rows]).astype(np.float32)
     in_face = np.linalg.norm((points - CENTRE) / RADII, axis=-1) < 1
     region = in_face & first.inside & second.inside
     if region.sum() < MIN_OVERLAP * in_face.sum():

@@ -73,7 +73,7 @@ def _try_to_pass(gallery: OpenGallery, session: Session, challenge: Challenge) -
     # The attempt was not counted against a subject who has come since the first frame.
     if name is None or (subject and subject.id != session.subject_id):
         return SUBJECT_CHANGED
-    if is_replayed(gallery.space, challenge, seen, enrolled.as_set() if enrolled else None):
+    if is_replayed(gallery.space, challenge, seen, enrolled):
         return "replayed"
     # Enrolling's own screening is lenient, as it trusts the caller. Here a stranger picks the face.
     if subject and (enrolled or not enrolls):
