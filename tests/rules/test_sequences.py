@@ -11,7 +11,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from testkit.live import Server
+from facespan.client import Client
+from testkit.live import KEY, Server
 from tests.rules.cast import Filmed
 from tests.rules.machine.sequences import OPERATIONS, Sequences
 
@@ -37,11 +38,14 @@ def reached():
 @contextmanager
 def rounds(folder, reached, **server_settings):
     """Gives a function that runs the round with a given name, always the same way."""
-    with Server(folder, retention_sweep_seconds=0.1, **server_settings) as server:
-        filmed = Filmed(server.client)
+    with (
+        Server(folder, retention_sweep_seconds=0.1, **server_settings) as server,
+        Client(server.url, KEY) as client,  # It outlasts a restart of the server.
+    ):
+        filmed = Filmed(client)
 
         def run(name):
-            machine = seed(f"{SEED} {name}")(lambda: Sequences(server.client, filmed, reached))
+            machine = seed(f"{SEED} {name}")(lambda: Sequences(server, client, filmed, reached))
             run_state_machine_as_test(machine, settings=ROUND)
 
         yield run

@@ -22,6 +22,7 @@ def misfiled_and_moved(world):
 
 def suspended_since_the_backup(world):
     enroll.run(world, "P1", "Ada", force=False, key="enroll")
+    world.check()
     export.run(world, key="export")
     suspend.run(world, "Ada", key="enroll")
     _visit(world, "P1")

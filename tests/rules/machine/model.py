@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from tests.rules.machine.lives import Lives
 from tests.rules.machine.remote import Contents
 
 
@@ -36,6 +37,7 @@ class Model:
     resettled: set[str] = field(default_factory=set)
     """Samples that were moved or restored, and so need not follow the visit that taught them."""
     visits: dict[str, Passage] = field(default_factory=dict)
+    lives: Lives = field(default_factory=Lives)
     erased_visits: set[str] = field(default_factory=set)
     suspended: set[str] = field(default_factory=set)
     overrides: set[tuple[str, str]] = field(default_factory=set)
@@ -101,6 +103,7 @@ class Model:
         moved = self.failures.pop(old, 0)
         self.failures[new] += moved
         self.sessions = {id_: renamed(name) for id_, name in self.sessions.items()}
+        self.lives.rename(old, new)
         self.suspended = set(map(renamed, self.suspended))
         self.overrides = {tuple(map(renamed, each)) for each in self.overrides}
         for visit in self.visits.values():
@@ -110,6 +113,10 @@ class Model:
 
     def forget(self, name):
         """The subject is erased, and its name is free for anyone."""
+        self.lives.erase(name)
+        self.forget_name(name)
+
+    def forget_name(self, name):
         del self.failures[name]
         self.sessions = {id_: None if own == name else own for id_, own in self.sessions.items()}
         self.suspended.discard(name)

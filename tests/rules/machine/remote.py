@@ -64,6 +64,10 @@ class Remote:
             self._secrets[key] = self.client.create_key(key, key.split(), [self.gallery.name]).key
         return self._secrets[key]
 
+    def forget_keys(self):
+        """A restored database lacks those that were made after its backup."""
+        self._secrets.clear()
+
     def send(self, key, method, path, headers=(), **request):
         """`path` is within the gallery."""
         headers = dict(headers, authorization=f"Bearer {self.secret(key)}")

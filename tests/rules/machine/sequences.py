@@ -43,18 +43,19 @@ class Sequences(RuleBasedStateMachine):
     for each operation, a minute's runs miss many of the situations that are counted.
     """
 
-    def __init__(self, client, filmed, reached):
+    def __init__(self, server, client, filmed, reached):
         super().__init__()
         self._client, self._filmed, self._reached = client, filmed, reached
-        self.world = None
+        self._server, self.world = server, None
 
     @initialize(faces=st.sampled_from(["vectors", "vectors", "photos"]), past=histories)
     def create_gallery(self, faces, past):
         cast = self._filmed if faces == "photos" else Drawn()
-        self.world = World(self._client, cast, self._reached)
+        self.world = World(self._server, self._client, cast, self._reached)
         galleries.export.run(self.world, "export")
         for history in past:
             HISTORIES[history](self.world)
+            self.world.check()
 
     @rule(call=st.runner().flatmap(possible_calls))
     def do(self, call):

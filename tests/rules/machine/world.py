@@ -47,7 +47,8 @@ class Step:
 
 
 class World:
-    def __init__(self, client, cast, reached):
+    def __init__(self, server, client, cast, reached):
+        self.server, self.database_backup = server, None
         self.remote, self.model, self.cast = Remote(client), Model(), cast
         self.embedder, self.backup = DEFAULT_MODEL, None
         self.takes = count(1)
@@ -71,17 +72,23 @@ class World:
     def identify(self, faces):
         return self.remote.read("/identify", "POST", **body(files=faces))
 
-    def call(self, key, method, path, *, adds=None, removes=(), until=None, **request):
+    def call(self, key, method, path, *, adds=None, removes=(), erases=True, until=None, **request):
         """Make a request, twice.
 
         `adds` is the origin of any new sample. `removes` is what may go, or a function that tells
-        it from the step. `until` tells when the work that the request has started is done.
+        it from the step. What it `erases` is gone for good.
+        `until` tells when the work that the request has started is done.
         """
         step = self._send(key, method, path, until, request)
         for sample in step.added_samples:
             assert self.model.origins.setdefault(sample.id, adds), "A sample came from nowhere"
         allowed = removes(step) if callable(removes) else removes
         assert not step.removed - set(allowed), "Rule 1: the call removed what it had no right to"
+        if erases:
+            before, after = (
+                {id_ for _, id_ in each.samples()} for each in (step.before, step.after)
+            )
+            self.model.lives.erased |= before - after
         if not allows(key, "enroll"):
             self._check_limited_key(key, step)
         if step:
@@ -119,6 +126,8 @@ class World:
 
     def check(self):
         """What holds between any two operations."""
+        for name in self.stored.subjects.keys() - self.model.lives.of.keys():
+            self.model.lives.start(name)
         self._suspensions_last()
         self._what_was_erased_stays_away()
         self._names_that_users_gave_last()
@@ -151,6 +160,8 @@ class World:
         assert suspended == self.model.suspended, "Rule 2: a suspension was lifted or made up"
 
     def _what_was_erased_stays_away(self):
+        lives, held = self.model.lives, {id_ for _, id_ in self.stored.samples()}
+        assert not lives.erased & held.union(*lives.of.values()), "Rule 4: the erased are back"
         assert not self.model.erased_visits & self.stored.visits.keys(), "Rule 4: a visit is back"
         for id_, visit in self.stored.visits.items():
             mentioned = {visit.taken_for, *visit.candidates} - {None}

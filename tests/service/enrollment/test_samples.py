@@ -6,6 +6,7 @@ from facespan import errors
 from facespan.schemas.galleries import GallerySettings
 from facespan.schemas.matching import IdentifyOptions
 from facespan.schemas.subjects import PageOptions
+from facespan.schemas.transfer import ImportOptions
 from facespan.service import galleries
 from facespan.service.enrollment import conflicts, erase, samples, subjects
 from facespan.service.intake.inputs import Inputs
@@ -46,7 +47,7 @@ def test_a_subject_without_samples_is_stored_but_no_candidate(service):
     assert candidates(service) == ["bob"]
 
     backup = b"".join(exporting.export(opened(service)))
-    importing.import_lines(opened(service, "copy"), backup.splitlines(), "fail")
+    importing.import_lines(opened(service, "copy"), backup.splitlines(), ImportOptions())
     assert subjects.describe(opened(service, "copy"), "ada").samples == 0
     assert candidates(service, "copy") == ["bob"]
 

@@ -6,6 +6,7 @@ import pytest
 
 from facespan import errors
 from facespan.schemas.subjects import Merge, SampleMove, SubjectChange
+from facespan.schemas.transfer import ImportOptions
 from facespan.service import galleries
 from facespan.service.enrollment import erase, merge, subjects
 from facespan.service.transfer import exporting, importing
@@ -47,7 +48,8 @@ def test_each_subject_of_the_start_is_exported_once(service):
     assert [line["subject"] for line in exported] == list(expected)
     for line in exported:
         assert np.array_equal(np.float32(line["vectors"]), expected[line["subject"]])
-    assert importing.import_lines(opened(service, "copy"), lines, "fail").imported == len(expected)
+    summary = importing.import_lines(opened(service, "copy"), lines, ImportOptions())
+    assert (summary.imported, summary.left_out) == (len(expected) - 1, ["a"])
 
 
 def test_the_export_of_an_erased_gallery_has_no_trailer(service):

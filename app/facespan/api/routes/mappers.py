@@ -20,6 +20,7 @@ from facespan.schemas.mappers import (
     RenderOptions,
     TrainOptions,
 )
+from facespan.service.erasure.overdue import erase_overdue
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.training import features, mappers, train
 from facespan.service.training.files import Spool
@@ -74,6 +75,7 @@ def train_mapper(
     if options.gallery:
         if any(chunks(request)):
             raise errors.Invalid("Train either on a `gallery` or on files, not on both.")
+        erase_overdue(service)
         return train.start_from_gallery(OpenGallery(service, caller, options.gallery), options)
     with ExitStack() as unless_started:
         spool = unless_started.enter_context(closing(Spool(service.settings)))

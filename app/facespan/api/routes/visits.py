@@ -33,6 +33,7 @@ from facespan.schemas.visits import (
     VisitPageOptions,
 )
 from facespan.service import cameras
+from facespan.service.erasure.overdue import erase_overdue
 from facespan.service.visits import erasing, listing, naming, recording
 
 VISITS = GALLERY + "/visits"
@@ -97,6 +98,7 @@ async def follow_visits(
     camera_changes = cameras.Changes(options.camera, after)
 
     def changes(after: int | None) -> tuple[list[Visit], int, list[CameraState]]:
+        erase_overdue(gallery.service)
         return replace(gallery).run_across_rebuild(
             lambda now: (*listing.changes(now, options, after), camera_changes.take(now))
         )

@@ -1,40 +1,113 @@
 """Back up and restore the gallery, and move it to another model."""
 
+from copy import deepcopy
+from dataclasses import replace
+
 from facespan.models.cards import DEFAULT_MODEL
+from testkit import backups
 from testkit.embeddings import SECOND_MODEL
-from tests.rules.machine.choices import combinations, keys, operation
+from tests.rules.machine.choices import SOMETIMES, combinations, keys, operation
+from tests.rules.machine.remote import Contents
 
 
 @operation(2, key=keys("export"))
 def export(world, key):
     if step := world.call(key, "GET", "/export"):
-        world.backup = step.response.content, world.stored
+        world.backup = step.response.content, world.stored, dict(world.model.lives.of)
     return step
 
 
-@operation(4, on_conflict=("replace", "replace", "skip"), key=keys("enroll", "enroll", "add"))
-def restore(world, on_conflict, key):
-    model, (content, saved) = world.model, world.backup
-    taken = saved.subjects.keys() & world.stored.subjects.keys()
+@operation(
+    4,
+    on_conflict=("replace", "replace", "skip"),
+    bring_back=SOMETIMES,
+    key=keys("enroll", "admin", "add"),
+)
+def restore(world, on_conflict, bring_back, key):
+    model, (content, saved, lives) = world.model, world.backup
+    allowed = model.lives.not_erased(saved, lives)
+    whole = {name: each.samples for name, each in saved.subjects.items()}
+    wanted = whole if bring_back else allowed
+    taken = wanted.keys() & world.stored.subjects.keys()
     replaced = taken if on_conflict == "replace" else set()
     removes = {sample for name in replaced for sample in world.stored.samples(name)}
-    params = {"on_conflict": on_conflict}
-    step = world.call(key, "POST", "/import", params=params, content=content, removes=removes)
+    params = {"on_conflict": on_conflict, "bring_back": list(whole) if bring_back else []}
+    step = world.call(
+        key, "POST", "/import", params=params, content=content, removes=removes, erases=False
+    )
 
     created = step.after.subjects.keys() - step.before.subjects.keys()
+    assert created <= wanted.keys(), "Rule 4: an import brought back the erased"
     written = created | replaced if step else created
     kept = {name for name in written & model.suspended if not saved.subjects[name].suspended}
+    returned = {name for name in written if allowed.get(name) != wanted[name]}
+    assert key == "admin" or not returned, "Rule 3: the key brought back the erased"
+    for name in written - created:
+        model.lives.add(name, lives[name])
+    model.lives.imported(created, lives)
+    for name in returned:
+        model.lives.erased -= {*lives[name], *whole[name]}
     for name in written:
-        assert world.stored.samples(name) == saved.samples(name), "Rule 1: an import lost samples"
-        model.resettled |= set(saved.subjects[name].samples)
+        assert world.stored.subjects[name].samples == wanted[name], "Rule 1: other samples came"
+        model.resettled |= set(wanted[name])
         if saved.subjects[name].suspended:
             model.suspended.add(name)
     world.check()
     if step:
-        counts = [step.answer.get(each, 0) for each in ("imported", "skipped", "kept_suspended")]
-        assert counts == [len(written), len(taken - replaced), len(kept)], "Rule 7: wrong counts"
+        counts = {
+            "imported": written,
+            "skipped": taken - replaced,
+            "kept_suspended": kept,
+            "kept_erased": whole.keys() - wanted.keys(),
+            "brought_back": returned,
+        }
+        assert all(step.answer[each] == len(counts[each]) for each in counts), "Rule 7: the counts"
     world.count("an import keeps a suspension", kept)
+    world.count("an import leaves out the erased", step and wanted != whole)
     return step
+
+
+@operation(2, lambda world: [()] * (bool(world.stored.subjects) and not world.database_backup))
+def back_up_database(world):
+    file = backups.back_up(world.server, world.server.log.with_name(world.remote.gallery.name))
+    world.database_backup = file, deepcopy(world.model), world.embedder
+    return True
+
+
+def erasures_since_backup(world):
+    """A restore takes seconds, so it waits until it would bring something back."""
+    if not world.database_backup:
+        return []
+    model, saved = world.model, world.database_backup[1]
+    held = {id_ for _, id_ in saved.stored.samples()}.union(*saved.lives.of.values())
+    return [()] * bool(
+        held & model.lives.erased or saved.stored.visits.keys() & model.erased_visits
+    )
+
+
+@operation(6, erasures_since_backup)
+def restore_database(world):
+    later, (file, model, world.embedder) = world.model, world.database_backup
+    backups.restore(world.server, file)
+    world.remote.forget_keys()
+    world.model, world.database_backup = model, None
+    # All is as it was, but for what was erased since, and what an export may yet bring.
+    model.origins, model.visits = later.origins, later.visits | model.visits
+    model.lives = replace(later.lives, of=model.lives.of)
+    model.erased_visits |= later.erased_visits & model.stored.visits.keys()
+    saved, found = model.stored, world.remote.contents(Contents())
+    allowed = model.lives.not_erased(saved, model.lives.of)
+    samples = {name: each.samples for name, each in found.subjects.items()}
+    assert samples == allowed, "Rules 1 and 4: a restore lost someone, or brought back the erased"
+    erased = saved.subjects.keys() - allowed.keys()
+    may_go = model.erased_visits.union(*map(model.belonging_to, erased))
+    assert saved.visits.keys() - found.visits.keys() <= may_go, "Rule 1: a restore lost a visit"
+    for name in erased:
+        del model.lives.of[name]
+        model.forget_name(name)
+    model.observe(found)
+    world.count("a restored database has someone who was erased", erased)
+    return True
 
 
 def other_models(world):

@@ -83,7 +83,7 @@ def merge(world, name, into, force, key):
 def _hand_over(world, name, to, key, method, path, request):
     model, moving = world.model, world.stored.samples(name)
     recognised = {id_: each.recognised for id_, each in model.visits.items()}
-    if step := world.call(key, method, path, json=request, removes={name, *moving}):
+    if step := world.call(key, method, path, json=request, removes={name, *moving}, erases=False):
         for id_, passage in model.visits.items():
             passage.recognised = recognised[id_]  # Though its revision has changed.
         model.rename(name, to)
@@ -105,7 +105,9 @@ def moves(world):
 def move(world, sample, to, force, key):
     moving = places(world)[sample]
     path = f"/subjects/{moving.subject}/samples/{moving.id}/move"
-    step = world.call(key, "POST", path, json={"to": to, "force": force}, removes={moving})
+    step = world.call(
+        key, "POST", path, json={"to": to, "force": force}, removes={moving}, erases=False
+    )
     after_enrolling(world, step, world.model.origins[moving.id].person, to, force)
     if step:
         world.model.resettled.add(moving.id)
