@@ -91,6 +91,14 @@ def test_a_suspended_person_is_enrolled_again_only_knowingly(tab, sqlite_client,
     tab.press("I am sure that this is someone else")
     expect(tab.page.get_by_text("matches the suspended Ada")).to_be_visible()
 
+    gallery.enroll("Grace", photos["Grace"][:1])
+    tab.field("Name").fill("Grace")
+    tab.choose(photos["Ada"][6:7])
+    tab.press("Enroll")
+    tab.press("I am sure that it is the same person")
+    expect(tab.alert).to_contain_text("This seems to be Ada, who is suspended")
+    assert gallery.subject("Grace").samples == 1
+
 
 def test_a_face_that_was_picked_for_one_name_is_not_enrolled_under_another(
     tab, sqlite_client, two_people

@@ -95,7 +95,8 @@ def test_a_burst_from_either_lens_is_enrolled(tab, sqlite_client):
     tab.open("galleries", gallery.name, "enroll")
     tab.field("Name").fill("Ada")
     tab.press("Use camera")
-    video = tab.page.locator("video").element_handle()
+    tab.confirm("Take pictures instead")
+    video = tab.page.locator("video.viewfinder").element_handle()
     lens = "video => video.srcObject.getVideoTracks()[0].getConstraints().facingMode"
     for switch, expected in [("Use rear camera", "environment"), ("Use front camera", "user")]:
         expect(tab.button("Take 5 pictures")).to_be_enabled()

@@ -1,4 +1,5 @@
 import json
+import zipfile
 
 from playwright.sync_api import expect
 
@@ -57,6 +58,29 @@ def test_an_erasure_that_is_under_way_does_not_offer_to_be_cancelled(tab, galler
             tab.page.keyboard.press("Escape")
         expect(tab.dialog).to_be_visible()
     expect(tab.heading("Nobody is enrolled yet")).to_be_visible()
+
+
+def test_consent_is_dated_and_the_data_and_the_receipt_are_saved(tab, gallery):
+    def saved_by(button):
+        with tab.page.expect_download() as download:
+            tab.press(button)
+        return download.value.path()
+
+    gallery.enroll("Ada", [synthetic.photo(0)], metadata={"badge": 4711})
+    gallery.enroll("Grace", [synthetic.photo(1)])
+    tab.open("galleries", gallery.name, "subjects")
+    tab.field("Find by").fill("4711")
+    expect(tab.page.locator(".people h3")).to_have_text(["Ada"])
+    tab.heading("Ada").click()
+    tab.press("Consent")
+    tab.field("Last day").fill("2900-06-15")
+    tab.confirm("Save")
+    expect(tab.page.get_by_text("Consent ends Jun 15, 2900")).to_be_visible()
+    assert gallery.subject("Ada").expires_at.year == 2900
+    assert zipfile.is_zipfile(saved_by("Download their data"))
+    tab.press("Erase person")
+    tab.confirm("Erase")
+    assert json.loads(saved_by("Save the receipt").read_text())["samples"] == 1
 
 
 def test_details_keep_their_types_and_may_have_any_name(tab, gallery):

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from facespan.schemas.base import invalid
 from facespan.service.open_gallery import DryRun
+from facespan.store import census
 
 PARAMETER = {
     "name": "dry_run",
@@ -36,7 +37,8 @@ def take_parameter(request: Request) -> None:
 
 
 def response(dry_run: DryRun, answer: object) -> Response:
-    return JSONResponse({"answer": jsonable_encoder(answer), "changes": dry_run.changes}, 202)
+    changes = {kind: dry_run.changes[kind] for kind in census.KINDS}
+    return JSONResponse({"answer": jsonable_encoder(answer), "changes": changes}, 202)
 
 
 _FLAG = TypeAdapter(bool)

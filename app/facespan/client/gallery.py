@@ -145,15 +145,19 @@ class Gallery:
         *,
         sort: SubjectOrder | None = None,
         suspended: bool | None = None,
+        search_metadata: bool = False,
     ) -> Iterator[SubjectSummary]:
-        """`search` takes words of the name in any order, and ignores case and accents.
+        """`search` takes words of the name in any order, and ignores case and accents. With
+        `search_metadata` they may also be in the metadata's values.
 
         In any order but `created`, all subjects are fetched before the first is given.
         """
         if sort not in (None, *get_args(SubjectOrder)):
             raise Invalid(f"`sort` is one of {get_args(SubjectOrder)}, not {sort!r}.")
         # The server would sort the gallery anew for each page, and skip the pages before it.
-        found = self._oldest_first(search, suspended)
+        found = self._oldest_first(
+            search=search, search_metadata=search_metadata, suspended=suspended
+        )
         if sort in (None, "created"):
             return found
         ordered = sorted(found, key=SORT_KEYS[sort.removeprefix("-")])
@@ -282,8 +286,8 @@ class Gallery:
             headers={"content-type": "application/x-ndjson"},
         )
 
-    def _oldest_first(self, search: str | None, suspended: bool | None) -> Iterator[SubjectSummary]:
-        asked = {"search": search, "suspended": suspended, "limit": 1000, "total": False}
+    def _oldest_first(self, **filters: str | bool | None) -> Iterator[SubjectSummary]:
+        asked = filters | {"limit": 1000, "total": False}
         after: int | None = 0
         while after is not None:
             params = asked | {"after": after}

@@ -7,17 +7,19 @@ from facespan.store.tables import sample_faces, samples, subjects
 from facespan.store.visits.removing import WITH_VECTORS
 from facespan.store.visits.tables import visits
 
+_SUBJECTS, _VISITS = (
+    sa.select(sa.func.count()).select_from(table).where(table.c.gallery_id == sa.bindparam("id"))
+    for table in (subjects, visits)
+)
+KINDS = {
+    "subjects": _SUBJECTS,
+    "samples": _SUBJECTS.join(samples),
+    "faces": _SUBJECTS.join(samples).join(sample_faces),
+    "visits": _VISITS,
+    "visit_faces": _VISITS.where(WITH_VECTORS),
+}
+
 
 def count(connection: sa.Connection, gallery: Gallery) -> dict[str, int]:
-    own_subjects, own_visits = (
-        sa.select(sa.func.count()).select_from(table).where(table.c.gallery_id == gallery.id)
-        for table in (subjects, visits)
-    )
-    queries = {
-        "subjects": own_subjects,
-        "samples": own_subjects.join(samples),
-        "faces": own_subjects.join(samples).join(sample_faces),
-        "visits": own_visits,
-        "visit_faces": own_visits.where(WITH_VECTORS),
-    }
-    return {name: connection.execute(query).scalar_one() for name, query in queries.items()}
+    this = {"id": gallery.id}
+    return {kind: connection.execute(query, this).scalar_one() for kind, query in KINDS.items()}

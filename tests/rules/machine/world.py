@@ -1,5 +1,6 @@
 """A gallery beside its model, with the checks that every operation is held to."""
 
+import re
 from dataclasses import dataclass
 from itertools import count
 
@@ -11,6 +12,10 @@ from testkit.live import wait_for
 from tests.rules.cast import PEOPLE
 from tests.rules.machine.model import Model
 from tests.rules.machine.remote import Contents, Remote, allows
+
+HAS_DRY_RUN = re.compile(
+    r"(PATCH|DELETE) /(subjects|visits)/.*(?<!/lock)|POST .*/(merge|move|erase)"
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,18 @@ class Step:
         return {id_ for id_ in old.keys() & new.keys() if old[id_].taken_for != new[id_].taken_for}
 
 
+def _check_dry_run(tried, step):
+    """Had it changed anything, the real call would have found less to do."""
+    assert tried.status_code == (202 if step else step.response.status_code)
+    if step:
+        before, after = (
+            {"subjects": len(it.subjects), "samples": len(it.samples()), "visits": len(it.visits)}
+            for it in (step.before, step.after)
+        )
+        changes = {name: after[name] - before[name] for name in after}
+        assert tried.json()["changes"].items() >= changes.items(), "The dry run told otherwise"
+
+
 class World:
     def __init__(self, server, client, cast, reached):
         self.server, self.database_backup = server, None
@@ -79,7 +96,10 @@ class World:
         it from the step. What it `erases` is gone for good.
         `until` tells when the work that the request has started is done.
         """
+        tried = self._dry_run(key, method, path, request)
         step = self._send(key, method, path, until, request)
+        if tried is not None:
+            _check_dry_run(tried, step)
         for sample in step.added_samples:
             assert self.model.origins.setdefault(sample.id, adds), "A sample came from nowhere"
         allowed = removes(step) if callable(removes) else removes
@@ -98,6 +118,12 @@ class World:
             assert step.after == step.before, "Rule 7: a refused call changed something"
         self.model.observe(again.after if step else step.after)
         return step
+
+    def _dry_run(self, key, method, path, request):
+        if HAS_DRY_RUN.fullmatch(f"{method} {path}"):
+            params = request.get("params", {}) | {"dry_run": True}
+            return self.remote.send(key, method, path, **request | {"params": params})
+        return None
 
     def _send(self, key, method, path, until, request, before=None):
         before = before or self.stored

@@ -20,7 +20,7 @@ def test_words_are_found_in_names_and_metadata_page_by_page(client, vectors, sor
         return names + (find(search, page["next"])[0] if page["next"] else []), page["total"]
 
     assert find("KUCHE") == (sorted(staff, reverse=sort == "-name"), 3)
-    assert find("4711 ada") == (["Ada"], 1)
+    assert [each.subject for each in vectors.subjects("4711 ada", search_metadata=True)] == ["Ada"]
     assert find("4711 bo") == ([], 0)
 
 

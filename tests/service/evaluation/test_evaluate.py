@@ -9,7 +9,7 @@ from facespan.errors import Invalid
 from facespan.service.evaluation.evaluate import MAX_IN_TRIAL
 from facespan.service.evaluation.examined import MAX_EXAMINED
 from testkit.live import new_gallery
-from testkit.vectors import lines, person
+from testkit.vectors import DIMENSION, lines, person
 from tests.decisions.test_screening import faces
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -105,6 +105,14 @@ def test_a_gallery_with_nothing_to_compare_says_what_it_needs(vectors, gallery):
     result = vectors.evaluate()
     assert (result.subjects, result.at_own_rate, result.plots) == (0, None, None)
     assert f"30 subjects with at least {result.needs.sources_each} photos" in result.summary
+
+
+def test_two_subjects_alone_are_not_taken_for_one_person(vectors):
+    scattered = np.random.default_rng(0).normal(size=(2, 6, DIMENSION)).astype(np.float32) + 1
+    vectors.import_(lines({"a": scattered[0], "b": scattered[1]}))
+    result = vectors.evaluate()
+    assert vectors.identify(scattered[0]).candidates[1].angle < result.match.median
+    assert result.duplicates == []
 
 
 def test_duplicates_are_found_with_one_photo_each(sqlite_client):

@@ -27,6 +27,9 @@ def list_subjects(
         str | None,
         Argument(help="Words of the name, in any order. Case and accents do not matter."),
     ] = None,
+    search_metadata: Annotated[
+        bool, Option("--search-metadata", help="Also look for the words in the metadata.")
+    ] = False,
     sort: Annotated[SubjectOrder, Option(help="A minus sign reverses the order.")] = "name",
     suspended: Annotated[
         bool | None, Option("--suspended/--active", help="List only these subjects.")
@@ -36,7 +39,11 @@ def list_subjects(
 ) -> None:
     """List or search a gallery's subjects."""
     with Client() as client:
-        subjects = list(client.gallery(gallery).subjects(search, sort=sort, suspended=suspended))
+        subjects = list(
+            client.gallery(gallery).subjects(
+                search, sort=sort, suspended=suspended, search_metadata=search_metadata
+            )
+        )
     if as_json:
         print_json(subjects)
     else:

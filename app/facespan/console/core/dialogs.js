@@ -47,7 +47,11 @@ export function formDialog(options, ...content) {
         if (dialog.open) throw problem;
       }
       if (mayOnlyAsk || !dialog.open) return null;
-      if (![seen, ""].includes(foreseen.textContent)) return void fill(submitter, "Confirm");
+      if (![seen, ""].includes(foreseen.textContent)) {
+        fill(submitter, "Confirm").scrollIntoView({ block: "nearest" });
+        foreseen.scrollIntoView({ block: "nearest" });
+        return null;
+      }
     }
     // The server would make the change all the same, so it cannot be cancelled from here on.
     lock(true);

@@ -18,7 +18,8 @@ export function odds(chance) {
 }
 
 export function count(number, noun, plural = `${noun}s`) {
-  return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+  const digits = number.toLocaleString("en", { maximumFractionDigits: 12 }); // Days may be few.
+  return `${digits} ${number === 1 ? noun : plural}`;
 }
 
 export function pictures(number) {

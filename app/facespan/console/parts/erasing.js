@@ -10,10 +10,10 @@ export function confirmErasing({ consequence, ...options }, ...content) {
 }
 
 /** The `effects` of an erasure, from a dry run. A face goes without saying with what it is of. */
-export function losses({ changes }, isArchive = false) {
+export function losses({ changes }, isArchive) {
   const { subjects, samples, faces, visits, visit_faces } = changes;
   const lost = [
-    subjects < 0 && (isArchive === true ? count(-subjects, "appearance") : people(-subjects)),
+    subjects < 0 && (isArchive ? count(-subjects, "appearance") : people(-subjects)),
     samples < 0 && pictures(-samples),
     faces < samples && count(-faces, "kept face"),
     visits < 0 && count(-visits, "visit"),

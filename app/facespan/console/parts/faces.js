@@ -9,8 +9,7 @@ import { subjectPlace } from "../core/navigation.js";
 import { isTemporary } from "../core/problems.js";
 
 const ROW_LENGTH = 5; // As many as fit across a phone.
-const GOOD_QUALITY = 0.9;
-const FAIR_QUALITY = 0.7;
+const GOOD_QUALITY = 0.9; // A blurred photo below this seldom matches a sharp one.
 
 /** `crop` is a JPEG in base64, or nothing. */
 export function croppedFace(crop) {
@@ -82,13 +81,8 @@ export function loadFace(face, fetchPicture) {
   return face;
 }
 
-export function qualityText(quality) {
-  if (quality >= GOOD_QUALITY) return "Good quality";
-  return isPoor(quality) ? "Poor quality" : "Fair quality";
-}
-
 export function isPoor(quality) {
-  return quality > 0 && quality < FAIR_QUALITY;
+  return quality > 0 && quality < GOOD_QUALITY;
 }
 
 export function captioned(face, caption) {

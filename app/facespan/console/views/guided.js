@@ -1,14 +1,15 @@
 // Enroll's camera: a capture session, in which a turning head gives faces from several sides.
 
 import "../../capture/element.js";
-import { call } from "../core/api.js";
+import { call, read } from "../core/api.js";
 import { closeButton, openDialog } from "../core/dialogs.js";
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 import { button } from "../core/elements.js";
 import { linkTo, subjectPlace } from "../core/navigation.js";
 import { inPlainWords, Problem } from "../core/problems.js";
 import { may } from "../core/session.js";
 import { placeholderFace, subjectFace } from "../parts/faces.js";
+import { similarNamesNotice } from "../parts/subjects.js";
 import { verdict } from "../parts/verdict.js";
 
 const TEXTS = JSON.stringify({
@@ -42,12 +43,19 @@ export async function enrollBySession(gallery, subject, takePictures) {
 
 export function enrolledCard(gallery, subject) {
   const faces = may("enroll") ? subjectFace(gallery, subject) : placeholderFace();
+  const similar = h("div");
+  if (may("enroll"))
+    read(subjectPlace(gallery, subject)).then(
+      ({ similar_names }) => fill(similar, similarNamesNotice(gallery, similar_names)),
+      () => {},
+    );
   return h(
     "section.card.stack",
     verdict(
       { faces, label: ["Enrolled", "good"], title: subject },
       h("p", "Their face was taken from the front and from each side."),
     ),
+    similar,
     may("enroll") &&
       h("div", linkTo(subjectPlace(gallery, subject), "Open their page", { class: "button" })),
   );

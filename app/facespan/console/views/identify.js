@@ -2,7 +2,7 @@
 
 import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { button, card, empty } from "../core/elements.js";
+import { badge, button, card, empty } from "../core/elements.js";
 import { field, moreOptions, numberInput, segments } from "../core/fields.js";
 import { clipTime, listed, people } from "../core/format.js";
 import { outcomeArea, queryForm, submitButton } from "../core/forms.js";
@@ -73,11 +73,21 @@ function everyone(info, found, tiles) {
     const face = taggedFace(first.crop, tone, position + 1);
     return personCard(info, person, face, appearances(person), faceRow(more));
   });
-  const names = found.flatMap(({ subject }, position) =>
-    subject === null ? [] : h("li", { value: position + 1 }, subjectLink(info.gallery, subject)),
+  const named = found.filter(({ subject }) => subject !== null).length;
+  return [card(`${people(found.length)} seen, ${named} recognised`, nameList(info, found)), cards];
+}
+
+/** The suspended come first, since someone has to act on them. */
+function nameList({ gallery }, found) {
+  const item = (person, ...content) => h("li", { value: found.indexOf(person) + 1 }, content);
+  const suspended = found.filter(({ cause }) => cause === "suspended");
+  const named = found.filter(({ subject }) => subject !== null);
+  named.sort((a, b) => a.subject.localeCompare(b.subject));
+  return h(
+    "ol.names",
+    suspended.map((person) => item(person, badge("Suspended", "bad"))),
+    named.map((person) => item(person, subjectLink(gallery, person.subject))),
   );
-  const title = `${people(found.length)} seen, ${names.length} recognised`;
-  return [card(title, names.length > 0 && h("ol.names", names)), cards];
 }
 
 function appearances({ appearances }) {

@@ -145,7 +145,12 @@ def _summaries(reading: Transaction, rows: Sequence[sa.Row[Any]]) -> list[Subjec
     portraits = faces.portraits(reading.connection, ids) if has_faces else {}
     return [
         SubjectSummary(
-            subject=row.name, portrait=portraits.get(row.id), etag=_etag(row), **row._asdict()
+            subject=row.name,
+            portrait=portraits.get(row.id),
+            etag=_etag(row),
+            # pydantic would take the seconds of a date after the year 2603 for milliseconds.
+            **row._asdict()
+            | {"expires_at": row.expires_at and datetime.fromtimestamp(row.expires_at, UTC)},
         )
         for row in rows
     ]

@@ -16,15 +16,17 @@ def suspected_duplicates(
 ) -> list[SuspectedDuplicate]:
     """All pairs of subjects that pass for each other, nearest first.
 
-    In a gallery too small for thresholds, those that are as near as a `typical` match.
+    In a gallery too small for thresholds, those that are as near as a `typical` match, provided
+    that some other subject is not. Otherwise nothing shows that strangers are any farther.
     """
     angles: dict[tuple[str, str], float] = {}
     for subject in (each.subject for each in examined):
         search = Search(gallery, subject.subspace, LOOK_ALIKES + 1)
         nearest = search.decide(Criterion(ONE_AGAINST_MANY))
+        separates = any(other.angle > typical for other in nearest.candidates)
         for place, other in enumerate(nearest.candidates):
             passes = place in nearest.decision.passing
-            near = other.angle <= typical if other.threshold is None else passes
+            near = separates and other.angle <= typical if other.threshold is None else passes
             if near and other.subject != subject.name:
                 first, second = sorted([subject.name, other.subject])
                 angles[first, second] = other.angle

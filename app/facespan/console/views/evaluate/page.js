@@ -82,12 +82,17 @@ function leadSentence({ needs, at_own_rate, summary }) {
 }
 
 function overRateNotice({ false_matches: { rate, low }, false_match_rate: allowed }) {
-  const times = (rate / allowed).toLocaleString("en", { maximumSignificantDigits: 2 });
-  const advice =
-    "Correct what is listed below. If that does not help, set a stricter rate under Settings.";
-  return (
-    low > allowed &&
-    notice("bad", `Strangers are named ${times} times as often as allowed.`, h("p", advice))
+  const times = Math.round(rate / allowed);
+  const isSure = low > allowed;
+  if (!isSure && times < 2) return null;
+  return notice(
+    isSure ? "bad" : "warning",
+    `Strangers were named ${times < 2 ? "more often than" : `${times} times as often as`} allowed.`,
+    h(
+      "p",
+      !isSure && "With so few people, that may be chance. ",
+      "Correct what is listed below, and if that does not help, set a stricter rate under Settings.",
+    ),
   );
 }
 
@@ -97,7 +102,7 @@ function groupsCard(detail, groups) {
       "div.row",
       value ?? "No value",
       over_rate && badge("Over the rate", "bad"),
-      too_small && badge("Too few to judge"),
+      too_small && badge("Too few"),
     ),
     subjects.toLocaleString("en"),
     identify.misses ? share(identify.misses) : "–",

@@ -66,9 +66,10 @@ export function duplicatesCard(info, evaluation) {
   return suspects("People who may be enrolled twice", evaluation.duplicates.map(row), evaluation);
 }
 
-function suspects(title, rows, { examined }) {
+function suspects(title, rows, { examined, at_own_rate }) {
   const none = h("p.muted", `None among ${people(examined)}.`);
-  return card(title, rows.length ? h("ul.suspects", rows) : none);
+  const doubt = !at_own_rate && h("p.muted", "With so few people these are guesses. Check by eye.");
+  return card(title, rows.length ? [doubt, h("ul.suspects", rows)] : none);
 }
 
 function showsFaces({ keep_faces }) {

@@ -11,14 +11,17 @@ import { toast } from "../../core/toasts.js";
 import { subjectChoice } from "../../parts/subject-choice.js";
 import { asEnrolled, metadataText } from "../../parts/subjects.js";
 
+const OTHER = "Their other name";
+
 /** `suggested` may name the other subject. `onMerged` is given the description of the kept one. */
 export function askToMerge(gallery, name, suggested, onMerged) {
-  const { fields, explain } = subjectChoice(gallery, "Their other name", { value: suggested });
+  const { fields, explain } = subjectChoice(gallery, OTHER, { value: suggested });
   const readPerson = (subject) => read(subjectPlace(gallery, subject));
-  const keptNames = [
-    ["other", "Their other name"],
+  const keptName = select("keep", [
+    ["other", suggested ?? OTHER],
     ["this", name],
-  ];
+  ]);
+  fields[0].oninput = ({ target }) => (keptName.options[0].text = target.value || OTHER);
 
   async function send({ subject = "", keep, force }, call) {
     const both = await Promise.all([readPerson(name), asEnrolled(subject, readPerson)]);
@@ -40,7 +43,7 @@ export function askToMerge(gallery, name, suggested, onMerged) {
     { title: `Merge “${name}”`, action: "Merge", send, effects, explain, done, isFilledIn },
     h("p", "The pictures and visits of both go under one name. This cannot be undone."),
     fields,
-    field("Name to keep", select("keep", keptNames)),
+    field("Name to keep", keptName),
   );
 }
 

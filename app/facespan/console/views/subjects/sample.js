@@ -7,7 +7,7 @@ import { clipTime } from "../../core/format.js";
 import { failure } from "../../core/problems.js";
 import { toast } from "../../core/toasts.js";
 import { confirmErasing } from "../../parts/erasing.js";
-import { qualityText, sampleFace, samplePath } from "../../parts/faces.js";
+import { isPoor, sampleFace, samplePath } from "../../parts/faces.js";
 import { subjectChoice } from "../../parts/subject-choice.js";
 
 /** File names repeat, so the date and the id come with them. */
@@ -16,7 +16,7 @@ export function sampleDescription({ id, name, time, added_at, quality, visit }) 
   return [
     h("span.file-name", { title: name }, visit ? "From a visit" : file),
     added_at && h("small", moment(added_at)),
-    quality > 0 && h("small", qualityText(quality)),
+    quality > 0 && h("small", isPoor(quality) ? "Low quality" : "Good quality"),
     h("small", h("code", id)),
   ];
 }

@@ -5,15 +5,18 @@ import { formDialog } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import { button, moment, notice } from "../../core/elements.js";
 import { field, nameInput } from "../../core/fields.js";
+import { count } from "../../core/format.js";
 import { live } from "../../core/live.js";
-import { linkTo, onLeave, redirect, subjectPlace } from "../../core/navigation.js";
-import { failure, messageOf } from "../../core/problems.js";
+import { linkTo, redirect, subjectPlace } from "../../core/navigation.js";
+import { failure } from "../../core/problems.js";
 import { may } from "../../core/session.js";
 import { toast } from "../../core/toasts.js";
 import { consentField, expiryOf } from "../../parts/consent.js";
+import { downloadButton } from "../../parts/downloads.js";
 import { confirmErasing, losses } from "../../parts/erasing.js";
 import { sampleFace } from "../../parts/faces.js";
 import { similarNamesNotice } from "../../parts/subjects.js";
+import { lockNotice, readLock } from "./lock.js";
 import { askToMerge } from "./merge.js";
 import { metadataCard } from "./metadata.js";
 import { samplesCard, samplesToShow } from "./samples.js";
@@ -22,14 +25,24 @@ const MERGE_ADVICE = "If they are the same person, use Merge.";
 
 export function subjectView(info, name) {
   const { gallery } = info;
-  const load = async () => ({
-    person: await read(subjectPlace(gallery, name)),
-    shown: samplesToShow(),
-  });
-  return live(load, ({ person, shown }, keep) =>
+
+  async function load() {
+    const [person, lock] = await Promise.all([
+      read(subjectPlace(gallery, name)),
+      readLock(gallery, name),
+    ]);
+    return { person, lock, shown: samplesToShow() };
+  }
+
+  return live(load, ({ person, lock, shown }, keep) =>
     h(
       "div.columns",
-      h("div.stack", profileCard(info, person), metadataCard(gallery, person)),
+      h(
+        "div.stack",
+        lockNotice(gallery, lock),
+        keep(person, () => profileCard(info, person)),
+        metadataCard(gallery, person),
+      ),
       samplesCard(info, person, shown, keep),
     ),
   );
@@ -70,22 +83,14 @@ function profileCard(info, person) {
       button("Consent", () => askForConsentEnd(gallery, person)),
       may("export") &&
         may("visits") &&
-        button("Download their data", () => download(gallery, subject)),
+        downloadButton(
+          "Download their data",
+          [...subjectPlace(gallery, subject), "export"],
+          `${subject}.zip`,
+        ),
       button("Erase person", () => askToErase(gallery, person), "danger"),
     ),
   );
-}
-
-async function download(gallery, subject) {
-  try {
-    const href = URL.createObjectURL(
-      await call("GET", [...subjectPlace(gallery, subject), "export"]),
-    );
-    h("a", { href, download: `${subject}.zip` }).click();
-    onLeave(() => URL.revokeObjectURL(href));
-  } catch (problem) {
-    toast("bad", "Their data could not be downloaded.", h("p", messageOf(problem)));
-  }
 }
 
 function askToRename(gallery, { subject }) {
@@ -119,7 +124,7 @@ function askForConsentEnd(gallery, { subject, expires_at }) {
 
 function askToSuspend(gallery, { subject, suspended }) {
   const action = suspended ? "Reinstate" : "Suspend";
-  const send = () =>
+  const send = (_, call) =>
     call("PATCH", subjectPlace(gallery, subject), { json: { suspended: !suspended } });
   const effect = suspended
     ? "They will be recognised again."
@@ -128,14 +133,33 @@ function askToSuspend(gallery, { subject, suspended }) {
   formDialog({ title: `${action} “${subject}”`, action, send }, h("p", effect));
 }
 
+async function showReceipt(gallery, subject, receipt) {
+  const path = ["galleries", gallery, "erasures", receipt];
+  const { copies } = await call("GET", path).catch(() => ({}));
+  toast(
+    copies ? "warning" : "accent",
+    `${subject} was erased.`,
+    copies > 0 &&
+      h(
+        "p",
+        `Their pictures are also stored under ${count(copies, "other name")}, here or in another gallery.`,
+      ),
+    h("p", "Receipt: ", h("code", receipt)),
+    downloadButton("Save the receipt", path, `erasure-${receipt}.json`),
+  );
+}
+
 function askToErase(gallery, { subject, portrait }) {
-  function done() {
-    toast("good", `${subject} was erased.`);
+  function done({ receipt }) {
+    showReceipt(gallery, subject, receipt);
     redirect(["galleries", gallery, "subjects"]);
   }
 
   const consequence = "Their pictures go too, and every visit in which they were recognised.";
   const send = (_, call) => call("DELETE", subjectPlace(gallery, subject));
   const face = portrait && h("div.portrait", sampleFace(gallery, subject, portrait));
-  confirmErasing({ title: `Erase “${subject}”`, consequence, send, effects: losses, done }, face);
+  confirmErasing(
+    { title: `Erase “${subject}”`, consequence, send, effects: (tried) => losses(tried), done },
+    face,
+  );
 }
