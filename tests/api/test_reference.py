@@ -126,6 +126,7 @@ def test_every_example_runs(tmp_path, data, models):
         training = [("files", each) for each in uploads.images().items()]
         send("train_mapper", files=[*training, ("labels", uploads.labels())], crop="aligned")
         send("erase_mapper", mapper="office")
+        send("start_encryption", or_status=409)  # This server has no key.
         send("start_rebuild")
         send("read_rebuild")
         send("cancel_rebuild", or_status=409)  # It may be done already.
