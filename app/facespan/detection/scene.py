@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from facespan.detection import proposals
 from facespan.detection.boxes import Box, FaceBox, distinct
 from facespan.detection.detector import ALL_ROTATIONS, Detector
@@ -111,7 +113,8 @@ class SceneDetector:
 
     def _take_regions(self, level: _Level, min_side: float) -> list[Box]:
         """The level's pending regions, if it has the credit for them all."""
-        if not 0 < level.pending.mean() <= level.credit / self._capacity(level.scale):
+        share = np.count_nonzero(level.pending) / level.pending.size
+        if not 0 < share <= level.credit / self._capacity(level.scale):
             return []
         regions = [r for r in self._motion.regions(level.pending) if min(r[2:]) >= min_side]
         cost = sum(map(_area, regions)) * level.scale**2

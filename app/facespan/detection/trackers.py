@@ -1,16 +1,13 @@
 """Trackers for a process that follows video by itself, and sends a server only the faces."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-
-import numpy as np
 
 from facespan.decisions.screening import tracking_cosine
 from facespan.detection.faces import FaceFinder
 from facespan.detection.tracking import IdentityCheck, Tracker
-from facespan.media.picture import Picture
 from facespan.models.cards import default_card
-from facespan.models.chip import CHIP_SIDE
 from facespan.models.embedder import Embedder
 from facespan.models.files import ModelFiles
 
@@ -22,10 +19,10 @@ def tracker_factory(models: ModelFiles) -> Callable[..., Tracker]:
     """
     card = default_card()
     finder, embedder = FaceFinder(models), Embedder(card, models)
-    finder.find(Picture.of(np.zeros((CHIP_SIDE, CHIP_SIDE, 3), np.uint8)))
-    embedder.load()
-    identity = IdentityCheck(
-        lambda face: embedder.embed_as_they_are([face.chip])[0][0],
-        tracking_cosine(card.scores, card.dimension),
-    )
+    finder.detector.network.load()
+    with ThreadPoolExecutor(1) as pool:  # Each of these two takes about a tenth of a second.
+        loading = pool.submit(embedder.load)
+        cosine = tracking_cosine(card.scores, card.dimension)
+        loading.result()
+    identity = IdentityCheck(lambda face: embedder.embed_as_they_are([face.chip])[0][0], cosine)
     return partial(Tracker, finder, identity)

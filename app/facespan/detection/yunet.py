@@ -29,6 +29,10 @@ class YuNet:
     def __init__(self, models: ModelFiles) -> None:
         self._network = Lazy(lambda: _rebuilt(models.load(DETECTOR)))
 
+    def load(self) -> None:
+        """Raise now if the model's file is missing or damaged."""
+        self._network.get()
+
     def detect(self, pixels: Pixels) -> list[FaceBox]:
         """Best first."""
         height, width = pixels.shape[:2]

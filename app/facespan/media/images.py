@@ -37,6 +37,8 @@ class StillImage:
     ) -> None:
         """A raw file's preview takes the orientation of its `container`."""
         self._data = data
+        self._unread: ImageFile.ImageFile | None = image
+        """Pillow decodes an opened file only once."""
         self._jpeg = jpeg.read_header(data) if image.format in ("JPEG", "MPO") else None
         self.is_jpeg = self._jpeg is not None
         self.size: Size = image.size
@@ -84,7 +86,8 @@ class StillImage:
         return each * pixels + len(self._data)
 
     def _decode(self, scale: float) -> Pixels:
-        with _translating_errors(), _open(self._data) as image:
+        unread, self._unread = self._unread, None
+        with _translating_errors(), unread or _open(self._data) as image:
             if _needs_opencv(image):
                 values = cv2.imdecode(np.frombuffer(self._data, np.uint8), _opencv_flags(image))
                 pixels = pixel_formats.from_opencv(np.asarray(values))

@@ -33,9 +33,15 @@ class FrameReader:
     """Times are seconds from the start of the stream."""
 
     def __init__(
-        self, container: InputContainer, stream: av.VideoStream, on_loss: OnLoss = lambda _: None
+        self,
+        container: InputContainer,
+        stream: av.VideoStream,
+        on_loss: OnLoss = lambda _: None,
+        on_refusal: Callable[[], object] = lambda: None,
     ) -> None:
-        self._container, self._stream, self._on_loss = container, stream, on_loss
+        """`on_refusal` is called too where the loss is a frame that the decoder has refused."""
+        self._container, self._stream = container, stream
+        self._on_loss, self._on_refusal = on_loss, on_refusal
         self._wanted = 0.0
         self.decoded = 0
         """How many frames the decoder has given, wanted or not."""
@@ -88,6 +94,7 @@ class FrameReader:
             return self._stream.codec_context.decode(packet)
         except av.FFmpegError:
             self._on_loss(_damaged_at(time))
+            self._on_refusal()
             return []
 
 

@@ -61,7 +61,6 @@ class Video:
         self.memory_budget = memory
         self._max_pixels = int(limits.max_image_megapixels * MEGAPIXEL)
         self._reader: FrameReader | None = None
-        self._sizes_checked = False
         self.loss: str | None = None
         """What was not read, as a sentence for the user. It is final once `frames` has run."""
         with self._opened() as (container, stream):
@@ -89,7 +88,8 @@ class Video:
             decoder = stream.codec_context
             decoder.thread_type, decoder.thread_count = "AUTO", self._threads
             decoder.options = self._decoder_options(BLOCK_PADDING * self._largest)
-            self._reader = reader = FrameReader(container, stream, self._note_decoding_loss)
+            check_once = cache(self._check_key_frame_sizes)
+            self._reader = reader = FrameReader(container, stream, self._note_loss, check_once)
             for time, picture in reader.frames(interval):
                 check_size(picture.size, self.limits)
                 self._budget.spend(max(picture.size[0] * picture.size[1] - self._pixels, 0))
@@ -111,15 +111,11 @@ class Video:
     def _note_loss(self, loss: str) -> None:
         self.loss = self.loss or loss
 
-    def _note_decoding_loss(self, loss: str) -> None:
-        """To a decoder, a frame that outgrows the reserved memory is just a damaged one."""
-        self._note_loss(loss)
-        if not self._sizes_checked:
-            self._sizes_checked = True
-            self._check_key_frame_sizes()
-
     def _check_key_frame_sizes(self) -> None:
-        """Stops at the first frame that is too large, so it never holds several of them."""
+        """To a decoder, a frame that outgrows the reserved memory is just a damaged one.
+
+        This stops at the first frame that is too large, so it never holds several of them.
+        """
         with self._opened() as (container, stream):
             decoder = stream.codec_context
             decoder.thread_count, decoder.options = 1, self._decoder_options()

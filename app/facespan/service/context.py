@@ -45,12 +45,13 @@ class Service:
     _last_read: dict[Hashable, tuple[int, Any]] = field(default_factory=dict)
     """What `cached` has read, and the database's count of writes just before."""
 
-    def forget(self, name: str) -> None:
-        """Others can see a large write some time before it is counted."""
-        self._last_read.pop(name, None)
-
     def gallery(self, name: str) -> Gallery:
         return self.cached(name, lambda connection: galleries.get(connection, name))
+
+    def is_current(self, gallery: Gallery) -> bool:
+        """Whether nothing can have been written since `gallery` gave this."""
+        writes, last = self._last_read.get(gallery.name, (None, None))
+        return last is gallery and writes == self.database.writes
 
     def cached(self, key: Hashable, read: Callable[[sa.Connection], Value]) -> Value:
         """What `read` gives now. It is not called again while nothing can have been written."""

@@ -131,7 +131,6 @@ class OpenGallery:
         except Conflict as error:
             if error.cause != REBUILT:
                 raise
-        self.service.forget(self.name)
         return use_case(replace(self, dry_run=self.dry_run and DryRun()))
 
     def latest(self) -> Gallery:
@@ -144,7 +143,8 @@ class OpenGallery:
         stored = self.stored
         with self.service.database.read() as connection:
             yield Transaction(connection, stored, self.caller)
-            galleries.reload(connection, stored)
+            if not self.service.is_current(stored):
+                galleries.reload(connection, stored)
 
     def snapshot(self) -> AbstractContextManager[Transaction]:
         return self._transaction(self.service.database.snapshot, galleries.reload)

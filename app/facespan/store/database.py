@@ -38,9 +38,6 @@ MISCONFIGURATIONS = {
 class Database(ABC):
     """Connections are in autocommit, so a single read costs one round trip."""
 
-    writes: int | None = None
-    """A count of the transactions that have ended, if no other server can write."""
-
     def __init__(
         self, url: sa.URL, keyring: Keyring, connect_args: dict[str, Any], **options: Any
     ) -> None:
@@ -57,6 +54,11 @@ class Database(ABC):
             **options,
         )
         self.keyring = KEYRINGS[self.engine.dialect] = keyring
+
+    @property
+    def writes(self) -> int | None:
+        """While this count stays the same, so does the data. None if a write may be under way."""
+        return None
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:

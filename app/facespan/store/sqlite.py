@@ -21,8 +21,6 @@ class Sqlite(Database):
     lock covers both, and a second server is refused.
     """
 
-    writes: int = 0
-
     def __init__(self, url: sa.URL, keyring: Keyring) -> None:
         self._owner = filelock.FileLock(f"{url.database}.lock", thread_local=False)
         try:
@@ -33,7 +31,7 @@ class Sqlite(Database):
                 "FACESPAN_DATA, or use Postgres to run replicas."
             ) from None
         Path(str(url.database)).touch(mode=0o600)
-        self._writer = threading.Lock()
+        self._writer, self._writes = threading.Lock(), 0
         super().__init__(url, keyring, {"isolation_level": None, "timeout": TIMEOUT_SECONDS})
         sa.event.listen(self.engine, "connect", self._configure)
 
@@ -46,6 +44,10 @@ class Sqlite(Database):
             "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
         )
 
+    @property
+    def writes(self) -> int | None:
+        return None if self._writer.locked() else self._writes
+
     def snapshot(self) -> AbstractContextManager[sa.Connection]:
         return self._transaction("BEGIN")
 
@@ -56,7 +58,7 @@ class Sqlite(Database):
                 with self._transaction("BEGIN IMMEDIATE") as connection:
                     yield connection
             finally:
-                self.writes += 1
+                self._writes += 1
 
     def scrub(self) -> None:
         unfinished = "The change is made, but its old bytes are still in SQLite's files"

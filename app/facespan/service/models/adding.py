@@ -22,7 +22,7 @@ from facespan.models.catalog import ModelCatalog
 from facespan.models.embedder import length_quality, unit_rows
 from facespan.models.files import ModelFiles, PinnedFile
 from facespan.models.inspection import Labels, UnknownNetwork, fit_length_quality, pair_cosines
-from facespan.models.restoring import embed_restored
+from facespan.models.restoring import Embed, embed_restored
 from facespan.models.runtime import Array
 from facespan.schemas.base import MAX_DIMENSION
 from facespan.settings import Settings
@@ -88,21 +88,27 @@ def add_model(
     with_pairs = [own[:FORMAT_PHOTOS_EACH] for own in people if len(own) > 1]
     form = network.best_format(*_labelled(with_pairs[:FORMAT_PEOPLE]))
 
+    def by_default(batch: Sequence[Pixels]) -> tuple[Array, Array]:
+        with ThreadPoolExecutor(settings.workers) as pool:
+            each = pool.map(catalog.default.embed_as_they_are, ([chip] for chip in batch))
+            vectors, qualities = map(np.concatenate, zip(*each, strict=True))
+        return vectors, qualities
+
     on_step("Measuring error rates")
     genuine, impostor = pair_cosines(network.outputs(chips, form), labels)
     rates = _error_rates(genuine, impostor)
     default = catalog.default.card.name
-    default_rates = _error_rates(*pair_cosines(catalog.default.embed_as_they_are(chips)[0], labels))
+    default_rates = _error_rates(*pair_cosines(by_default(chips)[0], labels))
     _check_accuracy(rates, default, default_rates)
 
     on_step("Fitting the mapper and the card")
-    quality = _quality_rule(network, form, catalog, chips[: FORMAT_PEOPLE * FORMAT_PHOTOS_EACH])
+    quality = _quality_rule(network, form, by_default, chips[: FORMAT_PEOPLE * FORMAT_PHOTOS_EACH])
 
     def embed(batch: Sequence[Pixels]) -> tuple[Array, Array]:
         outputs = network.outputs(batch, form)
         if quality:
             return unit_rows(outputs), length_quality(outputs, quality)
-        return unit_rows(outputs), catalog.default.embed_as_they_are(batch)[1]
+        return unit_rows(outputs), by_default(batch)[1]
 
     card = ModelCard(
         name=name,
@@ -193,13 +199,11 @@ def _error_rates(genuine: Array, impostor: Array) -> ErrorRates:
 
 
 def _quality_rule(
-    network: UnknownNetwork, form: InputFormat, catalog: ModelCatalog, chips: Sequence[Pixels]
+    network: UnknownNetwork, form: InputFormat, by_default: Embed, chips: Sequence[Pixels]
 ) -> LengthQuality | None:
     """Quality has one scale for all models, which is that of the default one."""
     mixed = [*chips, *map(_poor_copy, chips[::3])]
-    return fit_length_quality(
-        network.outputs(mixed, form), catalog.default.embed_as_they_are(mixed)[1]
-    )
+    return fit_length_quality(network.outputs(mixed, form), by_default(mixed)[1])
 
 
 def _poor_copy(chip: Pixels) -> Pixels:
