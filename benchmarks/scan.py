@@ -4,19 +4,14 @@ python -m benchmarks.scan [CASE ...]
 """
 
 import argparse
-import statistics
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
-import faiss
 import numpy as np
-import orjson
 from scipy.linalg import subspace_angles
 from threadpoolctl import threadpool_limits
 
@@ -28,14 +23,13 @@ from benchmarks.scan_galleries import (
     pixel_gallery,
     random_gallery,
 )
+from benchmarks.speed import peers
 from benchmarks.speed.report import Race, print_races
-from benchmarks.speed.timing import Call, Wire, median, once
+from benchmarks.speed.timing import IDLE_SECONDS, apart, median
 from facespan.search.index import Index
 from facespan.search.scan.scanner import Scanner
 from facespan.settings import Settings
 from facespan.subspace.angles import Panel
-from testkit.datasets import SHARED
-from testkit.live import Server
 
 Probe = TypeVar("Probe")
 
@@ -43,8 +37,6 @@ TOP_K, FEW, SUBJECTS, PIXEL_SUBJECTS = 10, 100, 100_000, 5000
 MIXED_RANKS = (1, 2, 3, 4, 5)
 # The scipy loop takes seconds, so it is timed on this many subjects and scaled up.
 LOOP_SAMPLE = 100
-# Each library's threads spin for a moment after their work, and would slow the next one down.
-SETTLE_SECONDS = 0.3
 
 
 def in_process() -> Iterator[Race]:
@@ -55,36 +47,6 @@ def in_process() -> Iterator[Race]:
     real = embedding_gallery(SUBJECTS, MIXED_RANKS)
     yield beside_faiss("the same, blended from real faces, ranks 1-5 by 1-5", real)
     yield beside_scipy("scan 5,000 in `pixels`, rank 20 by 6", pixel_gallery(PIXEL_SUBJECTS))
-
-
-def default_gallery() -> Iterator[Race]:
-    """As a user gets it: the default space and ranks, a key of its own, and real faces blended."""
-    gallery = embedding_gallery(SUBJECTS, (1,))
-    flat = _flat_index(gallery)
-    subjects = ({"subject": str(n), "vectors": rows} for n, rows in enumerate(gallery.photos))
-    line = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder), models=SHARED / "models") as server,
-    ):
-        default = server.client.gallery()
-        default.import_(map(line, subjects))
-        key = {"authorization": f"Bearer {server.client.create_key('door', ['match']).key}"}
-        path, http, wire = (
-            f"{default.path}/identify?top_k={TOP_K}",
-            server.client.http,
-            Wire(server.port),
-        )
-        calls = [
-            Call.of(http, "POST", path, content=line({"vectors": photos}), headers=key)
-            for photos in gallery.probe_photos
-        ]
-        for timing, when in (_seconds, ""), (_seconds_after_idling, ", after an idle moment"):
-            yield Race(
-                f"identify among 100,000 in the default gallery{when}",
-                timing(wire.send, calls),
-                {"FAISS flat": timing(partial(flat.search, k=TOP_K), gallery.probe_photos)},
-            )
 
 
 def over_http(copies: int = 1, postgres: bool = False) -> Iterator[Race]:
@@ -98,7 +60,6 @@ def over_http(copies: int = 1, postgres: bool = False) -> Iterator[Race]:
 
 CASES: dict[str, Callable[[], Iterable[Race]]] = {
     "process": in_process,
-    "default": default_gallery,
     "http": over_http,
     "postgres": partial(over_http, postgres=True),
     "million": partial(over_http, copies=10),
@@ -128,14 +89,7 @@ def beside_scipy(task: str, gallery: Gallery) -> Race:
 
 
 def faiss_seconds(gallery: Gallery) -> float:
-    return _seconds(partial(_flat_index(gallery).search, k=TOP_K), gallery.probe_photos)
-
-
-def _flat_index(gallery: Gallery) -> faiss.IndexFlatIP:
-    """FAISS searches every enrolled photo for every probe photo."""
-    flat = faiss.IndexFlatIP(gallery.photos.shape[-1])
-    flat.add(gallery.photos.reshape(-1, flat.d))
-    return flat
+    return apart(peers.faiss_seconds, gallery.photos, gallery.probe_photos, TOP_K)[0]
 
 
 def scan_seconds(gallery: Gallery) -> float:
@@ -159,17 +113,8 @@ def _check_against_brute_force(gallery: Gallery, nearest: Callable[..., list]) -
 
 def _seconds(search: Callable[[Probe], object], probes: Sequence[Probe]) -> float:
     """The median time of a search, taking the probes in turn."""
-    time.sleep(SETTLE_SECONDS)
+    time.sleep(IDLE_SECONDS)  # The threads of whatever ran before may still be spinning.
     return median(lambda run: search(probes[run % len(probes)]))
-
-
-def _seconds_after_idling(search: Callable[[Probe], object], probes: Sequence[Probe]) -> float:
-    """The median time of a search that finds the threads asleep and the caches cold."""
-    times = []
-    for probe in [*probes, *probes]:
-        time.sleep(SETTLE_SECONDS)
-        times.append(once(partial(search, probe)))
-    return statistics.median(times)
 
 
 def main() -> None:

@@ -1,11 +1,8 @@
 """The benchmark's inputs. Another seed gives other people and other vectors."""
 
-import csv
 import io
 import random
-import zipfile
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 import av
@@ -17,7 +14,7 @@ from PIL import Image
 
 from testkit import datasets
 from testkit.embeddings import CACHE
-from testkit.files import frames_of
+from testkit.files import frames_of, scene
 
 PHONE_SIZE = (4000, 3000)
 SENSOR_NOISE = 3  # Grey levels. Without it the file would be smaller, and quicker, than a phone's.
@@ -39,12 +36,10 @@ def people(seed: int) -> dict[str, list[Path]]:
     return dict(everyone)
 
 
-def phone_photo(photo: Path) -> bytes:
+def phone_photo(photo: Path | bytes) -> bytes:
     """A 12-megapixel JPEG of the same face."""
     width, height = PHONE_SIZE
-    with Image.open(photo) as small:
-        frame = Image.new("RGB", PHONE_SIZE, (120, 130, 125))
-        frame.paste(small.resize((height, height)), ((width - height) // 2, 0))
+    frame = scene(PHONE_SIZE, (photo, (width - height) // 2, 0, height))
     noise = np.random.default_rng(0).normal(0, SENSOR_NOISE, (height, width, 1)).astype(np.int16)
     file = io.BytesIO()
     pixels = (np.asarray(frame) + noise).clip(0, 255).astype(np.uint8)
@@ -81,10 +76,10 @@ def _room_with(webcam_clips: list[Path]) -> Iterator[NDArray[np.uint8]]:
     for frames in map(frames_of, webcam_clips):
         length = VISIT_SECONDS * CAMERA_RATE
         for index in range(-EMPTY_SECONDS * CAMERA_RATE, length):
-            scene = room.copy()
+            view = room.copy()
             if index >= 0:
-                scene[120:600, 320:960] = frames[index * len(frames) // length]
-            yield cv2.add(scene, noises[index % len(noises)], dtype=cv2.CV_8U)
+                view[120:600, 320:960] = frames[index * len(frames) // length]
+            yield cv2.add(view, noises[index % len(noises)], dtype=cv2.CV_8U)
 
 
 def vectors(seed: int, subject: int, count: int, draw: int = 0) -> NDArray[np.float32]:
@@ -104,16 +99,3 @@ def write_gallery(file: Path, seed: int, subjects: int) -> Path:
             line = {"subject": f"s{subject}", "vectors": vectors(seed, subject, PHOTOS)}
             lines.write(orjson.dumps(line, option=options))
     return file
-
-
-def write_training_set(folder: Path, subjects: int) -> tuple[Path, Path]:
-    """A zip of Yale images, and their labels."""
-    images, labels = (folder / f"yale-{subjects}.{suffix}" for suffix in ("zip", "csv"))
-    with zipfile.ZipFile(images, "w") as archive, labels.open("w", newline="") as table:
-        rows = csv.writer(table)
-        rows.writerow(["file", "subject", "azimuth", "elevation"])
-        for name, photos in islice(datasets.yale().items(), subjects):
-            for photo in photos:
-                archive.write(photo, f"{name}/{photo.name}")
-                rows.writerow([f"{name}/{photo.name}", name, *datasets.yale_light(photo)])
-    return images, labels

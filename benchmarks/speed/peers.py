@@ -1,4 +1,4 @@
-"""What people would use instead: the DeepFace server, or a loop over OpenCV's own classes."""
+"""What people would use instead: the DeepFace server, a loop over OpenCV's classes, or FAISS."""
 
 import os
 import shutil
@@ -6,25 +6,28 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import cv2
+import faiss
 import httpx
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import numpy_helper
 
-from benchmarks.speed.timing import Call
+from benchmarks.speed.timing import Call, busy_and_idle, median_of_each, once
 from facespan.models.cards import default_card
 from facespan.models.files import DETECTOR
-from testkit.datasets import MODELS
+from testkit.datasets import MODELS, lfw_singles
 from testkit.live import START_SECONDS, free_port
 
 DEEPFACE_VENV = Path(__file__).parents[2] / ".venv-deepface"
 PLAIN_EMBEDDER = "face_recognition_sface_2021dec.onnx"
 DETECTION_SIDE = 640  # YuNet is slow on more, and misses faces over about 300 pixels.
+SEARCHES_A_SECOND = 5
 
 
 def prepare_models(home: Path) -> Path:
@@ -55,20 +58,52 @@ def prepare_models(home: Path) -> Path:
 
 
 class BareLoop:
-    """In process, on all of OpenCV's threads, with no search and no decision."""
+    """On all of OpenCV's threads, with no tracking, no search and no decision."""
 
     def __init__(self, models: Path) -> None:
+        assert cv2.getNumThreads() == cv2.getNumberOfCPUs(), "run it in a process of its own"
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         self._detector = cv2.FaceDetectorYN.create(str(models / DETECTOR), "", (320, 320), 0.6)
         self._embedder = cv2.FaceRecognizerSF.create(str(models / PLAIN_EMBEDDER), "")
 
-    def embed(self, photo: bytes) -> NDArray[np.float32]:
-        image = cv2.imdecode(np.frombuffer(photo, np.uint8), cv2.IMREAD_COLOR)
+    def photo(self, data: bytes) -> None:
+        self._embed(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR), limit=1)
+
+    def video(self, file: Path) -> None:
+        capture = cv2.VideoCapture(str(file))
+        stride = round(capture.get(cv2.CAP_PROP_FPS) / SEARCHES_A_SECOND)
+        for index, _ in enumerate(iter(capture.grab, False)):
+            if index % stride == 0:
+                self._embed(capture.retrieve()[1])
+
+    def _embed(self, image: NDArray[np.uint8], limit: int | None = None) -> None:
         scale = min(1, DETECTION_SIDE / max(image.shape))
         small = cv2.resize(image, None, fx=scale, fy=scale) if scale < 1 else image
         self._detector.setInputSize(small.shape[1::-1])
         _, faces = self._detector.detect(small)
-        return self._embedder.feature(self._embedder.alignCrop(image, faces[0] / scale))
+        for face in () if faces is None else faces[:limit]:
+            self._embedder.feature(self._embedder.alignCrop(image, face / scale))
+
+
+def photo_loop_seconds(models: Path, sets: Sequence[Sequence[bytes]]) -> float:
+    loop = BareLoop(models)
+    return median_of_each(lambda photos: list(map(loop.photo, photos)), sets)
+
+
+def video_loop_seconds(models: Path, video: Path) -> float:
+    """Without the time to start and to load the networks."""
+    loop = BareLoop(models)
+    loop.photo(lfw_singles()[0].read_bytes())
+    return once(lambda: loop.video(video))
+
+
+def faiss_seconds(
+    photos: NDArray[np.float32], probes: NDArray[np.float32], top_k: int
+) -> tuple[float, float]:
+    """Every enrolled photo against each photo of a probe, when busy and after an idle moment."""
+    flat = faiss.IndexFlatIP(photos.shape[-1])
+    flat.add(photos.reshape(-1, flat.d))
+    return busy_and_idle(partial(flat.search, k=top_k), list(probes))
 
 
 class DeepFace:

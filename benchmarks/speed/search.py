@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from benchmarks.speed import timing
 from benchmarks.speed.report import Race, print_races
-from benchmarks.speed.timing import Call, Wire
+from benchmarks.speed.timing import Call, Wire, apart
 from facespan.client import Vectors
 from facespan.client.sets import body
 from facespan.settings import Settings
@@ -37,7 +37,6 @@ DIMENSION, BATCH = 128, 20_000
 # So many people are searched for. Each appears so often, and one more person very often.
 SOUGHT, USUAL, OFTEN = 10, 50, 2000
 NOISE = 0.6  # Two photos of a person then lie 43 degrees apart.
-BASELINE = "FAISS flat, one range search in process"
 BASELINE_COSINE = 0.55
 
 
@@ -86,7 +85,9 @@ def races(
             found = len(orjson.loads(Wire(server.port).send(call))["matches"])
             assert 0.95 * expected <= found <= 1.05 * expected, f"{found} matches of {expected}"
         seconds = timing.latency(server.port, [[call] for call in calls])
-        return Race(f"{task}, {expected:,} matches", seconds, {BASELINE: _faiss(rows, probes)})
+        return Race(
+            f"{task}, {expected:,} matches", seconds, {"FAISS": apart(_faiss, rows, probes)}
+        )
 
     usual = [people.photos(person, 1) for person in range(SOUGHT)]
     with server:

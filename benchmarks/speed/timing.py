@@ -4,14 +4,21 @@ import http.client
 import statistics
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
-from typing import Any
+from multiprocessing import get_context
+from typing import Any, TypeVar
 
 import httpx
 
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
 MAX_RUNS, ENOUGH_SECONDS, ROUNDS = 500, 1.0, 5
+# After this long, a library's threads have stopped spinning and the processor's caches are cold.
+IDLE_SECONDS = 0.3
 
 
 def once(work: Callable[[], object]) -> float:
@@ -28,6 +35,33 @@ def median(work: Callable[[int], object]) -> float:
     while sum(times) < ENOUGH_SECONDS and len(times) < MAX_RUNS:
         times.append(once(lambda: work(next(runs))))
     return statistics.median(times)
+
+
+def median_of_each(work: Callable[[Job], object], jobs: Sequence[Job], pause: float = 0) -> float:
+    """The median seconds of a job. All are done, so that each contestant does the same ones."""
+    work(jobs[0])
+    time.sleep(IDLE_SECONDS)  # Whoever was timed before has then stopped.
+    work(jobs[0])
+    times = []
+    for job in jobs:
+        time.sleep(pause)
+        times.append(once(partial(work, job)))
+    return statistics.median(times)
+
+
+def busy_and_idle(work: Callable[[Job], object], jobs: Sequence[Job]) -> tuple[float, float]:
+    """The median seconds of a job that follows another at once, and of one after a pause."""
+    return median_of_each(work, [*jobs] * 5), median_of_each(work, [*jobs] * 2, IDLE_SECONDS)
+
+
+def apart(timing: Callable[..., Result], *arguments: object) -> Result:
+    """Run a baseline in a new process.
+
+    Loading any of Facespan's networks holds OpenCV to one thread for the rest of a process's life,
+    which nearly doubles a bare loop's time.
+    """
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(timing, *arguments).result()
 
 
 def in_turns(*timings: Callable[[], float]) -> list[float]:
@@ -70,6 +104,12 @@ def latency(port: int, jobs: Sequence[Sequence[Call]]) -> float:
     """The median seconds of a job, which is one or more calls in a row."""
     wire = Wire(port)
     return median(lambda run: [wire.send(call) for call in jobs[run % len(jobs)]])
+
+
+def latency_of_each(port: int, jobs: Sequence[Sequence[Call]]) -> float:
+    """The same over all jobs, however long they take."""
+    wire = Wire(port)
+    return median_of_each(lambda calls: [wire.send(call) for call in calls], jobs)
 
 
 def under_load(port: int, calls: Sequence[Call], clients: int) -> float:
