@@ -45,7 +45,8 @@ def angles(gallery, photos):
 def test_a_trained_mapper_outlasts_a_rebuild_only_with_its_own_model(two_model_server, export):
     client = two_model_server.client
     gallery, rebuild = restored(client, export, "rig"), client.rebuild("rig")
-    gallery.erase_subjects([each.subject for each in gallery.subjects()][16:])
+    surplus = [each.subject for each in gallery.subjects()][16:]
+    gallery.erase_subjects(surplus, may_return=True)  # The next test imports them too.
     mapper = client.mapper("rig").train_on_gallery("rig")
     gallery.use_mapper(mapper.wait().mapper)
     with pytest.raises(errors.Invalid, match="was trained on the vectors of sface"):

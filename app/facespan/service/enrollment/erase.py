@@ -33,9 +33,8 @@ def erase_named(gallery: OpenGallery, request: Erasure) -> ErasureSummary:
             found = subjects.ids_by_name(change.connection, change.gallery, names)
             if request.may_return:  # One that came back would no longer be suspended.
                 rows = subjects.summaries(change.connection, [*found.values()]).values()
-                erased += remove_subjects(
-                    change, [row.id for row in rows if not row.suspended]
-                ).subjects
+                active = [row.id for row in rows if not row.suspended]
+                erased += remove_subjects(change, active).subjects
             else:
                 erased += erase_subjects(change, [*found.values()], names - found.keys())
     is_listed = erased and not request.may_return
@@ -151,9 +150,8 @@ def remove_samples(
 
 def _empty(rule: BasisRule, change: Transaction, ids: Sequence[int]) -> int:
     sample_ids = marks.sample_ids(change.connection, ids)
-    for subject in (
-        each for each in subjects.by_id(change.connection, ids).values() if each.samples
-    ):
+    filled = [each for each in subjects.by_id(change.connection, ids).values() if each.samples]
+    for subject in filled:
         samples.delete_all_of(change.connection, subject.id)
         change.update(subject, with_samples(subject, Samples.none(), rule))
         change.audit("erase_sample", subject.id)

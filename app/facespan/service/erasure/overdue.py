@@ -2,9 +2,11 @@
 
 import secrets
 import time
+from contextlib import suppress
 
 import sqlalchemy as sa
 
+from facespan.errors import NotFound
 from facespan.service.access import Caller
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import BATCH, erase_subjects
@@ -43,6 +45,8 @@ def _erase_expired(service: Service) -> None:
     for gallery in (OpenGallery(service, caller, each.name) for each in due):
         erased = BATCH
         while erased == BATCH:
-            with gallery.write(scrub=True) as change:
+            erased = 0
+            # The gallery may be erased meanwhile, which must not fail a request on another.
+            with suppress(NotFound), gallery.write(scrub=True) as change:
                 ids = subjects.expired(change.connection, change.gallery, now, BATCH)
                 erased = erase_subjects(change, ids)

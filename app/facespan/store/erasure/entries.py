@@ -11,12 +11,10 @@ import sqlalchemy as sa
 from facespan.store.erasure import marks
 from facespan.store.erasure.tables import erased_marks, erasure_entries
 from facespan.store.galleries import Gallery
-from facespan.store.samples import batches
 
 _POSITIONS = sa.select(*erasure_entries.c["number", "id"])
 _LAST = _POSITIONS.order_by(erasure_entries.c.number.desc()).limit(1)
 _FIRST = _POSITIONS.where(erasure_entries.c.number == 1)
-_ANY_ERASED = sa.select(erased_marks).limit(1)
 
 
 @dataclass(frozen=True)
@@ -71,16 +69,16 @@ def add(connection: sa.Connection, entries: Sequence[Entry]) -> None:
         row = {"number": number, "id": entry.id, "receipt": entry.receipt, "entry": vars(entry)}
         connection.execute(sa.insert(erasure_entries), row)
         if entry.brought_back:
-            for batch in batches(entry.marks):
-                connection.execute(sa.delete(erased_marks).where(erased_marks.c.mark.in_(batch)))
+            returned = erased_marks.c.mark.in_(marks.as_rows(connection, entry.marks))
+            connection.execute(sa.delete(erased_marks).where(returned))
         elif fresh := set(entry.marks) - erased(connection, entry.marks):
-            connection.execute(sa.insert(erased_marks), [{"mark": each} for each in sorted(fresh)])
+            rows = marks.as_rows(connection, fresh)
+            connection.execute(sa.insert(erased_marks).from_select(["mark"], rows))
 
 
 def erased(connection: sa.Connection, wanted: Collection[str]) -> set[str]:
     """Those of these marks that are erased."""
-    is_worth_asking = wanted and connection.scalar(_ANY_ERASED)
-    return _found(connection, erased_marks.c.mark, wanted) if is_worth_asking else set()
+    return _found(connection, erased_marks.c.mark, wanted)
 
 
 def among(connection: sa.Connection, ids: Collection[str]) -> set[str]:
@@ -103,7 +101,7 @@ def since(connection: sa.Connection, number: int) -> list[Position]:
 
 
 def by_id(connection: sa.Connection, ids: Sequence[str]) -> list[Entry]:
-    return [e for batch in batches(ids) for e in _read(connection, erasure_entries.c.id.in_(batch))]
+    return _read(connection, erasure_entries.c.id.in_(marks.as_rows(connection, ids)))
 
 
 def with_receipt(connection: sa.Connection, receipt: str) -> list[Entry]:
@@ -118,5 +116,5 @@ def _read(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[Ent
 def _found(
     connection: sa.Connection, column: sa.ColumnElement[str], wanted: Collection[str]
 ) -> set[str]:
-    queries = (sa.select(column).where(column.in_(batch)) for batch in batches(list(wanted)))
-    return {each for query in queries for each in connection.scalars(query)}
+    query = sa.select(column).where(column.in_(marks.as_rows(connection, wanted)))
+    return set(connection.scalars(query)) if wanted else set()

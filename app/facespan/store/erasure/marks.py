@@ -15,7 +15,7 @@ import sqlalchemy as sa
 
 from facespan.store.erasure.tables import subject_uids
 from facespan.store.galleries import Gallery
-from facespan.store.samples import ID_DIGITS, batches
+from facespan.store.samples import ID_DIGITS
 from facespan.store.tables import galleries, samples, subjects
 from facespan.store.visits.tables import visits
 
@@ -109,8 +109,16 @@ def holders(connection: sa.Connection, marks: Collection[str]) -> Iterator[Holde
             galleries.c.id == subjects.c.gallery_id, subjects.c.id == subject_id
         )
         query = sa.select(column, subject_id, gallery.scalar_subquery())
-        for batch in batches([each for each in marks if len(each) == digits]):
-            yield from map(Holder._make, connection.execute(query.where(column.in_(batch))).all())
+        if wanted := [each for each in marks if len(each) == digits]:
+            rows = connection.execute(query.where(column.in_(as_rows(connection, wanted))))
+            yield from map(Holder._make, rows.all())
+
+
+def as_rows(connection: sa.Connection, values: Iterable[str]) -> sa.Select[str]:
+    """A subquery from one parameter. One for each of thousands of marks is several times slower."""
+    is_sqlite = connection.dialect.name == "sqlite"
+    elements = sa.func.json_each if is_sqlite else sa.func.json_array_elements_text
+    return sa.select(elements(sa.literal(sorted(values), sa.JSON)).table_valued("value").c.value)
 
 
 def _insert(connection: sa.Connection, rows: Sequence[tuple[int, str]]) -> None:
