@@ -43,7 +43,7 @@ def test_sface_gives_the_vectors_of_the_pinned_file(models, photos):
 def test_an_added_model_gives_what_its_file_gives(models):
     file = SECOND_MODEL_FILE.read_bytes()
     values = np.random.default_rng(0).uniform(-1, 1, (1, 3, 112, 112)).astype(np.float32)
-    assert graphs.embedder(file, CPU)(values) == pytest.approx(Network(file)(values), abs=1e-5)
+    assert graphs.adapted(file, CPU)(values) == pytest.approx(Network(file)(values), abs=1e-5)
 
 
 def test_a_model_with_channels_last_and_a_fixed_batch_is_recognised(photos):

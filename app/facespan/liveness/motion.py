@@ -47,6 +47,13 @@ EDGE_SHARE = 0.1
 # Keeps a blank patch from dividing by zero.
 TINY = 1e-6
 
+# Each pixel's column and row in the window, and its place in the ellipse, which has radius 1.
+_IN_CHIP = np.mgrid[WINDOW][::-1].astype(np.float32)
+_PLACES = _IN_CHIP - _IN_CHIP[:, :1, :1]
+_X, _Y = (_IN_CHIP - CENTRE[:, None, None]) / RADII[:, None, None]
+_IN_FACE = np.hypot(_X, _Y) < 1
+_TERMS = np.array([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y]).reshape(6, -1)
+
 
 @dataclass(frozen=True)
 class Change:
@@ -101,42 +108,39 @@ class _Texture:
         detail = (local_mean(levels, NOISE_BLUR) - local_mean(levels, LIGHTING_BLUR)) * weights
         floor = CONTRAST_FLOOR * np.mean(detail**2) + TINY
         self.detail = detail / np.sqrt(local_mean(detail**2, CONTRAST_BLUR) + floor)
-        self.slopes = np.dstack(np.gradient(self.detail)[::-1])
+        self.slopes = np.array(np.gradient(self.detail))[::-1].copy()
 
 
 def _compare(first: _Texture, second: _Texture) -> tuple[Points, Points, float] | None:
     """The middle of the face in each chip, and the deformation."""
-    rows, columns = np.mgrid[WINDOW]
-    points = np.dstack([columns, rows]).astype(np.float32)
-    in_face = np.linalg.norm((points - CENTRE) / RADII, axis=-1) < 1
-    region = in_face & first.inside & second.inside
-    if region.sum() < MIN_OVERLAP * in_face.sum():
+    region = _IN_FACE & first.inside & second.inside
+    (pixels,) = region.ravel().nonzero()
+    if len(pixels) < MIN_OVERLAP * np.count_nonzero(_IN_FACE):
         return None
-    shifts, error = _fit_warp(first, second, points, region)
-    here = points[region].mean(axis=0, dtype=float)
-    return here, here + shifts[region].mean(axis=0), _remaining_shift(first.slopes, error, region)
+    weights, error = _fit_warp(first, second, pixels)
+    terms = _TERMS @ region.ravel().astype(float) / len(pixels)
+    here = CENTRE + RADII * terms[1:3]
+    return here, here + weights @ terms, _remaining_shift(first.slopes, error, region)
 
 
-def _fit_warp(
-    first: _Texture, second: _Texture, points: Image, region: Mask
-) -> tuple[Image, Image]:
-    """The quadratic warp from `first` to `second` as a shift of each pixel, and what it leaves of
-    their difference. It is fitted by Gauss-Newton steps (Lucas and Kanade 1981).
+def _fit_warp(first: _Texture, second: _Texture, pixels: NDArray[np.intp]) -> tuple[Image, Image]:
+    """The quadratic warp from `first` to `second`, and what it leaves of their difference.
+
+    It is the weights (2, 6) of each term in a pixel's shift across and down, fitted on the `pixels`
+    by Gauss-Newton steps (Lucas and Kanade 1981).
     """
-    x, y = np.moveaxis((points - CENTRE) / RADII, -1, 0)
-    terms = np.dstack([np.ones_like(x), x, y, x * x, x * y, y * y])
-    jacobian = (terms[region][:, :, None] * first.slopes[region][:, None]).reshape(-1, 12)
-    solver = np.linalg.pinv(jacobian.T @ jacobian, hermitian=True) @ jacobian.T
-    weights = np.zeros((6, 2), np.float32)
+    slopes = first.slopes.reshape(2, 1, -1).take(pixels, axis=2)
+    jacobian = (slopes * _TERMS.take(pixels, axis=1)).reshape(12, -1)
+    solver = np.linalg.pinv(jacobian @ jacobian.T, hermitian=True) @ jacobian
+    weights, step = np.zeros((2, 2, 6), np.float32)
     for _ in range(MAX_WARP_STEPS):
-        shifts = terms @ weights
-        places = points - points[0, 0] + shifts
-        error = first.detail - cv2.remap(second.detail, places, None, cv2.INTER_LINEAR)
-        step = (solver @ error[region]).reshape(6, 2)
+        weights += step
+        across, down = _PLACES + (weights @ _TERMS).reshape(_PLACES.shape)
+        error = first.detail - cv2.remap(second.detail, across, down, cv2.INTER_LINEAR)
+        step = (solver @ error.take(pixels)).reshape(2, 6)
         if abs(step).max() < WARP_TOLERANCE:
             break
-        weights += step
-    return shifts, error
+    return weights, error
 
 
 def _remaining_shift(slopes: Image, error: Image, region: Mask) -> float:
@@ -144,7 +148,7 @@ def _remaining_shift(slopes: Image, error: Image, region: Mask) -> float:
 
     Noise and changes of light are mostly not explained by a shift, and so add little.
     """
-    x, y = np.moveaxis(slopes * region[..., None], -1, 0)
+    x, y = slopes * region
     products = x * x, x * y, y * y, x * error, y * error
     xx, xy, yy, xe, ye = (blur(each, PATCH_BLUR)[region] for each in products)
     texture = np.mean(xx + yy) + TINY

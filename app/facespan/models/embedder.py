@@ -64,7 +64,7 @@ class Embedder:
         from facespan.models import graphs, sface  # onnx is slow to import
 
         load: Callable[[bytes, Device], Run]
-        load = sface.load if self.card.name == DEFAULT_MODEL else graphs.embedder
+        load = sface.load if self.card.name == DEFAULT_MODEL else graphs.adapted
         network = load(self._files.load(self.card.file), self._device)
         return Batcher(network, self.batch_size) if self.batch_size > 1 else network
 

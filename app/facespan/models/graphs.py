@@ -58,8 +58,8 @@ def image_inputs(model: onnx.ModelProto) -> list[onnx.ValueInfoProto]:
     return [each for each in model.graph.input if each.name not in weights]
 
 
-def embedder(model_file: bytes, device: Device) -> Network:
-    """Any embedding network, adapted to the device without a change in what it computes."""
+def adapted(model_file: bytes, device: Device) -> Network:
+    """Any network, adapted to the device without a change in what it computes."""
     model = onnx.load_from_string(model_file)
     graph = model.graph
     # The runtime does not optimise weights that are listed as inputs.

@@ -35,7 +35,7 @@ class UnknownNetwork:
         self._file = model_file
         self._shape = _input_shape(model_file)
         try:
-            self._network = graphs.embedder(model_file, CPU)
+            self._network = graphs.adapted(model_file, CPU)
             output = self._network(as_input([_blank_chip()], self._shape))
         except Exception as error:  # The runtime's errors share no narrower base.
             raise _unusable(f"ONNX Runtime cannot run it on one face: {error}") from error
@@ -65,7 +65,7 @@ class UnknownNetwork:
         """Some exported graphs have a batch size of 1 built into their steps."""
         alone = self.outputs(chips, form)
         try:
-            network = graphs.embedder(self._file, replace(CPU, batch_size=len(chips)))
+            network = graphs.adapted(self._file, replace(CPU, batch_size=len(chips)))
             together = run_on_chips(network, chips, form, len(chips))
             return bool(np.linalg.norm(together - alone) < BATCH_TOLERANCE * np.linalg.norm(alone))
         except Exception:

@@ -103,7 +103,7 @@ def _layers(
     """The layers, and the factor by which each channel of the last is still to be multiplied.
 
     Each PReLU becomes (1 - slope) * (relu(y) + slope / (1 - slope) * y), and the first factor is
-    carried into the next layer's kernel. That is one step fewer than `graphs.embedder` takes.
+    carried into the next layer's kernel. That is one step fewer than `graphs.adapted` takes.
     """
     layers: list[Layer] = []
     carried = np.ones(3, np.float32)
