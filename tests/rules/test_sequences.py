@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from facespan.client import Client
+from testkit.keys import new_key
 from testkit.live import KEY, Server
 from tests.rules.cast import Filmed
 from tests.rules.machine.sequences import OPERATIONS, Sequences
@@ -52,7 +53,9 @@ def rounds(folder, reached, **server_settings):
 
 
 def test_the_rules_hold_after_any_sequence_of_calls(tmp_path, database_url, two_models, reached):
-    with rounds(tmp_path, reached, models=two_models, database_url=database_url) as run:
+    # SQLite is plain until an operation encrypts it.
+    database = {"database_url": database_url, "encryption_key": database_url and new_key()}
+    with rounds(tmp_path, reached, models=two_models, **database) as run:
         for number in range(ROUNDS):
             run(f"{'postgres' if database_url else 'sqlite'} {number}")
 

@@ -8,6 +8,7 @@ from tests.rules.machine.choices import Operation
 from tests.rules.machine.histories import HISTORIES
 from tests.rules.machine.operations import (
     cameras,
+    encrypting,
     erasing,
     galleries,
     naming,
@@ -20,7 +21,7 @@ from tests.rules.machine.world import World
 # Failures shrink towards the first, `export`, which is quick and changes nothing.
 OPERATIONS = [
     each
-    for module in (galleries, subjects, cameras, naming, erasing, searching, sessions)
+    for module in (galleries, subjects, cameras, naming, erasing, searching, sessions, encrypting)
     for each in vars(module).values()
     if isinstance(each, Operation)
 ]
