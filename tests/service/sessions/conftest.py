@@ -37,7 +37,7 @@ def hasty_server(tmp_path_factory, two_models):
 
 def restored(client, backup, **settings):
     gallery = new_gallery(client, **settings)
-    gallery.import_(backup)
+    gallery.import_(backup, bring_back=["ada"])  # An earlier test may have erased her.
     return gallery
 
 
