@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 from scipy import stats
 
 from facespan.invariance import network
+from facespan.invariance.marking import is_marked, marked
 from facespan.invariance.network import NetworkMapper
 from facespan.subspace.basis import unit
 
@@ -94,6 +95,23 @@ def test_length_does_not_count_and_zero_stays_zero(mapper):
     assert mapped[1] == pytest.approx(mapped[0])
     assert not mapped[2].any()
     assert not posterior[2].any()
+
+
+@pytest.mark.parametrize(
+    "stored", [np.float32, np.float16, lambda v: v.round(4), lambda v: np.rint(400 * v)]
+)
+def test_features_are_not_mapped_again_however_they_were_stored(mapper, stored):
+    vectors = np.random.default_rng(0).normal(size=(500, 128))
+    assert not is_marked(stored(unit(vectors))).any()
+    assert is_marked(stored(marked(unit(vectors)))).all()
+    assert (unit(marked(vectors)) * unit(vectors)).sum(axis=1).min() > np.cos(0.02)
+
+    features = stored(marked(mapper.map(faces(NEW, ("mask",)))[0]))
+    assert mapper.map(features)[0] == pytest.approx(unit(features))
+
+
+def test_a_sparse_vector_is_not_taken_for_a_feature():
+    assert not is_marked(np.eye(128)).any()
 
 
 def test_the_digest_survives_json_and_tells_mappers_apart(mapper):

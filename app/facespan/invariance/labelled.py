@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facespan.invariance.mapper import Known
+from facespan.invariance.marking import marked
 from facespan.invariance.network import TINY, NetworkMapper, Values
 from facespan.invariance.nuisances import Labels, Nuisance
 
@@ -49,7 +50,7 @@ class LabelledMapper:
         return (*self.labels, *(Nuisance(name, PROBABILITY) for name in own))
 
     def map(self, vectors: Values, known: Known) -> tuple[Values, Labels]:
-        """The invariant unit vectors, and the estimate of each nuisance for each of them."""
+        """The marked features, and the estimate of each nuisance for each of them."""
         given: dict[str, float] = {}
         for each in (each for each in self.nuisances if each.name in known):
             value = known[each.name]
@@ -60,7 +61,7 @@ class LabelledMapper:
                 given[each.name] = float(np.clip(value, *PROBABILITY))
         mapped, posterior = self.network.map(vectors, given)
         chances = dict(zip((n.name for n in self.network.nuisances), posterior.T, strict=True))
-        return mapped, {
+        return marked(mapped), {
             each.name: _estimate(each, np.array([chances[name] for name in _names(each)]))
             if each in self.labels
             else chances[each.name].round(DIGITS)

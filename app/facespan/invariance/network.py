@@ -15,6 +15,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facespan.invariance.marking import is_marked
+
 Values = NDArray[np.floating]
 Labels = NDArray[np.intp]
 Row = tuple[float, ...]
@@ -117,6 +119,7 @@ class NetworkMapper:
         """The invariant unit vectors, and the probability that each has each of `nuisances`.
 
         `known` gives some of those probabilities by name, in place of their estimates.
+        A vector that is marked as mapped already keeps its direction.
         """
         directions = _unit(vectors)
         posterior = _logistic(self._log_odds.of(directions))
@@ -125,8 +128,14 @@ class NetworkMapper:
         means, damping = self._arrays
         mapped = directions - means[0] - posterior @ means[1:]
         mapped -= mapped @ damping.T @ damping
+        mapped = np.where(is_marked(vectors)[:, None], directions, mapped)
         is_face = directions.any(axis=1, keepdims=True)  # Zero stays zero.
         return _unit(mapped) * is_face, posterior * is_face
+
+    def shrunk(self, share: float) -> Self:
+        """One that subtracts only this share of each nuisance's shift."""
+        shifts = (replace(n, shift=_row(share * np.array(n.shift))) for n in self.nuisances)
+        return replace(self, nuisances=tuple(shifts))
 
     @cached_property
     def digest(self) -> str:

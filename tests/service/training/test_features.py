@@ -25,20 +25,27 @@ def flat():
 
 
 def test_the_default_features_are_what_the_default_space_compares(sqlite_client, data, models):
-    people = list(datasets.lfw_sets(data).values())[:5]
+    people = list(datasets.lfw_sets(data).values())[:12]
     photos = [photo for own in people for photo in (own[0], spoiled(own[1], "sunglasses"))]
     found = sqlite_client.features(photos)
     assert (found.mapper, found.model) == (None, "sface")
     chances = [each.nuisance["sunglasses"] for each in found.features]
     assert np.mean(chances[::2]) < 0.1 < 0.4 < np.mean(chances[1::2])
     angle = np.arccos(np.vdot(*vectors(found)[:2]))
-    assert sqlite_client.compare(*photos[:2]).angles[0] == pytest.approx(angle, abs=1e-3)
+    assert sqlite_client.compare(*photos[:2]).angles[0] == pytest.approx(angle, abs=0.005)
 
     own = np.array([each.vector for each in sqlite_client.faces(photos, everyone=False).faces])
     assert vectors(sqlite_client.features(own)) == pytest.approx(vectors(found), abs=1e-4)
     told = sqlite_client.features(own, known={"sunglasses": 0})
     assert told.features[1].nuisance["sunglasses"] == 0
     assert np.vdot(vectors(told), own) > np.vdot(vectors(found), own)
+
+
+def test_features_sent_to_the_default_space_are_not_mapped_again(sqlite_client, data, models):
+    photos = [spoiled(own[0], "sunglasses") for own in list(datasets.lfw_sets(data).values())[:2]]
+    left, right = vectors(sqlite_client.features(photos))
+    sent = sqlite_client.compare(left[None], right[None], model="sface")
+    assert sent.angles[0] == pytest.approx(np.arccos(abs(left @ right)), abs=1e-4)
 
 
 def test_options_of_the_other_kind_of_mapper_are_refused_with_the_remedy(sqlite_client):
