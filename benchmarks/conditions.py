@@ -7,9 +7,12 @@ Sets are not screened. `benchmarks.decisions` measures fewer cases over HTTP.
 """
 
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import cycle
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +24,7 @@ from facespan.decisions.impostors import ImpostorModel
 from facespan.decisions.matching import ONE_AGAINST_MANY, ONE_AGAINST_ONE, Criterion
 from facespan.decisions.scores import CONSIDERED
 from facespan.decisions.statistics import ScoreStatistics
-from facespan.decisions.trials import Trial
+from facespan.decisions.trials import Trial, interval
 from facespan.models.cards import DEFAULT_MODEL, default_card
 from facespan.subspace.angles import Panel
 from facespan.subspace.basis import SampleSet, Subspace, estimate, unit
@@ -33,7 +36,9 @@ RATES = (ONE_AGAINST_MANY, 0.01)
 # Galleries are drawn until a cell has this many strangers, and a gallery is tried by at most so
 # many, so that a small one's luck does not decide the cell.
 STRANGERS, STRANGERS_A_GALLERY = 1000, 125
-DRAWS = 8
+# The cell in which misses are counted gets more, since the best threshold rests on its nearest few.
+STRANGERS_FOR_BEST = 3000
+DRAWS = 24
 # The data sets share some celebrities. Two different people next to never reach this cosine.
 SAME_PERSON = 0.54
 
@@ -44,6 +49,7 @@ class Draw:
 
     enrolled: list[Subspace]
     probes: list[Subspace]
+    people: Sequence[int]
 
 
 def subspace(statistics: ScoreStatistics, vectors: Vectors) -> Subspace:
@@ -58,8 +64,8 @@ def draw(
     seed: int,
 ) -> Draw:
     """Lists of equal length are of the same photos, and no photo is used on both sides."""
-    rng, lefts, rights = np.random.default_rng(seed), [], []
-    for own, other in zip(enrolled, probes, strict=True):
+    rng, lefts, rights, found = np.random.default_rng(seed), [], [], []
+    for person, (own, other) in enumerate(zip(enrolled, probes, strict=True)):
         order = rng.permutation(len(own))
         left = with_faces(own[order[: sizes[0]]])
         order = order if len(other) == len(own) else rng.permutation(len(other))
@@ -67,7 +73,8 @@ def draw(
         if len(left) and len(right):
             lefts.append(subspace(statistics, left))
             rights.append(subspace(statistics, right))
-    return Draw(lefts, rights)
+            found.append(person)
+    return Draw(lefts, rights, found)
 
 
 def angles_between(probes: Sequence[Subspace], subjects: Sequence[Subspace]) -> NDArray[np.float64]:
@@ -103,36 +110,80 @@ def search(
     return [nearest[found.decide(Criterion(rate)).matches].tolist() for rate in RATES]
 
 
+@dataclass
+class Strangers:
+    """Tries by strangers. The same two look-alikes meet in many, so errors are not independent."""
+
+    tries: int = 0
+    named: Counter[frozenset[int]] = field(default_factory=Counter)
+    """How often at the default rate, by the pair of people."""
+    loosely: int = 0
+
+    def add(self, stranger: int, found: Sequence[Sequence[int]]) -> None:
+        """`found` has the people that match at each rate."""
+        self.tries += 1
+        self.named.update(frozenset((stranger, person)) for person in found[0][:1])
+        self.loosely += bool(found[1])
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(
+            self.tries + other.tries, self.named + other.named, self.loosely + other.loosely
+        )
+
+    def interval(self) -> tuple[float, float]:
+        """Each pair counts as one error, among as many times fewer tries."""
+        repeats = self.named.total() / len(self.named) if self.named else 1
+        return interval(self.named.total() / self.tries, round(self.tries / repeats))
+
+    def __str__(self) -> str:
+        """The percentage named, the pairs, a ! if surely too many, and the percentage at 1%."""
+        mark = "!" * (self.interval()[0] > ONE_AGAINST_MANY)
+        named, loosely = (100 * each / self.tries for each in (self.named.total(), self.loosely))
+        return f"{named:.2f} ({len(self.named)}){mark} / {loosely:.1f}"
+
+
 def identify(
-    statistics: ScoreStatistics, draws: Sequence[Draw], count: int, others: Sequence[Subspace] = ()
-) -> tuple[NDArray[np.float64], NDArray[np.float64], float | None]:
-    """The shares of strangers named and of subjects missed at each rate, and the least missed at
-    the default rate by one threshold that is chosen afterwards.
+    statistics: ScoreStatistics,
+    draws: Sequence[Draw],
+    count: int,
+    others: Sequence[Subspace] = (),
+    tries: int = STRANGERS,
+) -> tuple[Strangers, NDArray[np.float64], float | None]:
+    """The strangers named, the shares of subjects missed at each rate, and the least missed at the
+    default rate by one threshold that is chosen afterwards.
 
     The gallery has `count` people of the draw, and the `others`. A subject's probe is also tried
     as a stranger among the rest.
     """
-    rng, named, missed, own_angles, rival_angles = np.random.default_rng(0), [], [], [], []
-    while len(named) < STRANGERS:
-        each = draws[rng.integers(len(draws))]
+    rng, strangers, missed, own_angles, rival_angles = (
+        np.random.default_rng(0),
+        Strangers(),
+        [],
+        [],
+        [],
+    )
+    for each in cycle(draws):
+        if strangers.tries >= tries:
+            break
         order = rng.permutation(len(each.probes))[:STRANGERS_A_GALLERY]
-        gallery = [each.enrolled[person] for person in order[:count]] + list(others)
+        gallery = [each.enrolled[place] for place in order[:count]] + list(others)
+        who = np.r_[np.take(each.people, order[:count]), -1 - np.arange(len(others))]
         model = ImpostorModel(statistics, (gallery[i] for i in rng.permutation(len(gallery))))
-        probes = [each.probes[person] for person in order]
+        probes = [each.probes[place] for place in order]
         for own, angles in enumerate(angles_between(probes, gallery)):
             ranked = np.argsort(angles)
-            strangers = ranked[(ranked != own) | (own >= count)]
-            if len(strangers):
-                found = search(model, probes[own], gallery, angles, strangers)
-                named.append([bool(names) for names in found])
-                rival_angles.append(angles[strangers[0]])
+            rivals = ranked[(ranked != own) | (own >= count)]
+            if len(rivals):
+                found = search(model, probes[own], gallery, angles, rivals)
+                strangers.add(each.people[order[own]], [who[names].tolist() for names in found])
+                rival_angles.append(angles[rivals[0]])
             if own < count:
                 found = search(model, probes[own], gallery, angles, ranked)
                 missed.append([names != [own] for names in found])
                 own_angles.append(angles[own] if ranked[0] == own else np.inf)
-    rivals = np.sort(rival_angles)
-    best = Trial(np.array(own_angles), rivals, rivals).verifying(ONE_AGAINST_MANY)
-    return np.mean(named, axis=0), np.mean(missed, axis=0), best and best[1]
+    nearest = np.sort(rival_angles)
+    best = Trial(np.array(own_angles), nearest, nearest).verifying(ONE_AGAINST_MANY)
+    return strangers, np.mean(missed, axis=0), best and best[1]
 
 
 @cache
@@ -161,12 +212,13 @@ def mean_faces(sets: Sequence[Vectors]) -> Vectors:
 
 
 def distinct_singles() -> NDArray[np.intp]:
-    """The places of the LFW singles who have a face and are not also in CFP or LFW's sets."""
+    """The places of the LFW singles who have a face and are not also listed elsewhere."""
     singles, *others = (
         mean_faces(vectors_of(name, DEFAULT_MODEL))
         for name in ("LFW singles", "LFW", "CFP frontal")
     )
     is_known = (singles @ np.vstack(others).T > SAME_PERSON).any(axis=1)
+    is_known |= np.isin(list(people.lfw_singles(fitted=False)), list(people.LFW_REPEATED))
     return np.flatnonzero(singles.any(axis=1) & ~is_known)
 
 
@@ -214,16 +266,18 @@ def rows(model: str) -> Iterator[list[object]]:
             (1, []),
             (4, []),
             (4, singles[:16]),
-            (count, []),
+            (count, [], STRANGERS_FOR_BEST),
             (count, singles[: 1000 - count]),
         ]
         results = [identify(statistics, draws, *gallery) for gallery in galleries]
-        matched, _ = compare(statistics, draws)
+        matched, _ = compare(statistics, draws[::3])
         _, missed, best = results[3]
+        cells = [strangers for strangers, _, _ in results]
+        together = sum(cells, Strangers())
         yield [
             *(left if left == right else f"{left} : {right}", count, "{} : {}".format(*sizes)),
             f"{100 * matched:.3f}",
-            *("{:.2f} / {:.1f}".format(*100 * named) for named, _, _ in results),
+            *(*cells, together, _range(together)),
             *(missed[0], best),
         ]
 
@@ -234,12 +288,12 @@ def poor_probes(model: str) -> Iterator[list[object]]:
     others = list(singles_of(model).values())[: 300 - len(clean)]
     for how in POOR_PROBES:
         draws = [draw(statistics, clean, vectors_of(how, model), (1, 1), n) for n in range(DRAWS)]
-        named, missed, best = identify(statistics, draws, len(clean), others)
-        yield [how, "{:.2f} / {:.1f}".format(*100 * named), *missed, best]
+        named, missed, best = identify(statistics, draws, len(clean), others, STRANGERS_FOR_BEST)
+        yield [how, named, *missed, best]
 
 
 def by_gender(model: str) -> Iterator[list[object]]:
-    """Each LFW single is a stranger among all others of their gender, and compared with each."""
+    """Each LFW single is a stranger among all others of their gender."""
     statistics, genders = statistics_of(model), datasets.lfw_genders()
     for gender in ("female", "male"):
         sets = [
@@ -247,23 +301,25 @@ def by_gender(model: str) -> Iterator[list[object]]:
             for name, each in singles_of(model).items()
             if genders.get(name.rsplit("_", 1)[0]) == gender
         ]
-        impostors, named = ImpostorModel(statistics, sets), []
+        impostors, strangers = ImpostorModel(statistics, sets), Strangers()
         for own, angles in enumerate(angles_between(sets, sets)):
-            others = np.argsort(angles)[1:]
-            named.append(
-                [bool(each) for each in search(impostors, sets[own], sets, angles, others)]
-            )
-        matched, _ = compare(statistics, [Draw(sets, sets)])
-        yield [gender, len(sets), *np.sum(named, axis=0), f"{100 * matched:.4f}"]
+            strangers.add(own, search(impostors, sets[own], sets, angles, np.argsort(angles)[1:]))
+        matched, _ = compare(statistics, [Draw(sets, sets, range(len(sets)))])
+        yield [gender, len(sets), strangers, _range(strangers), f"{100 * matched:.4f}"]
+
+
+def _range(strangers: Strangers) -> str:
+    return "{:.2f}-{:.2f}".format(*np.multiply(100, strangers.interval()))
 
 
 def main() -> None:
-    galleries = ["1", "4", "4 among 20", "all", "all among 1,000"]
+    galleries = ["1", "4", "4 among 20", "all", "all among 1,000", "together", "95% interval"]
     header = ["data", "people", "photos", "compare", *galleries, "missed", "best"]
     for model in sys.argv[1:] or (DEFAULT_MODEL, SECOND_MODEL):
-        table(f"{model}: strangers named in %, by default / at a rate of 1%", header, rows(model))
+        title = f"{model}: strangers named in % (distinct pairs), by default / at a rate of 1%"
+        table(title, header, rows(model))
         table(model, ["probe", "strangers named", "missed", "at 1%", "best"], poor_probes(model))
-        table(model, ["gender", "people", "named", "at 1%", "compare"], by_gender(model))
+        table(model, ["gender", "people", "named", "95% interval", "compare"], by_gender(model))
 
 
 if __name__ == "__main__":

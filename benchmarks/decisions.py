@@ -96,7 +96,7 @@ def left_out(gallery: Gallery, person: str) -> Iterator[None]:
     own = next(line for line in lines if json.loads(line).get("subject") == person)
     gallery.erase_subject(person)
     yield
-    gallery.import_(own)
+    gallery.import_(own, bring_back=[person])
 
 
 def measure(
@@ -144,7 +144,7 @@ def splits(photos: Sets, count: int, size: int, draws: int = 1) -> list[tuple[Se
 
 def among_singles(subjects: Sets, probes: Sets, count: int, strangers: bool = False) -> Trials:
     """With people of one LFW photo added up to the count. The rest of them may be `strangers`."""
-    singles = iter(people.lfw_singles(fitted=False).items())
+    singles = iter(people.lfw_strangers().items())
     subjects = {**subjects, **dict(islice(singles, count - len(subjects)))}
     return [(subjects, {**probes, **dict(singles if strangers else ())})]
 
@@ -197,7 +197,7 @@ def poor(client: Client) -> Iterator[list[object]]:
 
 def disguises(client: Client) -> Iterator[list[object]]:
     """Where a minority of the subjects wear sunglasses, and where all five wear real ones."""
-    singles = iter(people.lfw_singles(fitted=False).items())
+    singles = iter(people.lfw_strangers().items())
 
     def in_sunglasses(photos: Iterable[tuple[str, Sequence[Path]]]) -> Sets:
         return {name: [spoiled(photo, "sunglasses") for photo in own] for name, own in photos}
