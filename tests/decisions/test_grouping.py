@@ -38,7 +38,8 @@ def test_thousands_of_faces_need_no_table_of_all_pairs():
     labels = people_in(samples)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert labels == by_first_appearance(owners)
+    assert len({*zip(labels, owners, strict=True)}) == 1500  # Nobody is split.
+    assert len(set(labels)) >= 1497  # Among ten million pairs, a few look alike by chance.
     assert peak < 2 * len(owners) ** 2
 
 

@@ -72,6 +72,13 @@ def test_a_gallery_lifts_the_allowance_only_for_what_most_of_it_shares():
     assert alone < few < everyone - 0.05
 
 
+def test_one_comparison_allows_for_look_alikes_and_a_search_does_not():
+    one, other = population(1, 2)
+    pair = compare(ImpostorModel(CARD), one, [other])
+    verified, searched = (each.decide(Criterion(0.001)) for each in (pair, pair.as_search(1)))
+    assert verified.thresholds[0] < searched.thresholds[0] - 0.02
+
+
 def test_an_unknown_quality_loosens_nothing():
     unknown, poor, good = (subspace(faces(1, 1), q) for q in (UNKNOWN_QUALITY, 0.6, 1.1))
     assert threshold(unknown, poor) < threshold(good, poor)

@@ -35,7 +35,7 @@ def test_sface_gives_the_vectors_of_the_pinned_file(models, photos):
         bright = photo.crop((60, 60, 190, 190)).resize((112, 112)).point(lambda v: 90 + v * 0.65)
         reference.setInput(cv2.dnn.blobFromImage(np.asarray(bright)))
         expected = reference.forward().ravel() / default_card().quality.good_length
-        (vector,), (quality,) = embedder.embed([np.asarray(bright)])
+        (vector,), (quality,) = embedder.embed_as_they_are([np.asarray(bright)])
         error = np.linalg.norm(vector * quality - expected)
         assert error < 0.08 * np.linalg.norm(expected)
 

@@ -23,9 +23,9 @@ MAX_FIDELITY = 0.95
 # The cut in a crowd, as a share of the way from an impostor's cosine to the expected one. The
 # nearest of many people can be a look-alike, who comes about halfway.
 CROWD_SHARE = 0.62
-# The card's whole allowance for what two strangers may share would split one person's poor faces
-# too often. So many spreads of it are waived, and the rest takes a nuisance that both clearly have.
-WAIVED_ALLOWANCE = 1.0
+# The card's whole allowance, which is meant for the worst camera, would split one person's poor
+# faces too often. So many spreads of it are waived, and all of it unless a rule asks for proof.
+WAIVED_ALLOWANCE = 1.5
 # The first passes ask for this many standard deviations more, so that the sure joins come first.
 MARGINS = (2.5, 1.0, 0.0)
 # Clusters are compared this many at a time, each with its few nearest. Memory stays linear.
@@ -119,7 +119,8 @@ class Clusters:
 
     def margins(self, others: Self, rule: JoinRule, crowd: int = 1) -> Values:
         """By how many genuine standard deviations each pair passes the rule, as (self, others)."""
-        impostors = self.statistics.between(self._traits(), others._traits(), WAIVED_ALLOWANCE)
+        waived = WAIVED_ALLOWANCE if rule.false_match_rate else np.inf
+        impostors = self.statistics.between(self._traits(), others._traits(), waived)
         # 1. Where two normal distributions of equal width are equally likely, given the odds.
         spread, centre = self.statistics.genuine.spread, np.tanh(impostors.centre)
         gap = np.maximum(self._expected_cosines(others) - centre, TINY)

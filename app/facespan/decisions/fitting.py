@@ -39,6 +39,9 @@ RANK_TERMS = ("one*one", "rank*one", "rank*rank", "rank2*one", "rank2*rank", "ra
 SPREAD_TERMS = ("one*one", "fidelity*fidelity", "poorness*poorness", ANY_NUISANCE)
 # A spread from n people is widened by this over n, for its sampling error.
 SPREAD_MARGIN = 3
+# A nuisance's estimate also follows the person a little, so its whole shift would take some of
+# them away. This share did best on held-out people.
+SHIFT_SHARE = 0.7
 DIGITS = 6
 
 
@@ -111,12 +114,12 @@ def fit_statistics(
     return fit_vectors(groups)
 
 
-def fit_vectors(groups: Sequence[Faces], whitening: float = 0) -> ScoreStatistics:
+def fit_vectors(groups: Sequence[Faces]) -> ScoreStatistics:
     """The mapper, and the scores of what it gives. The first group has the usual faces."""
     faces = together([each.samples for each in groups])
     conditions = [condition for condition, samples in groups for _ in samples.sources]
-    mapper = NetworkMapper.fit(faces.vectors, faces.sources, conditions, whitening)
-    return fit_scores(mapper, groups)
+    mapper = NetworkMapper.fit(faces.vectors, faces.sources, conditions)
+    return fit_scores(mapper.shrunk(SHIFT_SHARE), groups)
 
 
 def fit_scores(mapper: NetworkMapper, groups: Sequence[Faces]) -> ScoreStatistics:
@@ -128,7 +131,13 @@ def fit_scores(mapper: NetworkMapper, groups: Sequence[Faces]) -> ScoreStatistic
         mapper, dict.fromkeys(centre_terms, 0), dict.fromkeys(SPREAD_TERMS, 0), genuine
     )
     pairs = [with_terms(blank, *each) for each in _impostor_pairs(blank, groups)]
-    return regressed(blank, pairs, len(np.unique(usual.sources)))
+    people = len(np.unique(usual.sources))
+    fitted = regressed(blank, pairs, people)
+    # A mean of n people's faces holds 1/n of each. Subtracting it moves them apart, and moves new
+    # people together by as much. That shows wherever a nuisance leaves the scores above zero.
+    bias = 2 * genuine.fidelity**2 / people
+    raised = {t: round(w + bias, DIGITS) for t, w in fitted.centre.items() if t not in RANK_TERMS}
+    return replace(fitted, centre={**fitted.centre, **raised})
 
 
 def with_terms(statistics: ScoreStatistics, lefts: Traits, rights: Traits, scores: Scores) -> Pairs:

@@ -23,6 +23,9 @@ from facespan.subspace.basis import Subspace
 DECIDING_SPREADS = 4
 # A cohort of this many people takes the place of half of the card's allowance.
 HALF_SHOWN_BY = 16
+# Two women score so many spreads more than any two people. It counts where an impostor chooses whom
+# to pass for, and in an archive, which has many photos of each look-alike.
+LOOK_ALIKES = 0.3
 
 
 class ImpostorModel:
@@ -60,4 +63,4 @@ class ImpostorModel:
             is_higher = by_gallery.centre - centre > DECIDING_SPREADS * (spread - own_spread)
             centre = np.where(is_higher, by_gallery.centre, centre)
             spread = np.where(is_higher, own_spread, spread)
-        return ImpostorScores(centre, spread, by_card.freedom)
+        return ImpostorScores(centre + LOOK_ALIKES * spread, spread, by_card.freedom, LOOK_ALIKES)

@@ -46,7 +46,7 @@ class Comparisons:
         angles, impostors = self.angles[nearest], self.impostors
         if impostors:
             centre, spread = impostors.centre[nearest], impostors.spread[nearest]
-            impostors = replace(impostors, centre=centre, spread=spread)
+            impostors = replace(impostors, centre=centre, spread=spread).at_large()
             impostors = impostors.with_runners_up(angles, range(len(angles)), searched)
         return type(self)(angles, impostors, searched)
 

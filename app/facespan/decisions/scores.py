@@ -48,6 +48,12 @@ class ImpostorScores:
     spread: Scores
     freedom: float
     """The degrees of freedom. Fewer give a heavier tail."""
+    look_alikes: float = 0
+    """By how many spreads the centre has been raised for impostors of the probe's sex and age."""
+
+    def at_large(self) -> Self:
+        """For strangers of every kind, as a gallery holds them."""
+        return replace(self, centre=self.centre - self.look_alikes * self.spread, look_alikes=0)
 
     def with_runners_up(self, angles: ArrayLike, nearest: Positions, comparisons: int) -> Self:
         """Raised by as much as the runners-up of a search score more than strangers should.

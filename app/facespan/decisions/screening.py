@@ -84,7 +84,7 @@ def screen(
     people, new, is_mixed = np.zeros(len(firsts), np.intp), samples.take(is_new), False
     if statistics and is_new.any() and known:
         people[is_new] = ~_may_be_added(statistics, trusted or known, new)
-    elif statistics and is_new.any():
+    elif statistics and is_new.sum() > 1:
         tracks = tracks.take(is_new) if tracks else None
         votes = _votes(new, tracks) if tracks else new.shares()
         split = (

@@ -28,12 +28,14 @@ OWN_TRAITS = ("one", "rank", "rank2", "fidelity", "poorness")
 ANY_NUISANCE = "nuisance*nuisance"
 # A set's poorness is how far its quality is under this, that of a good press photo.
 BEST_QUALITY = 1.1
-# A caller's own crops may all be misaligned in one way, so their poorness counts this many times.
-POORNESS_IF_ALIGNED = 3
 # Two sets may share a camera, a room or a make of sunglasses, which no card has seen. The centre is
 # raised by an allowance of so many spreads, according to what they have in common: the products of
 # their poorness and of their nuisances, added up. Real rigs need more than any simulation shows.
-ALLOWANCES, IN_COMMON = (0.5, 1.5, 2.3), (0, 0.35, 1.2)
+ALLOWANCES, IN_COMMON = (0.2, 1.35, 2.1), (0, 0.35, 1.2)
+# The poorest faces show more of their camera and crop than of the person. So the poorness of the
+# better set gives a least allowance, and much sooner for crops that no detector has checked.
+LEAST_IF_DETECTED = (0.3, 0.7), (0, 7)
+LEAST_IF_ALIGNED = (0.08, 0.16, 0.3, 0.5), (0, 3.2, 3.5, 7)
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,10 @@ class ScoreStatistics:
 
     def allowance(self, left: Traits, right: Traits) -> Scores:
         """For each pair of sets, in spreads."""
-        in_common = left @ self._matrices[2] @ right.T
-        return np.asarray(np.interp(in_common, IN_COMMON, ALLOWANCES))
+        shared = np.interp(left @ self._matrices[2] @ right.T, IN_COMMON, ALLOWANCES)
+        curve = LEAST_IF_ALIGNED if self.aligned else LEAST_IF_DETECTED
+        least = (np.interp(each[:, OWN_TRAITS.index("poorness")], *curve) for each in (left, right))
+        return np.asarray(np.maximum(shared, np.minimum.outer(*least)))
 
     def traits(self, sets: Sequence[Subspace]) -> Traits:
         ranks, sizes, qualities = np.array([(s.rank, s.size, s.quality) for s in sets]).T
@@ -90,7 +94,6 @@ class ScoreStatistics:
         per_row = np.maximum(np.divide(sizes, ranks), 1)
         fidelity[:] = self.genuine.squared_fidelities(np.where(unknown, 1, qualities), per_row)
         poorness[:] = np.maximum(BEST_QUALITY - np.where(unknown, ASSUMED_QUALITY, qualities), 0)
-        poorness *= POORNESS_IF_ALIGNED if self.aligned else 1
         return np.hstack([traits, nuisances])
 
     def matrix(self, weights: Weights) -> Scores:

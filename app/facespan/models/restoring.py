@@ -1,7 +1,7 @@
-"""Plain filters that make a noisy, compressed or blurred chip more like a good photo.
+"""A second try at a poor face: filtered if that suits it, realigned, and mirrored.
 
-Each filter harms the faces that it is not meant for, so a filtered chip counts only as far as the
-network finds it better.
+The network's errors on the two tries are partly independent, so their mean is better than either.
+A filter or a move can also do harm, so a try weighs more as the network finds it better.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from facespan.media.exposure import brighten
 from facespan.media.picture import Pixels
 from facespan.models.chip import INNER_FACE
+from facespan.models.realigning import realigned
 from facespan.models.runtime import Array
 
 Planes = NDArray[np.float32]
@@ -21,11 +22,12 @@ Embed = Callable[[Sequence[Pixels]], tuple[Array, Array]]
 
 # A face from this quality up is left alone, and so goes through the network only once.
 GOOD_QUALITY = 0.9
-# A filter that adds less quality than the first has helped by chance, and one that adds the second
-# has clearly helped. Between them both vectors are mixed, so that no threshold parts similar faces.
-GAINS = (0.02, 0.12)
-# The contrast of a chip's fine detail over that of its coarse detail is 0.5 to 0.7, unless blurred.
-BLURRED_BELOW = 0.4
+# A try with this much more quality than the other weighs e times as much.
+CLEAR_GAIN = 0.08
+# A chip's grain is the contrast of its finest detail over that of its coarse detail. It is under
+# the first if blurred, and within the second in a sharp photo. Between them lies a small or
+# compressed face, with blocks to smooth away, and above them a noisy one.
+BLURRED_GRAIN, SHARP_GRAIN = 0.22, (0.36, 0.8)
 # Standard deviations of Gaussians, in a chip's pixels. Colour has little detail and most noise.
 BRIGHTNESS_SMOOTHING, COLOUR_SMOOTHING = 1.4, 5
 UNSHARP_RADIUS, UNSHARP_AMOUNT = 3, 2
@@ -43,7 +45,7 @@ def with_restored(
     if len(poor := np.flatnonzero(qualities < GOOD_QUALITY)):
         new_vectors, new_qualities = embed([restored(chips[place]) for place in poor.tolist()])
         gains = new_qualities - qualities[poor]
-        shares = np.interp(gains, GAINS, (0, 1))
+        shares = 1 / (1 + np.exp(-gains / CLEAR_GAIN))
         mixed = vectors[poor] + shares[:, None] * (new_vectors - vectors[poor])
         vectors[poor] = mixed / np.linalg.norm(mixed, axis=1, keepdims=True)
         qualities[poor] += shares * gains
@@ -51,15 +53,20 @@ def with_restored(
 
 
 def restored(chip: Pixels) -> Pixels:
-    """The chip sharpened if it is blurred, and otherwise smoothed."""
-    planes = brighten(chip, chip[INNER_FACE]).astype(np.float32)
-    filtered = _sharpened(planes) if _is_blurred(planes) else _smoothed(planes)
-    return filtered.round().clip(0, 255).astype(np.uint8)
+    return np.asarray(cv2.flip(realigned(_filtered(brighten(chip, chip[INNER_FACE]))), 1))
 
 
-def _is_blurred(planes: Planes) -> bool:
-    fine, middle, coarse = (_blur(planes, radius)[INNER_FACE] for radius in (1, 2, 4))
-    return bool(np.abs(fine - middle).sum() < BLURRED_BELOW * np.abs(middle - coarse).sum())
+def _filtered(chip: Pixels) -> Pixels:
+    grain = _grain(chip[..., 1].astype(np.float32))
+    if SHARP_GRAIN[0] <= grain <= SHARP_GRAIN[1]:
+        return chip
+    planes = (_sharpened if grain < BLURRED_GRAIN else _smoothed)(chip.astype(np.float32))
+    return planes.round().clip(0, 255).astype(np.uint8)
+
+
+def _grain(plane: Planes) -> float:
+    fine, middle, coarse = (_blur(plane, radius)[INNER_FACE] for radius in (1, 2, 4))
+    return float(np.abs(plane[INNER_FACE] - fine).sum() / (np.abs(middle - coarse).sum() + 1))
 
 
 def _sharpened(planes: Planes) -> Planes:

@@ -122,7 +122,9 @@ def test_the_rate_comes_from_the_request_then_the_gallery(gallery):
 
     gallery.enroll("ada", faces(1, 1))
     usual, loose = threshold(), threshold(false_match_rate=0.01)
-    assert gallery.verify("ada", faces(2, 1)).threshold == threshold(false_match_rate=0.0001)
+    verified = gallery.verify("ada", faces(2, 1))
+    assert verified.false_match_rate == 0.0001
+    assert verified.threshold < threshold(false_match_rate=0.0001)
     assert threshold(false_match_rate=0.0001) < usual == threshold(false_match_rate=0.001) < loose
     gallery.create(false_match_rate=0.01)
     assert (threshold(), threshold(false_match_rate=0.001)) == (loose, usual)
@@ -197,7 +199,7 @@ def test_a_nearer_subject_that_fails_does_not_hide_one_that_passes(sqlite_client
 
 def test_crops_that_are_not_aligned_are_refused_with_that_reason(sqlite_client, data, models):
     photos = datasets.yale(data)["yaleB01"]
-    answer = sqlite_client.compare(photos[0], photos[20], crop="aligned")
+    answer = sqlite_client.compare(photos[0], datasets.yale(data)["yaleB02"][20], crop="aligned")
     assert (answer.decision, answer.cause) == ("unknown", "not_aligned")
     assert "detect" in answer.reason
 

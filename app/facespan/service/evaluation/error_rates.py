@@ -59,9 +59,10 @@ def error_rates(
         searches, couples = (members + with_probe + 1) // 2, members * (members - 1) // 2
         strangers, comparisons = (searches, searched) if call == "identify" else (couples, 1)
         misses = _share(errors.misses, errors.genuine, with_probe) if errors.genuine else None
+        impostors = [each.at_large() if call == "identify" else each for each in pairs if each]
         return OperatingPoint(
             false_match_rate=rate,
-            threshold=np.median([each.threshold(rate, comparisons) for each in pairs if each]),
+            threshold=np.median([each.threshold(rate, comparisons) for each in impostors]),
             miss_rate=misses and misses.rate,
             misses=misses,
             false_matches=_share(errors.false_matches, errors.impostors, strangers),
