@@ -1,11 +1,15 @@
 """The threads that do the image work."""
 
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar, copy_context
 from typing import TypeVar
+
+import cv2
+from threadpoolctl import threadpool_limits
 
 from facespan.settings import usable_cores
 
@@ -58,6 +62,13 @@ class Workers:
     def _count(self, tasks: int) -> None:
         with self._lock:
             self._tasks += tasks
+
+
+def turn_off_library_threads() -> None:
+    """For a process with a thread for each core or camera, with which theirs would compete."""
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For scipy's own copy, which is loaded later.
 
 
 def limit_threads(wanted: int) -> int:

@@ -1,7 +1,6 @@
 """Trackers for a process that follows video by itself, and sends a server only the faces."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from facespan.decisions.screening import tracking_cosine
@@ -20,9 +19,9 @@ def tracker_factory(models: ModelFiles) -> Callable[..., Tracker]:
     card = default_card()
     finder, embedder = FaceFinder(models), Embedder(card, models)
     finder.detector.network.load()
-    with ThreadPoolExecutor(1) as pool:  # Each of these two takes about a tenth of a second.
-        loading = pool.submit(embedder.load)
-        cosine = tracking_cosine(card.scores, card.dimension)
-        loading.result()
-    identity = IdentityCheck(lambda face: embedder.embed_as_they_are([face.chip])[0][0], cosine)
+    embedder.load()
+    identity = IdentityCheck(
+        lambda face: embedder.embed_as_they_are([face.chip])[0][0],
+        tracking_cosine(card.scores, card.dimension),
+    )
     return partial(Tracker, finder, identity)

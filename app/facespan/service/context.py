@@ -1,14 +1,11 @@
 """What the use cases share for the life of a server."""
 
-import os
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
-import cv2
 import sqlalchemy as sa
-from threadpoolctl import threadpool_limits
 
 from facespan.errors import StorageFull
 from facespan.memory import MemoryBudget
@@ -25,7 +22,7 @@ from facespan.store.database import Database
 from facespan.store.erasure.mirror import Mirror
 from facespan.store.galleries import Gallery
 from facespan.store.migrate import migrate
-from facespan.workers import Workers
+from facespan.workers import Workers, turn_off_library_threads
 
 Value = TypeVar("Value")
 
@@ -67,10 +64,7 @@ class Service:
 
 @contextmanager
 def open_service(settings: Settings) -> Iterator[Service]:
-    # Each worker has a core to itself; the libraries' own pools would only fight over them.
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For scipy's own copy, which is loaded later.
+    turn_off_library_threads()
     with ExitStack() as stack:
         database = stack.enter_context(closing(connect(settings)))
         migrate(database)

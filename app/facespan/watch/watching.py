@@ -7,8 +7,6 @@ from concurrent import futures
 from datetime import datetime
 from functools import partial
 
-from threadpoolctl import threadpool_limits
-
 from facespan.client import Gallery
 from facespan.client.visits import Posting
 from facespan.detection import trackers
@@ -21,6 +19,7 @@ from facespan.watch.events import Event
 from facespan.watch.losses import Losses
 from facespan.watch.sender import Sender
 from facespan.watch.sources import Source
+from facespan.workers import turn_off_library_threads
 
 # The long side of the frames that are sent. A face then has about 150 pixels, and a chip needs 112.
 CROP_SIDE = 400
@@ -43,7 +42,7 @@ def watch(
     start: datetime | None = None,
 ) -> None:
     """Until every source has ended and its visits are sent. `start` is when recordings began."""
-    threadpool_limits(1)  # Each camera has a thread, and the libraries' own would only compete.
+    turn_off_library_threads()
     is_live = any(source.is_live for source in sources)
     backlog, stopped = Backlog(losses), threading.Event()
     sender = Sender(gallery.visits, options, backlog, losses, notify, wait_for_models=is_live)
