@@ -83,8 +83,14 @@ def test_an_enrollment_that_is_stored_does_not_fail_with_its_search(service, mon
 
 def test_a_request_crosses_a_rebuild_that_is_visible_before_it_is_counted(service):
     stored = service.gallery(GALLERY)
-    with service.database.read() as connection:
+    before = opened(service)
+    assert before.stored.fingerprint == stored.fingerprint
+
+    def fingerprint_read_with(now):
+        subjects.page(now, PageOptions())
+        return now.stored.fingerprint
+
+    with service.database.write() as connection:
         gallery_rows.configure(connection, stored, stored.settings, "another model")
         connection.commit()
-    page = opened(service).run_across_rebuild(lambda now: subjects.page(now, PageOptions()))
-    assert page.total == 0
+        assert before.run_across_rebuild(fingerprint_read_with) == "another model"
