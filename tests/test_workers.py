@@ -15,13 +15,15 @@ def in_a_task(cores, task):
         return pool.map(lambda _: task(), [None])[0]
 
 
-def test_one_worker_is_one_thread_for_tasks_their_steps_and_libraries():
+def test_one_worker_is_one_thread_for_tasks_their_steps_and_libraries(monkeypatch):
+    monkeypatch.setattr(workers, "usable_cores", lambda: 2)
+
     def threads(_):
         return {threading.get_ident(), workers.start(threading.get_ident)()}
 
     with closing(Workers(1)) as pool:
         assert len(set().union(*pool.map(threads, range(50)))) == 1
-    assert in_a_task(1, lambda: workers.limit_threads(4)) == 1 or workers.usable_cores() == 1
+    assert in_a_task(1, lambda: workers.limit_threads(4)) == 1
 
 
 def test_an_idle_core_takes_a_step():

@@ -26,7 +26,10 @@ _current: ContextVar["Workers | None"] = ContextVar("workers", default=None)
 class Workers:
     def __init__(self, cores: int) -> None:
         self.cores = cores
-        self._pool = ThreadPoolExecutor(cores, thread_name_prefix="images")
+        self.has_all_cores = cores >= usable_cores()
+        """If so, further threads are harmless, since they find no further core."""
+        # The spare thread serves photos while each of the others is busy with a clip.
+        self._pool = ThreadPoolExecutor(cores + self.has_all_cores, thread_name_prefix="images")
         self._tasks = 0
         """Those that are running or waiting."""
         self._lock = threading.Lock()
@@ -72,12 +75,9 @@ def turn_off_library_threads() -> None:
 
 
 def limit_threads(wanted: int) -> int:
-    """How many threads a library may start for the running task.
-
-    Threads beyond the pool's cores are harmless only if the machine has no more to give them.
-    """
+    """How many threads a library may start for the running task."""
     workers = _current.get()
-    return min(wanted, workers.cores) if workers and workers.cores < usable_cores() else wanted
+    return min(wanted, workers.cores) if workers and not workers.has_all_cores else wanted
 
 
 def idle_cores() -> int:
