@@ -172,7 +172,7 @@ def test_rates_are_split_by_a_key_of_the_metadata(sqlite_client):
             own, site = replace(own, vectors=own.vectors + 0.9 * alike), "South"
         gallery.enroll(f"p{number}", given(own), force=True, metadata={"site": site})
     gallery.enroll("guest", given(faces(100, 1)))
-    result = gallery.evaluate(group_by="site", draws=2)
+    result = gallery.evaluate(group_by="Site", draws=2)
     north, south, none = result.groups
     assert [(each.value, each.subjects) for each in (south, none)] == [("South", 6), (None, 1)]
     assert (north.value.lower(), north.subjects) == ("north", 74)
@@ -182,4 +182,4 @@ def test_rates_are_split_by_a_key_of_the_metadata(sqlite_client):
     assert none.identify.misses is None
     assert "over the stated rate for 'South'" in result.summary
     with pytest.raises(Invalid, match="The keys are: site"):
-        gallery.evaluate(group_by="Site")
+        gallery.evaluate(group_by="town")

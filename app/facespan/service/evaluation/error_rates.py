@@ -90,11 +90,12 @@ def _groups(
     subjects: Sequence[Subject], key: str | None
 ) -> tuple[list[str | None], NDArray[np.intp]]:
     """The values of a metadata key, and for each subject the position of its own."""
-    if key and not any(key in each.metadata for each in subjects):
-        known = ", ".join(sorted({name for each in subjects for name in each.metadata})[:30])
-        raise Invalid(
-            f"No subject's metadata has the key '{key}'. The keys are: {known or 'none'}."
-        )
+    known = sorted({name for each in subjects for name in each.metadata})
+    if key and key not in known:  # A roster's headings are stored in lower case.
+        if key.lower() not in known:
+            listed = ", ".join(known[:30]) or "none"
+            raise Invalid(f"No subject's metadata has the key '{key}'. The keys are: {listed}.")
+        key = key.lower()
     texts = [_as_text(each.metadata.get(key)) if key else "" for each in subjects]
     folded = [text.casefold() for text in texts]
     _, firsts, groups = np.unique(folded, return_index=True, return_inverse=True)

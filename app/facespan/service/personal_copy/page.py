@@ -40,7 +40,7 @@ def page(record: Mapping[str, Any]) -> str:
         _section("Your details", ["", ""], [*details.items(), *record["metadata"].items()]),
         _section(
             "Photos that you were enrolled with",
-            ["Added", "File", "Face, if it was kept"],
+            ["Added", "File, unless it came from another record", "Face, if it was kept"],
             ([each["added_at"], each["file"], _Pictures(each)] for each in record["samples"]),
         ),
         _section(
