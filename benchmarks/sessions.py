@@ -1,19 +1,22 @@
 """Who passes a capture session, over HTTP: the tables of docs/reference/challenge.md.
 
 The limits were chosen on the first 10 people of Pointing'04, the first 100 of CFP, and the live
-clips of NUAA's first 4. NUAA's prints had no part in it.
+clips of NUAA's first 4. NUAA's prints had no part in it. Person 13 was looked at in setting the
+fingerprints' limit.
 """
 
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import heading, row
 from facespan.client import Client, Gallery
+from facespan.errors import NothingUsable
 from testkit import datasets, people
 from testkit.cameras import scenes
 from testkit.live import Server, new_gallery
@@ -55,6 +58,18 @@ def logins(client: Client) -> None:
         row(f"{title}: frames", "", "", f"median {median(frames)}, at most {max(frames)}")
 
 
+def webcams(client: Client) -> None:
+    """Nobody in NUAA's live clips turns, so a session should stay open. Five frames a second."""
+    everyone = list(datasets.webcam_clips().values())
+    heading("live clips", "sessions", "passed", "otherwise")
+    for group, members in ("tuned", everyone[:4]), ("held out", everyone[4:]):
+        clips = ([*map(jpeg, scenes.frames_of(clip)[::2])] for own in members for clip in own)
+        plays = (
+            play(client, new_gallery(client), "p", looping(c), "enroll", len(c)) for c in clips
+        )
+        tally(group, (outcome for outcome, _ in plays))
+
+
 def pictures_of(person: int) -> Iterator[tuple[str, Camera, int]]:
     """Each attack's kind, its camera, and the calls after which it has nothing new to show."""
     own = poses(person, 1)
@@ -71,14 +86,21 @@ def pictures_of(person: int) -> Iterator[tuple[str, Camera, int]]:
         yield "three photos of one sitting", attacks.slides(three), 12
 
 
-def replays_of(client: Client, person: int) -> Iterator[tuple[str, str]]:
+def replays(client: Client) -> None:
     """Each has a gallery of its own, so that it is not known from the replay before it."""
-    for disguise in pictures.DISGUISES:
-        by_session, by_photos = new_gallery(client), new_gallery(client)
-        play(client, by_session, "p", Turner(person, 1), "enroll")
-        by_photos.enroll("p", [*poses(person, 1).values()])
-        for kind, gallery in ("replayed session", by_session), ("enrolled photos", by_photos):
-            yield kind, play(client, gallery, "p", Turner(person, 1, disguise=disguise))[0]
+
+    def outcome(kind: str, person: int, disguise: str) -> str:
+        gallery = new_gallery(client)
+        if kind == "replayed session":
+            play(client, gallery, "p", Turner(person, 1), "enroll")
+        else:
+            gallery.enroll("p", [*poses(person, 1).values()])
+        return play(client, gallery, "p", Turner(person, 1, disguise=disguise))[0]
+
+    heading("attack", "sessions", "passed", "otherwise")
+    for kind, group in product(("replayed session", "enrolled photos"), GROUPS):
+        tried = product(GROUPS[group], pictures.DISGUISES)
+        tally(f"{kind}, {group}", (outcome(kind, *each) for each in tried))
 
 
 def against(client: Client, enrolled: Sequence[Path | bytes], camera: Camera, calls: int) -> str:
@@ -96,7 +118,6 @@ def attacks_on_pointing(client: Client) -> None:
             victim = [poses(person, 2)[0]]
             for kind, camera, calls in pictures_of(person):
                 outcomes.append((kind, against(client, victim, camera, calls)))
-            outcomes += replays_of(client, person)
             play(client, gallery := new_gallery(client), "p", Turner(person, 2), "enroll")
             for other in (each for each in members if each != person):
                 outcomes.append(("another person", play(client, gallery, "p", Turner(other, 1))[0]))
@@ -140,19 +161,18 @@ def enrolling(client: Client) -> None:
         for person in PEOPLE:
             enroll(gallery, person)
         for name, pans in ("up to 45", range(-45, 46, 15)), ("60 to 90", FAR_PANS):
-            answers = [
-                gallery.verify(str(person), poses(person, 2, tilt)[pan])
-                for person, tilt, pan in product(PEOPLE, TILTS, pans)
-            ]
+            answers = []
+            for person, tilt, pan in product(PEOPLE, TILTS, pans):
+                with suppress(NothingUsable):
+                    answers.append(gallery.verify(str(person), poses(person, 2, tilt)[pan]))
             missed = sum(answer.decision != "match" for answer in answers)
             angle = median(answer.angle for answer in answers)
             row(title, name, str(len(answers)), str(missed), f"{angle:.2f}")
 
 
 def main() -> None:
-    parts = {
-        part.__name__: part for part in (logins, attacks_on_pointing, other_attacks, enrolling)
-    }
+    every = logins, webcams, replays, attacks_on_pointing, other_attacks, enrolling
+    parts = {part.__name__: part for part in every}
     settings = dict.fromkeys(["session_failures_to_wait", "session_failures_to_lock"], 1000)
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -41,14 +41,15 @@ def count(fingerprints: bytes) -> int:
     return len(_rows(fingerprints))
 
 
-def agreement(fingerprints: bytes, chip: Pixels) -> float:
-    """The share of equal bits with the fingerprint that best fits the chip or its mirror image."""
+def agreement(fingerprints: bytes, chip: Pixels) -> tuple[float, bool]:
+    """The share of equal bits with the fingerprint that fits best, and whether it fits mirrored."""
     if not len(known := _rows(fingerprints)):
-        return 0
-    detail = _detail(chip)
-    fits = [(*_best_fit(known, each), each) for each in (detail, detail[:, ::-1].copy())]
+        return 0, False
+    plain = _detail(chip)
+    fits = [(*_best_fit(known, each), each) for each in (plain, plain[:, ::-1].copy())]
     _, fingerprint, detail = max(fits, key=lambda fit: fit[0])
-    return float(_equal_shares(fingerprint, _signs(_moved_onto(fingerprint, detail))))
+    share = _equal_shares(fingerprint, _signs(_moved_onto(fingerprint, detail)))
+    return float(share), detail is not plain
 
 
 def _best_fit(known: NDArray[np.uint64], detail: Image) -> tuple[float, NDArray[np.uint64]]:

@@ -16,8 +16,8 @@ from facespan.subspace.basis import unit
 Vectors = NDArray[np.float32]
 
 # Copies of a frame share more of their fingerprints' bits than this. The same person in the same
-# pose and place shares fewer.
-SAME_FRAME = 0.89
+# pose and place shares fewer. A mirrored copy is aligned less well, but no new frame resembles one.
+SAME_FRAME, MIRRORED_FRAME = 0.91, 0.87
 # Bounds the work of a session's last call.
 MAX_VIEWS = 5
 
@@ -25,8 +25,9 @@ MAX_VIEWS = 5
 def were_seen(views: Sequence[View], earlier: bytes) -> bool:
     """`earlier` has the fingerprints of earlier sessions."""
     chips = (from_file(view.jpeg) for view in spread(views))
-    shares = [fingerprints.agreement(earlier, chip) for chip in chips]
-    return bool(np.median(shares) >= SAME_FRAME)
+    fits = (fingerprints.agreement(earlier, chip) for chip in chips)
+    margins = [share - (MIRRORED_FRAME if mirrored else SAME_FRAME) for share, mirrored in fits]
+    return bool(np.median(margins) >= 0)
 
 
 def distance(vectors: Vectors, enrolled: Vectors, tolerances: NDArray[np.float64]) -> float:
