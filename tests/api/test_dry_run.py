@@ -48,6 +48,7 @@ def test_it_answers_and_counts_as_the_real_call_and_changes_nothing(client, vect
         ("DELETE", "/visits/visit-50-2"),
         ("DELETE", "/subjects/Ada"),
         ("POST", "/erase", {"subjects": ["person 3", "person 4"]}),
+        ("POST", "/visits/erase", {"visits": ["visit-50-1", "visit-50-2"]}),
     ]:
         before, had = state(), counts()
         tried = call(*request, dry_run=True)

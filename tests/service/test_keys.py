@@ -42,7 +42,12 @@ NEEDS = {
         *(f"GET {VISIT}", f"GET {VISIT}/face", f"GET {G}/cameras"),
     ],
     "visits add": [f"POST {VISIT}/enroll"],
-    "visits enroll": [f"PATCH {VISIT}", f"DELETE {VISIT}", f"DELETE {CAMERA}"],
+    "visits enroll": [
+        f"PATCH {VISIT}",
+        f"DELETE {VISIT}",
+        f"DELETE {CAMERA}",
+        f"POST {G}/visits/erase",
+    ],
     "export visits": [f"GET {S}/export"],
     "export": [f"GET {G}/export", f"POST {G}/evaluate"],
     "admin": [

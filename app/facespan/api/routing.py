@@ -3,10 +3,11 @@
 import inspect
 import unicodedata
 from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import replace
 from functools import wraps
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi import APIRouter, Depends, Header, Path, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 
@@ -48,6 +49,20 @@ async def _gallery(request: Request, gallery: GalleryName) -> OpenGallery:
 
 GalleryDep = Annotated[OpenGallery, Depends(_gallery)]
 """A route that takes this as `gallery` is run again if a rebuild switches the gallery meanwhile."""
+
+
+async def _if_unchanged(
+    gallery: GalleryDep,
+    subject: SubjectName,
+    if_match: Annotated[
+        str | None, Header(description="The subject's `etag`. If it has changed since, nothing is.")
+    ] = None,
+) -> OpenGallery:
+    return gallery if if_match is None else replace(gallery, if_match=(subject, if_match))
+
+
+IfUnchanged = Annotated[OpenGallery, Depends(_if_unchanged)]
+"""A `GalleryDep` whose writes hold the path's subject to the header `If-Match`."""
 
 
 def needs(

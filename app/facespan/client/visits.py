@@ -1,9 +1,10 @@
 """The calls on one gallery's visits."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, TypedDict, Unpack
 
+from facespan.client.batching import batches
 from facespan.client.search import Searching, search_request
 from facespan.client.sets import Set, body
 from facespan.client.transport import Transport, checked, segment
@@ -11,7 +12,9 @@ from facespan.schemas.cameras import CameraState
 from facespan.schemas.liveness import Verdict
 from facespan.schemas.matching import Decision
 from facespan.schemas.search import VisitSearchResult
+from facespan.schemas.subjects import ErasureSummary
 from facespan.schemas.visits import (
+    MAX_VISIT_IDS,
     CameraList,
     PostedVisit,
     Visit,
@@ -41,8 +44,10 @@ class Posting(TypedDict, total=False):
 
 
 class Filter(TypedDict, total=False):
+    id: Sequence[str] | None
     camera: str | None
     subject: str | None
+    resembling: bool | None
     decision: Decision | None
     liveness: Verdict | None
     visitor: str | None
@@ -142,6 +147,14 @@ class Visits:
     def erase(self, visit_id: str, *, force: bool = False) -> str:
         """Returns the receipt."""
         return self._api.erase(self._visit(visit_id), params={"force": force})
+
+    def erase_many(self, visit_ids: Iterable[str], *, force: bool = False) -> int:
+        """Returns how many there were."""
+        path = f"{self._path}/erase"
+        requests = ({"visits": ids, "force": force} for ids in batches(visit_ids, MAX_VISIT_IDS))
+        return sum(
+            self._api.ask(ErasureSummary, "POST", path, json=each).erased for each in requests
+        )
 
     def _visit(self, visit_id: str) -> str:
         return f"{self._path}/{segment(visit_id)}"

@@ -178,6 +178,8 @@ class SubjectChange(Strict):
 class Merge(Strict):
     into: Name = Field(examples=["Ada Lovelace"])
     """The subject that gets the samples and visits, and stays."""
+    into_etag: str | None = None
+    """What `If-Match` is for the subject that goes."""
     force: bool = False
     """Merge subjects that seem to be different people."""
 

@@ -11,6 +11,8 @@ from facespan.schemas.matching import Cause, Decision
 from facespan.schemas.sets import FaceOptions, InputReport
 from facespan.schemas.subjects import Enrollment
 
+MAX_VISIT_IDS = 1000  # In one call.
+
 VisitId = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{8,64}$", examples=["5d41402abc4b2a76"])]
 Revision = Annotated[int, Field(ge=0, le=2**53)]
 _NUMBER = r"-?[0-9]{1,5}(\.[0-9]{1,17})?"
@@ -93,8 +95,13 @@ class PostedVisit(Visit):
 
 
 class VisitFilter(Strict):
+    id: list[VisitId] = Field(default_factory=list, max_length=MAX_VISIT_IDS)
+    """Only these visits. Repeat it for each."""
     camera: Name | None = None
     subject: Name | None = None
+    resembling: bool = False
+    """With `subject`, also the visits that have it as `resembles`: those of a suspended subject,
+    and prints."""
     decision: Decision | None = None
     liveness: Verdict | None = None
     visitor: VisitId | None = None
@@ -162,6 +169,13 @@ class VisitEnrollOptions(NamingOptions):
 class VisitEraseOptions(Strict):
     force: bool = False
     """Erase it although it taught a suspended subject all of its samples."""
+
+
+class VisitErasure(VisitEraseOptions):
+    visits: list[VisitId] = Field(
+        min_length=1, max_length=MAX_VISIT_IDS, examples=[["5d41402abc4b2a76"]]
+    )
+    """Those that do not exist are passed over."""
 
 
 class VisitNaming(Model):

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
-from facespan.errors import Conflict, Forbidden
+from facespan.errors import Conflict, Forbidden, PreconditionFailed
 from facespan.schemas.galleries import GallerySettings
 from facespan.schemas.sets import SetOptions
 from facespan.service.access import Caller
@@ -44,8 +44,16 @@ class Transaction:
     listed: list[Entry] = field(default_factory=list)
     """What it has added to the list of erasures."""
 
-    def subject(self, name: str) -> Subject:
-        return subjects.get(self.connection, self.gallery, name)
+    def subject(self, name: str, if_match: str | None = None) -> Subject:
+        """`if_match` lists the ETags of which it must have one."""
+        subject = subjects.get(self.connection, self.gallery, name)
+        # A proxy that compresses answers marks their ETags as weak, so the marks are ignored.
+        if if_match not in (None, "*") and subjects.etag(subject).strip('"') not in str(if_match):
+            raise PreconditionFailed(
+                f"Subject '{name}' has changed since it was read. Read it again.",
+                cause="subject_changed",
+            )
+        return subject
 
     def find_subject(self, name: str) -> Subject | None:
         return subjects.find(self.connection, self.gallery, name)
@@ -89,6 +97,8 @@ class OpenGallery:
     caller: Caller
     name: str
     dry_run: DryRun | None = None
+    if_match: tuple[str, str] | None = None
+    """A subject's name and accepted ETags. Each write checks them once it holds the lock."""
 
     @cached_property
     def stored(self) -> Gallery:
@@ -149,9 +159,8 @@ class OpenGallery:
     def snapshot(self) -> AbstractContextManager[Transaction]:
         return self._transaction(self.service.database.snapshot, galleries.reload)
 
-    def write(
-        self, *, scrub: bool = False, subjects: bool = True
-    ) -> AbstractContextManager[Transaction]:
+    @contextmanager
+    def write(self, *, scrub: bool = False, subjects: bool = True) -> Iterator[Transaction]:
         """Holds the gallery's lock. With `scrub`, what it removes is cleared from the files too.
 
         A write that changes no `subjects` makes no replica refresh its index.
@@ -159,8 +168,13 @@ class OpenGallery:
         database = self.service.database
         lock = galleries.lock if subjects else galleries.lock_at_same_version
         if self.dry_run:
-            return self.dry_run.undoing(self._transaction(database.write, lock))
-        return self._transaction(database.scrubbing if scrub else database.write, lock)
+            writing = self.dry_run.undoing(self._transaction(database.write, lock))
+        else:
+            writing = self._transaction(database.scrubbing if scrub else database.write, lock)
+        with writing as change:
+            if self.if_match:
+                change.subject(*self.if_match)
+            yield change
 
     def reserving_memory(self, *names: str, more_samples: int = 0) -> AbstractContextManager[None]:
         """For work on all samples of these subjects. Enter it before a transaction."""

@@ -1,9 +1,11 @@
 """Queries on subjects. Those that write take the gallery that `galleries.lock` returned."""
 
+import hashlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import orjson
 import sqlalchemy as sa
 
 from facespan.errors import Conflict, NotFound
@@ -137,6 +139,12 @@ def _columns(subject: Subject, version: int) -> dict[str, Any]:
     }
 
 
+def etag(subject: Subject | sa.Row[Any]) -> str:
+    details = subject.name, subject.metadata, subject.suspended, subject.expires_at
+    state = orjson.dumps([subject.id, subject.version, *details])
+    return f'"{hashlib.blake2b(state, digest_size=8).hexdigest()}"'
+
+
 def find(connection: sa.Connection, gallery: Gallery, name: str) -> Subject | None:
     where = {"gallery": gallery.id, "name": name, "draw": names.checksum(name)}
     row = connection.execute(_BY_NAME, where).first()
@@ -206,7 +214,7 @@ def page(
     In the default order a page starts after a subject's number, so that erasures meanwhile shift
     nothing. In the others it starts at an offset, since a cursor would put a name in the URL.
     """
-    words = names.fold(options.search or "").split() if options.search_metadata else []
+    words = _search_terms(options.search or "") if options.search_metadata else []
     filters = [] if options.search is None or words else _name_contains(options.search)
     if options.suspended is not None:
         filters.append(subjects.c.suspended == options.suspended)
@@ -245,11 +253,17 @@ def _name_contains(search: str) -> list[sa.ColumnElement[bool]]:
     return [subjects.c.name.contains(search.strip(), autoescape=True)]
 
 
+def _search_terms(search: str) -> list[str]:
+    """The parts of a term such as "R&D" must follow each other, from the start of a word."""
+    terms = filter(None, map(names.fold, search.split()))
+    return [f" {term}" if " " in term else term for term in terms]
+
+
 def _described_by(connection: sa.Connection, found: sa.Select[int], words: list[str]) -> set[int]:
     """The ids of those who have each word in their name or metadata, which SQL cannot read."""
     query = found.add_columns(*subjects.c["number", "folded_name", "metadata"])
     texts = (
-        (row.id, names.fold(" ".join([row.folded_name, *map(str, row.metadata.values())])))
+        (row.id, " " + names.fold(" | ".join([row.folded_name, *map(str, row.metadata.values())])))
         for row in _oldest_first(connection, query)
     )
     return {subject_id for subject_id, text in texts if all(word in text for word in words)}

@@ -24,6 +24,13 @@ def test_words_are_found_in_names_and_metadata_page_by_page(client, vectors, sor
     assert find("4711 bo") == ([], 0)
 
 
+def test_a_term_with_punctuation_is_not_found_as_its_letters(vectors):
+    staff = {"Ada": {"team": "R&D"}, "Peter Doe": {}, "Bo": {"wing": "R", "team": "Design"}}
+    for number, (name, metadata) in enumerate(staff.items()):
+        vectors.enroll(name, person(number), metadata=metadata)
+    assert [each.subject for each in vectors.subjects("r&d", search_metadata=True)] == ["Ada"]
+
+
 def test_a_name_in_other_capitals_is_pointed_out(vectors):
     vectors.enroll("Hans Blix", person(0))
     with pytest.raises(NotFound) as missing:

@@ -154,3 +154,27 @@ def test_a_stale_page_cannot_erase_the_subject_with_a_sample(vectors):
     vectors.erase_sample("ada", first, keep_subject=True)
     refused = cause(errors.Conflict, vectors.erase_sample, "ada", last, keep_subject=True)
     assert (refused, vectors.subject("ada").samples) == ("last_sample", 1)
+
+
+def test_no_change_reaches_another_subject_that_has_taken_the_name(client, vectors):
+    seen = []
+    for number, name in enumerate(["Noël", "José"]):
+        vectors.enroll(name, person(number))
+        seen.append(vectors.subject(name).etag)
+    vectors.rename("Noël", "Noël B")
+    now = vectors.rename("José", "Noël")
+    sample = f"Noël/samples/{now.sample_details[0].id}"
+    for method, path, body in [
+        ("DELETE", "Noël", None),
+        ("DELETE", "Noël/lock", None),
+        ("DELETE", sample, None),
+        ("POST", f"{sample}/move", {"to": "Ada"}),
+        ("PATCH", "Noël", {"expires_at": None}),
+        ("POST", "Noël/merge", {"into": "Noël B", "force": True}),
+    ]:
+        url = f"{vectors.path}/subjects/{path}"
+        answer = client.http.request(method, url, json=body, headers={"if-match": seen[0]})
+        assert (answer.status_code, answer.json()["cause"]) == (412, "subject_changed")
+    merge = {"into": "Noël", "into_etag": seen[0], "force": True}
+    assert client.http.post(f"{vectors.path}/subjects/Noël B/merge", json=merge).status_code == 412
+    assert vectors.subject("Noël") == now

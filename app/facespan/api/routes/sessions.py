@@ -7,11 +7,20 @@ from fastapi import Depends, Path, Request
 from facespan.api import routing
 from facespan.api.bodies.uploads import SET_BODY, OneSet
 from facespan.api.dialect import NATIVE
-from facespan.api.routing import GALLERY, SUBJECT, GalleryDep, ServiceDep, SubjectName, needs
+from facespan.api.routing import (
+    GALLERY,
+    SUBJECT,
+    GalleryDep,
+    IfUnchanged,
+    ServiceDep,
+    SubjectName,
+    needs,
+)
 from facespan.errors import (
     Conflict,
     Invalid,
     ModelsUnavailable,
+    PreconditionFailed,
     SpaceChanged,
     TooManyFailures,
     Unreadable,
@@ -76,7 +85,9 @@ def read_lock(gallery: GalleryDep, subject: SubjectName) -> Lock:
     return locks.read_lock(gallery, subject)
 
 
-@router.delete(SUBJECT + "/lock", status_code=204, openapi_extra=needs("enroll"))
-def lift_lock(gallery: GalleryDep, subject: SubjectName) -> None:
+@router.delete(
+    SUBJECT + "/lock", status_code=204, openapi_extra=needs("enroll", PreconditionFailed)
+)
+def lift_lock(gallery: IfUnchanged, subject: SubjectName) -> None:
     """Forget a subject's failed sessions, which ends a lock or a wait."""
     locks.lift_lock(gallery, subject)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Header, Path, Query, Response
+from fastapi import Path, Query, Response
 from fastapi.responses import StreamingResponse
 
 from facespan.api import routing
@@ -12,6 +12,7 @@ from facespan.api.routing import (
     GALLERY,
     SUBJECT,
     GalleryDep,
+    IfUnchanged,
     SubjectName,
     needs,
 )
@@ -86,29 +87,25 @@ def read_subject(gallery: GalleryDep, subject: SubjectName, response: Response) 
     SUBJECT, openapi_extra=needs("enroll", Conflict, PreconditionFailed, has_dry_run=True)
 )
 def change_subject(
-    gallery: GalleryDep,
-    subject: SubjectName,
-    change: SubjectChange,
-    response: Response,
-    if_match: Annotated[
-        str | None, Header(description="The subject's `etag`. If it has changed since, nothing is.")
-    ] = None,
+    gallery: IfUnchanged, subject: SubjectName, change: SubjectChange, response: Response
 ) -> SubjectInfo:
     """Rename a subject, set its metadata, or suspend it."""
-    info = subjects.relabel(gallery, subject, change, if_match)
-    return _with_etag(response, info)
+    return _with_etag(response, subjects.relabel(gallery, subject, change))
 
 
 @router.post(
-    SUBJECT + "/merge", openapi_extra=needs("enroll", Conflict, RankTooHigh, has_dry_run=True)
+    SUBJECT + "/merge",
+    openapi_extra=needs("enroll", Conflict, PreconditionFailed, RankTooHigh, has_dry_run=True),
 )
-def merge_subject(gallery: GalleryDep, subject: SubjectName, body: Merge) -> SubjectInfo:
+def merge_subject(gallery: IfUnchanged, subject: SubjectName, body: Merge) -> SubjectInfo:
     """Give this subject's samples and visits to another, and erase it. Answers with the other."""
     return merge.merge(gallery, subject, body)
 
 
-@router.delete(SUBJECT, **WITH_RECEIPT, openapi_extra=needs("enroll", has_dry_run=True))
-def erase_subject(gallery: GalleryDep, subject: SubjectName) -> None:
+@router.delete(
+    SUBJECT, **WITH_RECEIPT, openapi_extra=needs("enroll", PreconditionFailed, has_dry_run=True)
+)
+def erase_subject(gallery: IfUnchanged, subject: SubjectName) -> None:
     """Erase a subject. Once this has answered, no replica matches it."""
     erase.erase_subject(gallery, subject)
 
@@ -131,9 +128,13 @@ def change_subjects(gallery: GalleryDep, body: MetadataChanges) -> ChangeSummary
     return ChangeSummary(changed=subjects.set_each_metadata(gallery, body.metadata))
 
 
-@router.delete(SAMPLE, **WITH_RECEIPT, openapi_extra=needs("enroll", Conflict, has_dry_run=True))
+@router.delete(
+    SAMPLE,
+    **WITH_RECEIPT,
+    openapi_extra=needs("enroll", Conflict, PreconditionFailed, has_dry_run=True),
+)
 def erase_sample(
-    gallery: GalleryDep,
+    gallery: IfUnchanged,
     subject: SubjectName,
     sample_id: SampleId,
     options: Annotated[EraseSampleOptions, Query()],
@@ -143,10 +144,11 @@ def erase_sample(
 
 
 @router.post(
-    SAMPLE + "/move", openapi_extra=needs("enroll", Conflict, RankTooHigh, has_dry_run=True)
+    SAMPLE + "/move",
+    openapi_extra=needs("enroll", Conflict, PreconditionFailed, RankTooHigh, has_dry_run=True),
 )
 def move_sample(
-    gallery: GalleryDep, subject: SubjectName, sample_id: SampleId, body: SampleMove
+    gallery: IfUnchanged, subject: SubjectName, sample_id: SampleId, body: SampleMove
 ) -> SubjectInfo:
     """Give a misfiled sample to another subject. Answers with that subject."""
     return merge.move_sample(gallery, subject, sample_id, body)

@@ -16,6 +16,7 @@ from facespan.api.routes.erasures import WITH_RECEIPT
 from facespan.api.routing import GALLERY, GalleryDep, needs
 from facespan.errors import Conflict, FacespanError, NothingUsable, PreconditionFailed
 from facespan.schemas.cameras import CameraState
+from facespan.schemas.subjects import ErasureSummary
 from facespan.schemas.visits import (
     CameraList,
     PostedVisit,
@@ -25,6 +26,7 @@ from facespan.schemas.visits import (
     VisitEnrollment,
     VisitEnrollOptions,
     VisitEraseOptions,
+    VisitErasure,
     VisitEventOptions,
     VisitId,
     VisitNaming,
@@ -188,3 +190,12 @@ def erase_visit(
 ) -> None:
     """Erase a visit and the samples that it taught. The key also needs the scope `enroll`."""
     erasing.erase_visit(gallery, visit_id, force=options.force)
+
+
+@router.post(VISITS + "/erase", openapi_extra=needs("visits", Conflict, has_dry_run=True))
+def erase_visits(gallery: GalleryDep, body: VisitErasure) -> ErasureSummary:
+    """Erase many visits, such as those that a search has found, and the samples that they taught.
+
+    The key also needs the scope `enroll`.
+    """
+    return erasing.erase_visits(gallery, body)

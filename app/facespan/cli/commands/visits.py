@@ -40,6 +40,9 @@ def visits(
     gallery: InGallery = "default",
     camera: Annotated[str | None, Option(metavar="NAME", help="Only this camera's.")] = None,
     subject: Annotated[str | None, Option(metavar="NAME", help="Only this subject's.")] = None,
+    resembling: Annotated[
+        bool, Option("--resembling", help="With --subject: also while suspended, and prints.")
+    ] = False,
     decision: Annotated[Decision | None, Option(help="Only those with this decision.")] = None,
     liveness: Annotated[Verdict | None, Option(help="Only those with this verdict.")] = None,
     since: Annotated[
@@ -65,6 +68,7 @@ def visits(
         wanted = Filter(
             camera=camera,
             subject=subject,
+            resembling=resembling,
             decision=decision,
             liveness=liveness,
             since=start,

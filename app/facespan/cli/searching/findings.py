@@ -4,7 +4,6 @@ import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, ClassVar
@@ -15,7 +14,6 @@ from pydantic import ValidationError
 from facespan.cli.output import count, local_time
 from facespan.client import Gallery
 from facespan.client.indexing.places import paths_in
-from facespan.errors import NotFound
 from facespan.schemas.base import Box, Model
 from facespan.schemas.search import (
     Match,
@@ -195,12 +193,7 @@ class InVisits(Findings):
         return self._table(self.result.possible)
 
     def erase(self, gallery: Gallery) -> int:
-        erased = 0
-        for visit in self.result.matches:
-            with suppress(NotFound):
-                gallery.visits.erase(visit.id)
-                erased += 1
-        return erased
+        return gallery.visits.erase_many(visit.id for visit in self.result.matches)
 
     def caveats(self) -> Iterator[str]:
         yield from super().caveats()

@@ -60,16 +60,24 @@ def suspended_person(gallery: OpenGallery, subject: Subject) -> Conflict:
     )
 
 
-def with_look_alikes(gallery: OpenGallery, enrollment: Enrollment, subject: Subject) -> Enrollment:
+def with_look_alikes(
+    gallery: OpenGallery,
+    enrollment: Enrollment,
+    subject: Subject,
+    change: Transaction | None = None,
+) -> Enrollment:
     """The set is stored by now, so a search that fails must not fail the request.
 
-    It comes after the write so that, of two simultaneous enrollments, one sees the other.
+    It comes after the write so that, of two simultaneous enrollments, one sees the other. A
+    `change` that alters other subjects too must search before it ends, since a dry run undoes it.
     """
     # Naming look-alikes is matching, which a key that only enrolls must not do this way.
     if gallery.settings.archive or not (gallery.space.card and gallery.caller.may("match")):
         return enrollment
     try:
-        search = Search(gallery, subject.subspace, LOOK_ALIKES + 1, state=gallery.latest())
+        search = Search(
+            gallery, subject.subspace, LOOK_ALIKES + 1, state=gallery.latest(), change=change
+        )
         nearest = search.decide_unless_cleared(subject.id)
     except FacespanError as error:
         log.warning("look-alike search failed", extra={"fields": {"code": error.code}})

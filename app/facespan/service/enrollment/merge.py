@@ -34,7 +34,7 @@ def merge(gallery: OpenGallery, name: str, request: Merge) -> SubjectInfo:
     _require_two(gallery, name, request.into)
     space = gallery.stored_space
     with gallery.reserving_memory(name, request.into), gallery.write(scrub=True) as change:
-        source, target = change.subject(name), change.subject(request.into)
+        source, target = change.subject(name), change.subject(request.into, request.into_etag)
         merged = replace(
             _move(gallery, change, change.samples(source), target, request.force),
             metadata=source.metadata | target.metadata,

@@ -1,6 +1,5 @@
 """List, read, create and change subjects."""
 
-import hashlib
 import math
 import time
 from collections.abc import Mapping, Sequence
@@ -11,7 +10,7 @@ from typing import Any
 import orjson
 import sqlalchemy as sa
 
-from facespan.errors import Conflict, PreconditionFailed, TooLarge
+from facespan.errors import Conflict, TooLarge
 from facespan.schemas.subjects import (
     PageOptions,
     SampleInfo,
@@ -49,20 +48,12 @@ def create(gallery: OpenGallery, name: str) -> None:
         change.audit("enroll", insert_empty(change, name).id)
 
 
-def relabel(
-    gallery: OpenGallery, name: str, asked: SubjectChange, if_match: str | None = None
-) -> SubjectInfo:
-    """Change the name, metadata, suspension or expiry. `if_match` lists the accepted ETags."""
+def relabel(gallery: OpenGallery, name: str, asked: SubjectChange) -> SubjectInfo:
+    """Change the name, metadata, suspension or expiry."""
     check_metadata(asked.metadata or {}, gallery.service.settings)
     space = gallery.stored_space
     with gallery.reserving_memory(name), gallery.write(scrub=True) as change:
         before = change.subject(name)
-        # A proxy that compresses answers marks their ETags as weak, so the marks are ignored.
-        if if_match not in (None, "*") and _etag(before).strip('"') not in str(if_match):
-            raise PreconditionFailed(
-                f"Subject '{name}' has changed since it was read. Read it again.",
-                cause="subject_changed",
-            )
         after = replace(
             before,
             name=asked.subject or name,
@@ -147,19 +138,13 @@ def _summaries(reading: Transaction, rows: Sequence[sa.Row[Any]]) -> list[Subjec
         SubjectSummary(
             subject=row.name,
             portrait=portraits.get(row.id),
-            etag=_etag(row),
+            etag=subjects.etag(row),
             # pydantic would take the seconds of a date after the year 2603 for milliseconds.
             **row._asdict()
             | {"expires_at": row.expires_at and datetime.fromtimestamp(row.expires_at, UTC)},
         )
         for row in rows
     ]
-
-
-def _etag(subject: Subject | sa.Row[Any]) -> str:
-    details = subject.name, subject.metadata, subject.suspended, subject.expires_at
-    state = orjson.dumps([subject.id, subject.version, *details])
-    return f'"{hashlib.blake2b(state, digest_size=8).hexdigest()}"'
 
 
 def _sample_infos(space: Space, stored: Samples) -> list[SampleInfo]:

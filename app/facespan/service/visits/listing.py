@@ -19,11 +19,10 @@ from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.store import subjects
 from facespan.store.galleries import Gallery
 from facespan.store.visits import reading
-from facespan.store.visits.reading import Selection
+from facespan.store.visits.reading import WITHHELD, Selection
 from facespan.store.visits.rows import StoredVisit, now, to_datetime
 
 CHANGES_AT_A_TIME = 200
-WITHHELD = ("suspended", "not_live")  # The causes with which a visit's face is known.
 # An ongoing visit that has had no news for this long has lost its camera, and counts as ended.
 ABANDONED_MICROSECONDS = 120 * 10**6
 

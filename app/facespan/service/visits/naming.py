@@ -65,9 +65,8 @@ def enroll_from(gallery: OpenGallery, visit_id: str, asked: VisitEnrollOptions) 
             gallery, change, name, before, [clip], options, None, visit.id
         )
         naming = _name(gallery, change, visit, subject, asked)
-    return VisitEnrollment(
-        **dict(naming), enrollment=name_visits(with_look_alikes(gallery, enrollment, subject))
-    )
+        enrollment = with_look_alikes(gallery, enrollment, subject, change)
+    return VisitEnrollment(**dict(naming), enrollment=name_visits(enrollment))
 
 
 def _as_seen(change: Transaction, visit_id: str, asked: NamingOptions) -> StoredVisit:

@@ -22,6 +22,7 @@ _LATEST_REVISION = sa.select(sa.func.max(visits.c.revision)).where(
 )
 SUBSPACE = visits.c["basis", "rank", "size", "quality", "nuisances"]
 _LATEST_FIRST = (visits.c.started_at.desc(), visits.c.number.desc())
+WITHHELD = ("suspended", "not_live")  # The causes with which a visit's face is known.
 
 Cursor = tuple[int, int]
 """A visit's `started_at` and `number`."""
@@ -43,14 +44,16 @@ class Selection:
         It has no statistics to choose by, and the wrong index makes it read every visit.
         """
         wanted = self.filter
+        by_index = by_index and not wanted.id
         rare_verdict = wanted.liveness != "live"
+        only_named = wanted.decision == "match" or (wanted.subject and not wanted.resembling)
         by_selectivity = [
             (visits.c.visitor, wanted.visitor),
             (visits.c.subject_id, self.subject_id),
             (visits.c.verdict, wanted.liveness if rare_verdict else None),
             (visits.c.decision, wanted.decision if wanted.decision != "match" else None),
             (visits.c.camera, wanted.camera),
-            (visits.c.decision, "match" if wanted.subject or wanted.decision == "match" else None),
+            (visits.c.decision, "match" if only_named else None),
             (visits.c.verdict, None if rare_verdict else "live"),
         ]
         given = [(column, value) for column, value in by_selectivity if value is not None]
@@ -58,6 +61,10 @@ class Selection:
             (column if by_index and place == 0 else _unindexed(connection, column)) == value
             for place, (column, value) in enumerate(given)
         ]
+        if wanted.id:
+            conditions.append(visits.c.id.in_(wanted.id))
+        if wanted.subject and wanted.resembling:
+            conditions.append((visits.c.decision == "match") | visits.c.cause.in_(WITHHELD))
         start = visits.c.started_at if by_index else _unindexed(connection, visits.c.started_at)
         if wanted.since:
             conditions.append(start >= to_microseconds(wanted.since))
@@ -88,7 +95,10 @@ def page(
     after: Cursor | None = None,
     limit: int | None = None,
 ) -> list[StoredVisit]:
-    query = SELECT.where(*selection.conditions(connection)).order_by(*_LATEST_FIRST).limit(limit)
+    order = _LATEST_FIRST
+    if selection.filter.id:  # SQLite would read every visit, to spare itself sorting these few.
+        order = _unindexed(connection, visits.c.started_at).desc(), visits.c.number.desc()
+    query = SELECT.where(*selection.conditions(connection)).order_by(*order).limit(limit)
     if after:
         position = sa.tuple_(*(sa.literal(value, sa.BigInteger) for value in after))
         query = query.where(sa.tuple_(visits.c.started_at, visits.c.number) < position)

@@ -43,10 +43,15 @@ def _erase_subject(world, name, key, path):
     return step
 
 
-@operation(2, visits, force=SOMETIMES, key=keys("visits enroll"))
-def erase_visit(world, visit, force, key):
-    removes, params = {visit, *world.model.taught_by(visit)}, flags(force=force)
-    if step := world.call(key, "DELETE", f"/visits/{visit}", params=params, removes=removes):
+@operation(2, visits, force=SOMETIMES, in_bulk=SOMETIMES, key=keys("visits enroll"))
+def erase_visit(world, visit, force, in_bulk, key):
+    removes, options = {visit, *world.model.taught_by(visit)}, flags(force=force)
+    if in_bulk:
+        body = {"visits": [visit, "never-recorded"], **options}
+        step = world.call(key, "POST", "/visits/erase", json=body, removes=removes)
+    else:
+        step = world.call(key, "DELETE", f"/visits/{visit}", params=options, removes=removes)
+    if step:
         poorer = {each.subject for each in step.removed_samples} & world.model.suspended
         assert force or all(map(step.after.samples, poorer)), (
             "Rule 2: a suspension has no face left"
