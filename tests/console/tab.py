@@ -1,6 +1,7 @@
 """A browser tab with the console in it, used as a person would use it."""
 
 import io
+import re
 from contextlib import contextmanager
 from urllib.parse import quote
 
@@ -12,6 +13,7 @@ from testkit.live import KEY
 
 SCENE = (480, 240)
 FACE = (84, 96)
+SUBJECT = re.compile(r"/subjects/[^/]+$")
 REFUSAL = "Failed to load resource"  # What Chromium logs of any call that fails.
 
 
@@ -140,6 +142,8 @@ class Tab:
 
     def _on_message(self, message):
         is_expected = self.expects_refusals and message.text.startswith(REFUSAL)
+        # Enroll looks a name up first, which fails for every new person.
+        is_expected |= "404" in message.text and bool(SUBJECT.search(message.location["url"]))
         if message.type in ("error", "warning") and not is_expected:
             self.faults.append(message.text)
 

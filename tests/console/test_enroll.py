@@ -16,6 +16,20 @@ def test_the_form_is_emptied_for_the_next_person(tab, gallery):
     assert gallery.subject("<b>x").samples == 3
 
 
+def test_a_similar_name_is_asked_about_first_and_a_new_consent_is_reported(tab, gallery):
+    gallery.enroll("Zoë", [synthetic.photo(0)])
+    tab.open("galleries", gallery.name, "enroll")
+    tab.field("Name").fill("zoe")
+    tab.choose([synthetic.photo(0)])
+    tab.unfold()
+    tab.field("Last day").fill("2900-06-15")
+    tab.press("Enroll")
+    tab.press("It is Zoë")
+    expect(tab.verdict).to_contain_text("Consent saved")
+    expect(tab.verdict).to_contain_text("Jun 15, 2900")
+    assert [(each.subject, each.expires_at.year) for each in gallery.subjects()] == [("Zoë", 2900)]
+
+
 def test_a_name_that_a_url_would_resolve_is_refused(tab, gallery):
     tab.open("galleries", gallery.name, "enroll")
     tab.field("Name").fill("..")

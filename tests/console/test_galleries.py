@@ -107,7 +107,7 @@ def test_a_gallery_is_rebuilt_once_the_missing_faces_are_sent(tab, tmp_path, two
         tab.field("Keep faces").check()
         tab.press("Save")
         tab.press("Rebuild")
-        expect(tab.alert).to_contain_text("Enroll the same photos again for Ada")
+        expect(tab.alert).to_contain_text("They are pictures of Ada")
         gallery.enroll("Ada", photos["Ada"][:2])
         before = gallery.info().model
         tab.press("Rebuild")

@@ -93,3 +93,22 @@ def test_earlier_visits_are_named_on_enrolling_and_found_by_day(tab, sqlite_clie
     tab.confirm("Erase")
     expect(tab.named).to_have_text("Nothing found")
     assert [visit.subject for visit in lobby.visits.find()] == [None]
+
+
+def test_results_follow_erasures_and_erasing_them_tells_what_they_taught(
+    tab, sqlite_client, photos
+):
+    lobby = new_gallery(sqlite_client)
+    ids = [lobby.visits.post("door", photos["Ada"][at : at + 2]).id for at in (0, 2, 4)]
+    for teacher in ids[:2]:
+        lobby.visits.enroll(teacher, "Ada")
+    tab.open("galleries", lobby.name, "search")
+    tab.choose(photos["Ada"][6:8])
+    tab.press("Search")
+    expect(tab.named).to_contain_text("3 visits")
+    assert lobby.visits.erase_many([ids[2], "never-recorded"]) == 1
+    tab.press("Erase 2 visits")
+    expect(tab.effects).to_contain_text("This erases 4 pictures and 2 visits.")
+    tab.confirm("Cancel")
+    lobby.erase_subject("Ada")
+    expect(tab.named).to_have_text("Nothing found")

@@ -1,5 +1,6 @@
 import json
 import zipfile
+from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
@@ -42,8 +43,30 @@ def test_erasing_a_sample_from_a_stale_page_keeps_the_subject(tab, gallery):
     tab.press(f"Erase picture {last}")
     gallery.erase_sample("Ada", second)
     tab.confirm("Erase")
-    expect(tab.alert).to_contain_text("the only picture of Ada")
+    expect(tab.alert).to_contain_text("Someone else has changed")
     assert gallery.subject("Ada").samples == 1
+
+
+def test_an_open_dialog_changes_only_the_person_as_it_showed_them(tab, gallery):
+    tab.expects_refusals = True
+    for number, name in enumerate(["Noël", "José"]):
+        gallery.enroll(name, [synthetic.photo(number)])
+    tab.open("galleries", gallery.name, "subjects", "Noël")
+    tab.press("Erase person")
+    expect(tab.effects).to_contain_text("1 person")
+    gallery.rename("Noël", "Noël B")
+    gallery.rename("José", "Noël")
+    tab.confirm("Erase")
+    expect(tab.dialog).to_contain_text("Someone else has changed")
+    assert gallery.info().subjects == 2
+
+    tab.confirm("Close and reload")
+    tab.press("Consent")
+    theirs = datetime(2900, 6, 15, tzinfo=UTC)
+    gallery.enroll("Noël", [synthetic.photo(1)], expires_at=theirs)
+    tab.confirm("Save")
+    expect(tab.dialog).to_contain_text("Someone else has changed")
+    assert gallery.subject("Noël").expires_at == theirs
 
 
 def test_an_erasure_that_is_under_way_does_not_offer_to_be_cancelled(tab, gallery):

@@ -95,6 +95,16 @@ def test_one_naming_covers_a_visitor_and_a_wrong_name_is_corrected(tab, lobby, v
     assert lobby.subject("Alan").samples == 0
 
 
+def test_pictures_that_a_correction_withdraws_are_no_look_alike(tab, lobby, visit, photos):
+    lobby.visits.enroll(visit(photos["Alan"][:3])["id"], "Zoë")
+    tab.open("galleries", lobby.name, "visits")
+    tab.press("Correct name")
+    tab.field("Who is it?").fill("Brenda")
+    tab.confirm("Save")
+    expect(tab.effects).to_contain_text("3 pictures are withdrawn")
+    expect(tab.effects).not_to_contain_text("under another name")
+
+
 def test_the_visit_that_taught_a_face_is_shown_and_withdrawn(tab, lobby, visit, photos):
     lobby.visits.enroll(visit(photos["Alan"][:3], "gate")["id"], "Dann")
     visit(photos["Alan"][3:6])
@@ -117,8 +127,14 @@ def test_a_suspended_visitor_is_marked_and_renamed_only_knowingly(tab, lobby, vi
     tab.expects_refusals = True
     lobby.suspend("Ada")
     seen = visit(photos["Ada"][3:6])
+    assert list(lobby.visits.find(subject="Ada")) == []
+    assert [each.id for each in lobby.visits.find(subject="Ada", resembling=True)] == [seen["id"]]
     tab.open("galleries", lobby.name, "visits")
+    tab.link("All their visits").click()
+    expect(tab.field("Person")).to_have_value("Ada")
     expect(tab.page.locator(".visit.suspended h3")).to_have_text("Ada")
+    tab.link("Visits").click()
+    expect(tab.field("Person")).to_have_value("")
     tab.press("Correct name")
     tab.field("Who is it?").fill("Eve")
     tab.confirm("Save")

@@ -27,6 +27,13 @@ export function dryRun(method, path, options) {
   return call(method, path, { ...options, query: { ...options?.query, dry_run: true } });
 }
 
+/** Makes a `call` or `dryRun` fail if the subject in its path no longer has this ETag. */
+export function ifUnchanged(etag, call) {
+  if (!etag) return call;
+  return (method, path, options) =>
+    call(method, path, { ...options, headers: { "if-match": etag } });
+}
+
 /** Like `call`, but gives the Response with its body still unread. */
 export async function request(method, path, { query = {}, json, files, headers, signal } = {}) {
   const sent = fetch(urlOf(path, query), {

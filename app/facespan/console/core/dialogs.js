@@ -1,11 +1,12 @@
 // Modal dialogs.
 
-import { call, dryRun } from "./api.js";
+import { call, dryRun, ifUnchanged } from "./api.js";
 import { fill, h } from "./dom.js";
 import { button } from "./elements.js";
 import { changeForm, outcomeArea, submitButton } from "./forms.js";
 import { reload } from "./live.js";
-import { onLeave } from "./navigation.js";
+import { onLeave, refresh } from "./navigation.js";
+import { failure } from "./problems.js";
 
 /** The dialog is removed when it closes, or when the user leaves its view. */
 export function openDialog(title, ...content) {
@@ -29,10 +30,13 @@ export function closeButton(label = "Cancel") {
  * goes ahead only if they are empty, or are those that the user saw when they pressed the button.
  * A dialog that has no fields, or `isFilledIn`, shows them as it opens. For a call that has no dry
  * run, `preview(values)` asks the server instead.
+ *
+ * A dialog that acts on a person gives their `etag`, which holds its calls to whom the user saw.
  */
 export function formDialog(options, ...content) {
-  const { title, action, kind, cancel, send, effects, done, explain } = options;
-  const { preview = (values) => send(values, dryRun) } = options;
+  const { title, action, kind, cancel, send, effects, done, etag } = options;
+  const { preview = (values) => send(values, ifUnchanged(etag, dryRun)) } = options;
+  const explain = (problem, values) => explainChange(problem) || options.explain?.(problem, values);
   const [outcome, closer] = [outcomeArea(), closeButton(cancel)];
   const submitter = submitButton(action, kind);
   const foreseen = h("div.words.effects", { role: "status" });
@@ -55,7 +59,7 @@ export function formDialog(options, ...content) {
     }
     // The server would make the change all the same, so it cannot be cancelled from here on.
     lock(true);
-    return send(values, call).finally(() => lock(false));
+    return send(values, ifUnchanged(etag, call)).finally(() => lock(false));
   }
 
   function lock(isLocked) {
@@ -87,4 +91,11 @@ export function formDialog(options, ...content) {
   if (isOpening) form.requestSubmit();
   isOpening = false;
   return dialog;
+}
+
+function explainChange({ cause }) {
+  if (cause !== "subject_changed") return null;
+  const shown = failure({ message: "Someone else has changed this person, so nothing was done." });
+  shown.append(button("Close and reload", refresh));
+  return shown;
 }

@@ -20,12 +20,13 @@ export function reload() {
 /**
  * An element that shows `draw(await load(), keep)` until the user leaves the view. It loads again
  * after each pause, or with `pauseMs: null` only on `reload`, and is drawn again if that differs.
+ * The signal `until` may end it sooner.
  *
  * `keep(value, make)` gives `make(value)`, or the same element as last time if the value is the
  * same. That spares its face from being fetched again, and a field from losing what was typed.
  */
-export async function live(load, draw, { pauseMs = PAUSE_MS } = {}) {
-  const signal = viewSignal();
+export async function live(load, draw, { pauseMs = PAUSE_MS, until } = {}) {
+  const signal = AbortSignal.any([viewSignal(), until].filter(Boolean));
   const [status, content] = [h("div"), h("div.stack", { tabindex: -1 })];
   const redraw = redrawer(content, draw, signal);
   let wake;

@@ -1,10 +1,10 @@
 // The Enroll tab: add a person, or more pictures of one.
 
-import { call, dryRun } from "../core/api.js";
+import { call, dryRun, read } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { button, empty, notice } from "../core/elements.js";
 import { checkbox, moreOptions } from "../core/fields.js";
-import { count, pictures } from "../core/format.js";
+import { count, date, pictures } from "../core/format.js";
 import { changeForm, outcomeArea, submitButton, valuesOf } from "../core/forms.js";
 import { linkTo, subjectPlace } from "../core/navigation.js";
 import { failure, messageOf, Problem } from "../core/problems.js";
@@ -35,6 +35,7 @@ export function enrollView({ gallery, space, crop }, knownName) {
     ),
   );
   let sentTiles, sentSubject;
+  let distinctName; // One that the user has said is not the very similar, enrolled one.
   let overruled = null; // The cause of the doubt that the user has just answered.
 
   function send(values) {
@@ -51,10 +52,40 @@ export function enrollView({ gallery, space, crop }, knownName) {
     const query = { force, face, expires_at: expiryOf(values), crops: true, ...insisting };
     const mayHideSuspension = overruled && overruled !== "suspended";
     return picker.send(async (files) => {
+      await raiseSimilarName(subject);
       if (mayHideSuspension)
         raiseSuspension(await dryRun("POST", path, { query, files: { files } }));
       return call("POST", path, { query: { ...query, name_visits }, files: { files } });
     });
+  }
+
+  /** A key that may not read people learns of a similar name only from the enrollment. */
+  async function raiseSimilarName(subject) {
+    if (!may("enroll") || !subject || subject === distinctName) return;
+    const { similar_names } = await read(subjectPlace(gallery, subject)).then(
+      () => ({}),
+      (problem) => problem,
+    );
+    if (similar_names?.length)
+      throw new Problem({
+        message: "A very similar name is enrolled already.",
+        cause: "similar_name",
+        subject,
+        similar_names,
+      });
+  }
+
+  function askWhichName({ cause, subject, similar_names }, goOn) {
+    if (cause !== "similar_name") return null;
+    const offer = (label, name) =>
+      button(label, () => {
+        form.elements.subject.value = distinctName = name;
+        form.dispatchEvent(new Event("input"));
+        goOn();
+      });
+    const offers = similar_names.map((name) => offer(`It is ${name}`, name));
+    const row = h("div.row", offers, offer(`${subject} is someone else`, subject));
+    return similarNamesNotice(gallery, similar_names, h("p", "Nothing is saved yet."), row);
   }
 
   /** Clear what was sent, but keep a name or pictures that were entered during the request. */
@@ -72,8 +103,8 @@ export function enrollView({ gallery, space, crop }, knownName) {
     return h("section.card.stack", showLater(enrollment, values));
   }
 
-  function showLater(enrollment, { name_visits }) {
-    return result(gallery, enrollment, name_visits);
+  function showLater(enrollment, values) {
+    return result(gallery, enrollment, values.name_visits, expiryOf(values));
   }
 
   async function useCamera(takePictures) {
@@ -82,11 +113,12 @@ export function enrollView({ gallery, space, crop }, knownName) {
     const suits = space === "embedding" && crop === "detect" && !Object.keys(options).length;
     if (!suits) return takePictures();
     try {
+      await raiseSimilarName(subject);
       if (!(await enrollBySession(gallery, subject, takePictures))) return;
       form.elements.subject.value = "";
       fill(outcome, enrolledCard(gallery, subject));
     } catch (problem) {
-      fill(outcome, failure(problem));
+      fill(outcome, askWhichName(problem, () => useCamera(takePictures)) || failure(problem));
     }
     outcome.scrollIntoView({ block: "nearest" });
   }
@@ -105,7 +137,7 @@ export function enrollView({ gallery, space, crop }, knownName) {
     if (problem.code === "mixed_people") return severalPeople(problem, picker);
     if (problem.cause === "ambiguous_face") return faceChoice(problem, picker, subject);
     const doubt = doubtOf(problem, subject);
-    if (!doubt) return null;
+    if (!doubt) return askWhichName(problem, () => form.requestSubmit());
     const shown = failure(doubt);
     const insist = doubt.claim && button(doubt.claim, () => enrollDespite(problem.cause));
     return fill(shown, [...shown.children], faceRow(problem.inputs ?? []), insist);
@@ -137,16 +169,15 @@ function raiseSuspension({ answer }) {
 }
 
 /** The text and tone of the badge. */
-function labelOf({ samples, inputs, faces_attached, quality }) {
+function labelOf({ samples, inputs, faces_attached, quality }, consentEnd) {
   const added = inputs.flatMap((input) => input.samples).length;
   if (isPoor(quality)) return ["Take another photo", "warning"];
   if (added) return [added === samples ? "Enrolled" : "Pictures added", "good"];
-  return faces_attached
-    ? [`${count(faces_attached, "face")} kept`, "good"]
-    : ["Nothing new", "warning"];
+  if (faces_attached) return [`${count(faces_attached, "face")} kept`, "good"];
+  return consentEnd ? ["Consent saved", "good"] : ["Nothing new", "warning"];
 }
 
-function result(gallery, enrollment, namesVisits) {
+function result(gallery, enrollment, namesVisits, consentEnd) {
   const { subject, samples, inputs, quality, also_matches, similar_names, suspended } = enrollment;
   const used = inputs.filter(({ status }) => status === "used");
   const gaveFace = ({ index }) => enrollment.faces_attached > 0 && index in enrollment.duplicate_of;
@@ -157,8 +188,9 @@ function result(gallery, enrollment, namesVisits) {
   const mergeAdvice = may("enroll") && h("p", "If it is one person, open either and choose Merge.");
   return [
     verdict(
-      { faces: face, label: labelOf(enrollment), title: subject },
+      { faces: face, label: labelOf(enrollment, consentEnd), title: subject },
       h("p", `The gallery has ${pictures(samples)} of them.`),
+      consentEnd && h("p", `Their consent ends on ${date(consentEnd)}.`),
       isPoor(quality) && h("p", POOR_ADVICE),
       namesVisits && h("p", `${count(enrollment.visits_named, "earlier visit")} got their name.`),
     ),

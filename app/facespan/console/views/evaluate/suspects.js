@@ -38,7 +38,7 @@ export function mislabelsCard(info, evaluation) {
             query,
             class: "button",
           }),
-          sampleButtons(gallery, subject, sample),
+          sampleButtons(gallery, { subject }, sample),
         ),
     );
   }
@@ -59,7 +59,7 @@ export function duplicatesCard(info, evaluation) {
       "li",
       showsFaces(info) && [subjectFace(gallery, first), subjectFace(gallery, second)],
       h("div.words", h("p", names, " look like one person.")),
-      may("enroll") && button("Merge", () => askToMerge(gallery, second, first)),
+      may("enroll") && button("Merge", () => askToMerge(gallery, { subject: second }, first)),
     );
   }
 

@@ -30,8 +30,15 @@ export async function searchView(info) {
   const probe = await probeFields(info, picker);
   const outcome = outcomeArea(empty(source.purpose, "Each search is recorded in the audit log."));
   let confirmed = [];
+  let shown = new AbortController();
 
-  function send({ by, ...options }) {
+  async function send(values) {
+    shown.abort();
+    const { signal } = (shown = new AbortController());
+    return results(source, await search(values), values, searchAgain, signal);
+  }
+
+  function search({ by, ...options }) {
     const query = { ...options, confirmed, limit: LIMIT, crops: true };
     if (by === "person")
       return asEnrolled(query.subject, (subject) =>
@@ -53,13 +60,13 @@ export async function searchView(info) {
     return message && failure({ message });
   }
 
-  const show = (answer, values) => results(source, answer, values, searchAgain);
   const form = queryForm(
-    { send, show, explain, outcome, busy: "Searching…" },
+    { send, show: (element) => element, explain, outcome, busy: "Searching…" },
     probe,
     moreOptions(rateField("As usual")),
     submitButton("Search"),
   );
+  form.addEventListener("input", () => shown.abort());
   return h("div.columns.search", h("section.card", form), outcome);
 }
 

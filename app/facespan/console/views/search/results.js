@@ -4,6 +4,7 @@ import { h } from "../../core/dom.js";
 import { badge, button, notice } from "../../core/elements.js";
 import { checkbox } from "../../core/fields.js";
 import { count, odds } from "../../core/format.js";
+import { live } from "../../core/live.js";
 import { toast } from "../../core/toasts.js";
 import { confirmErasing } from "../../parts/erasing.js";
 import { croppedFace, faceRow, missingFace } from "../../parts/faces.js";
@@ -11,24 +12,38 @@ import { otherPeople, usedInput, verdict } from "../../parts/verdict.js";
 
 const MAX_CONFIRMED = 100; // The server's limit.
 
-/** `searchAgain` is given the ids of the matches that the user has confirmed. */
-export function results(source, answer, { subject }, searchAgain) {
+/**
+ * Until `signal` is aborted, matches that someone erases leave the list. The search itself is not
+ * repeated, since each is audited. `searchAgain` is given the ids that the user has confirmed.
+ */
+export function results(source, answer, { subject }, searchAgain, signal) {
+  const confirmed = new Set(answer.matches.filter((match) => match.confirmed).map(source.idOf));
+  const load = () => Promise.all([answer.matches, answer.possible].map(source.update));
+  const draw = ([matches, possible]) =>
+    drawResults(source, { ...answer, matches, possible }, subject, confirmed, searchAgain);
+  return live(load, draw, { until: signal });
+}
+
+function drawResults(source, answer, subject, confirmed, searchAgain) {
   const { matches, possible, inputs } = answer;
-  const confirmed = new Set(matches.filter((match) => match.confirmed).map(source.idOf));
-  const again = button("Search again", () => searchAgain([...confirmed]), "primary");
+  const listed = [...matches, ...possible];
+  const ticked = () => listed.map(source.idOf).filter((id) => confirmed.has(id));
+  const again = button("Search again", () => searchAgain(ticked()), "primary");
   const ask = () => askToErase(source, answer, () => searchAgain([]));
   const eraser = button(`Erase ${count(matches.length, source.noun)}`, ask, "danger");
   const isChanged = (match) => match.confirmed !== confirmed.has(source.idOf(match));
+  // Until the next search, the matches are not those that the ticks ask for.
+  const guardEraser = () => (eraser.disabled = listed.some(isChanged));
+  guardEraser();
 
   function confirmation(match) {
     const id = source.idOf(match);
-    const box = checkbox("confirmed", "It is them", { checked: match.confirmed });
+    const box = checkbox("confirmed", "It is them", { checked: confirmed.has(id) });
     box.oninput = ({ target }) => {
       if (target.checked && confirmed.size < MAX_CONFIRMED) confirmed.add(id);
       else confirmed.delete(id);
       target.checked = confirmed.has(id);
-      // Until the next search, the matches are not those that the ticks ask for.
-      eraser.disabled = [...matches, ...possible].some(isChanged);
+      guardEraser();
     };
     return box;
   }
@@ -116,19 +131,18 @@ function groups(source, matches, controls) {
 }
 
 function askToErase(source, { matches, possible, truncated, withheld }, onErased) {
-  const number = count(matches.length, source.noun);
   const othersStay = possible.length > 0 || truncated || withheld > 0;
 
-  function done() {
-    toast("good", `Erased ${number}.`);
+  function done({ erased }) {
+    toast("good", `Erased ${count(erased, source.noun)}.`);
     onErased();
   }
 
   confirmErasing(
     {
-      title: `Erase ${number}`,
-      consequence: source.loss,
-      send: () => source.erase(matches.map(source.idOf)),
+      title: `Erase ${count(matches.length, source.noun)}`,
+      ...source.erasure,
+      send: (_, call) => source.erase(matches.map(source.idOf), call),
       done,
     },
     faceRow(matches),

@@ -4,13 +4,17 @@
 //   groupOf(match)    is the heading that it stands under, which a `groupNote` may follow.
 //   order(a, b)       sorts matches.
 //   describe(match)   gives the elements beside its face.
-//   erase(ids)        is missing if the key may not. `loss` says what goes.
+//   update(matches)   gives those that are still stored, as they are now.
+//   erase(ids, call)  is missing if the key may not. `erasure` has the options of its dialog.
 
-import { call } from "../../core/api.js";
+import { call, read } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { clipTime, count, date, listed, timeOfDay } from "../../core/format.js";
 import { may } from "../../core/session.js";
-import { visitPath, visitSummary } from "../visits/summary.js";
+import { losses, VISIT_ERASURE } from "../../parts/erasing.js";
+import { visitSummary } from "../visits/summary.js";
+
+const IDS_IN_A_URL = 100; // Proxies refuse a URL of more than about 8 kB.
 
 export function archiveSource(gallery) {
   const fileOf = ({ subject, metadata }) => String(metadata.file ?? subject);
@@ -26,8 +30,20 @@ export function archiveSource(gallery) {
     groupNote: ({ metadata }) => copiesNote(metadata),
     describe: ({ metadata: { start, end } }) =>
       h("p", typeof start === "number" ? `${clipTime(start)}–${clipTime(end ?? start)}` : "Photo"),
-    erase: (subjects) => call("POST", ["galleries", gallery, "erase"], { json: { subjects } }),
-    loss: "The erased ones are no longer found, even if the files are indexed again. The files themselves stay.",
+    async update(matches) {
+      const json = { subjects: matches.map(({ subject }) => subject) };
+      const erased = new Set(
+        (await call("POST", ["galleries", gallery, "erased"], { json })).subjects,
+      );
+      return matches.filter(({ subject }) => !erased.has(subject));
+    },
+    erase: (subjects, call) =>
+      call("POST", ["galleries", gallery, "erase"], { json: { subjects } }),
+    erasure: {
+      consequence:
+        "The erased ones are no longer found, even if the files are indexed again. The files themselves stay.",
+      effects: (tried) => losses(tried, true),
+    },
   };
 }
 
@@ -39,17 +55,24 @@ function copiesNote({ copies, more_copies = 0 }) {
 }
 
 export function visitsSource(gallery) {
-  async function erase(ids) {
-    for (const id of ids) {
-      await call("DELETE", visitPath(gallery, id)).catch((problem) => {
-        if (problem.cause !== "visit_not_found") throw problem;
-      });
+  const path = ["galleries", gallery, "visits"];
+  const erase = (visits, call) => call("POST", [...path, "erase"], { json: { visits } });
+
+  async function update(matches) {
+    const stored = new Map();
+    for (let start = 0; start < matches.length; start += IDS_IN_A_URL) {
+      const id = matches.slice(start, start + IDS_IN_A_URL).map(({ id }) => id);
+      const { visits } = await read(path, { id, limit: IDS_IN_A_URL });
+      for (const visit of visits) stored.set(visit.id, visit);
     }
-    return ids;
+    return matches.flatMap((match) => {
+      const visit = stored.get(match.id);
+      return visit ? { ...match, ...visit, crop: visit.has_face && match.crop } : [];
+    });
   }
 
   return {
-    path: ["galleries", gallery, "visits", "search"],
+    path: [...path, "search"],
     purpose: "Find someone's visits, named or not",
     noun: "visit",
     spread: (days) => `on ${count(days, "day")}`,
@@ -57,7 +80,8 @@ export function visitsSource(gallery) {
     groupOf: ({ started_at }) => date(started_at),
     order: (a, b) => Date.parse(b.started_at) - Date.parse(a.started_at),
     describe: (visit) => visitSummary(gallery, visit, timeOfDay),
+    update,
     erase: may("enroll") && erase,
-    loss: "The visits go with their faces, and any pictures that the gallery learned from them.",
+    erasure: { consequence: "The visits go, with their faces.", ...VISIT_ERASURE },
   };
 }

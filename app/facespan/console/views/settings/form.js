@@ -106,6 +106,8 @@ function erasingRules(info, changes) {
       `After ${days("visit_face_retention_days")}, visits lose their faces and strangers' visits ` +
         "are erased.",
     changes.keep_faces === false &&
-      "All kept faces are erased, although people are still recognised.",
+      "All kept faces are erased, although people are still recognised. The gallery can " +
+        "then move to another model only if each picture is enrolled again, and one " +
+        "learned from a visit only while that visit has its face.",
   ].filter(Boolean);
 }

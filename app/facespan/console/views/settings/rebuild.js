@@ -12,6 +12,9 @@ import { modelField } from "../../parts/settings-fields.js";
 import { subjectLink } from "../../parts/subjects.js";
 
 const LISTED_NAMES = 50;
+const FACES_ADVICE =
+  "Enroll the same photos again. For a picture from a visit, choose “Correct name” on that visit " +
+  "and save it unchanged. If the photo or visit is gone, add a new picture and erase the old one.";
 
 export function modelCard(gallery) {
   const path = ["galleries", gallery, "rebuild"];
@@ -58,8 +61,8 @@ function offer({ gallery, keep_faces }, path, models) {
     if (cause !== "faces_missing") return null;
     const links = subjects.slice(0, LISTED_NAMES).map((subject) => subjectLink(gallery, subject));
     const names = listed(subjects.length > LISTED_NAMES ? [...links, "others"] : links);
-    const shown = failure({ message: "Some pictures were enrolled before faces were kept." });
-    shown.append(h("p", "Enroll the same photos again for ", names, "."));
+    const shown = failure({ message: "Some pictures have no kept face." });
+    shown.append(h("p", "They are pictures of ", names, "."), h("p", FACES_ADVICE));
     return shown;
   }
 

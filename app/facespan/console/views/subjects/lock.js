@@ -11,13 +11,14 @@ export function readLock(gallery, subject) {
   return read([...subjectPlace(gallery, subject), "lock"]);
 }
 
-export function lockNotice(gallery, { subject, failures, locked, wait_until }) {
+export function lockNotice(gallery, { subject, etag }, { failures, locked, wait_until }) {
   if (!locked && !wait_until) return null;
   const ask = () =>
     formDialog(
       {
         title: `Unlock “${subject}”`,
         action: "Unlock",
+        etag,
         send: (_, call) => call("DELETE", [...subjectPlace(gallery, subject), "lock"]),
       },
       h(

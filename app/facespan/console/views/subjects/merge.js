@@ -1,6 +1,6 @@
 // The dialog that joins two subjects who are one person.
 
-import { read } from "../../core/api.js";
+import { ifUnchanged, read } from "../../core/api.js";
 import { formDialog } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import { notice } from "../../core/elements.js";
@@ -14,22 +14,28 @@ import { asEnrolled, metadataText } from "../../parts/subjects.js";
 const OTHER = "Their other name";
 
 /** `suggested` may name the other subject. `onMerged` is given the description of the kept one. */
-export function askToMerge(gallery, name, suggested, onMerged) {
+export function askToMerge(gallery, person, suggested, onMerged) {
+  const name = person.subject;
   const { fields, explain } = subjectChoice(gallery, OTHER, { value: suggested });
-  const readPerson = (subject) => read(subjectPlace(gallery, subject));
   const keptName = select("keep", [
     ["other", suggested ?? OTHER],
     ["this", name],
   ]);
   fields[0].oninput = ({ target }) => (keptName.options[0].text = target.value || OTHER);
 
+  // Each is read once, so that both stay the people whom the user has seen.
+  const seen = new Map(person.etag && [[name, person]]);
+  async function readPerson(subject) {
+    if (!seen.has(subject)) seen.set(subject, await read(subjectPlace(gallery, subject)));
+    return seen.get(subject);
+  }
+
   async function send({ subject = "", keep, force }, call) {
     const both = await Promise.all([readPerson(name), asEnrolled(subject, readPerson)]);
     const [source, target] = keep === "other" ? both : both.toReversed();
-    const json = { into: target.subject, force };
-    const result = await call("POST", [...subjectPlace(gallery, source.subject), "merge"], {
-      json,
-    });
+    const path = [...subjectPlace(gallery, source.subject), "merge"];
+    const json = { into: target.subject, into_etag: target.etag, force };
+    const result = await ifUnchanged(source.etag, call)("POST", path, { json });
     return { ...result, source, target };
   }
 

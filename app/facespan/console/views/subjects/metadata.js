@@ -4,8 +4,8 @@ import { parseJson } from "../../core/api.js";
 import { formDialog } from "../../core/dialogs.js";
 import { h } from "../../core/dom.js";
 import { button } from "../../core/elements.js";
-import { refresh, subjectPlace } from "../../core/navigation.js";
-import { failure, Problem } from "../../core/problems.js";
+import { subjectPlace } from "../../core/navigation.js";
+import { Problem } from "../../core/problems.js";
 import { metadataFacts, metadataText } from "../../parts/subjects.js";
 
 export function metadataCard(gallery, person) {
@@ -45,24 +45,14 @@ function askToEdit(gallery, { subject, metadata, etag }) {
     if (Object.keys(edited).length < entries.length) {
       throw new Problem({ message: "Two details have the same name." });
     }
-    const options = { json: { metadata: edited }, headers: { "if-match": etag } };
-    return call("PATCH", subjectPlace(gallery, subject), options);
-  }
-
-  function explain(problem) {
-    if (problem.cause !== "subject_changed") return null;
-    const shown = failure({
-      message: "Someone else has changed this person. Nothing was saved.",
-    });
-    shown.append(button("Discard my edits and reload", refresh));
-    return shown;
+    return call("PATCH", subjectPlace(gallery, subject), { json: { metadata: edited } });
   }
 
   const adder = button("Add a detail", () => addRow());
   Object.entries(metadata).forEach(addRow);
   if (!rows.size) addRow();
   const title = `Details of “${subject}”`;
-  formDialog({ title, action: "Save", send, explain }, list, h("div", adder));
+  formDialog({ title, action: "Save", send, etag }, list, h("div", adder));
 }
 
 /** The inputs of one entry. An untouched value stays exactly as it is. */

@@ -22,15 +22,15 @@ export function sampleDescription({ id, name, time, added_at, quality, visit }) 
 }
 
 /** `sample.resembles` may suggest where it belongs. */
-export function sampleButtons(gallery, subject, sample, kind) {
+export function sampleButtons(gallery, person, sample, kind) {
   const action = (verb, ask) =>
-    button(verb, () => ask(gallery, subject, sample), kind, {
+    button(verb, () => ask(gallery, person, sample), kind, {
       "aria-label": `${verb} picture ${sample.id}`,
     });
   return [action("Move", askToMove), action("Erase", askToErase)];
 }
 
-function askToMove(gallery, subject, sample) {
+function askToMove(gallery, { subject, etag }, sample) {
   const hint = "A new name enrolls a new person.";
   const choice = subjectChoice(gallery, "Who is it really?", { value: sample.resembles, hint });
   const path = [...samplePath(gallery, subject, sample.id), "move"];
@@ -38,6 +38,7 @@ function askToMove(gallery, subject, sample) {
     {
       title: `Move this picture from “${subject}”`,
       action: "Move",
+      etag,
       send: ({ subject: to = "", force }, call) => call("POST", path, { json: { to, force } }),
       effects: ({ answer, changes }) => changes.subjects > 0 && choice.newPerson(answer),
       explain: (problem, values) =>
@@ -50,12 +51,13 @@ function askToMove(gallery, subject, sample) {
   );
 }
 
-function askToErase(gallery, subject, sample) {
+function askToErase(gallery, { subject, etag }, sample) {
   // Others may have erased the rest since this page was drawn, and the subject must stay.
   const query = { keep_subject: true };
   confirmErasing(
     {
       title: `Erase this picture of “${subject}”`,
+      etag,
       consequence: "They stay enrolled with their other pictures.",
       send: (_, call) => call("DELETE", samplePath(gallery, subject, sample.id), { query }),
       explain: (problem) =>

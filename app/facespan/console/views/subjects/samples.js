@@ -18,7 +18,8 @@ export function samplesToShow() {
 }
 
 /** The sample that the address points at comes first, then the doubtful ones, then the newest. */
-export function samplesCard({ gallery, keep_faces }, { subject, sample_details }, shown, keep) {
+export function samplesCard({ gallery, keep_faces }, person, shown, keep) {
+  const { subject, etag, sample_details } = person;
   const pointedAt = currentQuery().sample;
   const isDoubtful = ({ id, doubtful }) => doubtful || id === pointedAt;
   const priority = (sample) => isDoubtful(sample) + (sample.id === pointedAt);
@@ -32,7 +33,7 @@ export function samplesCard({ gallery, keep_faces }, { subject, sample_details }
       isDoubtful(sample) && badge("Someone else?", "warning"),
       sample.unconfirmed && badge("Unconfirmed", "warning"),
       sampleDescription(sample),
-      samples.length > 1 && h("div.row", sampleButtons(gallery, subject, sample, "quiet")),
+      samples.length > 1 && h("div.row", sampleButtons(gallery, person, sample, "quiet")),
     );
 
   function showMore() {
@@ -40,9 +41,7 @@ export function samplesCard({ gallery, keep_faces }, { subject, sample_details }
     reload();
   }
 
-  const items = samples
-    .slice(0, shown)
-    .map((sample) => keep([sample, samples.length > 1], () => item(sample)));
+  const items = samples.slice(0, shown).map((sample) => keep([sample, etag], () => item(sample)));
   const notes = [
     !samples.length && "They cannot be recognised until pictures are added.",
     !keep_faces && "This gallery does not keep faces, so it cannot show them.",

@@ -39,7 +39,7 @@ export function subjectView(info, name) {
       "div.columns",
       h(
         "div.stack",
-        lockNotice(gallery, lock),
+        lockNotice(gallery, person, lock),
         keep(person, () => profileCard(info, person)),
         metadataCard(gallery, person),
       ),
@@ -78,7 +78,7 @@ function profileCard(info, person) {
           class: "button",
         }),
       button("Rename", () => askToRename(gallery, person)),
-      button("Merge", () => askToMerge(gallery, subject, null, onMerged)),
+      button("Merge", () => askToMerge(gallery, person, null, onMerged)),
       button(suspended ? "Reinstate" : "Suspend", () => askToSuspend(gallery, person)),
       button("Consent", () => askForConsentEnd(gallery, person)),
       may("export") &&
@@ -93,13 +93,14 @@ function profileCard(info, person) {
   );
 }
 
-function askToRename(gallery, { subject }) {
+function askToRename(gallery, { subject, etag }) {
   const input = nameInput("name", { value: subject });
   const advice = `Choose another name. ${MERGE_ADVICE}`;
   formDialog(
     {
       title: `Rename “${subject}”`,
       action: "Rename",
+      etag,
       send: ({ name = "" }, call) =>
         call("PATCH", subjectPlace(gallery, subject), { json: { subject: name } }),
       effects: ({ answer }) =>
@@ -112,17 +113,17 @@ function askToRename(gallery, { subject }) {
   input.select();
 }
 
-function askForConsentEnd(gallery, { subject, expires_at }) {
+function askForConsentEnd(gallery, { subject, expires_at, etag }) {
   const send = (values, call) =>
     call("PATCH", subjectPlace(gallery, subject), { json: { expires_at: expiryOf(values) } });
   formDialog(
-    { title: `Consent of “${subject}”`, action: "Save", send },
+    { title: `Consent of “${subject}”`, action: "Save", etag, send },
     consentField(expires_at),
     h("p", "Leave it empty if their consent has no end."),
   );
 }
 
-function askToSuspend(gallery, { subject, suspended }) {
+function askToSuspend(gallery, { subject, suspended, etag }) {
   const action = suspended ? "Reinstate" : "Suspend";
   const send = (_, call) =>
     call("PATCH", subjectPlace(gallery, subject), { json: { suspended: !suspended } });
@@ -130,7 +131,7 @@ function askToSuspend(gallery, { subject, suspended }) {
     ? "They will be recognised again."
     : "Until you reinstate them they are not named, not even under another name, and their " +
       "visits are marked as suspended. Nothing is erased.";
-  formDialog({ title: `${action} “${subject}”`, action, send }, h("p", effect));
+  formDialog({ title: `${action} “${subject}”`, action, etag, send }, h("p", effect));
 }
 
 async function showReceipt(gallery, subject, receipt) {
@@ -149,7 +150,7 @@ async function showReceipt(gallery, subject, receipt) {
   );
 }
 
-function askToErase(gallery, { subject, portrait }) {
+function askToErase(gallery, { subject, portrait, etag }) {
   function done({ receipt }) {
     showReceipt(gallery, subject, receipt);
     redirect(["galleries", gallery, "subjects"]);
@@ -159,7 +160,14 @@ function askToErase(gallery, { subject, portrait }) {
   const send = (_, call) => call("DELETE", subjectPlace(gallery, subject));
   const face = portrait && h("div.portrait", sampleFace(gallery, subject, portrait));
   confirmErasing(
-    { title: `Erase “${subject}”`, consequence, send, effects: (tried) => losses(tried), done },
+    {
+      title: `Erase “${subject}”`,
+      consequence,
+      etag,
+      send,
+      effects: (tried) => losses(tried),
+      done,
+    },
     face,
   );
 }

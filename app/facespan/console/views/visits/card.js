@@ -4,10 +4,9 @@ import { h } from "../../core/dom.js";
 import { badge, button } from "../../core/elements.js";
 import { timeOfDay } from "../../core/format.js";
 import { linkTo } from "../../core/navigation.js";
-import { failure } from "../../core/problems.js";
 import { may } from "../../core/session.js";
 import { strengthOf } from "../../parts/certainty.js";
-import { confirmErasing, losses } from "../../parts/erasing.js";
+import { confirmErasing, VISIT_ERASURE } from "../../parts/erasing.js";
 import { askForName, mayName } from "./naming.js";
 import { isPrint, ownerOf, visitFace, visitPath, visitProfile, visitSummary } from "./summary.js";
 
@@ -38,17 +37,12 @@ export function visitCard(info, { visit, isInView, times }) {
 }
 
 function askToErase(gallery, visit) {
-  const unlearned =
-    "The pictures were learned from it. Whoever has no others is no longer recognised.";
   confirmErasing(
     {
       title: "Erase this visit",
       consequence: "The visit goes, with its face.",
       send: (_, call) => call("DELETE", visitPath(gallery, visit.id)),
-      effects: (tried) => [losses(tried), tried.changes.samples < 0 && h("p", unlearned)],
-      explain: (problem) =>
-        problem.cause === "ends_suspension" &&
-        failure(problem, "Enroll another photo of them first."),
+      ...VISIT_ERASURE,
     },
     visitProfile(gallery, visit),
   );
@@ -64,8 +58,7 @@ function basisOfName(visit) {
 }
 
 function otherVisitsLink(gallery, { subject, resembles, visitor }) {
-  const query = subject === null ? { visitor } : { subject };
-  // Visits whose name was withheld are neither linked nor listed under that name.
-  if (resembles !== null) return null;
+  const person = subject ?? resembles;
+  const query = person === null ? { visitor } : { subject: person };
   return h("small", linkTo(["galleries", gallery, "visits"], "All their visits", { query }));
 }

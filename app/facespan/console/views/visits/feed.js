@@ -13,7 +13,7 @@ const PAGE_SIZE = 48;
 
 /** `filter` has the parameters of the API. */
 export async function loadFeed(gallery, filter) {
-  const query = { ...filter, after: pageStart(), limit: PAGE_SIZE };
+  const query = { ...filter, resembling: true, after: pageStart(), limit: PAGE_SIZE };
   const readPage = (subject) => read(["galleries", gallery, "visits"], { ...query, subject });
   const [{ visits, visitors, next, kept_since }, { cameras }, visited] = await Promise.all([
     asEnrolled(filter.subject, readPage),
