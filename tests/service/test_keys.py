@@ -65,6 +65,8 @@ NEEDS = {
     ],
 }
 TAKE_A_TOKEN = "GET /v1/session", "POST /v1/session/frames"
+# A second scope is checked only once the body is valid.
+BODIES = {f"POST {G}/visits/erase": {"visits": ["absent-id"]}}
 ROUTES = {route: need for need, routes in NEEDS.items() for route in routes}
 
 
@@ -80,7 +82,7 @@ def call(client, route, key, gallery="absent"):
             camera="absent",
             receipt="absent",
         ),
-        json={"subject": "absent"} if method == "PATCH" else None,
+        json={"subject": "absent"} if method == "PATCH" else BODIES.get(route),
     )
     del request.headers["authorization"]
     request.headers.update({"authorization": f"Bearer {key}"} if key else {})
