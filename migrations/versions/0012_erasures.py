@@ -59,6 +59,7 @@ def upgrade() -> None:
     op.create_table(
         "erased_marks",
         sa.Column("mark", Name, nullable=False),
+        sa.Column("spared", Name, nullable=False),
         sa.PrimaryKeyConstraint("mark", name="pk_erased_marks"),
         sqlite_with_rowid=False,
     )

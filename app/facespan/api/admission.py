@@ -22,6 +22,7 @@ from facespan.errors import Invalid, MethodNotAllowed, Unauthorized, Unavailable
 from facespan.memory import UNCOUNTED_BYTES
 from facespan.service import access
 from facespan.service.context import Service
+from facespan.service.erasure.overdue import repeat_lost
 from facespan.service.metrics import BUCKETS
 from facespan.service.sessions.browser import find_capture
 
@@ -144,8 +145,12 @@ class AdmissionMiddleware:
             capture = await run_in_threadpool(find_capture, self._service, secret, request_id)
             return capture.gallery.caller
         return self._authenticator.recall(secret, request_id) or await run_in_threadpool(
-            self._authenticator.look_up, secret, request_id
+            self._look_up, secret, request_id
         )
+
+    def _look_up(self, secret: str, request_id: str) -> access.Caller:
+        repeat_lost(self._service)  # A restored database may have a key that was revoked since.
+        return self._authenticator.look_up(secret, request_id)
 
 
 def _check_path(raw: bytes) -> None:

@@ -26,6 +26,8 @@ from facespan.settings import Settings
 from facespan.store import audit, galleries, keys, subjects
 from facespan.store.audit import Actor
 from facespan.store.database import Database
+from facespan.store.erasure import entries
+from facespan.store.erasure.entries import Entry
 from facespan.store.postgres import Postgres
 from facespan.store.sessions import rows as sessions
 
@@ -163,11 +165,20 @@ def list_keys(service: Service) -> KeyList:
 
 
 def revoke_key(service: Service, caller: Caller, key_id: str) -> None:
+    """For good: no restore brings it back."""
+    listed = [Entry(revoked_keys=[key_id])]
     with service.database.write() as connection:
-        if not keys.delete(connection, key_id):
+        if not remove_key(connection, caller, key_id):
             raise NotFound("No key has this id.", cause="key_not_found")
+        entries.add(connection, listed)
+    service.erasures.append(listed)
+
+
+def remove_key(connection: sa.Connection, caller: Caller, key_id: str) -> bool:
+    if found := keys.delete(connection, key_id):
         sessions.cut_short(connection, key_id)
         audit.record(connection, caller, "revoke_key")
+    return found
 
 
 def audit_trail(service: Service, options: AuditOptions) -> AuditPage:

@@ -5,7 +5,7 @@ it has not, so vectors of two models never meet, and `run_across_rebuild` starts
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -22,8 +22,8 @@ from facespan.service.intake.path import Intake
 from facespan.settings import MIB
 from facespan.spaces.space import Space
 from facespan.store import audit, census, galleries, samples, subjects
-from facespan.store.erasure import entries
-from facespan.store.erasure.entries import Entry
+from facespan.store.erasure import entries, standings
+from facespan.store.erasure.entries import Entry, Standing
 from facespan.store.galleries import REBUILT, Gallery
 from facespan.store.samples import Samples
 from facespan.store.subjects import Subject
@@ -63,9 +63,24 @@ class Transaction:
 
     def update(self, before: Subject, after: Subject) -> None:
         subjects.update(self.connection, self.gallery, before, after)
+        self.list_standing(before, after)
 
     def audit(self, action: str, *subject_ids: int | None) -> None:
         audit.record(self.connection, self.caller, action, self.gallery.name, subject_ids or [None])
+
+    def audit_standing(self, before: Subject, after: Subject) -> None:
+        if after.expires_at != before.expires_at:
+            self.audit("set_expiry", before.id)
+        if after.suspended != before.suspended:
+            self.audit("suspend" if after.suspended else "resume", before.id)
+
+    def list_standing(self, before: Subject, after: Subject) -> None:
+        if standings.of(after) != standings.of(before):
+            self.list_standings({before.id: standings.of(after)})
+
+    def list_standings(self, by_id: Mapping[int, Standing]) -> None:
+        if by_id:
+            self.listed.append(standings.record(self.connection, self.gallery, by_id))
 
     def list_erasure(self, entry: Entry) -> None:
         receipt = self.caller.request_id or ""

@@ -27,10 +27,12 @@ _NO_PRIVILEGE = (
     "The database's role may not create or use tables in its schema. Make it the owner of the "
     "database, or run: GRANT ALL ON SCHEMA public TO ROLE."
 )
+BEING_RESTORED = "The database lacks a table, as it does while it is restored. Try again shortly."
 # By Postgres's code.
 MISCONFIGURATIONS = {
     "42501": (DatabaseUnavailable, _NO_PRIVILEGE),
     "3F000": (DatabaseUnavailable, _NO_PRIVILEGE),
+    "42P01": (DatabaseUnavailable, BEING_RESTORED),
     "22P05": (Invalid, "The database's encoding cannot store this text. Use a UTF8 database."),
 }
 

@@ -12,6 +12,8 @@ class Lives:
     erased: set = field(default_factory=set)
     """Lives and the ids of samples."""
     started: int = 0
+    suspensions: list[tuple[frozenset[int], bool]] = field(default_factory=list)
+    """Since the database's backup, the lives that were suspended (true) or resumed, in order."""
 
     def start(self, name):
         self.started += 1
@@ -26,6 +28,11 @@ class Lives:
     def erase(self, name):
         """A life goes on if another subject has it too."""
         self.erased |= self.of.pop(name).difference(*self.of.values())
+
+    def note_suspension(self, name, suspended):
+        """Like an erasure, it is not of a life that another subject has too."""
+        others = (lives for other, lives in self.of.items() if other != name)
+        self.suspensions.append((self.of[name].difference(*others), suspended))
 
     def imported(self, created, saved):
         """A subject that an import copies, and its copy, can each be erased alone."""

@@ -92,7 +92,14 @@ class Model:
         for person in self.people_in(name):
             self.overrides |= {(each, name) for each in self.showing(person) & self.suspended}
 
+    def suspend(self, name):
+        if name not in self.suspended:
+            self.lives.note_suspension(name, True)
+        self.suspended.add(name)
+
     def resume(self, name):
+        if name in self.suspended:
+            self.lives.note_suspension(name, False)
         self.suspended.discard(name)
         self.overrides = {each for each in self.overrides if each[0] != name}
 
@@ -103,6 +110,9 @@ class Model:
         moved = self.failures.pop(old, 0)
         self.failures[new] += moved
         self.sessions = {id_: renamed(name) for id_, name in self.sessions.items()}
+        if {old, new} <= self.lives.of.keys() and {old, new} & self.suspended:
+            self.suspend(old)
+            self.suspend(new)
         self.lives.rename(old, new)
         self.suspended = set(map(renamed, self.suspended))
         self.overrides = {tuple(map(renamed, each)) for each in self.overrides}

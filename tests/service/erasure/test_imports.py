@@ -45,6 +45,20 @@ def test_the_erased_stay_out_under_any_name_and_in_any_gallery(gallery, client):
         client.gallery("default").check_erasure(receipt)
 
 
+def test_erasing_a_copy_leaves_the_original_gallery_restorable(gallery, client):
+    drill = new_gallery(client)
+    drill.import_(export(gallery))
+    drill.erase_sample("Bob", samples(drill)["Bob"][0])
+    drill.erase_subject("Ada")
+    backup, before = export(gallery), samples(gallery)
+    gallery.erase()
+    assert gallery.import_(backup).imported == 2
+    assert samples(gallery) == before
+    assert drill.import_(backup, "skip").left_out == ["Ada"]
+    gallery.erase_subject("Ada")
+    assert gallery.import_(backup, "skip").left_out == ["Ada"]
+
+
 def test_whoever_enrolls_anew_is_not_erased(gallery):
     old = export(gallery)
     gallery.erase_subject("Ada")

@@ -9,6 +9,7 @@ from facespan.api.routing import CallerDep, ServiceDep, needs
 from facespan.schemas.base import Name
 from facespan.schemas.keys import AuditOptions, AuditPage, Identity, KeyList, KeyRequest, NewKey
 from facespan.service import access
+from facespan.service.erasure.overdue import repeat_lost
 
 OPERATOR = needs("admin", whole_server=True)
 
@@ -30,6 +31,7 @@ def create_key(service: ServiceDep, caller: CallerDep, request: KeyRequest) -> N
 @router.get("/v1/keys", openapi_extra=OPERATOR)
 def list_keys(service: ServiceDep) -> KeyList:
     """All keys but the admin key of the settings, without their secrets."""
+    repeat_lost(service)
     return access.list_keys(service)
 
 

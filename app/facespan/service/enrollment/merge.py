@@ -45,6 +45,7 @@ def merge(gallery: OpenGallery, name: str, request: Merge) -> SubjectInfo:
         )
         check_metadata(merged.metadata, gallery.service.settings)
         change.update(target, merged)
+        change.list_standing(source, merged)  # A backup has the two apart.
         reassign(change.connection, source.id, target.id)
         sessions.reassign(change.connection, source.id, target.id)
         uids = marks.uids(change.connection, [source.id])[source.id]

@@ -69,10 +69,7 @@ def relabel(gallery: OpenGallery, name: str, asked: SubjectChange) -> SubjectInf
         change.update(before, after)
         if asked.subject is not None or asked.metadata is not None:
             change.audit("relabel", before.id)
-        if after.expires_at != before.expires_at:
-            change.audit("set_expiry", before.id)
-        if after.suspended != before.suspended:
-            change.audit("suspend" if after.suspended else "resume", before.id)
+        change.audit_standing(before, after)
         return read_info(change, space, before.id)
 
 

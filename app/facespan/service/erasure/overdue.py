@@ -23,18 +23,30 @@ def on_behalf_of(cause: str) -> Caller:
 
 
 def erase_overdue(service: Service) -> None:
-    """Erase what a restore has brought back, and who has expired.
+    """Repeat what a restore has undone, and erase who has expired.
 
     Every request on a gallery starts with this, so no use case has to look out for either.
     """
-    last, next_expiry = service.cached(_state, _state)
-    service.erasures.keep_in_step(last, lambda lost: repeat(service, on_behalf_of("restore"), lost))
-    if next_expiry and next_expiry <= time.time():
+    next_expiry, last = service.cached(_state, _state)
+    # The order matters: a restored expiry may have been put off since.
+    if _keep_in_step(service, last) or (next_expiry and next_expiry <= time.time()):
         _erase_expired(service)
 
 
-def _state(connection: sa.Connection) -> tuple[Position, float | None]:
-    return entries.last(connection), subjects.next_expiry(connection)
+def repeat_lost(service: Service) -> None:
+    """Repeat what a restore has undone, for work on keys, which no expiry of a subject affects."""
+    _keep_in_step(service, service.cached(entries.last, entries.last))
+
+
+def _keep_in_step(service: Service, last: Position) -> bool:
+    return service.erasures.keep_in_step(
+        last, lambda lost: repeat(service, on_behalf_of("restore"), lost)
+    )
+
+
+def _state(connection: sa.Connection) -> tuple[float | None, Position]:
+    """In this order, so that an expiry from a restored database never comes with the old list."""
+    return subjects.next_expiry(connection), entries.last(connection)
 
 
 def _erase_expired(service: Service) -> None:

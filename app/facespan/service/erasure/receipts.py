@@ -24,6 +24,6 @@ def check(gallery: OpenGallery, receipt: str) -> Receipt:
             subjects=sum(each.subjects for each in found),
             samples=sum(each.samples for each in found),
             visits=sum(len(each.visits) for each in found),
-            in_force=entries.erased(connection, erased) == erased,
+            in_force=entries.erased(connection, erased).keys() == erased,
             copies=len({each.subject_id for each in marks.holders(connection, erased | shared)}),
         )

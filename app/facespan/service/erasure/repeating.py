@@ -1,16 +1,16 @@
-"""Erase again what a restored database has brought back."""
+"""Repeat the erasures, revocations, suspensions and changes of expiry that a restore undid."""
 
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from facespan.service.access import Caller
+from facespan.service.access import Caller, remove_key
 from facespan.service.context import Service
 from facespan.service.enrollment.erase import BATCH, remove_samples, remove_subjects
 from facespan.service.open_gallery import OpenGallery
 from facespan.store import erased_names, galleries, subjects
-from facespan.store.erasure import marks
+from facespan.store.erasure import entries, marks, standings
 from facespan.store.erasure.entries import Entry
 from facespan.store.visits import removing
 
@@ -28,38 +28,56 @@ class _Returned:
 
 def repeat(service: Service, caller: Caller, lost: Sequence[Entry]) -> None:
     """It can be run twice, or by two replicas at once."""
-    spared, returned = _spared_by_mark(lost), defaultdict[str, _Returned](_Returned)
+    revoked, returned = _revoke_keys(service, caller, lost), defaultdict[str, _Returned](_Returned)
     with service.database.read() as connection:
         every = galleries.list_all(connection)
-        for mark, subject_id, name in marks.holders(connection, spared):
-            if marks.digest(name) in spared[mark]:
-                continue
+        for mark, subject_id, name in entries.returned(connection, entries.erased_by(lost)):
             if len(mark) == marks.UID_DIGITS:
                 returned[name].subjects.add(subject_id)
             else:
                 returned[name].samples[subject_id].add(mark)
-    erased = Counter(subjects=0, samples=0, visits=0)
+    counts = Counter(subjects=0, samples=0, visits=0, standings=0, keys=revoked)
     for gallery in (OpenGallery(service, caller, each.name) for each in every):
         tag = marks.digest(gallery.name)
         own = [each for each in lost if each.gallery == tag]
         _keep_out(gallery, own)
-        erased["visits"] += _erase_visits(gallery, {mark for each in own for mark in each.visits})
-        erased["subjects"] += _erase_subjects(gallery, sorted(returned[gallery.name].subjects))
-        erased["samples"] += _erase_samples(gallery, returned[gallery.name].samples)
-    log.warning("erased again what a restored database held", extra={"fields": dict(erased)})
+        counts["visits"] += _erase_visits(gallery, {mark for each in own for mark in each.visits})
+        counts["subjects"] += _erase_subjects(gallery, sorted(returned[gallery.name].subjects))
+        counts["samples"] += _erase_samples(gallery, returned[gallery.name].samples)
+        counts["standings"] += _set_standings(gallery, [each for each in own if each.standings])
+    log.warning("repeated what a restore of the database undid", extra={"fields": dict(counts)})
 
 
-def _spared_by_mark(lost: Sequence[Entry]) -> dict[str, Collection[str]]:
-    """The marks that are erased in the end, each with the galleries whose own copy stays."""
-    spared: dict[str, Collection[str]] = {}
-    for entry in lost:
-        copies = {tag: set(own) for tag, own in entry.spared.items()}
-        for mark in entry.marks:
-            if entry.brought_back:
-                spared.pop(mark, None)
-            else:
-                spared[mark] = tuple(tag for tag, own in copies.items() if mark in own)
-    return spared
+def _revoke_keys(service: Service, caller: Caller, lost: Sequence[Entry]) -> int:
+    with service.database.write() as connection:
+        ids = (key_id for each in lost for key_id in each.revoked_keys)
+        return sum(remove_key(connection, caller, key_id) for key_id in ids)
+
+
+def _set_standings(gallery: OpenGallery, lost: Sequence[Entry]) -> int:
+    if not lost:
+        return 0
+    with gallery.write() as change:
+        connection, changed = change.connection, 0
+        # Another replica may have repeated these, and taken a newer change since.
+        known = entries.among(connection, [each.id for each in lost])
+        listed = [item for each in lost if each.id not in known for item in each.standings.items()]
+        holders, histories = defaultdict(list), defaultdict(list)
+        for each in marks.holders(connection, dict(listed)):
+            if each.gallery == gallery.name:
+                holders[each.mark].append(each.subject_id)
+        for uid, standing in listed:
+            for subject_id in holders[uid]:
+                histories[subject_id].append(standing)
+        for subject_id, history in histories.items():
+            after = before = subjects.by_id(connection, [subject_id])[subject_id]
+            for suspended, expires_at in history:
+                exempt = after.exempt if suspended else []  # Overrides end with their suspension.
+                after = replace(after, suspended=suspended, expires_at=expires_at, exempt=exempt)
+            subjects.update(connection, change.gallery, before, after)
+            change.audit_standing(before, after)
+            changed += standings.of(before) != standings.of(after)
+    return changed
 
 
 def _keep_out(gallery: OpenGallery, lost: Sequence[Entry]) -> None:

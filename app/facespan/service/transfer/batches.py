@@ -11,6 +11,7 @@ from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.service.transfer import erased
 from facespan.settings import MIB
 from facespan.store import faces, subjects
+from facespan.store.erasure import standings
 from facespan.store.subjects import SubjectDraft
 
 # Enough to spread the cost of a commit, and few enough that other writers do not wait long.
@@ -82,6 +83,9 @@ class BatchWriter:
             returning = screened.returning.intersection(new + replaced)
             for name in returning:
                 erased.bring_back(change, wanted[name])
+            # Who returns counts as changed, since a backup may have the expiry that erased them.
+            staying = [taken[name] for name in replaced if name not in returning]
+            earlier = standings.stored(connection, staying)
             kept_suspended = 0
             for draft in (wanted[name] for name in replaced):
                 stored = subjects.overwrite(connection, gallery, taken[draft.name], draft)
@@ -91,6 +95,8 @@ class BatchWriter:
                 change.audit("import", *written)
             # Skipped subjects get their faces too, which completes an import that was cut off.
             ids = taken | dict(zip(new, new_ids, strict=True))
+            later = standings.stored(connection, [ids[name] for name in {*replaced, *returning}])
+            change.list_standings(dict(later.items() - earlier.items()))
             if returning:
                 change.audit("bring_back", *(ids[name] for name in returning))
             if left_out:

@@ -36,7 +36,8 @@ def screen(
     absent = {name: each.samples for name, each in drafts.items() if name not in taken}
     kept_out = erased_names.among(connection, gallery, absent)
     kept_out |= erased_names.with_erased_samples(connection, gallery, absent)
-    erased = entries.erased(connection, [mark for each in drafts.values() for mark in _marks(each)])
+    found = entries.erased(connection, [mark for each in drafts.values() for mark in _marks(each)])
+    erased = entries.kept_out_of(gallery.name, found)
     for name, draft in drafts.items():
         has_expired = draft.expires_at is not None and draft.expires_at <= time.time()
         is_erased = name in kept_out or not erased.isdisjoint(draft.uids)

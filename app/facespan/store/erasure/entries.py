@@ -1,8 +1,8 @@
-"""The list's entries in the database. Each is written in the transaction of its erasure."""
+"""The list's entries in the database. Each is written in the transaction of its change."""
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -16,10 +16,15 @@ _POSITIONS = sa.select(*erasure_entries.c["number", "id"])
 _LAST = _POSITIONS.order_by(erasure_entries.c.number.desc()).limit(1)
 _FIRST = _POSITIONS.where(erasure_entries.c.number == 1)
 
+Standing = tuple[bool, float | None]
+"""Whether a subject is suspended, and when it expires."""
+Erased = dict[str, str]
+"""Marks, each with the galleries that had a copy when it was last erased: digests and spaces."""
+
 
 @dataclass(frozen=True)
 class Entry:
-    """What one transaction erased, or brought back. Its fields are also the file's format."""
+    """What one transaction did that a restore must not undo. Its fields are the file's format."""
 
     marks: Sequence[str] = ()
     """Of subjects and samples."""
@@ -32,6 +37,10 @@ class Entry:
     brought_back: bool = False
     spared: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The marks that other subjects had too, by the digest of their gallery's name."""
+    standings: Mapping[str, Standing] = field(default_factory=dict)
+    """By uid; see standings.py."""
+    revoked_keys: Sequence[str] = ()
+    """Their ids."""
     gallery: str = ""
     """The digest of its name."""
     receipt: str = ""
@@ -68,22 +77,58 @@ def add(connection: sa.Connection, entries: Sequence[Entry]) -> None:
     for number, entry in enumerate(new, last(connection).number + 1):
         row = {"number": number, "id": entry.id, "receipt": entry.receipt, "entry": vars(entry)}
         connection.execute(sa.insert(erasure_entries), row)
-        if entry.brought_back:
-            returned = erased_marks.c.mark.in_(marks.as_rows(connection, entry.marks))
-            connection.execute(sa.delete(erased_marks).where(returned))
-        elif fresh := set(entry.marks) - erased(connection, entry.marks):
-            rows = marks.as_rows(connection, fresh)
-            connection.execute(sa.insert(erased_marks).from_select(["mark"], rows))
+        if entry.marks:
+            _store_marks(connection, entry)
 
 
-def erased(connection: sa.Connection, wanted: Collection[str]) -> set[str]:
+def _store_marks(connection: sa.Connection, entry: Entry) -> None:
+    earlier = erased_marks.c.mark.in_(marks.as_rows(connection, entry.marks))
+    connection.execute(sa.delete(erased_marks).where(earlier))
+    by_spared = defaultdict(list)
+    for mark, spared in erased_by([entry]).items():
+        by_spared[spared].append(mark)
+    for spared, alike in by_spared.items():
+        rows = marks.as_rows(connection, alike).add_columns(sa.literal(spared))
+        connection.execute(sa.insert(erased_marks).from_select(["mark", "spared"], rows))
+
+
+def erased_by(in_order: Iterable[Entry]) -> Erased:
+    """What is erased after these entries."""
+    result: Erased = {}
+    for entry in in_order:
+        copies = {tag: set(own) for tag, own in entry.spared.items()}
+        for mark in entry.marks:
+            if entry.brought_back:
+                result.pop(mark, None)
+            else:
+                result[mark] = " ".join(tag for tag, own in copies.items() if mark in own)
+    return result
+
+
+def erased(connection: sa.Connection, wanted: Collection[str]) -> Erased:
     """Those of these marks that are erased."""
-    return _found(connection, erased_marks.c.mark, wanted)
+    chosen = erased_marks.c.mark.in_(marks.as_rows(connection, wanted))
+    rows = connection.execute(sa.select(erased_marks).where(chosen)) if wanted else ()
+    return {row.mark: row.spared for row in rows}
+
+
+def kept_out_of(gallery: str, found: Erased) -> set[str]:
+    """An erasure holds in every gallery but those that had a copy of their own at the time."""
+    tag = marks.digest(gallery)
+    return {mark for mark, spared in found.items() if tag not in spared}
+
+
+def returned(connection: sa.Connection, found: Erased) -> list[marks.Holder]:
+    """The subjects that have a mark which is kept out of their gallery."""
+    holders = list(marks.holders(connection, found))
+    kept_out = {name: kept_out_of(name, found) for name in {each.gallery for each in holders}}
+    return [each for each in holders if each.mark in kept_out[each.gallery]]
 
 
 def among(connection: sa.Connection, ids: Collection[str]) -> set[str]:
     """Those of these entries that the table has."""
-    return _found(connection, erasure_entries.c.id, ids)
+    chosen = erasure_entries.c.id.in_(marks.as_rows(connection, ids))
+    return set(connection.scalars(sa.select(erasure_entries.c.id).where(chosen))) if ids else set()
 
 
 def first(connection: sa.Connection) -> Position:
@@ -111,10 +156,3 @@ def with_receipt(connection: sa.Connection, receipt: str) -> list[Entry]:
 def _read(connection: sa.Connection, chosen: sa.ColumnElement[bool]) -> list[Entry]:
     query = sa.select(erasure_entries.c.entry).where(chosen).order_by(erasure_entries.c.number)
     return [Entry(**each) for each in connection.scalars(query)]
-
-
-def _found(
-    connection: sa.Connection, column: sa.ColumnElement[str], wanted: Collection[str]
-) -> set[str]:
-    query = sa.select(column).where(column.in_(marks.as_rows(connection, wanted)))
-    return set(connection.scalars(query)) if wanted else set()

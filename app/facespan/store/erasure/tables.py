@@ -25,7 +25,11 @@ erasure_entries = sa.Table(
     sa.Index(None, "receipt"),
 )
 
-# The uids and sample ids that the entries keep out of imports.
+# The uids and sample ids that the entries keep out of imports; see `Erased`.
 erased_marks = sa.Table(
-    "erased_marks", schema, sa.Column("mark", Name, primary_key=True), sqlite_with_rowid=False
+    "erased_marks",
+    schema,
+    sa.Column("mark", Name, primary_key=True),
+    sa.Column("spared", Name, nullable=False),
+    sqlite_with_rowid=False,
 )

@@ -50,8 +50,12 @@ def restore(world, on_conflict, bring_back, key):
     for name in written:
         assert world.stored.subjects[name].samples == wanted[name], "Rule 1: other samples came"
         model.resettled |= set(wanted[name])
-        if saved.subjects[name].suspended:
+        if saved.subjects[name].suspended and name in created:
             model.suspended.add(name)
+        elif saved.subjects[name].suspended:
+            model.suspend(name)
+        if name in returned:
+            model.lives.note_suspension(name, name in model.suspended)
     world.check()
     if step:
         counts = {
@@ -70,28 +74,31 @@ def restore(world, on_conflict, bring_back, key):
 @operation(2, lambda world: [()] * (bool(world.stored.subjects) and not world.database_backup))
 def back_up_database(world):
     file = backups.back_up(world.server, world.server.log.with_name(world.remote.gallery.name))
+    world.model.lives.suspensions.clear()
     world.database_backup = file, deepcopy(world.model), world.embedder
     return True
 
 
-def erasures_since_backup(world):
-    """A restore takes seconds, so it waits until it would bring something back."""
+def changes_since_backup(world):
+    """A restore takes seconds, so it waits until it would undo something that must last."""
     if not world.database_backup:
         return []
     model, saved = world.model, world.database_backup[1]
     held = {id_ for _, id_ in saved.stored.samples()}.union(*saved.lives.of.values())
     return [()] * bool(
-        held & model.lives.erased or saved.stored.visits.keys() & model.erased_visits
+        held & model.lives.erased
+        or saved.stored.visits.keys() & model.erased_visits
+        or any(held & lives for lives, _ in model.lives.suspensions)
     )
 
 
-@operation(6, erasures_since_backup)
+@operation(6, changes_since_backup)
 def restore_database(world):
     later, (file, model, world.embedder) = world.model, world.database_backup
     backups.restore(world.server, file)
     world.remote.forget_keys()
     world.model, world.database_backup = model, None
-    # All is as it was, but for what was erased since, and what an export may yet bring.
+    # All is as it was, but for erasures and suspensions, and what an export may yet bring.
     model.origins, model.visits = later.origins, later.visits | model.visits
     model.lives = replace(later.lives, of=model.lives.of)
     model.erased_visits |= later.erased_visits & model.stored.visits.keys()
@@ -105,7 +112,12 @@ def restore_database(world):
     for name in erased:
         del model.lives.of[name]
         model.forget_name(name)
+    was_suspended = set(model.suspended)
+    for lives, suspended in list(model.lives.suspensions):
+        for name in (name for name, own in model.lives.of.items() if own & lives):
+            (model.suspend if suspended else model.resume)(name)
     model.observe(found)
+    world.count("a restore would have lifted a suspension", model.suspended - was_suspended)
     world.count("a restored database has someone who was erased", erased)
     return True
 

@@ -51,7 +51,7 @@ def after_enrolling(world, step, person, name, force):
 @operation(2, subjects, key=keys("enroll"))
 def suspend(world, name, key):
     if step := world.call(key, "PATCH", f"/subjects/{name}", json={"suspended": True}):
-        world.model.suspended.add(name)
+        world.model.suspend(name)
     return step
 
 
