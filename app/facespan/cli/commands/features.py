@@ -14,7 +14,7 @@ from facespan.schemas.mappers import BUILT_IN, Features
 
 Known = Annotated[
     list[str] | None,
-    Option(metavar="NAME=VALUE", help="A nuisance that you know, like yaw=30. Can be repeated."),
+    Option(metavar="NAME=VALUE", help="A nuisance that you know, like mask=1. Can be repeated."),
 ]
 VALUES_SHOWN = 3
 
@@ -81,5 +81,5 @@ def _rounded(nuisances: dict[str, float | str], without_zeros: bool) -> dict[str
 
 def _parse(known: list[str] | None) -> dict[str, str]:
     if bad := [text for text in known or [] if "=" not in text]:
-        raise Invalid(f"--known takes NAME=VALUE, such as yaw=30, not {bad[0]!r}.")
+        raise Invalid(f"--known takes NAME=VALUE, such as mask=1, not {bad[0]!r}.")
     return dict(text.split("=", 1) for text in known or [])

@@ -87,7 +87,7 @@ def require_unused(connection: sa.Connection, name: str) -> None:
     if name == BUILT_IN or mappers.find(connection, name):
         raise Conflict(
             f"There is another mapper called '{name}', and mappers never change. "
-            "Choose another name, or erase that one first."
+            "Erase that one first or, to train a new one, choose another name."
         )
 
 

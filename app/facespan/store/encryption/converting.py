@@ -72,7 +72,7 @@ def convert(connection: sa.Connection, table: sa.Table, batch: Sequence[PrimaryK
     if table is tables.samples:
         samples.rewrite(connection, rows)  # It fits their spacers.
     elif rows:
-        this = [sa.bindparam(f"this_{each.name}") for each in key]
+        this: list[sa.BindParameter[Any]] = [sa.bindparam(f"this_{each.name}") for each in key]
         changes = []
         for row in rows:
             own_key, values = row[: len(key)], dict(zip(names, row[len(key) :], strict=True))
