@@ -112,12 +112,10 @@ def restore_database(world):
     for name in erased:
         del model.lives.of[name]
         model.forget_name(name)
-    was_suspended = set(model.suspended)
     for lives, suspended in list(model.lives.suspensions):
         for name in (name for name, own in model.lives.of.items() if own & lives):
             (model.suspend if suspended else model.resume)(name)
     model.observe(found)
-    world.count("a restore would have lifted a suspension", model.suspended - was_suspended)
     world.count("a restored database has someone who was erased", erased)
     return True
 
