@@ -21,7 +21,6 @@ def test_the_backend_lets_in_the_right_face_once(tmp_path, hasty_server, backup)
     port = free_port()
     command = [sys.executable, "-m", "uvicorn", "login:app", "--port", str(port)]
     client = hasty_server.client
-    client.gallery().import_(backup, bring_back=["ada"])
     env = environment(url=hasty_server.url, key=client.create_key("login", ["match"]).key)
     with (
         subprocess.Popen(command, cwd=tmp_path, env=env, stderr=subprocess.PIPE) as process,
@@ -30,6 +29,8 @@ def test_the_backend_lets_in_the_right_face_once(tmp_path, hasty_server, backup)
         try:
             assert any(b"Uvicorn running" in line for line in process.stderr)
             assert site.get("/", auth=("ada", "wrong")).status_code == 401
+            assert site.get("/", auth=("ada", "correct horse")).status_code == 403
+            client.gallery().import_(backup, bring_back=["ada"])
             answers = []
             for person in BOB, ADA:
                 page = site.get("/", auth=("ada", "correct horse")).text

@@ -38,6 +38,15 @@ def test_a_pass_ends_the_row_of_failures(sqlite_client, sqlite_gallery):
         assert sqlite_gallery.sessions.lock("ada").failures == failures
 
 
+def test_a_key_that_may_only_add_leaves_the_count_alone(sqlite_client, sqlite_gallery, with_key):
+    adding = with_key(sqlite_client, sqlite_gallery, "add")
+    begin(sqlite_client, sqlite_gallery.sessions.open("ada"))
+    Browser(sqlite_client, adding.sessions.open("ada", "enroll").token).send(b"not a picture")
+    assert sqlite_gallery.sessions.lock("ada").failures == 1
+    assert run(sqlite_client, adding, "ada", ADA, "enroll") == "passed"
+    assert sqlite_gallery.sessions.lock("ada").failures == 1
+
+
 def test_a_lock_lasts_until_it_is_lifted(tmp_path, hasty_server, backup, with_key):
     client, gallery = hasty_server.client, restored(hasty_server.client, backup)
     for _ in range(50):

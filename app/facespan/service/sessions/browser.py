@@ -77,7 +77,8 @@ def _begin(gallery: OpenGallery, session: Session) -> Session:
             session = rows.update(change.connection, session, subject_id=subject.id, new_name=None)
             if refusal := locks.refusal(settings, change, subject.id):
                 return deciding.end(change, session, refusal.cause)
-            locks.count_attempt(settings, change, subject.id)
+            if locks.counts_attempts(gallery.caller):
+                locks.count_attempt(settings, change, subject.id)
             rows.trim(change.connection, subject.id, KEPT_SESSIONS)
         return rows.update(change.connection, session, space=change.gallery.fingerprint)
 

@@ -35,7 +35,7 @@ def decide(gallery: OpenGallery, session: Session, challenge: Challenge) -> None
 
 def fail(gallery: OpenGallery, session: Session, challenge: Challenge, cause: str) -> None:
     with gallery.write(scrub=True, subjects=False) as change:
-        _settle(change, session, challenge, cause)
+        _settle(gallery, change, session, challenge, cause)
 
 
 def end(
@@ -87,13 +87,19 @@ def _try_to_pass(gallery: OpenGallery, session: Session, challenge: Challenge) -
         if enrolls:
             _, filled = add_faces(gallery, change, name, current, faces, EnrollOptions())
             session = replace(session, subject_id=filled.id)
-        _settle(change, session, challenge, None)
+        _settle(gallery, change, session, challenge, None)
     return None
 
 
-def _settle(change: Transaction, session: Session, challenge: Challenge, cause: str | None) -> None:
+def _settle(
+    gallery: OpenGallery,
+    change: Transaction,
+    session: Session,
+    challenge: Challenge,
+    cause: str | None,
+) -> None:
     end(change, session, cause, fingerprints_to_keep(session, challenge))
-    if session.subject_id:
+    if session.subject_id and locks.counts_attempts(gallery.caller):
         locks.settle_attempt(change, session.subject_id, passed=cause is None)
 
 

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 
 from facespan.errors import TooManyFailures
 from facespan.schemas.sessions import Lock
+from facespan.service.access import Caller
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.settings import Settings
 from facespan.store.sessions import failures
@@ -42,6 +43,11 @@ def refusal(settings: Settings, state: Transaction, subject_id: int) -> TooManyF
     if is_locked:
         return TooManyFailures(LOCKED, cause="locked")
     return TooManyFailures(SLOWED, cause="slowed", retry_after=math.ceil(wait)) if wait else None
+
+
+def counts_attempts(caller: Caller) -> bool:
+    """A key that may only add must neither lock a subject out nor end a row of failures."""
+    return caller.may("match") or caller.may("enroll")
 
 
 def count_attempt(settings: Settings, change: Transaction, subject_id: int) -> None:
