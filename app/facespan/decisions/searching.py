@@ -31,8 +31,8 @@ LOOSE = Criterion(0.01)
 MAX_ADDED = 100
 # The share of the rate that is set aside for a search with confirmed sets in its probe.
 CONFIRMED_SHARE = 0.1
-# The second pass gets less of the rate, since a mean of many photos is also nearer to look-alikes.
-SECOND_SHARE = 0.25
+# Of the rate. The second pass finds most of the poor faces.
+SECOND_SHARE = 0.5
 FIRST_SCAN, WIDENING = 64, 8
 
 
