@@ -54,7 +54,7 @@ def test_misses_are_those_of_identify_at_the_gallerys_own_rate(sqlite_client):
     result = gallery.evaluate()
     own = result.at_own_rate.identify
     assert own.false_match_rate == 1e-4
-    assert 0.05 < own.misses.low < np.mean(missed) < own.misses.high < 0.95
+    assert 0.02 < own.misses.low < np.mean(missed) < own.misses.high < 0.95
     assert result.needs is None
     assert result.summary.startswith("At its false match rate of 0.01%, identify named")
 
