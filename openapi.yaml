@@ -167,6 +167,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/GalleryInfo'
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '400':
           description: bad_request
           content:
@@ -859,6 +861,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Enrollment'
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '400':
           description: bad_request
           content:
@@ -1548,6 +1552,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SubjectInfo'
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '400':
           description: bad_request
           content:
@@ -1672,6 +1678,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The subject's `etag`. If it has changed since, nothing is.
+          title: If-Match
+        description: The subject's `etag`. If it has changed since, nothing is.
       - name: dry_run
         in: query
         required: false
@@ -1681,6 +1697,8 @@ paths:
           with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
           the gallery would hold.'
       responses:
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '204':
           description: Successful Response
           headers:
@@ -1724,6 +1742,15 @@ paths:
               examples:
                 not_found:
                   $ref: '#/components/examples/not_found'
+        '412':
+          description: precondition_failed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                precondition_failed:
+                  $ref: '#/components/examples/precondition_failed'
         '413':
           description: too_large
           content:
@@ -1795,6 +1822,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The subject's `etag`. If it has changed since, nothing is.
+          title: If-Match
+        description: The subject's `etag`. If it has changed since, nothing is.
       - name: dry_run
         in: query
         required: false
@@ -1816,6 +1853,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SubjectInfo'
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '400':
           description: bad_request
           content:
@@ -1861,6 +1900,15 @@ paths:
               examples:
                 conflict:
                   $ref: '#/components/examples/conflict'
+        '412':
+          description: precondition_failed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                precondition_failed:
+                  $ref: '#/components/examples/precondition_failed'
         '413':
           description: too_large
           content:
@@ -1945,6 +1993,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErasureSummary'
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '400':
           description: bad_request
           content:
@@ -2179,6 +2229,16 @@ paths:
           default: false
           title: Keep Subject
         description: Refuse to erase the last sample, which would erase the subject.
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The subject's `etag`. If it has changed since, nothing is.
+          title: If-Match
+        description: The subject's `etag`. If it has changed since, nothing is.
       - name: dry_run
         in: query
         required: false
@@ -2188,6 +2248,8 @@ paths:
           with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
           the gallery would hold.'
       responses:
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '204':
           description: Successful Response
           headers:
@@ -2240,6 +2302,15 @@ paths:
               examples:
                 conflict:
                   $ref: '#/components/examples/conflict'
+        '412':
+          description: precondition_failed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                precondition_failed:
+                  $ref: '#/components/examples/precondition_failed'
         '413':
           description: too_large
           content:
@@ -2319,6 +2390,16 @@ paths:
           examples:
           - 3f9a0c51b7de
           title: Id
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The subject's `etag`. If it has changed since, nothing is.
+          title: If-Match
+        description: The subject's `etag`. If it has changed since, nothing is.
       - name: dry_run
         in: query
         required: false
@@ -2340,6 +2421,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SubjectInfo'
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '400':
           description: bad_request
           content:
@@ -2385,6 +2468,15 @@ paths:
               examples:
                 conflict:
                   $ref: '#/components/examples/conflict'
+        '412':
+          description: precondition_failed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                precondition_failed:
+                  $ref: '#/components/examples/precondition_failed'
         '413':
           description: too_large
           content:
@@ -4812,6 +4904,16 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Subject
         example: Ada
+      - name: if-match
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The subject's `etag`. If it has changed since, nothing is.
+          title: If-Match
+        description: The subject's `etag`. If it has changed since, nothing is.
       responses:
         '204':
           description: Successful Response
@@ -4851,6 +4953,15 @@ paths:
               examples:
                 not_found:
                   $ref: '#/components/examples/not_found'
+        '412':
+          description: precondition_failed
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                precondition_failed:
+                  $ref: '#/components/examples/precondition_failed'
         '413':
           description: too_large
           content:
@@ -7757,6 +7868,20 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: id
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9._-]{8,64}$
+            examples:
+            - 5d41402abc4b2a76
+          maxItems: 1000
+          description: Only these visits. Repeat it for each.
+          title: Id
+        description: Only these visits. Repeat it for each.
       - name: camera
         in: query
         required: false
@@ -7779,6 +7904,21 @@ paths:
             description: Unicode text without '/' or control characters, and not '.' or '..'.
           - type: 'null'
           title: Subject
+      - name: resembling
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'With `subject`, also the visits that have it as `resembles`: those of a suspended
+            subject,
+
+            and prints.'
+          default: false
+          title: Resembling
+        description: 'With `subject`, also the visits that have it as `resembles`: those of a suspended
+          subject,
+
+          and prints.'
       - name: decision
         in: query
         required: false
@@ -7959,6 +8099,20 @@ paths:
           description: Unicode text without '/' or control characters, and not '.' or '..'.
           title: Gallery
         example: example
+      - name: id
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9._-]{8,64}$
+            examples:
+            - 5d41402abc4b2a76
+          maxItems: 1000
+          description: Only these visits. Repeat it for each.
+          title: Id
+        description: Only these visits. Repeat it for each.
       - name: camera
         in: query
         required: false
@@ -7981,6 +8135,21 @@ paths:
             description: Unicode text without '/' or control characters, and not '.' or '..'.
           - type: 'null'
           title: Subject
+      - name: resembling
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: 'With `subject`, also the visits that have it as `resembles`: those of a suspended
+            subject,
+
+            and prints.'
+          default: false
+          title: Resembling
+        description: 'With `subject`, also the visits that have it as `resembles`: those of a suspended
+          subject,
+
+          and prints.'
       - name: decision
         in: query
         required: false
@@ -8388,6 +8557,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/VisitNaming'
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '400':
           description: bad_request
           content:
@@ -8529,6 +8700,8 @@ paths:
           with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
           the gallery would hold.'
       responses:
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '204':
           description: Successful Response
           headers:
@@ -8862,6 +9035,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/VisitEnrollment'
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
         '400':
           description: bad_request
           content:
@@ -8936,6 +9111,139 @@ paths:
                   $ref: '#/components/examples/invalid_request'
                 nothing_usable:
                   $ref: '#/components/examples/nothing_usable'
+        '503':
+          description: database_unavailable, overloaded
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                database_unavailable:
+                  $ref: '#/components/examples/database_unavailable'
+                overloaded:
+                  $ref: '#/components/examples/overloaded'
+        '507':
+          description: storage_full
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                storage_full:
+                  $ref: '#/components/examples/storage_full'
+      x-scopes:
+      - visits
+      x-whole-server: false
+      security:
+      - key: []
+  /v1/galleries/{gallery}/visits/erase:
+    post:
+      tags:
+      - visits
+      summary: Erase Visits
+      description: 'Erase many visits, such as those that a search has found, and the samples that they
+        taught.
+
+
+        The key also needs the scope `enroll`.'
+      operationId: erase_visits
+      parameters:
+      - name: gallery
+        in: path
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: Unicode text without '/' or control characters, and not '.' or '..'.
+          title: Gallery
+        example: example
+      - name: dry_run
+        in: query
+        required: false
+        schema:
+          type: boolean
+        description: 'Run the call and undo it. It fails as it would, or gives 202 with its `answer` and
+          with `changes`: how many more or fewer `subjects`, `samples`, `faces`, `visits` and `visit_faces`
+          the gallery would hold.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/VisitErasure'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErasureSummary'
+        '202':
+          description: With `dry_run`, a JSON object of `answer` and `changes`.
+        '400':
+          description: bad_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
+        '404':
+          description: not_found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+        '409':
+          description: conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                conflict:
+                  $ref: '#/components/examples/conflict'
+        '413':
+          description: too_large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '422':
+          description: invalid_request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
         '503':
           description: database_unavailable, overloaded
           content:
@@ -12014,6 +12322,12 @@ components:
           description: The subject that gets the samples and visits, and stays.
           examples:
           - Ada Lovelace
+        into_etag:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Into Etag
+          description: What `If-Match` is for the subject that goes.
         force:
           type: boolean
           title: Force
@@ -13700,6 +14014,33 @@ components:
       - visits_changed
       - enrollment
       title: VisitEnrollment
+    VisitErasure:
+      properties:
+        force:
+          type: boolean
+          title: Force
+          description: Erase it although it taught a suspended subject all of its samples. The default
+            is `false`.
+          examples:
+          - false
+        visits:
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9._-]{8,64}$
+            examples:
+            - 5d41402abc4b2a76
+          type: array
+          maxItems: 1000
+          minItems: 1
+          title: Visits
+          description: Those that do not exist are passed over.
+          examples:
+          - - 5d41402abc4b2a76
+      additionalProperties: false
+      type: object
+      required:
+      - visits
+      title: VisitErasure
     VisitMatch:
       properties:
         id:

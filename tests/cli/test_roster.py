@@ -82,7 +82,7 @@ def test_a_key_that_only_adds_is_refused_for_one_person_and_enrolls_the_others(
     for expected in ("2 files added, 1 there already", "0 files added, 3 there already"):
         said = enroll(CLEAN, "--jobs=1", code=1, shell=hr).stdout
         assert expected in said
-        assert "José The stored metadata differs" in " ".join(said.split())
+        assert "José The stored metadata or expiry differs" in " ".join(said.split())
         assert stored(gallery) == {
             "Ada O'Neil": (1, {"department": "Sales"}),
             "José": (2, {"department": "Legal"}),

@@ -23,6 +23,8 @@ PARAMETER = {
         "`visit_faces` the gallery would hold."
     ),
 }
+# With a schema, generated clients would give every such call a union as its return type.
+RESPONSE = {"description": "With `dry_run`, a JSON object of `answer` and `changes`."}
 
 
 def take_parameter(request: Request) -> None:

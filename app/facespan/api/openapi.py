@@ -10,7 +10,7 @@ from fastapi.routing import APIRoute
 from pydantic.json_schema import models_json_schema
 
 from facespan import errors
-from facespan.api import examples, generators, problems
+from facespan.api import dry_run, examples, generators, problems
 from facespan.api.bodies.uploads import JsonEnrollment
 from facespan.schemas.base import Problem
 from facespan.schemas.sets import JsonPair
@@ -92,6 +92,8 @@ def _add_errors(method: str, operation: dict[str, Any]) -> None:
             "description": ", ".join(found),
             "content": {problems.MEDIA_TYPE: content},
         }
+    if dry_run.PARAMETER in operation.get("parameters", ()):
+        operation["responses"]["202"] = dry_run.RESPONSE
     operation["responses"] = dict(sorted(operation["responses"].items()))
 
 

@@ -44,7 +44,7 @@ def test_a_search_follows_other_replicas_writes_erasures_and_expiry(tmp_path, da
 
         writer.create(visit_face_retention_days=1e-6)
         wait_for(lambda: reader.visits.search(seen(1)).searched == 0)
-        assert {each.id for each in reader.visits.find()} == hers
+        wait_for(lambda: {each.id for each in reader.visits.find()} == hers)
 
 
 def test_an_improved_visit_is_searched_by_its_latest_set(door):

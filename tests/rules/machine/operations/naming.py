@@ -61,7 +61,8 @@ def correct(world, visit, name, alone, force, withdraw, key):
     change = {"subject": name, "linked": not alone} | flags(force=force, withdraw=withdraw)
     removes = _taught_to_others(model, person, name) if withdraw else partial(_mistaught, model)
     if step := world.call(key, "PATCH", f"/visits/{visit}", json=change, removes=removes):
-        is_evasion = is_suspended and name not in {None, *model.suspended}
+        is_other = name not in {None, *model.suspended} and not model.may_be_named(person, name)
+        is_evasion = is_suspended and is_other
         assert force or not is_evasion, f"Rule 2: {person}'s visit became {name}'s with no warning"
         for passage in (model.visits[each] for each in step.renamed_visits):
             if withdraw and passage.person == person:
