@@ -50,3 +50,12 @@ def test_a_duplicate_costs_only_its_own_two_subjects():
 @pytest.mark.parametrize("count", [0, 3, 40])
 def test_intervals_are_scipys_exact_ones(count):
     assert interval(count / 40, 40) == pytest.approx(tuple(binomtest(count, 40).proportion_ci()))
+
+
+def test_a_pair_of_look_alikes_is_one_pair_however_often_it_meets():
+    subjects = [*(faces(person, 6) for person in range(9)), faces(0, 6, draw=1)]
+    draws = [draw_sets(subjects, BasisRule(), (3, 3), np.random.default_rng(n)) for n in range(3)]
+    counted = count_errors(draws, STATISTICS, [1e-6], 10, np.arange(10), np.zeros(10, np.intp))
+    for call in "identify", "verify":
+        errors = counted[call, 1e-6, EVERYONE]
+        assert (errors.false_matches, errors.confused) == (6, {frozenset({0, 9})})

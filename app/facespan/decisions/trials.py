@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -17,6 +17,8 @@ from facespan.subspace.basis import BasisRule, SampleSet, Subspace, estimate
 
 Call = Literal["identify", "verify"]
 EVERYONE = -1  # The group that every subject is in.
+# Bounds the memory. So many pairs are enough for a narrow interval.
+MAX_CONFUSED = 5000
 
 
 @dataclass(frozen=True)
@@ -99,12 +101,16 @@ class Errors:
     misses: int = 0
     impostors: int = 0
     false_matches: int = 0
+    confused: set[frozenset[int]] = field(default_factory=set)
+    """The pairs of people behind the false matches. One pair may meet in every draw."""
 
-    def add(self, missed: bool | None, impostors: int, false_matches: int) -> None:
+    def add(self, missed: bool | None, impostors: int, person: int, taken_for: list[int]) -> None:
         self.genuine += missed is not None
         self.misses += bool(missed)
         self.impostors += impostors
-        self.false_matches += false_matches
+        self.false_matches += len(taken_for)
+        if len(self.confused) < MAX_CONFUSED:
+            self.confused.update(frozenset((person, other)) for other in taken_for)
 
 
 def count_errors(
@@ -145,16 +151,18 @@ def count_errors(
             as_stranger = pairs.as_search(max(len(strangers), 1), strangers[:CONSIDERED])
             for rate in rates:
                 named = ranked[as_subject.decide(Criterion(rate)).matches].tolist()
-                is_named_wrongly = len(as_stranger.decide(Criterion(rate)).matches) == 1
-                passing = pairs.decide(Criterion(rate)).passing
+                wrong = strangers[as_stranger.decide(Criterion(rate)).matches]
+                taken_for = people[wrong].tolist() if len(wrong) == 1 else []
+                passing = np.array(pairs.decide(Criterion(rate)).passing, np.intp)
                 misses = (named != [own], own not in passing) if is_genuine else (None, None)
                 for group, is_rival in rivals.items():
-                    counted["identify", rate, group].add(
-                        misses[0], min(len(strangers), 1), is_named_wrongly
+                    passed_for = people[passing[is_rival[passing]]].tolist()
+                    identify, verify = (
+                        counted["identify", rate, group],
+                        counted["verify", rate, group],
                     )
-                    counted["verify", rate, group].add(
-                        misses[1], int(is_rival.sum()), int(is_rival[passing].sum())
-                    )
+                    identify.add(misses[0], min(len(strangers), 1), people[own], taken_for)
+                    verify.add(misses[1], int(is_rival.sum()), people[own], passed_for)
     return counted
 
 

@@ -58,6 +58,10 @@ def error_rates(
         # Two people meet twice. If each has one set, both meetings are the same comparison.
         searches, couples = (members + with_probe + 1) // 2, members * (members - 1) // 2
         strangers, comparisons = (searches, searched) if call == "identify" else (couples, 1)
+        if errors.false_matches:  # Each pair of look-alikes is one piece of evidence at most.
+            strangers = min(
+                strangers, errors.impostors * len(errors.confused) // errors.false_matches
+            )
         misses = _share(errors.misses, errors.genuine, with_probe) if errors.genuine else None
         impostors = [each.at_large() if call == "identify" else each for each in pairs if each]
         return OperatingPoint(
