@@ -23,17 +23,20 @@ from facespan.subspace.basis import Subspace
 DECIDING_SPREADS = 4
 # A cohort of this many people takes the place of half of the card's allowance.
 HALF_SHOWN_BY = 16
-# Two women score so many spreads more than any two people. It counts where an impostor chooses whom
-# to pass for, and in an archive, which has many photos of each look-alike.
-LOOK_ALIKES = 0.3
+# Two women score so many spreads more than any two people. It counts in full where an impostor
+# chooses whom to pass for, and in part in an archive, which has many photos of each look-alike.
+LOOK_ALIKES, LOOK_ALIKES_IN_ARCHIVE = 0.5, 0.3
 
 
 class ImpostorModel:
     def __init__(
-        self, statistics: ScoreStatistics | None, subjects: Iterable[Subspace] = ()
+        self,
+        statistics: ScoreStatistics | None,
+        subjects: Iterable[Subspace] = (),
+        look_alikes: float = LOOK_ALIKES,
     ) -> None:
         """`subjects` are a gallery's, in random order. Only the first few hundred are read."""
-        self._statistics = statistics
+        self._statistics, self._look_alikes = statistics, look_alikes
         self._cohort: Cohort | None = None
         members = draw_cohort(subjects)
         if len(members) >= (MIN_FOR_CENTRE if statistics else MIN_SUBJECTS):
@@ -63,4 +66,5 @@ class ImpostorModel:
             is_higher = by_gallery.centre - centre > DECIDING_SPREADS * (spread - own_spread)
             centre = np.where(is_higher, by_gallery.centre, centre)
             spread = np.where(is_higher, own_spread, spread)
-        return ImpostorScores(centre + LOOK_ALIKES * spread, spread, by_card.freedom, LOOK_ALIKES)
+        margin = self._look_alikes
+        return ImpostorScores(centre + margin * spread, spread, by_card.freedom, margin)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facespan.decisions.cohort import draw_cohort
-from facespan.decisions.impostors import ImpostorModel
+from facespan.decisions.impostors import LOOK_ALIKES_IN_ARCHIVE, ImpostorModel
 from facespan.decisions.matching import Comparisons, Criterion, compare
 from facespan.decisions.statistics import ScoreStatistics
 from facespan.subspace.angles import Angles, Panel, principal_vectors
@@ -167,7 +167,7 @@ def model_of_mixed(statistics: ScoreStatistics | None, sets: Iterable[Subspace])
     A cohort leaves out clear duplicates by itself. A person's poor faces would remain, and be taken
     for strangers who look much alike. So no set is kept that loosely matches an earlier one.
     """
-    card, drawn = ImpostorModel(statistics), draw_cohort(sets)
+    card, drawn = ImpostorModel(statistics, (), LOOK_ALIKES_IN_ARCHIVE), draw_cohort(sets)
     bases = [each.basis for each in drawn]
     angles = Panel(bases).minimal_angles(bases)
     kept = [
@@ -175,7 +175,7 @@ def model_of_mixed(statistics: ScoreStatistics | None, sets: Iterable[Subspace])
         for place, each in enumerate(drawn)
         if not compare(card, each, drawn[:place], angles[place, :place]).decide(LOOSE).passing
     ]
-    return ImpostorModel(statistics, kept)
+    return ImpostorModel(statistics, kept, LOOK_ALIKES_IN_ARCHIVE)
 
 
 def _angles(probe: Subspace, others: Iterable[Subspace]) -> Angles:
