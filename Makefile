@@ -8,7 +8,7 @@ run: .venv/.run  ## Serve on SQLite. ARGS go to `facespan serve`.
 	$(BIN)/facespan serve $(ARGS)
 
 test: .venv/.test  ## ARGS go to pytest.
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-install: .venv/.test  ## Install without pins on the oldest and the newest Python.
 	$(BIN)/pytest tests/installed.py

@@ -15,6 +15,11 @@ from testkit.shell import Shell
 from testkit.vectors import DIMENSION
 
 
+def pytest_collection_modifyitems(items):
+    """The longest file starts first, so that the processes end together."""
+    items.sort(key=lambda item: item.path.name != "test_sequences.py")
+
+
 def require(present, what):
     """Skip a test that lacks something, except in CI, where nothing may be missing."""
     if not present:

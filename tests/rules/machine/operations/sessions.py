@@ -23,7 +23,7 @@ def leave_session(world, name, purpose, key):
         assert allows(key, "match" if purpose == "verify" else "add"), "Rule 3: a session opened"
         browser = Browser(world.remote.client, step.answer["token"])
         if browser.send(*world.new_pictures(PEOPLE[0])).json()["step"]:
-            model.failures[name] += 1
+            model.failures[name] += allows(key, "match") or allows(key, "enroll")
         else:
             assert model.failures[name] >= BEFORE_A_WAIT, "Rule 7: a session ended for no cause"
         model.sessions[step.answer["id"]] = name
