@@ -7,7 +7,7 @@ from functools import partial
 from facespan.schemas.subjects import Erasure, ErasureSummary, PageOptions
 from facespan.service.enrollment.samples import last_sample, position_of, with_samples
 from facespan.service.open_gallery import OpenGallery, Transaction
-from facespan.store import erased_names, samples, subjects
+from facespan.store import erased_names, samples, subject_lists, subjects
 from facespan.store.erasure import marks
 from facespan.store.erasure.entries import Entry
 from facespan.store.samples import SampleRef, Samples
@@ -171,6 +171,6 @@ def _in_batches(gallery: OpenGallery, erase: Callable[[Transaction, Sequence[int
     while after is not None:
         with gallery.write(scrub=True) as change:
             options = PageOptions(after=after, limit=BATCH)
-            rows, after, _ = subjects.page(change.connection, change.gallery, options)
+            rows, after, _ = subject_lists.page(change.connection, change.gallery, options)
             erased += erase(change, [row.id for row in rows])
     return erased

@@ -23,7 +23,7 @@ from facespan.service.intake.agreement import agreement
 from facespan.service.open_gallery import OpenGallery, Transaction
 from facespan.settings import Limits
 from facespan.spaces.space import Space
-from facespan.store import faces, samples, subjects
+from facespan.store import faces, samples, subject_lists, subjects
 from facespan.store.samples import Samples
 from facespan.store.subjects import NO_SUBSPACE, Subject, SubjectDraft
 from facespan.subspace.basis import UNKNOWN_QUALITY
@@ -31,7 +31,7 @@ from facespan.subspace.basis import UNKNOWN_QUALITY
 
 def page(gallery: OpenGallery, options: PageOptions) -> SubjectPage:
     with gallery.snapshot() as reading:
-        rows, next_page, total = subjects.page(reading.connection, reading.gallery, options)
+        rows, next_page, total = subject_lists.page(reading.connection, reading.gallery, options)
         return SubjectPage(subjects=_summaries(reading, rows), next=next_page, total=total)
 
 

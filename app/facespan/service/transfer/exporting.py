@@ -18,7 +18,7 @@ import sqlalchemy as sa
 from facespan.schemas.transfer import ERASED_PER_LINE, EXPORT_FORMAT, Header, Trailer
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.training import mappers
-from facespan.store import erased_names, faces, samples, subjects
+from facespan.store import erased_names, faces, samples, subject_lists, subjects
 from facespan.store.erasure import marks
 from facespan.store.galleries import Gallery
 from facespan.store.samples import Samples
@@ -73,7 +73,7 @@ def export(source: OpenGallery) -> Iterator[bytes]:
 def _list_subjects(connection: sa.Connection, gallery: Gallery) -> _Start:
     pages, values, last_id, most = [], 0, 0, 0
     page: list[tuple[int, str]] = []
-    for subject_id, name, count in subjects.listing(connection, gallery):
+    for subject_id, name, count in subject_lists.listing(connection, gallery):
         page.append((subject_id, name))
         values, last_id = values + count * gallery.dimension, max(last_id, subject_id)
         most = max(most, count)
