@@ -64,6 +64,14 @@ def _resized(pixels: Pixels, factor: float) -> Pixels:
     return cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
 
 
+def _compressed(pixels: Pixels, quality: int) -> Pixels:
+    return from_file(to_jpeg(pixels, quality))
+
+
+def _noisy(pixels: Pixels, levels: float) -> Pixels:
+    return np.random.default_rng(0).normal(pixels, levels).clip(0, 255).astype(np.uint8)
+
+
 def _brightened(pixels: Pixels) -> Pixels:
     return cv2.convertScaleAbs(pixels, alpha=1.15, beta=10)
 
@@ -75,12 +83,21 @@ def _cropped(pixels: Pixels) -> Pixels:
 
 DISGUISES: dict[str, Callable[[Pixels], Pixels]] = {
     "as it was": lambda pixels: pixels,
-    "compressed": lambda pixels: from_file(to_jpeg(pixels, 40)),
+    "compressed": lambda pixels: _compressed(pixels, 40),
     "resized": lambda pixels: _resized(pixels, 0.7),
     "brightened": _brightened,
     "mirrored": mirrored,
     "cropped": _cropped,
     "all at once": lambda pixels: mirrored(_resized(_brightened(_cropped(pixels)), 0.8)),
+    "shrunk, quality 50": lambda pixels: _compressed(_resized(pixels, 0.75), 50),
+    "quality 30": lambda pixels: _compressed(pixels, 30),
+    "quality 20": lambda pixels: _compressed(pixels, 20),
+    "quality 10": lambda pixels: _compressed(pixels, 10),
+    "blurred": lambda pixels: cv2.GaussianBlur(pixels, (0, 0), 3),
+    "noisy": lambda pixels: _noisy(pixels, 20),
+    "shrunk and enlarged": lambda pixels: cv2.resize(_resized(pixels, 1 / 4), None, fx=4, fy=4),
+    "quality 5": lambda pixels: _compressed(pixels, 5),
+    "stretched": lambda pixels: cv2.resize(pixels, None, fx=1.1, fy=1),
 }
 """Ways to make a recorded frame look new."""
 MIRRORING = {"mirrored", "all at once"}

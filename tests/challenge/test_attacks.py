@@ -60,10 +60,19 @@ def test_nobody_can_turn_for_another(outcome):
     assert outcome(lambda step: (victim if step == "front" else helper)(step)) == "several_people"
 
 
-@pytest.mark.parametrize("disguise", ["compressed", "all at once"])
+@pytest.mark.parametrize("disguise", ["quality 10", "blurred", "noisy", "all at once"])
 def test_an_earlier_session_is_recognised(outcome, disguise):
     assert outcome(Turner(12, 1)) == "passed"
     assert outcome(Turner(12, 1, disguise=disguise), "verify") == "replayed"
+
+
+def test_an_imported_enrollment_is_recognised(sqlite_client, gallery, outcome):
+    assert outcome(Turner(2, 1)) == "passed"
+    copy = new_gallery(sqlite_client)
+    copy.import_(b"".join(gallery.export()))
+    replay = Turner(2, 1, disguise="shrunk, quality 50")
+    assert play(sqlite_client, copy, "p", replay)[0] == "replayed"
+    assert play(sqlite_client, copy, "p", Turner(2, 2))[0] == "passed"
 
 
 @pytest.mark.parametrize("disguise", ["compressed", "mirrored"])

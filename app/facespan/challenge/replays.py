@@ -10,14 +10,23 @@ from numpy.typing import NDArray
 
 from facespan.challenge import fingerprints
 from facespan.challenge.state import View
+from facespan.media.picture import Pixels
 from facespan.models.chip import from_file
 from facespan.subspace.basis import unit
 
 Vectors = NDArray[np.float32]
 
-# Copies of a frame share more of their fingerprints' bits than this. The same person in the same
-# pose and place shares fewer. A mirrored copy is aligned less well, but no new frame resembles one.
-SAME_FRAME, MIRRORED_FRAME = 0.91, 0.87
+# A copy differs from its frame in at most these shares of bits. The same person in the same pose
+# and place differs in more.
+MAX_FINE, MAX_COARSE = 0.075, 0.015
+# Compression, blur and noise spoil the coarse band too, but by less than this share of what they
+# do to the fine one. A new pose changes both alike.
+COARSE_DAMAGE = 0.2
+# A mirrored copy is aligned less well, but no new frame resembles one.
+MIRRORED_SLACK = 0.015
+# A new frame differs from an enrolled one in the directions in which those differ from each other,
+# and a copy in any. So a difference counts this many times in the first few of them.
+POSE_DIRECTIONS, POSE_WEIGHT = 6, 4
 # Bounds the work of a session's last call.
 MAX_VIEWS = 5
 
@@ -25,15 +34,24 @@ MAX_VIEWS = 5
 def were_seen(views: Sequence[View], earlier: bytes) -> bool:
     """`earlier` has the fingerprints of earlier sessions."""
     chips = (from_file(view.jpeg) for view in spread(views))
-    fits = (fingerprints.agreement(earlier, chip) for chip in chips)
-    margins = [share - (MIRRORED_FRAME if mirrored else SAME_FRAME) for share, mirrored in fits]
-    return bool(np.median(margins) >= 0)
+    return bool(earlier and np.median([_novelty(earlier, chip) for chip in chips]) <= 0)
 
 
-def distance(vectors: Vectors, enrolled: Vectors, tolerances: NDArray[np.float64]) -> float:
-    """The median vector's angle to the nearest enrolled one, in units of that one's tolerance."""
-    angles = np.arccos((unit(vectors) @ unit(enrolled).T).clip(-1, 1))
-    return float(np.median((angles / tolerances).min(axis=1)))
+def _novelty(earlier: bytes, chip: Pixels) -> float:
+    """Positive if the chip differs from each earlier one by more than damage explains."""
+    fine, coarse, is_mirrored = fingerprints.difference(earlier, chip)
+    excess = min(fine - MAX_FINE, coarse - MAX_COARSE - COARSE_DAMAGE * fine)
+    return excess - MIRRORED_SLACK * is_mirrored
+
+
+def distance(vectors: Vectors, enrolled: Vectors) -> float:
+    """The median vector's distance from the nearest enrolled one, with more weight on the pose."""
+    new, known = unit(vectors), unit(enrolled)
+    differences = new - known[(new @ known.T).argmax(axis=1)]
+    # Arbitrary directions make up for missing ones, so the scale is the same with few samples.
+    axes = np.linalg.svd(known - known.mean(axis=0), full_matrices=len(known) <= POSE_DIRECTIONS).Vh
+    in_pose = POSE_WEIGHT * differences @ axes[:POSE_DIRECTIONS].T
+    return float(np.median(np.linalg.norm(np.hstack([differences, in_pose]), axis=1)))
 
 
 def spread(views: Sequence[View], count: int = MAX_VIEWS) -> list[View]:

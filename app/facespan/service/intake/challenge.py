@@ -22,12 +22,10 @@ from facespan.store.samples import Samples
 
 # The name of a sample that a session enrolled, in place of a file's.
 CAPTURED = "capture session"
-# A copy of an enrolled photo lies within so many times the model's `same_image_angle`. A login just
-# after an enrolling session comes as near, so that session's frames are left to its fingerprints,
-# unless they are nearly unchanged.
-PHOTO_TOLERANCE, CAPTURED_TOLERANCE = 3.4, 2.0
+# A copy of an enrolled photo lies within so many times the model's `same_image_angle`.
+COPY_TOLERANCE = 5.4
 # A mirrored copy lies within so many tolerances. Only then are a few views mirrored and embedded.
-MIRRORED_DISTANCE, MIRRORED_VIEWS = 1.2, 3
+MIRRORED_DISTANCE, MIRRORED_VIEWS = 1.5, 3
 
 
 def judge_frames(
@@ -72,19 +70,23 @@ def faces_of(challenge: Challenge) -> list[InputFaces]:
 
 
 def is_replayed(
-    space: Space, challenge: Challenge, earlier: Iterable[bytes], enrolled: Samples
+    space: Space, challenge: Challenge, earlier: Iterable[bytes], enrolled: Samples, since: float
 ) -> bool:
-    """Whether the views are enrolled photos, or among the fingerprints of `earlier` sessions."""
+    """Whether the views are among the fingerprints of `earlier` sessions, or enrolled photos.
+
+    What sessions have enrolled `since` that time is left to their fingerprints, which tell a copy
+    from a repeated pose better than vectors do.
+    """
     if replays.were_seen(challenge.views, b"".join(earlier)):
         return True
-    if not enrolled or space.encoder is None:
+    is_photo = [each.name != CAPTURED or each.added_at < since for each in enrolled.details]
+    if not any(is_photo) or space.encoder is None:
         return False
-    is_captured = [detail.name == CAPTURED for detail in enrolled.details]
-    tolerances = space.same_image_angle * np.where(is_captured, CAPTURED_TOLERANCE, PHOTO_TOLERANCE)
-    distance = replays.distance(as_set(challenge.views).vectors, enrolled.vectors, tolerances)
-    if 1 < distance < MIRRORED_DISTANCE:
+    photos, tolerance = enrolled.vectors[is_photo], COPY_TOLERANCE * space.same_image_angle
+    distance = replays.distance(as_set(challenge.views).vectors, photos)
+    if 1 < distance / tolerance < MIRRORED_DISTANCE:
         views = replays.spread(challenge.views, MIRRORED_VIEWS)
         mirrored = [Picture.of(from_file(view.jpeg)[:, ::-1].copy()) for view in views]
         vectors = np.array([each.vector for each in space.encoder.encode(mirrored) if each])
-        distance = replays.distance(vectors, enrolled.vectors, tolerances)
-    return distance <= 1
+        distance = replays.distance(vectors, photos)
+    return distance <= tolerance

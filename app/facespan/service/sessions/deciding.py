@@ -69,11 +69,12 @@ def _try_to_pass(gallery: OpenGallery, session: Session, challenge: Challenge) -
         subject = subject_of(reading, session)
         enrolled = reading.samples(subject)
         seen = rows.other_fingerprints(reading.connection, session, subject.id) if subject else []
+        since = rows.enrolling_since(reading.connection, subject.id) if subject else 0
     name = subject.name if subject else session.new_name
     # The attempt was not counted against a subject who has come since the first frame.
     if name is None or (subject and subject.id != session.subject_id):
         return SUBJECT_CHANGED
-    if is_replayed(gallery.space, challenge, seen, enrolled):
+    if is_replayed(gallery.space, challenge, seen, enrolled, since):
         return "replayed"
     # Enrolling's own screening is lenient, as it trusts the caller. Here a stranger picks the face.
     if subject and (enrolled or not enrolls):

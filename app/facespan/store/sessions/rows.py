@@ -1,5 +1,6 @@
 """Queries on sessions. Those that write to one gallery hold its lock."""
 
+import math
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
@@ -96,6 +97,14 @@ def other_fingerprints(connection: sa.Connection, session: Session, subject_id: 
         sessions.c.subject_id == subject_id, sessions.c.id != session.id
     )
     return [each for each in connection.scalars(query) if each]
+
+
+def enrolling_since(connection: sa.Connection, subject_id: int) -> float:
+    """When the oldest kept session that enrolled the subject was opened, or infinity."""
+    query = sa.select(sa.func.min(sessions.c.created_at)).filter_by(
+        subject_id=subject_id, purpose="enroll", status="passed"
+    )
+    return connection.scalar(query) or math.inf
 
 
 def update(connection: sa.Connection, session: Session, **changes: Any) -> Session:
