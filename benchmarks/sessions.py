@@ -1,7 +1,8 @@
 """Who passes a capture session, over HTTP: the tables of docs/reference/challenge.md.
 
 The limits were chosen on the first 10 people of Pointing'04, the first 100 of CFP, and the live
-clips of NUAA's first 4. NUAA's prints had no part in it.
+clips of NUAA's first 4. NUAA's prints had no part in it. A refusal of person 13 led to a change of
+the replay rule.
 """
 
 import sys
@@ -9,7 +10,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from statistics import median
@@ -90,20 +91,26 @@ def pictures_of(person: int) -> Iterator[tuple[str, Camera, int]]:
 def knowing(client: Client, kind: str, person: int) -> Gallery:
     """A new gallery that has seen the person's first series in one of the ways of SEEN."""
     gallery = new_gallery(client)
-    if kind == "enrolled photos":
-        gallery.enroll("p", [*poses(person, 1).values()])
-    else:
+    if kind == "session":
         play(client, gallery, "p", Turner(person, 1), "enroll")
-    if kind == "imported session":
-        backup, gallery = b"".join(gallery.export()), new_gallery(client)
-        gallery.import_(backup)
+    else:
+        gallery.import_(backup(client, kind, person))
     return gallery
+
+
+@cache
+def backup(client: Client, kind: str, person: int) -> bytes:
+    if kind == "imported session":
+        gallery = knowing(client, "session", person)
+    else:
+        (gallery := new_gallery(client)).enroll("p", [*poses(person, 1).values()])
+    return b"".join(gallery.export())
 
 
 def replays(client: Client) -> None:
     """Each has a gallery of its own, so that it is not known from the replay before it."""
-    cameras = {name: partial(Turner, series=1, disguise=name) for name in pictures.DISGUISES}
-    cameras["honest login"] = partial(Turner, series=2)
+    cameras = {"honest login": partial(Turner, series=2)}
+    cameras |= {name: partial(Turner, series=1, disguise=name) for name in pictures.DISGUISES}
     heading("replay", "sessions", "passed", "otherwise")
     for kind, (name, camera), group in product(SEEN, cameras.items(), GROUPS):
         plays = (play(client, knowing(client, kind, n), "p", camera(n)) for n in GROUPS[group])

@@ -1,7 +1,4 @@
-"""Whether a challenge's views were seen before.
-
-One view can resemble an earlier frame by chance, so the median view decides.
-"""
+"""Whether a challenge's views were seen before."""
 
 from collections.abc import Sequence
 
@@ -18,23 +15,27 @@ Vectors = NDArray[np.float32]
 
 # A copy differs from its frame in at most these shares of bits. The same person in the same pose
 # and place differs in more.
-MAX_FINE, MAX_COARSE = 0.075, 0.015
+MAX_FINE, MAX_COARSE = 0.07, 0.012
 # Compression, blur and noise spoil the coarse band too, but by less than this share of what they
 # do to the fine one. A new pose changes both alike.
-COARSE_DAMAGE = 0.2
+COARSE_DAMAGE = 0.25
 # A mirrored copy is aligned less well, but no new frame resembles one.
 MIRRORED_SLACK = 0.015
 # A new frame differs from an enrolled one in the directions in which those differ from each other,
 # and a copy in any. So a difference counts this many times in the first few of them.
 POSE_DIRECTIONS, POSE_WEIGHT = 6, 4
+# A person can repeat most poses almost exactly, and one view of a copy can be aligned badly.
+MIN_NEW_VIEWS = 2
 # Bounds the work of a session's last call.
 MAX_VIEWS = 5
 
 
 def were_seen(views: Sequence[View], earlier: bytes) -> bool:
     """`earlier` has the fingerprints of earlier sessions."""
-    chips = (from_file(view.jpeg) for view in spread(views))
-    return bool(earlier and np.median([_novelty(earlier, chip) for chip in chips]) <= 0)
+    if not earlier:
+        return False
+    novelties = [_novelty(earlier, from_file(view.jpeg)) for view in spread(views)]
+    return sum(novelty > 0 for novelty in novelties) < MIN_NEW_VIEWS
 
 
 def _novelty(earlier: bytes, chip: Pixels) -> float:
