@@ -34,13 +34,9 @@ class Addition:
 
     def faces(self) -> dict[str, bytes]:
         """By sample id, PNGs for the new samples and for repeated ones that have no face yet."""
-        chips = {each.id: sample.chip for each, sample in self._new() + self._repeated()}
-        has_face = {each.id for each, _ in self._repeated() if each.has_face}
-        return {
-            id_: to_png(chip)
-            for id_, chip in chips.items()
-            if chip is not None and id_ not in has_face
-        }
+        pairs = self._new() + self._repeated()
+        chips = {each.id: sample.chip for each, sample in pairs if not each.has_face}
+        return {id_: to_png(chip) for id_, chip in chips.items() if chip is not None}
 
     def reports(self, crops: bool) -> list[InputReport]:
         ids = defaultdict(list)

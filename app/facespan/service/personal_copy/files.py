@@ -14,6 +14,7 @@ from facespan.service.enrollment.subjects import read_info
 from facespan.service.open_gallery import OpenGallery
 from facespan.service.personal_copy.page import page
 from facespan.service.sessions.backend import sessions_of
+from facespan.service.transfer.exporting import JSON
 from facespan.service.visits.listing import describe
 from facespan.store import audit, faces, samples
 from facespan.store.visits import reading as visits
@@ -30,7 +31,6 @@ VISIT_FIELDS = {
     *("decision", "cause", "named_by_user", "liveness"),
 }
 SESSION_FIELDS = {"purpose", "status", "cause", "created_at", "ended_at"}
-JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z
 CHUNK_BYTES = 2**18
 
 

@@ -26,7 +26,7 @@ def page(record: Mapping[str, Any]) -> str:
         "Kept in": record["gallery"],
         "Last enrolled": record["enrolled_at"],
         "Suspended": "Yes" if record["suspended"] else "No",
-        "To be erased": record.get("expires_at") or "No date is set",
+        "To be erased": record["expires_at"] or "No date is set",
     }
     left_out = record["left_out"]
     parts = [
